@@ -1,0 +1,48 @@
+// Package arena keeps the baseline's plain structs but never asks the heap for them.
+//
+// Search frames and piece stacks are carved from slices that the solver owns,
+// and released all at once. The search is a loop over those frames, not a
+// recursion.
+//
+// It costs the bookkeeping that the collector did before. The rules are still
+// followed branch by branch, so its gap to structs is the price of allocation
+// and its gap to bitpack is the price of the layout.
+package arena
+
+import "github.com/boardbench/boardbench/impl"
+
+// Implementation describes this package's solver.
+func Implementation() impl.Implementation {
+	return impl.Both("arena", "plain structs from a reused arena, no recursion", New)
+}
+
+// New returns a solver.
+func New() impl.Solver {
+	return &solver{frames: make(arena[frame], 0, maxFrames), piles: make(arena[pile], 0, maxPiles)}
+}
+
+type solver struct {
+	frames arena[frame]
+	piles  arena[pile]
+}
+
+// An arena hands out the elements of its capacity in order. It never grows,
+// so a pointer into it stays good.
+type arena[T frame | pile] []T
+
+func (a *arena[T]) alloc() *T {
+	*a = (*a)[:len(*a)+1]
+	return a.last()
+}
+
+func (a *arena[T]) last() *T { return &(*a)[len(*a)-1] }
+
+func (a *arena[T]) freeLast() { *a = (*a)[:len(*a)-1] }
+
+func (a *arena[T]) freeAll() { *a = (*a)[:0] }
+
+type point struct{ row, col int8 }
+
+func (p point) plus(step point) point { return point{p.row + step.row, p.col + step.col} }
+
+func (p point) within(size uint8) bool { return uint8(p.row) < size && uint8(p.col) < size }

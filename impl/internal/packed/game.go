@@ -1,0 +1,114 @@
+package packed
+
+import "github.com/boardbench/boardbench/puzzle/stacks"
+
+// Stride is the distance between rows: a cell is the byte row*Stride + column.
+// Rows and columns count from 1, which leaves room for a blue border.
+const Stride = 16
+
+// A Game is a stacks game in progress. Its zero value is ready for Load.
+type Game struct {
+	colors [256]stacks.Color
+	piles  [256]uint16 // by cell: a nibble for each piece's number, the top piece lowest
+	pieces
+	count uint32
+}
+
+// pieces is indexed by a piece's number, from 1. Index 0 takes the writes for
+// the empty nibbles of a pile, which saves a branch.
+type pieces struct {
+	cell [16]uint8
+	step [16]uint8 // what a move adds to cell, modulo 256
+}
+
+var steps = [8]uint8{stacks.Right: 1, stacks.Left: 256 - 1, stacks.Up: 256 - Stride, stacks.Down: Stride}
+
+var blueRow = [Stride]stacks.Color{2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2}
+
+// Load sets g to the start of from.
+func (g *Game) Load(from *stacks.Game) {
+	g.loadBoard(from)
+	for i, p := range from.Pieces[:g.count] {
+		g.place(i, p, 0)
+	}
+}
+
+// Resume sets g to a later position of from, given how many pieces lie on top of each piece.
+func (g *Game) Resume(from *stacks.Game, pieces *[stacks.MaxPieces]stacks.Piece, above *[stacks.MaxPieces]uint8) {
+	g.loadBoard(from)
+	for i, p := range pieces[:g.count] {
+		g.place(i, p, above[i])
+	}
+}
+
+func (g *Game) loadBoard(from *stacks.Game) {
+	size := int(min(from.Size, stacks.MaxSize))
+	*(*[Stride]stacks.Color)(g.colors[:]) = blueRow
+	*(*[Stride]stacks.Color)(g.colors[(size+1)*Stride:]) = blueRow
+	for row := range size {
+		line := (*[Stride]stacks.Color)(g.colors[(row+1)*Stride:])
+		colors := from.Colors[row]
+		*(*[stacks.MaxSize]stacks.Color)(line[1:]) = colors
+		line[0], line[size+1] = stacks.Blue, stacks.Blue
+	}
+	clear(g.piles[:])
+	g.count = uint32(min(from.Count, stacks.MaxPieces))
+}
+
+func (g *Game) place(i int, p stacks.Piece, above uint8) {
+	number, cell := (i+1)&15, p.Cell.Row*Stride+p.Cell.Col
+	g.cell[number], g.step[number] = cell, steps[p.Direction&7]
+	g.piles[cell] |= uint16(number) << (4 * above & 15)
+}
+
+// Turn plays one turn and reports whether the game ended in it.
+//
+// Whether a piece bounces, carries others or lands on red is close to random,
+// so these choices are made with arithmetic rather than branches.
+func (g *Game) Turn() (ended bool) {
+	for number := uint32(1); number <= g.count; number++ {
+		from, step := g.cell[number&15], g.step[number&15]
+		bounce := -uint8(g.colors[from+step] >> 1)
+		step = step ^ bounce - bounce
+		g.step[number&15] = step
+		to := from + step
+		color := g.colors[to]
+		if color == stacks.Blue {
+			continue
+		}
+
+		// A pile holds at most three pieces until the game ends.
+		pile := uint32(g.piles[from])
+		width := uint32(12)
+		if pile>>4&15 == number {
+			width = 8
+		}
+		if pile&15 == number {
+			width = 4
+		}
+		left := pile >> (width & 31)
+		moved := pile ^ left<<(width&31)
+		g.piles[from] = uint16(left)
+		g.cell[number&15], g.cell[moved&15], g.cell[moved>>4&15] = to, to, to
+
+		landed := uint32(g.piles[to])<<(width&31) | uint32(landings[color&1][moved&0xfff])
+		if landed > 0xfff {
+			return true
+		}
+		g.piles[to] = uint16(landed)
+	}
+	return false
+}
+
+// landings gives a moved pile as it lands on white and on red.
+var landings = makeLandings()
+
+func makeLandings() (table [2][1 << 12]uint16) {
+	for pile := range uint16(len(table[0])) {
+		table[stacks.White][pile] = pile
+		for rest := pile; rest != 0; rest >>= 4 {
+			table[stacks.Red][pile] = table[stacks.Red][pile]<<4 | rest&15
+		}
+	}
+	return table
+}

@@ -1,0 +1,157 @@
+// Package packed holds both puzzles' states as nibbles in machine words, with
+// the steps that advance them. It is the layout of bitpack; memo and hybrid
+// build on it, so that each differs from bitpack by its own idea alone.
+//
+// Every index is masked to its array, so an invalid case can only give a
+// meaningless answer.
+package packed
+
+import (
+	"math/bits"
+
+	"github.com/boardbench/boardbench/puzzle/shark"
+)
+
+// A Pose is a byte that holds a cell in its low nibble and a heading in its
+// high one: 8 to 15 for the directions, or 0 for a fish that has been eaten.
+type Pose uint8
+
+const alive Pose = 0x80
+
+// NewPose returns the pose of a living fish.
+func NewPose(cell int, d shark.Direction) Pose { return alive | Pose(d-shark.Up)<<4 | Pose(cell) }
+
+// Cell returns the cell of p.
+func (p Pose) Cell() uint64 { return uint64(p & 15) }
+
+// Worth returns gain if p is a living fish and 0 if it is a hole, without a branch.
+func (p Pose) Worth(gain int) int { return gain & -int(p/alive) }
+
+// Ray returns the cells ahead of p, nearest first, a byte each. Each byte is
+// a living Pose, so that the word is zero exactly when no cell is left.
+func (p Pose) Ray() uint32 { return rays[p] }
+
+// A Sea is a shark board in two words, with a nibble for each fish, fish 1
+// lowest. Sixteen fish and "empty" would not fit a nibble for each cell, so
+// eaten fish stay on as holes, which others swap with but which never move.
+type Sea struct {
+	cells    uint64
+	headings uint64
+}
+
+const (
+	eachNibble = 0x1111111111111111
+	lowBits    = 7 * eachNibble
+)
+
+// NewSea packs b.
+func NewSea(b *shark.Board) Sea {
+	var s Sea
+	for cell, fish := range b {
+		shift := (fish.Number - 1) * 4 & 63
+		s.cells |= uint64(cell) << shift
+		s.headings |= uint64((fish.Direction-shark.Up)&7) << shift
+	}
+	s.headings |= 8 * eachNibble
+	return s
+}
+
+// SeaOf packs the poses of the fish, in the order of their numbers.
+func SeaOf(fish *[shark.Cells]Pose) Sea {
+	var s Sea
+	for _, pose := range fish {
+		s.cells = s.cells>>4 | uint64(pose)<<60
+		s.headings = s.headings>>4 | uint64(pose>>4)<<60
+	}
+	return s
+}
+
+// Unpack is the inverse of SeaOf.
+func (s Sea) Unpack(fish *[shark.Cells]Pose) {
+	for i := range fish {
+		fish[i] = Pose(s.headings<<4 | s.cells&15)
+		s.cells, s.headings = s.cells>>4, s.headings>>4
+	}
+}
+
+// Hash mixes s into a word whose high bits are the best spread.
+func (s Sea) Hash() uint64 {
+	const goldenRatio = 0x9e3779b97f4a7c15
+	return (s.cells*goldenRatio ^ s.headings) * goldenRatio
+}
+
+// on returns a word whose nibbles are 8 for the fish on cell and 0 for the rest.
+func (s Sea) on(cell uint64) uint64 {
+	differences := s.cells ^ cell*eachNibble
+	return ^((differences&lowBits + lowBits) | differences | lowBits)
+}
+
+// At returns the number of the fish on cell and its pose, which has no heading for a hole.
+func (s Sea) At(cell uint64) (number int, pose Pose) {
+	shift := uint(bits.TrailingZeros64(s.on(cell)|1<<63)) &^ 3 & 63
+	return int(shift/4) + 1, Pose(s.headings>>shift<<4 | cell)
+}
+
+// Without returns s after fish number has been eaten.
+func (s Sea) Without(number int) Sea {
+	s.headings &^= 15 << (uint(number-1) * 4 & 63)
+	return s
+}
+
+// Swum returns s after every fish has moved, with the shark on the cell of hunter.
+//
+// The words rotate, so that the mover is always their lowest nibble. The next
+// mover's cell is worked out apart from the swap, which lets the CPU start its
+// look-up while the swap is still in flight.
+func (s Sea) Swum(hunter Pose) Sea {
+	turn := &turns[hunter.Cell()]
+	from := s.cells & 15
+	for range shark.Cells {
+		pose := uint64(turn[uint8(s.headings<<4|from)])
+		to := pose & 15
+		change := from ^ to
+
+		next := s.cells >> 4 & 15
+		from = next ^ change&(((next^to)-1)>>60)
+
+		s.cells = bits.RotateLeft64(s.cells^(s.on(to)>>3|1)*change, -4)
+		s.headings = s.headings>>4 | pose>>4<<60
+	}
+	return s
+}
+
+var (
+	// turns gives a fish's pose after its move, by the shark's cell and its pose before.
+	turns = makeTurns()
+	rays  = makeRays()
+)
+
+func makeTurns() (table [shark.Cells][256]Pose) {
+	for hunter := range table {
+		for cell := range shark.Cells {
+			table[hunter][cell] = Pose(cell)
+			for start := shark.Up; start <= shark.UpRight; start++ {
+				for d := start; ; d = d.Turned() {
+					if next, ok := d.From(cell); ok && next != hunter {
+						table[hunter][NewPose(cell, start)] = NewPose(next, d)
+						break
+					}
+				}
+			}
+		}
+	}
+	return table
+}
+
+func makeRays() (table [256]uint32) {
+	for start := range shark.Cells {
+		for d := shark.Up; d <= shark.UpRight; d++ {
+			shift := 0
+			for cell, ok := d.From(start); ok; cell, ok = d.From(cell) {
+				table[NewPose(start, d)] |= uint32(NewPose(cell, d)) << shift
+				shift += 8
+			}
+		}
+	}
+	return table
+}

@@ -1,0 +1,28 @@
+// Package structs is the baseline: the solution a textbook would give.
+//
+// The idea is to mirror the problem. A board is a slice of rows of structs,
+// copied deeply at each level of the search; a cell of the game is a slice of
+// pieces, which a move cuts, reverses and appends.
+//
+// It costs allocation, garbage collection and a pointer to follow at each look-up.
+package structs
+
+import "github.com/boardbench/boardbench/impl"
+
+// Implementation describes this package's solver.
+func Implementation() impl.Implementation {
+	return impl.Both("structs", "slices of structs, copied deeply: the baseline", New)
+}
+
+// New returns a solver.
+func New() impl.Solver { return solver{} }
+
+type solver struct{}
+
+type point struct{ row, col int }
+
+func (p point) plus(step point) point { return point{p.row + step.row, p.col + step.col} }
+
+func (p point) within(size int) bool {
+	return 0 <= p.row && p.row < size && 0 <= p.col && p.col < size
+}

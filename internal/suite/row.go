@@ -1,0 +1,123 @@
+package suite
+
+import (
+	"fmt"
+	"runtime"
+	"strings"
+	"testing"
+
+	"github.com/boardbench/boardbench/impl"
+	"github.com/boardbench/boardbench/internal/exit"
+)
+
+// A Row is one thing to measure.
+type Row struct {
+	Workload Workload
+	Impl     impl.Implementation
+	Batch    int // the cases in each call of the solver; 0 is all of them
+}
+
+// Name returns the row's benchmark name, without "Benchmark". A family such as
+// "Single" follows the puzzle.
+func (r Row) Name(family string) string {
+	name := string(r.Workload.Puzzle)
+	return strings.ToUpper(name[:1]) + name[1:] + family + "/" + r.Path()
+}
+
+// Path returns the row's part of a benchmark name.
+func (r Row) Path() string {
+	if r.Batch > 0 {
+		return fmt.Sprintf("workload=%s/batch=%d/impl=%s", r.Workload.Name, r.Batch, r.Impl.Name)
+	}
+	return fmt.Sprintf("workload=%s/impl=%s", r.Workload.Name, r.Impl.Name)
+}
+
+// A Runner is a row whose solver is warm and has answered every case rightly.
+type Runner struct {
+	Row
+	Set *Set
+
+	solve    func(dst []int, first int)
+	reporter impl.Reporter // may be nil
+	got      []int
+}
+
+// Verify returns a runner for r, or the finding that it answers wrongly.
+func (r Row) Verify() (*Runner, error) {
+	runner := &Runner{Row: r, Set: r.Workload.Load()}
+	runner.solve = runner.Set.NewSolver(runner.watchingReporter())
+	runner.got = make([]int, len(runner.Set.Answers))
+	runner.Pass()
+	return runner, runner.Check()
+}
+
+// watchingReporter returns r.Impl, changed to note whether its solver is a Reporter.
+func (r *Runner) watchingReporter() impl.Implementation {
+	im := r.Impl
+	im.NewShark = func() impl.SharkSolver {
+		solver := r.Impl.NewShark()
+		r.reporter, _ = solver.(impl.Reporter)
+		return solver
+	}
+	im.NewStacks = func() impl.StacksSolver {
+		solver := r.Impl.NewStacks()
+		r.reporter, _ = solver.(impl.Reporter)
+		return solver
+	}
+	return im
+}
+
+// Pass solves every case once. It is one op of a benchmark, so that all
+// implementations and all samples do the same work.
+func (r *Runner) Pass() {
+	batch := len(r.got)
+	if r.Batch > 0 {
+		batch = r.Batch
+	}
+	for first := 0; first < len(r.got); first += batch {
+		r.solve(r.got[first:min(first+batch, len(r.got))], first)
+	}
+}
+
+// SolveOne solves case i alone.
+func (r *Runner) SolveOne(i int) { r.solve(r.got[i:i+1], i) }
+
+// Check compares the latest answers with the oracle's, and then wipes them, so
+// that a solver that stops writing cannot pass on old ones.
+func (r *Runner) Check() error {
+	defer clear(r.got)
+	for i, want := range r.Set.Answers {
+		if r.got[i] != want {
+			return exit.Findingf("%s answers %d, not %d, to case %d of %s/%s:\n%s",
+				r.Impl.Name, r.got[i], want, i+1, r.Workload.Puzzle, r.Workload.Name, strings.TrimSpace(r.Set.Text(i)))
+		}
+	}
+	return nil
+}
+
+// Bench is the body of the row's benchmark. It checks the last pass's answers
+// after the clock has stopped.
+func (r *Runner) Bench(b *testing.B) error {
+	Loop(b, len(r.got), r.Pass)
+	b.ReportMetric(r.Set.Work, r.Set.WorkUnit+"/case")
+	if r.reporter != nil {
+		r.reporter.Report(b.ReportMetric)
+	}
+	return r.Check()
+}
+
+// Loop times pass, which handles the given number of cases, and reports its
+// cost for each. It counts allocations itself, as allocs/op is rounded down.
+func Loop(b *testing.B, cases int, pass func()) {
+	b.ReportAllocs()
+	b.ResetTimer() // its first call allocates
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	for b.Loop() {
+		pass()
+	}
+	runtime.ReadMemStats(&after)
+	total := float64(b.N) * float64(cases)
+	b.ReportMetric(float64(b.Elapsed().Nanoseconds())/total, "ns/case")
+	b.ReportMetric(float64(after.Mallocs-before.Mallocs)/total, "allocs/case")
+}

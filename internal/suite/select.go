@@ -1,0 +1,99 @@
+package suite
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/boardbench/boardbench/impl"
+	"github.com/boardbench/boardbench/puzzle"
+)
+
+// A Selection narrows the suite. An empty field selects everything.
+type Selection struct {
+	Puzzle    string
+	Impls     []string
+	Workloads []string
+	Input     string // a file of cases, in place of the named workloads
+}
+
+// Rows returns each selected workload with each selected implementation that
+// solves it, workload by workload. It fails rather than return none.
+func (s Selection) Rows(from []impl.Implementation) ([]Row, error) {
+	impls, err := pick("implementation", s.Impls, from, func(im impl.Implementation) string { return im.Name })
+	if err != nil {
+		return nil, err
+	}
+	for _, im := range impls {
+		if im.Unavailable != nil && len(s.Impls) > 0 {
+			return nil, fmt.Errorf("%s is unavailable: %w", im.Name, im.Unavailable)
+		}
+	}
+	workloads, err := s.PickWorkloads()
+	if err != nil {
+		return nil, err
+	}
+	rows := Cross(workloads, impls)
+	if len(rows) == 0 {
+		var able []string
+		for _, row := range Cross(workloads[:1], from) {
+			able = append(able, row.Impl.Name)
+		}
+		return nil, fmt.Errorf("%s does not solve %s: choose from %s", strings.Join(s.Impls, ", "), workloads[0].Puzzle, strings.Join(able, ", "))
+	}
+	return rows, nil
+}
+
+// PickWorkloads returns the selected workloads, of which there is at least one.
+func (s Selection) PickWorkloads() ([]Workload, error) {
+	var name puzzle.Name
+	workloads, kind := Workloads(), "workload"
+	if s.Puzzle != "" {
+		var err error
+		if name, err = puzzle.ParseName(s.Puzzle); err != nil {
+			return nil, err
+		}
+		workloads = slices.DeleteFunc(workloads, func(w Workload) bool { return w.Puzzle != name })
+		kind = string(name) + " workload"
+	}
+	if s.Input != "" {
+		w, err := loadInput(name, s.Input)
+		return []Workload{w}, err
+	}
+	return pick(kind, s.Workloads, workloads, func(w Workload) string { return w.Name })
+}
+
+// Cross pairs each workload with each implementation that can solve it here.
+func Cross(workloads []Workload, impls []impl.Implementation) []Row {
+	var rows []Row
+	for _, w := range workloads {
+		for _, im := range impls {
+			if im.Unavailable == nil && im.Solves(w.Puzzle) {
+				rows = append(rows, Row{Workload: w, Impl: im})
+			}
+		}
+	}
+	return rows
+}
+
+// pick returns the choices with the wanted names, in the order asked for.
+func pick[T Workload | impl.Implementation](kind string, wanted []string, choices []T, nameOf func(T) string) ([]T, error) {
+	if len(wanted) == 0 {
+		return choices, nil
+	}
+	var names []string
+	for _, choice := range choices {
+		names = append(names, nameOf(choice))
+	}
+	var picked []T
+	for at, name := range wanted {
+		i := slices.Index(names, name)
+		if i < 0 {
+			return nil, fmt.Errorf("unknown %s %q: choose from %s", kind, name, strings.Join(names, ", "))
+		}
+		if !slices.Contains(wanted[:at], name) {
+			picked = append(picked, choices[i])
+		}
+	}
+	return picked, nil
+}

@@ -1,0 +1,86 @@
+package suite
+
+import (
+	"iter"
+	"slices"
+	"sync"
+
+	"github.com/boardbench/boardbench/impl"
+	"github.com/boardbench/boardbench/puzzle"
+	"github.com/boardbench/boardbench/workload"
+)
+
+// A Workload is a workload of either puzzle.
+type Workload struct {
+	Puzzle puzzle.Name
+	Name   string
+	About  string
+	Size   int
+	Seed   uint64
+
+	Hash     func() string
+	Generate func(seed uint64) iter.Seq[string] // in judge format; nil for a user's file
+	Load     func() *Set                        // loads once
+}
+
+// A Set is a workload's cases, answered.
+type Set struct {
+	Answers  []int
+	Work     float64 // for each case
+	WorkUnit string
+
+	// Text returns case i in judge format.
+	Text func(i int) string
+	// NewSolver returns a function that answers len(dst) cases, starting at first.
+	NewSolver func(impl.Implementation) func(dst []int, first int)
+
+	repeated func(size int) *Set
+}
+
+// Workloads returns the named workloads of both puzzles.
+func Workloads() []Workload { return append(Shark().named(), Stacks().named()...) }
+
+// Repeated returns w with its cases repeated until there are at least size.
+func (w Workload) Repeated(size int) Workload {
+	if load := w.Load; size > w.Size {
+		w.Size, w.Load = size, sync.OnceValue(func() *Set { return load().repeated(size) })
+	}
+	return w
+}
+
+func (p Puzzle[C]) named() []Workload {
+	var all []Workload
+	for _, w := range p.Workloads {
+		all = append(all, Workload{
+			Puzzle: p.Name, Name: w.Name, About: w.About, Size: w.Size, Seed: w.Seed,
+			Hash: w.Hash,
+			Load: sync.OnceValue(func() *Set { return p.erase(w.Load()) }),
+			Generate: func(seed uint64) iter.Seq[string] {
+				return func(yield func(string) bool) {
+					w.Generate(seed)(func(c C) bool { return yield(c.String()) })
+				}
+			},
+		})
+	}
+	return all
+}
+
+func (p Puzzle[C]) erase(set workload.Set[C]) *Set {
+	return &Set{
+		Answers:  set.Answers,
+		Work:     float64(set.Work) / float64(len(set.Cases)),
+		WorkUnit: p.WorkUnit,
+		Text:     func(i int) string { return set.Cases[i].String() },
+		NewSolver: func(im impl.Implementation) func([]int, int) {
+			solve := p.NewSolver(im)
+			return func(dst []int, first int) { solve(dst, set.Cases[first:first+len(dst)]) }
+		},
+		repeated: func(size int) *Set { return p.erase(Repeat(set, size)) },
+	}
+}
+
+// Repeat returns whole copies of set, enough to hold at least size cases.
+func Repeat[C puzzle.Case](set workload.Set[C], size int) workload.Set[C] {
+	copies := (size + len(set.Cases) - 1) / len(set.Cases)
+	return workload.Set[C]{Cases: slices.Repeat(set.Cases, copies), Answers: slices.Repeat(set.Answers, copies), Work: set.Work * copies}
+}

@@ -1,0 +1,121 @@
+package scan
+
+import (
+	"errors"
+	"io"
+
+	"github.com/boardbench/boardbench/puzzle"
+)
+
+// A gap is what stood between two cases, or before the first.
+type gap struct {
+	number    puzzle.Expectation // the answer or the count, if its Line is set
+	tentative bool               // number may have been a title's
+	marker    string             // the comment marker before number
+	last      line               // the last line that was not blank, without its numbers
+	lastWidth int                // and how many it had
+}
+
+// readGap reads notes until a case starts or the input ends.
+func (r *Reader[C]) readGap() error {
+	for {
+		if size, lines := r.grammar.Decode(&r.next, r.source.unread); size > 0 {
+			r.rows, r.marker, r.firstAt, r.line.rest = lines, "", r.source.line+1, ""
+			r.source.take(size, lines)
+			r.source.afterCR = false
+			return r.checkCount()
+		}
+		err := r.nextLine()
+		switch {
+		case errors.Is(err, io.EOF):
+			return r.checkEnd()
+		case err != nil:
+			return err
+		case r.line.blank():
+		case startsCase(&r.line):
+			if err := r.firstLine(); err != nil {
+				return r.blame(err)
+			}
+			return r.checkCount()
+		default:
+			if err := r.takeNote(); err != nil {
+				return err
+			}
+		}
+	}
+}
+
+func (r *Reader[C]) takeNote() error {
+	l, g := &r.line, &r.gap
+	g.last, g.lastWidth = line{at: l.at, rest: l.rest}, len(l.numbers)
+	n := interpret(l)
+	settled := g.number.Line > 0 && !g.tentative
+	switch {
+	case n.kind == label, r.finished == 0 && n.kind != bareNumber:
+		return nil
+	case n.kind == mistypedAnswer:
+		return r.errorAt(l.at, "%.30q is neither a number nor a label", l.rest)
+	case n.kind == bareNumber && r.numbering != "" && l.marker == r.numbering && n.number == r.finished+1:
+		return nil
+	case settled && n.kind == bareNumber && l.marker != "" && l.marker != g.marker:
+		if r.finished == 0 && n.number == 1 {
+			r.numbering = l.marker
+		}
+		return nil
+	case settled && n.kind == bareNumber && l.marker == g.marker:
+		return r.errorAt(l.at, "a lone number, but line %d already gave one: is this a case with numbers missing?", g.number.Line)
+	case settled && n.kind == answer && n.number != g.number.Answer && answerWord.MatchString(l.rest):
+		return r.errorAt(l.at, "a second, different answer for the case: line %d gave %d", g.number.Line, g.number.Answer)
+	case settled && n.kind != bareNumber:
+		return nil
+	}
+	g.number = puzzle.Expectation{Answer: n.number, Line: l.at}
+	g.tentative, g.marker = n.kind == answerOrTitle, l.marker
+	return nil
+}
+
+// blame moves an error to the line before, if that was taken for a note but
+// stands where the "N K" above a row of colours belongs.
+func (r *Reader[C]) blame(err error) error {
+	last := r.gap.last
+	if r.grammar.Puzzle() != puzzle.Stacks || last.at == 0 || !isColorRow(r.line.numbers) {
+		return err
+	}
+	if r.gap.number.Line == last.at {
+		r.gap.number = puzzle.Expectation{}
+	}
+	r.rows = 0
+	if last.rest != "" {
+		return r.errorAt(last.at, "%s, in %s", last.notANumber(), r.describe())
+	}
+	return r.errorAt(last.at, "%s needs 2 numbers, but the line has %d", r.describe(), r.gap.lastWidth)
+}
+
+// checkCount runs as each case starts. A number before the first case is the
+// count, unless it is marked and the case is not: "#1" is a title.
+func (r *Reader[C]) checkCount() error {
+	if r.finished == 0 && r.gap.number.Line > 0 {
+		switch {
+		case r.gap.marker == r.marker || r.gap.marker == "":
+			r.count = r.gap.number
+		case r.gap.number.Answer == 1:
+			r.numbering = r.gap.marker
+		}
+	}
+	if r.count.Line > 0 && r.finished >= r.count.Answer {
+		return r.errorAt(r.firstAt, "case %d starts here, but line %d announces %s", r.finished+1, r.count.Line, plural(r.count.Answer, "case"))
+	}
+	return nil
+}
+
+func (r *Reader[C]) checkEnd() error {
+	switch {
+	case r.source.line == 0:
+		return r.errorAt(1, "the input is empty")
+	case r.finished == 0:
+		return r.errorAt(r.source.line, "the input ends without a %s case", r.grammar.Puzzle())
+	case r.count.Line > 0 && r.finished < r.count.Answer:
+		return r.errorAt(r.count.Line, "this line announces %s, but the input ends after %d", plural(r.count.Answer, "case"), r.finished)
+	}
+	return io.EOF
+}

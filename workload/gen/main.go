@@ -1,0 +1,35 @@
+// Gen draws the workloads' sets, has the oracle answer them, and writes them to ./data.
+package main
+
+import (
+	"bytes"
+	"fmt"
+	"log"
+
+	"github.com/boardbench/boardbench/internal/atomicfile"
+	"github.com/boardbench/boardbench/internal/suite"
+	"github.com/boardbench/boardbench/puzzle"
+)
+
+func main() {
+	if err := atomicfile.WriteAll(append(files(suite.Shark()), files(suite.Stacks())...)...); err != nil {
+		log.Fatal(err)
+	}
+}
+
+func files[C puzzle.Case](p suite.Puzzle[C]) (files []atomicfile.File) {
+	for _, w := range p.Workloads {
+		var text bytes.Buffer
+		count, total := 0, 0
+		for c := range w.Generate(w.Seed) {
+			answer, work := p.Oracle(c)
+			fmt.Fprintf(&text, "%s%d\n", c, answer)
+			total += work
+			if count++; count == w.Size {
+				break
+			}
+		}
+		files = append(files, atomicfile.File{Path: "data/" + w.Name + ".txt", Data: fmt.Appendf(nil, "work: %d\n%s", total, &text)})
+	}
+	return files
+}

@@ -1,0 +1,45 @@
+package workload
+
+import (
+	"math/rand/v2"
+
+	"github.com/boardbench/boardbench/internal/draw"
+	"github.com/boardbench/boardbench/puzzle/shark"
+	"github.com/boardbench/boardbench/puzzle/stacks"
+)
+
+// The sizes keep the baseline's pass under 100 ms, and refill 32 lanes many times.
+
+// Shark returns the workloads of the shark puzzle.
+func Shark() []Workload[shark.Board] {
+	return []Workload[shark.Board]{
+		{"uniform", "uniformly random: most end at the first bite", 2048, 1, draw.Board, shark.NewReader},
+		{"live", "random, with a first move: about 13 states", 2048, 2, draw.LiveBoard, shark.NewReader},
+		{"deep", "100 states or more, found by hill-climbing", 256, 3, draw.DeepBoard, shark.NewReader},
+	}
+}
+
+// Stacks returns the workloads of the stacks puzzle.
+func Stacks() []Workload[stacks.Game] {
+	return []Workload[stacks.Game]{
+		{"short", "ends within 20 turns", 1024, 4, answering(1, 20, draw.Game), stacks.NewReader},
+		{"long", "N=12, K=10, ends in turn 200 to 1000", 512, 5, answering(200, stacks.MaxTurns, draw.LargeGame), stacks.NewReader},
+		{"endless", "the answer is -1", 256, 6, answering(stacks.Endless, stacks.Endless, draw.Game), stacks.NewReader},
+		{"mixed", "random N, K and shares of colour", 512, 7, draw.Game, stacks.NewReader},
+	}
+}
+
+// answering narrows from to the games whose answer is between least and most.
+func answering(least, most int, from func(*rand.Rand) stacks.Game) func(*rand.Rand) stacks.Game {
+	return draw.Where(from, func(g stacks.Game) bool {
+		for move := range stacks.Moves(g) {
+			if move.Height >= stacks.EndHeight {
+				return least <= move.Turn && move.Turn <= most
+			}
+			if most != stacks.Endless && move.Turn > most {
+				return false
+			}
+		}
+		return least == stacks.Endless
+	})
+}
