@@ -13,9 +13,9 @@ import (
 // Shark returns the workloads of the shark puzzle.
 func Shark() []Workload[shark.Board] {
 	return []Workload[shark.Board]{
-		{"uniform", "uniformly random: most end at the first bite", 2048, 1, draw.Board, shark.NewReader},
-		{"live", "random, with a first move: about 13 states", 2048, 2, draw.LiveBoard, shark.NewReader},
-		{"deep", "100 states or more, found by hill-climbing", 256, 3, draw.DeepBoard, shark.NewReader},
+		{"uniform", "uniformly random: most end at once", 2048, 1, draw.Board, shark.NewReader},
+		{"live", "random, the shark facing into the board", 2048, 2, draw.LiveBoard, shark.NewReader},
+		{"deep", "100 states or more, by hill-climbing", 256, 3, draw.DeepBoard, shark.NewReader},
 	}
 }
 

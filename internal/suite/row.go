@@ -32,6 +32,11 @@ func (r Row) Path() string {
 	return fmt.Sprintf("workload=%s/impl=%s", r.Workload.Name, r.Impl.Name)
 }
 
+// String names the row for people.
+func (r Row) String() string {
+	return fmt.Sprintf("%s on %s/%s", r.Impl.Name, r.Workload.Puzzle, r.Workload.Name)
+}
+
 // A Runner is a row whose solver is warm and has answered every case rightly.
 type Runner struct {
 	Row
@@ -49,6 +54,19 @@ func (r Row) Verify() (*Runner, error) {
 	runner.got = make([]int, len(runner.Set.Answers))
 	runner.Pass()
 	return runner, runner.Check()
+}
+
+// VerifyAll verifies every row before any is measured, and calls progress before each.
+func VerifyAll(rows []Row, progress func(share float64, doing string)) ([]*Runner, error) {
+	runners := make([]*Runner, len(rows))
+	for i, row := range rows {
+		progress(0, "verifying "+row.String())
+		var err error
+		if runners[i], err = row.Verify(); err != nil {
+			return nil, err
+		}
+	}
+	return runners, nil
 }
 
 // watchingReporter returns r.Impl, changed to note whether its solver is a Reporter.

@@ -14,7 +14,7 @@ type Selection struct {
 	Puzzle    string
 	Impls     []string
 	Workloads []string
-	Input     string // a file of cases, in place of the named workloads
+	Input     *Input // in place of the named workloads
 }
 
 // Rows returns each selected workload with each selected implementation that
@@ -25,8 +25,8 @@ func (s Selection) Rows(from []impl.Implementation) ([]Row, error) {
 		return nil, err
 	}
 	for _, im := range impls {
-		if im.Unavailable != nil && len(s.Impls) > 0 {
-			return nil, fmt.Errorf("%s is unavailable: %w", im.Name, im.Unavailable)
+		if err := Usable(im); err != nil && len(s.Impls) > 0 {
+			return nil, err
 		}
 	}
 	workloads, err := s.PickWorkloads()
@@ -44,6 +44,14 @@ func (s Selection) Rows(from []impl.Implementation) ([]Row, error) {
 	return rows, nil
 }
 
+// Usable says why im cannot run here, or returns nil if it can.
+func Usable(im impl.Implementation) error {
+	if im.Unavailable != nil {
+		return fmt.Errorf("%s is unavailable: %w", im.Name, im.Unavailable)
+	}
+	return nil
+}
+
 // PickWorkloads returns the selected workloads, of which there is at least one.
 func (s Selection) PickWorkloads() ([]Workload, error) {
 	var name puzzle.Name
@@ -56,8 +64,8 @@ func (s Selection) PickWorkloads() ([]Workload, error) {
 		workloads = slices.DeleteFunc(workloads, func(w Workload) bool { return w.Puzzle != name })
 		kind = string(name) + " workload"
 	}
-	if s.Input != "" {
-		w, err := loadInput(name, s.Input)
+	if s.Input != nil {
+		w, err := s.Input.load(name)
 		return []Workload{w}, err
 	}
 	return pick(kind, s.Workloads, workloads, func(w Workload) string { return w.Name })

@@ -84,3 +84,11 @@ func Repeat[C puzzle.Case](set workload.Set[C], size int) workload.Set[C] {
 	copies := (size + len(set.Cases) - 1) / len(set.Cases)
 	return workload.Set[C]{Cases: slices.Repeat(set.Cases, copies), Answers: slices.Repeat(set.Answers, copies), Work: set.Work * copies}
 }
+
+// Typical names the workload that stands for a puzzle where only one can.
+func Typical(p puzzle.Name) string {
+	if p == puzzle.Shark {
+		return "live"
+	}
+	return "mixed"
+}

@@ -23,9 +23,9 @@ var (
 	sub         = binaryOp(VPSUBB)
 	maximum     = binaryOp(VPMAXUB)
 	equal       = binaryOp(VPCMPEQB)
-	greater     = binaryOp(VPCMPGTB) // signed
-	unless      = binaryOp(three(VPANDN))   // unless(mask, x) is x &^ mask
-	lookUp      = binaryOp(VPSHUFB)  // lookUp(table, i) is table[i&15], or 0 if i's top bit is set
+	greater     = binaryOp(VPCMPGTB)      // signed
+	unless      = binaryOp(three(VPANDN)) // unless(mask, x) is x &^ mask
+	lookUp      = binaryOp(VPSHUFB)       // lookUp(table, i) is table[i&15], or 0 if i's top bit is set
 )
 
 func binaryOp(instruction func(...Op)) func(a, b Op) VecVirtual {

@@ -1,0 +1,118 @@
+package bench
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"runtime"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/boardbench/boardbench/impl"
+	"github.com/boardbench/boardbench/impl/all"
+	"github.com/boardbench/boardbench/impl/hybrid"
+	"github.com/boardbench/boardbench/impl/parallel"
+	"github.com/boardbench/boardbench/internal/suite"
+	"github.com/boardbench/boardbench/puzzle"
+	"github.com/boardbench/boardbench/workload"
+)
+
+func BenchmarkShark(b *testing.B)  { Shark(b) }
+func BenchmarkStacks(b *testing.B) { Stacks(b) }
+
+func BenchmarkSharkSingle(b *testing.B)  { single(b, "live") }
+func BenchmarkStacksSingle(b *testing.B) { single(b, "mixed") }
+
+func BenchmarkSharkBatch(b *testing.B)  { batches(b, "live") }
+func BenchmarkStacksBatch(b *testing.B) { batches(b, "short") }
+
+func BenchmarkSharkThreads(b *testing.B)  { threads(b, suite.Shark(), "live", parallel.Shark) }
+func BenchmarkStacksThreads(b *testing.B) { threads(b, suite.Stacks(), "mixed", parallel.Stacks) }
+
+func BenchmarkSharkParse(b *testing.B)  { parse(b, suite.Shark(), "live") }
+func BenchmarkStacksParse(b *testing.B) { parse(b, suite.Stacks(), "mixed") }
+
+const largestBatch = 65536
+
+func rowsOf(b *testing.B, name string, impls []impl.Implementation) []suite.Row {
+	rows, err := suite.Selection{Workloads: []string{name}}.Rows(impls)
+	if err != nil {
+		b.Fatal(err)
+	}
+	return rows
+}
+
+func single(b *testing.B, name string) {
+	for _, row := range rowsOf(b, name, all.Implementations()) {
+		path := row.Path()
+		row.Batch = 1
+		run(b, path, row)
+	}
+}
+
+// batches leaves out the baseline, which takes no notice of the batch and would take most of the time.
+func batches(b *testing.B, name string) {
+	for _, size := range []int{1, 2, 4, 8, 32, 256, 4096, largestBatch} {
+		for _, row := range rowsOf(b, name, all.Implementations()[1:]) {
+			row.Batch, row.Workload = size, row.Workload.Repeated(size)
+			run(b, row.Path(), row)
+		}
+	}
+}
+
+func named[C puzzle.Case](p suite.Puzzle[C], name string) workload.Workload[C] {
+	return p.Workloads[slices.IndexFunc(p.Workloads, func(w workload.Workload[C]) bool { return w.Name == name })]
+}
+
+type parallelSolve[C puzzle.Case] func(context.Context, impl.Implementation, int, []int, []C) error
+
+func threads[C puzzle.Case](b *testing.B, p suite.Puzzle[C], name string, solve parallelSolve[C]) {
+	printHashes()
+	im := hybrid.Implementation()
+	for jobs := 1; jobs <= runtime.GOMAXPROCS(0); jobs *= 2 {
+		b.Run(fmt.Sprintf("workload=%s/threads=%d/impl=%s", name, jobs, im.Name), func(b *testing.B) {
+			set := suite.Repeat(named(p, name).Load(), largestBatch)
+			got := make([]int, len(set.Cases))
+			suite.Loop(b, len(got), func() {
+				if err := solve(b.Context(), im, jobs, got, set.Cases); err != nil {
+					b.Fatal(err)
+				}
+			})
+			if !slices.Equal(got, set.Answers) {
+				b.Fatal("wrong answers")
+			}
+		})
+	}
+}
+
+func parse[C puzzle.Case](b *testing.B, p suite.Puzzle[C], name string) {
+	printHashes()
+	for _, form := range []struct{ name, lineEnd string }{{"judge", "\n"}, {"crlf", "\r\n"}} {
+		b.Run(fmt.Sprintf("workload=%s/form=%s", name, form.name), func(b *testing.B) {
+			want := suite.Repeat(named(p, name).Load(), 8192).Cases
+			var text strings.Builder
+			for _, c := range want {
+				text.WriteString(strings.ReplaceAll(c.String(), "\n", form.lineEnd))
+			}
+			got := make([]C, 0, len(want))
+			b.SetBytes(int64(text.Len()))
+			suite.Loop(b, len(want), func() {
+				got = got[:0]
+				for r := p.NewReader(strings.NewReader(text.String()), name); ; {
+					c, err := r.Read()
+					if errors.Is(err, io.EOF) {
+						return
+					} else if err != nil {
+						b.Fatal(err)
+					}
+					got = append(got, c)
+				}
+			})
+			if !slices.Equal(got, want) {
+				b.Fatal("the cases changed in formatting and parsing")
+			}
+		})
+	}
+}

@@ -1,0 +1,86 @@
+// Boardbench verifies, measures, compares and explains solvers of two
+// simulation puzzles. Run "boardbench help" for its commands.
+package main
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"runtime"
+	"runtime/debug"
+
+	"github.com/spf13/cobra"
+
+	"github.com/boardbench/boardbench/impl"
+	"github.com/boardbench/boardbench/impl/all"
+	"github.com/boardbench/boardbench/internal/exit"
+	"github.com/boardbench/boardbench/internal/ui"
+)
+
+func main() {
+	os.Exit(app{all.Implementations(), os.Stdin, os.Stdout, os.Stderr}.run(os.Args[1:]))
+}
+
+// An app is everything that the commands take from outside.
+type app struct {
+	impls          []impl.Implementation // the first is the baseline
+	stdin          io.Reader
+	stdout, stderr io.Writer
+}
+
+// run runs a command line and returns its exit code.
+func (a app) run(args []string) int {
+	root := &cobra.Command{
+		Use:   "boardbench",
+		Short: "Benchmark solvers of two simulation puzzles",
+		Long: `Boardbench benchmarks solvers of two puzzles: shark (Baekjoon 19236), a
+backtracking search, and stacks (Baekjoon 17837), a turn loop.
+
+It exits 0 if all is well, 1 on a finding (a wrong answer, a regression), and 2
+on bad usage, bad input or a job that could not be done.`,
+		Example: `  boardbench run
+  boardbench gen shark --count 3 | boardbench solve shark`,
+		Version:       version(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.AddCommand(a.runCommand(), a.solveCommand(), a.listCommand(), a.genCommand())
+	root.SetFlagErrorFunc(withHelpHint)
+	root.SetArgs(args)
+	root.SetOut(a.stdout)
+	root.SetErr(a.stderr)
+
+	err := root.ExecuteContext(context.Background())
+	if err != nil {
+		a.warn(err)
+	}
+	return exit.Code(err)
+}
+
+// warn is the one way in which an error reaches the user.
+func (a app) warn(err error) { fmt.Fprintln(a.stderr, "boardbench:", ui.Clean(err.Error())) }
+
+func (a app) print(text string) error {
+	_, err := io.WriteString(a.stdout, text)
+	return err
+}
+
+func (a app) style() ui.Style { return ui.StyleOf(a.stdout) }
+
+func (a app) baseline() string { return a.impls[0].Name }
+
+func version() string {
+	module := "(devel)"
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		module = info.Main.Version
+	}
+	return fmt.Sprintf("%s %s %s/%s", module, runtime.Version(), runtime.GOOS, runtime.GOARCH)
+}
+
+func (a app) printJSON(text string, err error) error {
+	if err != nil {
+		return err
+	}
+	return a.print(text)
+}

@@ -1,0 +1,68 @@
+package benchfile
+
+import (
+	"os"
+	"os/exec"
+	"runtime"
+	"runtime/debug"
+	"strings"
+
+	"golang.org/x/perf/benchfmt"
+)
+
+// Machine returns the configuration that describes this computer and this binary.
+func Machine() []benchfmt.Config {
+	settings := []benchfmt.Config{
+		Setting("goos", runtime.GOOS),
+		Setting("goarch", runtime.GOARCH),
+		Setting("pkg", "github.com/boardbench/boardbench/bench"),
+		Setting("cpu", cpuName()),
+		Setting("go", runtime.Version()),
+	}
+	if commit := Commit(); commit != "" {
+		settings = append(settings, Setting("commit", commit))
+	}
+	if buildSetting("-pgo") != "" {
+		settings = append(settings, Setting("variant", "pgo"))
+	}
+	return settings
+}
+
+// Commit returns the revision that this binary was built from, if it was stamped with one.
+func Commit() string {
+	commit := buildSetting("vcs.revision")
+	commit = commit[:min(len(commit), 12)]
+	if buildSetting("vcs.modified") == "true" {
+		commit += "-modified"
+	}
+	return commit
+}
+
+func buildSetting(key string) string {
+	if info, ok := debug.ReadBuildInfo(); ok {
+		for _, setting := range info.Settings {
+			if setting.Key == key {
+				return setting.Value
+			}
+		}
+	}
+	return ""
+}
+
+func cpuName() string {
+	name := os.Getenv("PROCESSOR_IDENTIFIER") // Windows
+	switch runtime.GOOS {
+	case "linux":
+		info, _ := os.ReadFile("/proc/cpuinfo")
+		_, rest, _ := strings.Cut(string(info), "model name")
+		line, _, _ := strings.Cut(rest, "\n")
+		_, name, _ = strings.Cut(line, ":")
+	case "darwin":
+		brand, _ := exec.Command("sysctl", "-n", "machdep.cpu.brand_string").Output()
+		name = string(brand)
+	}
+	if strings.TrimSpace(name) == "" {
+		return "unknown"
+	}
+	return name
+}

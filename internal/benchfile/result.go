@@ -1,0 +1,81 @@
+package benchfile
+
+import (
+	"bytes"
+	"strconv"
+	"strings"
+
+	"golang.org/x/perf/benchfmt"
+	"golang.org/x/perf/benchunit"
+)
+
+// Value returns r's figure in a unit as benchmarks print it, such as "ns/op".
+// benchfmt would offer it in seconds, unless it is 0.
+func Value(r *benchfmt.Result, unit string) (float64, bool) {
+	factor, tidy := benchunit.Tidy(1, unit)
+	for _, v := range r.Values {
+		switch {
+		case v.OrigUnit == unit:
+			return v.OrigValue, true
+		case v.Unit == unit:
+			return v.Value, true
+		case v.Unit == tidy:
+			return v.Value / factor, true
+		}
+	}
+	return 0, false
+}
+
+// Part returns the value of a "/key=value" part of a benchmark's name, or "".
+func Part(name benchfmt.Name, key string) string {
+	_, parts := name.Parts()
+	for _, part := range parts {
+		if value, ok := strings.CutPrefix(string(part), "/"+key+"="); ok {
+			return value
+		}
+	}
+	return ""
+}
+
+// WorkloadKey is the configuration key that holds a workload's hash.
+func WorkloadKey(workload string) string { return "workload-" + workload }
+
+// WorkloadHash returns the hash of the workload in r's name, or "".
+func WorkloadHash(r *benchfmt.Result) string {
+	return r.GetConfig(WorkloadKey(Part(r.Name, "workload")))
+}
+
+// Setting returns a line of a file's configuration.
+func Setting(key, value string) benchfmt.Config {
+	return benchfmt.Config{Key: key, Value: []byte(strings.Join(strings.Fields(value), " ")), File: true}
+}
+
+// Format returns results as a Go benchmark file.
+func Format(results []*benchfmt.Result) []byte {
+	var text bytes.Buffer
+	w := benchfmt.NewWriter(&text)
+	for _, r := range results {
+		_ = w.Write(r) // a bytes.Buffer takes anything
+	}
+	return text.Bytes()
+}
+
+// GroupBy splits results by key, keeping the order in which the keys first appear.
+func GroupBy(results []*benchfmt.Result, key func(*benchfmt.Result) string) [][]*benchfmt.Result {
+	var groups [][]*benchfmt.Result
+	index := map[string]int{}
+	for _, r := range results {
+		k := key(r)
+		if _, seen := index[k]; !seen {
+			index[k], groups = len(groups), append(groups, nil)
+		}
+		groups[index[k]] = append(groups[index[k]], r)
+	}
+	return groups
+}
+
+// Round keeps five significant digits, which is more than any timing here can claim.
+func Round(x float64) float64 {
+	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(x, 'e', 4, 64), 64)
+	return rounded
+}

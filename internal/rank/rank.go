@@ -1,0 +1,111 @@
+package rank
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"golang.org/x/perf/benchfmt"
+
+	"github.com/boardbench/boardbench/internal/benchfile"
+)
+
+// A Ranking is the implementations on one workload, fastest first.
+type Ranking struct {
+	Puzzle   string  `json:"puzzle"`
+	Workload string  `json:"workload"`
+	Hash     string  `json:"hash"`
+	Work     float64 `json:"work_per_case"`
+	WorkUnit string  `json:"work_unit"`
+	Entries  []Entry `json:"implementations"`
+}
+
+// An Entry is one implementation's place in a Ranking.
+type Entry struct {
+	Impl    string             `json:"name"`
+	Variant string             `json:"variant,omitempty"` // how it was built, if not plainly
+	Samples int                `json:"samples"`
+	Time    benchfile.Summary  `json:"ns_per_case"`
+	Speedup *benchfile.Summary `json:"speedup"`         // nil without the baseline
+	Allocs  *float64           `json:"allocs_per_case"` // nil if not measured
+	Bytes   *float64           `json:"bytes_per_case"`
+	HitRate *float64           `json:"hits_per_lookup,omitempty"`
+}
+
+// Label names e's implementation and variant.
+func (e Entry) Label() string {
+	if e.Variant != "" {
+		return e.Impl + "+" + e.Variant
+	}
+	return e.Impl
+}
+
+// Title names r's puzzle and workload.
+func (r Ranking) Title() string { return r.Puzzle + "/" + r.Workload }
+
+// Rank ranks results, which must all have a positive ns/case and come from one machine.
+func Rank(results []*benchfmt.Result, baseline string) []Ranking {
+	var rankings []Ranking
+	for _, group := range benchfile.GroupBy(results, func(r *benchfmt.Result) string {
+		return PuzzleOf(r) + "/" + benchfile.Part(r.Name, "workload")
+	}) {
+		ranking := Ranking{Puzzle: PuzzleOf(group[0]), Workload: benchfile.Part(group[0].Name, "workload"), Hash: benchfile.WorkloadHash(group[0])}
+		for _, unit := range []string{"states", "turns"} {
+			if work, ok := benchfile.Summarize(group, unit+"/case"); ok {
+				ranking.Work, ranking.WorkUnit = work.Median, unit
+			}
+		}
+		for _, samples := range benchfile.GroupBy(group, func(r *benchfmt.Result) string {
+			return benchfile.Part(r.Name, "impl") + " " + r.GetConfig("variant")
+		}) {
+			ranking.Entries = append(ranking.Entries, newEntry(samples))
+		}
+		ranking.compareWith(baseline)
+		slices.SortStableFunc(ranking.Entries, func(a, b Entry) int { return cmp.Compare(a.Time.Median, b.Time.Median) })
+		rankings = append(rankings, ranking)
+	}
+	return rankings
+}
+
+// PuzzleOf returns the puzzle in the name of one of the suite's benchmarks, or "".
+func PuzzleOf(r *benchfmt.Result) string {
+	for _, prefix := range []string{"Shark", "Stacks"} {
+		if strings.HasPrefix(r.Name.String(), prefix) {
+			return strings.ToLower(prefix)
+		}
+	}
+	return ""
+}
+
+func newEntry(samples []*benchfmt.Result) Entry {
+	median := func(unit string) *float64 {
+		if s, ok := benchfile.Summarize(samples, unit); ok {
+			return &s.Median
+		}
+		return nil
+	}
+	e := Entry{
+		Impl: benchfile.Part(samples[0].Name, "impl"), Variant: samples[0].GetConfig("variant"), Samples: len(samples),
+		Allocs: median("allocs/case"), HitRate: median("hits/lookup"),
+	}
+	e.Time, _ = benchfile.Summarize(samples, "ns/case")
+	if bytes, pass := median("B/op"), median("ns/op"); bytes != nil && pass != nil && *pass > 0 {
+		e.Bytes = new(*bytes * e.Time.Median / *pass)
+	}
+	return e
+}
+
+// compareWith prefers the baseline's plain build, and takes a variant if that is all there is.
+func (r *Ranking) compareWith(baseline string) {
+	at := slices.IndexFunc(r.Entries, func(e Entry) bool { return e.Label() == baseline })
+	if at < 0 {
+		at = slices.IndexFunc(r.Entries, func(e Entry) bool { return e.Impl == baseline })
+	}
+	if at < 0 {
+		return
+	}
+	for i := range r.Entries {
+		r.Entries[i].Speedup = new(r.Entries[at].Time.Over(r.Entries[i].Time))
+	}
+	r.Entries[at].Speedup = &benchfile.Summary{Median: 1, Interval: &benchfile.Interval{Low: 1, High: 1}}
+}

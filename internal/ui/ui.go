@@ -1,0 +1,118 @@
+// Package ui is how commands talk to a terminal: tables, colour, progress and units.
+package ui
+
+import (
+	"fmt"
+	"io"
+	"math"
+	"os"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/rivo/uniseg"
+	"golang.org/x/perf/benchunit"
+	"golang.org/x/term"
+)
+
+// Columns is the width that text output keeps within.
+const Columns = 80
+
+// IsTerminal reports whether w is an interactive terminal.
+func IsTerminal(w io.Writer) bool {
+	f, ok := w.(*os.File)
+	return ok && term.IsTerminal(int(f.Fd())) && os.Getenv("TERM") != "dumb"
+}
+
+// A Color is the parameter of an ANSI escape sequence.
+type Color string
+
+// The colours. Each only stresses what the text also says.
+const (
+	Plain  Color = ""
+	Bold   Color = "1"
+	Faint  Color = "2"
+	Red    Color = "31"
+	Green  Color = "32"
+	Yellow Color = "1;33"
+	Blue   Color = "34"
+)
+
+// A Style says whether text may be coloured. The zero Style is plain.
+type Style struct{ Colored bool }
+
+// StyleOf colours a terminal, unless NO_COLOR is set.
+func StyleOf(w io.Writer) Style { return Style{IsTerminal(w) && os.Getenv("NO_COLOR") == ""} }
+
+// Paint returns text in colour c.
+func (s Style) Paint(c Color, text string) string {
+	if !s.Colored || c == Plain {
+		return text
+	}
+	return "\x1b[" + string(c) + "m" + text + "\x1b[0m"
+}
+
+// Clean keeps a user's text from acting on the terminal. Line breaks and tabs stay.
+func Clean(text string) string {
+	return strings.Map(func(r rune) rune {
+		if r != '\n' && r != '\t' && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)) {
+			return unicode.ReplacementChar
+		}
+		return r
+	}, text)
+}
+
+// Wrap breaks a paragraph into lines, each ending in a newline.
+func Wrap(text string) string {
+	var out strings.Builder
+	used := 0
+	for word := range strings.FieldsSeq(Clean(text)) {
+		width := uniseg.StringWidth(word)
+		if used > 0 && used+1+width > Columns {
+			out.WriteByte('\n')
+			used = 0
+		} else if used > 0 {
+			out.WriteByte(' ')
+			used++
+		}
+		out.WriteString(word)
+		used += width
+	}
+	return out.String() + "\n"
+}
+
+// ShellWord quotes word for a POSIX shell, if it needs that.
+func ShellWord(word string) string {
+	if word != "" && !strings.ContainsFunc(word, func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("-_./=:,+@", r)
+	}) {
+		return word
+	}
+	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+}
+
+// Time formats nanoseconds to three digits, as in "41.5 ns" or "1.20 µs".
+func Time(ns float64) string {
+	if ns == 0 {
+		return "0 ns"
+	}
+	scaler := benchunit.CommonScale([]float64{ns / 1e9}, benchunit.Decimal)
+	return Number(ns/1e9/scaler.Factor) + " " + scaler.Prefix + "s"
+}
+
+// Number formats x to three significant digits, or as a whole number if it has more.
+func Number(x float64) string {
+	if x == 0 {
+		return "0"
+	}
+	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(x, 'e', 2, 64), 64)
+	return strconv.FormatFloat(x, 'f', max(2-int(math.Floor(math.Log10(math.Abs(rounded)))), 0), 64)
+}
+
+// Count formats n with a noun that takes a plain plural, as in "1 row" or "2 rows".
+func Count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
