@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -131,4 +132,15 @@ func (c count) Set(text string) error {
 	}
 	*c.value = n
 	return nil
+}
+
+// durationFlag adds a flag whose value is a positive duration.
+func durationFlag(cmd *cobra.Command, value *time.Duration, initial time.Duration, name, usage string) {
+	*value = initial
+	cmd.Flags().Func(name, fmt.Sprintf("%s, a `duration` (default %v)", usage, initial), func(text string) (err error) {
+		if *value, err = time.ParseDuration(text); err != nil || *value <= 0 {
+			return errors.New("give a duration, such as 90s")
+		}
+		return nil
+	})
 }

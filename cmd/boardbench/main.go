@@ -4,18 +4,23 @@ package main
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"io"
 	"os"
+	"os/signal"
 	"runtime"
 	"runtime/debug"
+	"syscall"
 
 	"github.com/spf13/cobra"
 
 	"github.com/boardbench/boardbench/impl"
 	"github.com/boardbench/boardbench/impl/all"
 	"github.com/boardbench/boardbench/internal/exit"
+	"github.com/boardbench/boardbench/internal/rank"
 	"github.com/boardbench/boardbench/internal/ui"
+	"github.com/boardbench/boardbench/internal/verdict"
 )
 
 func main() {
@@ -45,7 +50,7 @@ on bad usage, bad input or a job that could not be done.`,
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.AddCommand(a.runCommand(), a.solveCommand(), a.listCommand(), a.genCommand())
+	root.AddCommand(a.runCommand(), a.solveCommand(), a.listCommand(), a.genCommand(), a.compareCommand())
 	root.SetFlagErrorFunc(withHelpHint)
 	root.SetArgs(args)
 	root.SetOut(a.stdout)
@@ -66,6 +71,18 @@ func (a app) print(text string) error {
 	return err
 }
 
+func printJSON[T rank.Run | *verdict.Comparison](a app, value T) error {
+	encoder := json.NewEncoder(a.stdout)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(value)
+}
+
+// interruptible turns Ctrl-C into the end of a context, for commands that have
+// processes and folders to tidy up. The others are simply killed.
+func interruptible(ctx context.Context) (context.Context, context.CancelFunc) {
+	return signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+}
+
 func (a app) style() ui.Style { return ui.StyleOf(a.stdout) }
 
 func (a app) baseline() string { return a.impls[0].Name }
@@ -76,11 +93,4 @@ func version() string {
 		module = info.Main.Version
 	}
 	return fmt.Sprintf("%s %s %s/%s", module, runtime.Version(), runtime.GOOS, runtime.GOARCH)
-}
-
-func (a app) printJSON(text string, err error) error {
-	if err != nil {
-		return err
-	}
-	return a.print(text)
 }

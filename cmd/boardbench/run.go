@@ -48,7 +48,7 @@ one thread, and ranks them on each workload. A wrong answer is never timed.`,
 		case "markdown":
 			return a.print(run.Markdown())
 		case "json":
-			return a.printJSON(run.JSON())
+			return printJSON(a, run)
 		default:
 			return a.print(run.Text(a.style()))
 		}

@@ -81,7 +81,7 @@ var (
 // sift keeps the configuration and result lines of r, and blanks the others so that line numbers hold.
 func sift(r io.Reader, name string) (io.Reader, error) {
 	var kept bytes.Buffer
-	lines := bufio.NewScanner(decoded(r))
+	lines := bufio.NewScanner(Decoded(r))
 	lines.Buffer(nil, maxLine)
 	pending := ""
 	number := 1
@@ -112,8 +112,8 @@ func sift(r io.Reader, name string) (io.Reader, error) {
 	return &kept, lines.Err()
 }
 
-// decoded turns UTF-16, as PowerShell writes it, into UTF-8.
-func decoded(r io.Reader) io.Reader {
+// Decoded drops a byte order mark, and turns UTF-16, as PowerShell writes it, into UTF-8.
+func Decoded(r io.Reader) io.Reader {
 	buffered := bufio.NewReader(r)
 	var fallback transform.Transformer = transform.Nop
 	if start, _ := buffered.Peek(2); len(start) == 2 && start[0] != 0 && start[1] == 0 {
@@ -121,3 +121,6 @@ func decoded(r io.Reader) io.Reader {
 	}
 	return transform.NewReader(buffered, unicode.BOMOverride(fallback))
 }
+
+// IsResult reports whether line ends in a whole result, whatever was printed before it.
+func IsResult(line []byte) bool { return wholeResult.Match(line) }

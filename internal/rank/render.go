@@ -1,7 +1,6 @@
 package rank
 
 import (
-	"encoding/json"
 	"fmt"
 	"strings"
 
@@ -25,12 +24,6 @@ func NewRun(results []*benchfmt.Result, baseline string) Run {
 		run.Config[setting.Key] = string(setting.Value)
 	}
 	return run
-}
-
-// JSON returns r for programs.
-func (r Run) JSON() (string, error) {
-	text, err := json.MarshalIndent(r, "", "  ")
-	return string(text) + "\n", err
 }
 
 // Text returns r for a terminal.

@@ -1,0 +1,106 @@
+// Package stats has the rank tests behind a verdict. They assume no shape of
+// noise, and are exact with ties, where x/perf's U test is not.
+package stats
+
+import (
+	"cmp"
+	"math"
+	"slices"
+)
+
+// A Shift is the result of a test for a difference in location.
+type Shift struct {
+	P         float64 // two-sided, for no shift
+	Estimate  float64 // Hodges and Lehmann's
+	Low, High float64 // covers the shift with probability 1-alpha or more; infinite for too little data
+}
+
+// Median returns the median of values, which must not be empty. It leaves their order alone.
+func Median(values []float64) float64 { return middle(slices.Sorted(slices.Values(values))) }
+
+func middle(sorted []float64) float64 {
+	return (sorted[(len(sorted)-1)/2] + sorted[len(sorted)/2]) / 2
+}
+
+// Holm adjusts p-values so that the chance of any false rejection in a family
+// of tests stays within the level. Tests of the family that are missing from p
+// count as not rejected.
+func Holm(p []float64, family int) []float64 {
+	adjusted := make([]float64, len(p))
+	worst := 0.0
+	for rank, i := range ascending(p) {
+		worst = max(worst, p[i]*float64(max(family, len(p))-rank))
+		adjusted[i] = min(worst, 1)
+	}
+	return adjusted
+}
+
+// ascending returns the indexes of values, from the least value up.
+func ascending(values []float64) []int {
+	order := make([]int, len(values))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortFunc(order, func(i, j int) int { return cmp.Compare(values[i], values[j]) })
+	return order
+}
+
+// doubledRanks returns twice each value's rank. Ties share their mean rank,
+// which doubling keeps whole.
+func doubledRanks(values []float64) []int {
+	order, ranks := ascending(values), make([]int, len(values))
+	for first, end := 0, 0; first < len(order); first = end {
+		for end = first + 1; end < len(order) && values[order[end]] == values[order[first]]; {
+			end++
+		}
+		for _, i := range order[first:end] {
+			ranks[i] = first + 1 + end
+		}
+	}
+	return ranks
+}
+
+func oneTo(n int) []int {
+	ranks := make([]int, n)
+	for i := range ranks {
+		ranks[i] = i + 1
+	}
+	return ranks
+}
+
+// A distribution gives the probability of each whole number from 0 up.
+type distribution []float64
+
+func (d distribution) twoSided(observed int) float64 {
+	var below, above float64
+	for value, p := range d {
+		if value <= observed {
+			below += p
+		}
+		if value >= observed {
+			above += p
+		}
+	}
+	return min(2*min(below, above), 1)
+}
+
+// tail returns how many of the least values are together no likelier than p.
+func (d distribution) tail(p float64) int {
+	for count, next := range d {
+		if p -= next; p < 0 {
+			return count
+		}
+	}
+	return len(d)
+}
+
+// newShift inverts a test: its interval runs from the tail-th least of the
+// candidate shifts to the tail-th greatest.
+func newShift(p float64, candidates []float64, tail int) Shift {
+	slices.Sort(candidates)
+	s := Shift{P: p, Estimate: middle(candidates), Low: math.Inf(-1), High: math.Inf(1)}
+	if tail > 0 {
+		s.Low, s.High = candidates[tail-1], candidates[len(candidates)-tail]
+	}
+	return s
+}

@@ -1,0 +1,118 @@
+package verdict
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"slices"
+
+	"github.com/boardbench/boardbench/internal/benchfile"
+)
+
+// Merge joins the JSON of every shard of one comparison. A lone file that is
+// not a shard comes back as it is, to be shown in another format.
+func Merge(paths []string) (*Comparison, error) {
+	parts := map[int]*Comparison{}
+	var first *Comparison
+	for _, path := range paths {
+		part, err := load(path)
+		if err != nil {
+			return nil, err
+		}
+		if first == nil {
+			first = part
+		}
+		if part.identity() != first.identity() {
+			return nil, fmt.Errorf("%s and %s are not shards of one comparison:\n%s\n%s", paths[0], path, first.identity(), part.identity())
+		}
+		if parts[part.Shard.Index] != nil {
+			return nil, fmt.Errorf("%s: shard %d/%d is given twice", path, part.Shard.Index, part.Shard.Count)
+		}
+		parts[part.Shard.Index] = part
+	}
+	for index := 1; index <= first.Shard.Count; index++ {
+		if parts[index] == nil {
+			return nil, fmt.Errorf("shard %d/%d is missing, and a verdict needs them all", index, first.Shard.Count)
+		}
+	}
+
+	merged := &Comparison{Method: first.Method, Old: first.Old, New: first.New, Threshold: first.Threshold, Family: first.Family}
+	for _, index := range slices.Sorted(maps.Keys(parts)) {
+		merged.Rows = append(merged.Rows, parts[index].Rows...)
+		for _, warning := range parts[index].Warnings {
+			merged.warn(warning)
+		}
+	}
+	return merged, nil
+}
+
+func (c *Comparison) identity() string {
+	return fmt.Sprintf("%s against %s by %s, threshold %g, %d rows in %d shards", c.New, c.Old, c.Method, c.Threshold, c.Family, c.Shard.Count)
+}
+
+func load(path string) (*Comparison, error) {
+	text, err := readText(path)
+	if err != nil {
+		return nil, err
+	}
+	c := &Comparison{}
+	if err := json.Unmarshal(text, c); err != nil {
+		var offset int64
+		if bad, ok := errors.AsType[*json.SyntaxError](err); ok {
+			offset = bad.Offset
+		} else if bad, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+			offset = bad.Offset
+		}
+		return nil, fmt.Errorf("%s:%d: not the output of compare --format json: %w", path, 1+bytes.Count(text[:offset], []byte("\n")), err)
+	}
+	if c.Shard == nil {
+		c.Shard = &Shard{1, 1}
+	}
+	if err := c.validate(); err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return c, nil
+}
+
+func readText(path string) ([]byte, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	var text bytes.Buffer
+	_, err = text.ReadFrom(benchfile.Decoded(f))
+	return text.Bytes(), err
+}
+
+func (c *Comparison) validate() error {
+	switch {
+	case c.Version > version:
+		return fmt.Errorf("its format is version %d, and this boardbench knows only up to %d", c.Version, version)
+	case c.Version < 1 || c.Method != Layouts && c.Method != Files:
+		return errors.New("not the output of compare --format json")
+	case c.Shard.Index < 1 || c.Shard.Index > c.Shard.Count:
+		return fmt.Errorf("there is no shard %d/%d", c.Shard.Index, c.Shard.Count)
+	}
+	for _, row := range c.Rows {
+		if !row.sound(c.Method) {
+			return fmt.Errorf("the row %s is damaged", row.Name)
+		}
+	}
+	return nil
+}
+
+func (r Row) sound(method Method) bool {
+	s := r.Samples
+	if s == nil {
+		return slices.Contains([]Verdict{Added, Removed, NotCompared}, r.Verdict) && !r.AllocsRose
+	}
+	unusable := func(block []Sample) bool {
+		return len(block) == 0 || slices.ContainsFunc(block, func(s Sample) bool { return s.Ns <= 0 })
+	}
+	paired := len(s.Old) <= MaxLayouts && slices.EqualFunc(s.Old, s.New, func(a, b []Sample) bool { return len(a) == len(b) })
+	return len(s.Old) > 0 && len(s.New) > 0 && !slices.ContainsFunc(slices.Concat(s.Old, s.New), unusable) && (paired || method == Files)
+}
