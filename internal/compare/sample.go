@@ -92,10 +92,11 @@ func (s *session) affordable(active []*row, linkCost time.Duration, layouts int)
 	return active, nil
 }
 
-// pairsFor spends about twice as long on measuring as on linking, as far as the budget allows.
+// pairsFor takes a whole ABBA, and more while that costs little beside linking,
+// as far as the budget allows.
 func (s *session) pairsFor(active []*row, linkCost time.Duration, layouts int) int {
 	const roomy = 2 // plan for this many times the layouts that are still needed
-	wanted := 2*linkCost/costOf(active) + 1
+	wanted := 2 + 4*linkCost/costOf(active)
 	spare := (s.left()/time.Duration(roomy*layouts) - linkCost) / costOf(active)
 	return int(max(min(wanted, spare, maxPairs), 1))
 }

@@ -1,6 +1,10 @@
 package verdict
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/boardbench/boardbench/internal/stats"
+)
 
 func allocsOf(s Sample) *float64 { return s.Allocs }
 func bytesOf(s Sample) *float64  { return s.Bytes }
@@ -34,4 +38,20 @@ func lowest(values []float64) float64 { return slices.Sorted(slices.Values(value
 
 func highest(values []float64) float64 {
 	return slices.Sorted(slices.Values(values))[len(values)-1-len(values)/10]
+}
+
+// byBlock returns each block's median of a figure, or nil if a sample lacks it.
+func byBlock(blocks [][]Sample, figure func(Sample) *float64) (medians []float64) {
+	for _, block := range blocks {
+		var values []float64
+		for _, sample := range block {
+			value := figure(sample)
+			if value == nil {
+				return nil
+			}
+			values = append(values, *value)
+		}
+		medians = append(medians, stats.Median(values))
+	}
+	return medians
 }

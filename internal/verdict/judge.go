@@ -1,6 +1,7 @@
 package verdict
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -83,8 +84,8 @@ func (c *Comparison) fill(row *Row, shift stats.Shift) {
 	if !math.IsInf(shift.High, 0) {
 		row.Interval = &benchfile.Interval{Low: shift.Low, High: shift.High}
 	}
-	row.Time = row.Samples.medians(func(s Sample) *float64 { return &s.Ns })
-	row.Allocs, row.AllocsRose = row.Samples.medians(allocsOf), allocsRose(row.Samples)
+	row.Time = medians(fastest(row.Samples.Old), fastest(row.Samples.New))
+	row.Allocs, row.AllocsRose = medians(byBlock(row.Samples.Old, allocsOf), byBlock(row.Samples.New, allocsOf)), allocsRose(row.Samples)
 }
 
 func (c *Comparison) within(shift stats.Shift) bool {
@@ -103,8 +104,7 @@ func (c *Comparison) alpha() float64 {
 func (c *Comparison) test(s *Samples, share float64) stats.Shift {
 	var shift stats.Shift
 	if c.Method == Files {
-		logTime := func(s Sample) *float64 { return new(math.Log(s.Ns)) }
-		shift = stats.RankSum(byBlock(s.Old, logTime), byBlock(s.New, logTime), c.alpha())
+		shift = stats.RankSum(logTimes(s.Old), logTimes(s.New), c.alpha())
 	} else {
 		shift = stats.SignedRank(s.logRatios(), c.alpha()*share)
 		shift.P = min(shift.P/share, 1)
@@ -112,39 +112,34 @@ func (c *Comparison) test(s *Samples, share float64) stats.Shift {
 	return stats.Shift{P: shift.P, Estimate: math.Expm1(shift.Estimate), Low: math.Expm1(shift.Low), High: math.Expm1(shift.High)}
 }
 
-// logRatios gives one figure for each layout. Its pairs share the layout's
+// logRatios gives one figure for each layout. Its samples share the layout's
 // luck, so counting each of them would overstate the evidence.
 func (s *Samples) logRatios() []float64 {
-	ratios := make([]float64, len(s.Old))
-	for k := range ratios {
-		var pairs []float64
-		for i, before := range s.Old[k] {
-			pairs = append(pairs, math.Log(s.New[k][i].Ns/before.Ns))
-		}
-		ratios[k] = stats.Median(pairs)
+	ratios := logTimes(s.New)
+	for k, before := range logTimes(s.Old) {
+		ratios[k] -= before
 	}
 	return ratios
 }
 
-// byBlock returns each block's median of a figure, or nil if a sample lacks it.
-func byBlock(blocks [][]Sample, figure func(Sample) *float64) []float64 {
-	var medians []float64
+// fastest returns each block's least time. A busy neighbour only ever adds
+// time, so that is the sample that says most about the code.
+func fastest(blocks [][]Sample) (times []float64) {
 	for _, block := range blocks {
-		var values []float64
-		for _, sample := range block {
-			value := figure(sample)
-			if value == nil {
-				return nil
-			}
-			values = append(values, *value)
-		}
-		medians = append(medians, stats.Median(values))
+		times = append(times, slices.MinFunc(block, func(a, b Sample) int { return cmp.Compare(a.Ns, b.Ns) }).Ns)
 	}
-	return medians
+	return times
 }
 
-func (s *Samples) medians(figure func(Sample) *float64) *Medians {
-	before, after := byBlock(s.Old, figure), byBlock(s.New, figure)
+func logTimes(blocks [][]Sample) []float64 {
+	times := fastest(blocks)
+	for k := range times {
+		times[k] = math.Log(times[k])
+	}
+	return times
+}
+
+func medians(before, after []float64) *Medians {
 	if before == nil || after == nil {
 		return nil
 	}
