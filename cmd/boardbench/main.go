@@ -50,7 +50,8 @@ on bad usage, bad input or a job that could not be done.`,
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.AddCommand(a.runCommand(), a.solveCommand(), a.listCommand(), a.genCommand(), a.compareCommand())
+	root.AddCommand(a.runCommand(), a.solveCommand(), a.listCommand(), a.genCommand(), a.compareCommand(),
+		a.latencyCommand(), a.profileCommand(), a.reportCommand(), a.explainCommand(), a.checkCommand())
 	root.SetFlagErrorFunc(withHelpHint)
 	root.SetArgs(args)
 	root.SetOut(a.stdout)

@@ -1,10 +1,16 @@
 package all_test
 
 import (
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
 	"testing"
 
 	"github.com/boardbench/boardbench/impl/all"
 	"github.com/boardbench/boardbench/impl/impltest"
+	"github.com/boardbench/boardbench/internal/suite"
+	"github.com/boardbench/boardbench/internal/testenv"
 )
 
 func TestConformance(t *testing.T) {
@@ -18,5 +24,39 @@ func TestConformance(t *testing.T) {
 			t.Parallel()
 			impltest.Run(t, im)
 		})
+	}
+}
+
+func TestOutsideCases(t *testing.T) {
+	paths := slices.Concat(testenv.OutsideCases(t, "judge/*.in"), testenv.OutsideCases(t, "edge/*.in"), testenv.OutsideCases(t, "corpus/*-last-turns.in"))
+	for _, path := range paths {
+		name, _, _ := strings.Cut(filepath.Base(path), "-")
+		rows, err := suite.Selection{Puzzle: name, Input: new(suite.NewInput(path, nil))}.Rows(all.Implementations())
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got, want := rows[0].Workload.Load().Answers, testenv.Answers(t, path); !slices.Equal(got, want) {
+			t.Errorf("%s: the oracle gives %v, want %v", path, got, want)
+		}
+		if _, err := suite.VerifyAll(rows, func(float64, string) {}); err != nil {
+			t.Errorf("%s: %v", path, err)
+		}
+	}
+}
+
+// A fresh solver that allocates nothing for a large batch also has bounded scratch memory.
+func TestSolvingAllocatesNothing(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
+	promised := []string{"bitpack", "arena", "memo", "avx2", "hybrid"}
+	for _, row := range suite.Cross(suite.Workloads(), all.Implementations()) {
+		if !slices.Contains(promised, row.Impl.Name) {
+			continue
+		}
+		set := row.Workload.Load()
+		solve, dst := set.NewSolver(row.Impl), make([]int, len(set.Answers)/4)
+		size := 1 // for the run that AllocsPerRun discards
+		if allocs := testing.AllocsPerRun(1, func() { solve(dst[:size], 0); size = len(dst) }); allocs != 0 {
+			t.Errorf("%s makes %v allocations", row, allocs)
+		}
 	}
 }

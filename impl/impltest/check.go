@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"golang.org/x/sync/errgroup"
+	"pgregory.net/rapid"
 
 	"github.com/boardbench/boardbench/impl"
 	"github.com/boardbench/boardbench/internal/draw"
@@ -48,11 +49,12 @@ func (c check) guarded() error {
 // A subject is an implementation of one puzzle, and the cases to try it on.
 type subject[C puzzle.Case] struct {
 	suite.Puzzle[C]
-	impl    impl.Implementation
-	hard    []hard.Case[C]
-	random  func() workload.Set[C]
-	large   workload.Workload[C] // of quick cases
-	corrupt func(*rand.Rand, C) C
+	impl      impl.Implementation
+	hard      []hard.Case[C]
+	random    func() workload.Set[C]
+	arbitrary *rapid.Generator[C]
+	large     workload.Workload[C] // of quick cases
+	corrupt   func(*rand.Rand, C) C
 }
 
 func (s subject[C]) checks() []check {
@@ -60,6 +62,7 @@ func (s subject[C]) checks() []check {
 		{"known", s.known},
 		{"workloads", s.workloads},
 		{"random", func() error { return agree(s.NewSolver(s.impl), s.random()) }},
+		{"properties", s.properties},
 		{"batches", s.batches},
 		{"concurrent", s.concurrent},
 		{"invalid", s.invalid},

@@ -13,8 +13,9 @@ import (
 
 // Run checks each puzzle that im solves, in subtests, and skips if im is
 // unavailable. It covers known hard cases, agreement with the oracle on seeded
-// cases, batch sizes around a vector's width, unchanged inputs, reuse, invalid
-// values and, best under -race, solvers running side by side.
+// random and property-based cases, batch sizes around a vector's width,
+// unchanged inputs, reuse, invalid values and, best under -race, solvers
+// running side by side.
 func Run(t *testing.T, im impl.Implementation) {
 	t.Helper()
 	if err := checkDescription(im); err != nil {

@@ -21,14 +21,15 @@ var (
 )
 
 func answered[C puzzle.Case](p suite.Puzzle[C], n int, from func(*rand.Rand) C) func() workload.Set[C] {
-	return sync.OnceValue(func() workload.Set[C] {
-		set := workload.Set[C]{Cases: draw.Many(draw.Seeded(100), n, from)}
-		for _, c := range set.Cases {
-			answer, _ := p.Oracle(c)
-			set.Answers = append(set.Answers, answer)
-		}
-		return set
-	})
+	return sync.OnceValue(func() workload.Set[C] { return withAnswers(p, draw.Many(draw.Seeded(100), n, from)) })
+}
+
+func withAnswers[C puzzle.Case](p suite.Puzzle[C], cases []C) workload.Set[C] {
+	set := workload.Set[C]{Cases: cases, Answers: make([]int, len(cases))}
+	for i, c := range cases {
+		set.Answers[i], _ = p.Oracle(c)
+	}
+	return set
 }
 
 // cluttered returns a valid game with junk in the colours and pieces that it does not use.
@@ -50,7 +51,7 @@ func cluttered(r *rand.Rand) stacks.Game {
 func sharkSubject(im impl.Implementation) subject[shark.Board] {
 	p := suite.Shark()
 	return subject[shark.Board]{
-		Puzzle: p, impl: im, hard: hard.Shark(), random: randomBoards, large: p.Workloads[0],
+		Puzzle: p, impl: im, hard: hard.Shark(), random: randomBoards, arbitrary: anyBoard(), large: p.Workloads[0],
 		corrupt: func(r *rand.Rand, b shark.Board) shark.Board {
 			b[0].Direction = shark.DownRight // so that the search starts
 			for range 1 << r.IntN(6) {
@@ -65,7 +66,7 @@ func sharkSubject(im impl.Implementation) subject[shark.Board] {
 func stacksSubject(im impl.Implementation) subject[stacks.Game] {
 	p := suite.Stacks()
 	return subject[stacks.Game]{
-		Puzzle: p, impl: im, hard: hard.Stacks(), random: randomGames, large: p.Workloads[0],
+		Puzzle: p, impl: im, hard: hard.Stacks(), random: randomGames, arbitrary: anyGame(), large: p.Workloads[0],
 		corrupt: func(r *rand.Rand, g stacks.Game) stacks.Game {
 			for range 1 << r.IntN(6) {
 				switch piece := &g.Pieces[r.IntN(len(g.Pieces))]; r.IntN(6) {

@@ -67,13 +67,13 @@ func Read(r io.Reader, name string) ([]*benchfmt.Result, error) {
 }
 
 var (
-	failure = regexp.MustCompile(`^(\s*--- FAIL|FAIL(\s|$)|panic: |fatal error: )|\t--- FAIL`)
+	failure = regexp.MustCompile(`^(--- FAIL|FAIL(\s|$)|panic: |fatal error: )|^Benchmark\S*\s+(--- FAIL|panic: )`)
 	config  = regexp.MustCompile(`^[a-z][^\sA-Z:]*:(\s|$)`)
 
 	// go test prints a name, runs the benchmark and then prints its figures,
 	// so whatever the benchmark prints lands between the two, or before the name.
 	nameOnly    = regexp.MustCompile(`^(Benchmark\S*) *\t`)
-	figuresOnly = regexp.MustCompile(`^ *\d+\t *[\d.]+ \S+`)
+	figuresOnly = regexp.MustCompile(`^\d+\t *[\d.]+ \S+`)
 	wholeResult = regexp.MustCompile(`Benchmark\S*\s+\d+\s+\S+ \S+/op(\s|$)`)
 	resultStart = regexp.MustCompile(`^Benchmark[^a-z\s]\S*\s+\d+(\s+[-+.\d]|\s+(NaN|Inf)|\s*$)|^Benchmark\S*\s.*\sns/op`)
 )
@@ -86,7 +86,7 @@ func sift(r io.Reader, name string) (io.Reader, error) {
 	pending := ""
 	number := 1
 	for ; lines.Scan(); number++ {
-		line := strings.TrimRight(strings.TrimPrefix(lines.Text(), "\ufeff"), "\r")
+		line := strings.TrimLeft(strings.TrimRight(lines.Text(), "\r"), "\ufeff ")
 		keep := ""
 		switch at := wholeResult.FindStringIndex(line); {
 		case strings.ContainsRune(line, 0):

@@ -2,6 +2,7 @@ package benchfile
 
 import (
 	"bytes"
+	"math"
 	"strconv"
 	"strings"
 
@@ -74,8 +75,12 @@ func GroupBy(results []*benchfmt.Result, key func(*benchfmt.Result) string) [][]
 	return groups
 }
 
-// Round keeps five significant digits, which is more than any timing here can claim.
-func Round(x float64) float64 {
-	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(x, 'e', 4, 64), 64)
-	return rounded
+// Add gives r a figure, without the decimals that no timing could claim.
+func Add(r *benchfmt.Result, value float64, unit string) {
+	if value < 1e5 {
+		value, _ = strconv.ParseFloat(strconv.FormatFloat(value, 'e', 4, 64), 64)
+	} else {
+		value = math.Round(value)
+	}
+	r.Values = append(r.Values, benchfmt.Value{Value: value, Unit: unit})
 }

@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/boardbench/boardbench/internal/proc"
+	"github.com/boardbench/boardbench/internal/ui"
 )
 
 // A side is a copy of the code from before or after the change.
@@ -158,13 +159,5 @@ func (s *side) broken(message string) error {
 
 // excerpt shortens a program's output, and its paths to those that the user knows.
 func (s *side) excerpt(output string) string {
-	const most = 20
-	lines := strings.Split(strings.TrimSpace(strings.ReplaceAll(output, s.root+string(filepath.Separator), "")), "\n")
-	if len(lines) > most {
-		lines = append(lines[:most], "...")
-	}
-	for i, line := range lines {
-		lines[i] = fmt.Sprintf("  %.200s", line)
-	}
-	return strings.Join(lines, "\n")
+	return ui.Excerpt(strings.ReplaceAll(output, s.root+string(filepath.Separator), ""))
 }

@@ -58,14 +58,11 @@ func toResult(row suite.Row, timed testing.BenchmarkResult, config []benchfmt.Co
 		family = "Batch"
 	}
 	r := &benchfmt.Result{Config: config, Name: benchfmt.Name(row.Name(family)), Iters: timed.N}
-	add := func(value float64, unit string) {
-		r.Values = append(r.Values, benchfmt.Value{Value: value, Unit: unit})
-	}
-	add(float64(timed.NsPerOp()), "ns/op")
+	benchfile.Add(r, float64(timed.NsPerOp()), "ns/op")
 	for _, unit := range slices.Sorted(maps.Keys(timed.Extra)) {
-		add(benchfile.Round(timed.Extra[unit]), unit)
+		benchfile.Add(r, timed.Extra[unit], unit)
 	}
-	add(float64(timed.AllocedBytesPerOp()), "B/op")
-	add(float64(timed.AllocsPerOp()), "allocs/op")
+	benchfile.Add(r, float64(timed.AllocedBytesPerOp()), "B/op")
+	benchfile.Add(r, float64(timed.AllocsPerOp()), "allocs/op")
 	return r
 }

@@ -40,6 +40,11 @@ func (e Entry) Label() string {
 	return e.Impl
 }
 
+// LabelOf returns the Label of the entry that r belongs to.
+func LabelOf(r *benchfmt.Result) string {
+	return Entry{Impl: benchfile.Part(r.Name, "impl"), Variant: r.GetConfig("variant")}.Label()
+}
+
 // Title names r's puzzle and workload.
 func (r Ranking) Title() string { return r.Puzzle + "/" + r.Workload }
 
@@ -55,12 +60,10 @@ func Rank(results []*benchfmt.Result, baseline string) []Ranking {
 				ranking.Work, ranking.WorkUnit = work.Median, unit
 			}
 		}
-		for _, samples := range benchfile.GroupBy(group, func(r *benchfmt.Result) string {
-			return benchfile.Part(r.Name, "impl") + " " + r.GetConfig("variant")
-		}) {
+		for _, samples := range benchfile.GroupBy(group, LabelOf) {
 			ranking.Entries = append(ranking.Entries, newEntry(samples))
 		}
-		ranking.compareWith(baseline)
+		ranking.CompareWith(baseline)
 		slices.SortStableFunc(ranking.Entries, func(a, b Entry) int { return cmp.Compare(a.Time.Median, b.Time.Median) })
 		rankings = append(rankings, ranking)
 	}
@@ -95,8 +98,8 @@ func newEntry(samples []*benchfmt.Result) Entry {
 	return e
 }
 
-// compareWith prefers the baseline's plain build, and takes a variant if that is all there is.
-func (r *Ranking) compareWith(baseline string) {
+// CompareWith sets the speed-ups. It prefers the baseline's plain build, and takes a variant if that is all there is.
+func (r *Ranking) CompareWith(baseline string) {
 	at := slices.IndexFunc(r.Entries, func(e Entry) bool { return e.Label() == baseline })
 	if at < 0 {
 		at = slices.IndexFunc(r.Entries, func(e Entry) bool { return e.Impl == baseline })

@@ -2,6 +2,7 @@ package suite
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
@@ -31,6 +32,58 @@ func NewInput(path string, stdin io.Reader) Input {
 // Difference is the finding that a file's expected answer is not the answer to its case, counted from 1.
 func Difference(file string, number int, expected puzzle.Expectation, answer int) error {
 	return exit.Findingf("%s:%d: case %d expects %d, but the answer is %d", file, expected.Line, number, expected.Answer, answer)
+}
+
+// A Found is a case from a file.
+type Found[C puzzle.Case] struct {
+	Case     C
+	file     string
+	number   int
+	expected *puzzle.Expectation
+}
+
+// Check returns the Difference if the file expects another answer.
+func (f Found[C]) Check(answer int) error {
+	if f.expected == nil || f.expected.Answer == answer {
+		return nil
+	}
+	return Difference(f.file, f.number, *f.expected, answer)
+}
+
+// Find reads all of in, and returns the case with that number, counted from 1, and how many there are.
+func (p Puzzle[C]) Find(in Input, number int) (wanted Found[C], total int, err error) {
+	f, err := in.Open()
+	if err != nil {
+		return wanted, 0, err
+	}
+	defer f.Close()
+	err = p.each(f, in.Name, func(found Found[C]) {
+		if total++; total == number {
+			wanted = found
+		}
+	})
+	if err == nil && total < number {
+		err = fmt.Errorf("%s has no case %d: its last is %d", in.Name, number, total)
+	}
+	return wanted, total, err
+}
+
+func (p Puzzle[C]) each(text io.Reader, file string, visit func(Found[C])) error {
+	r := p.NewReader(text, file)
+	for number := 1; ; number++ {
+		c, err := r.Read()
+		if errors.Is(err, io.EOF) {
+			return nil
+		}
+		if err != nil {
+			return err
+		}
+		found := Found[C]{Case: c, file: file, number: number}
+		if expected, ok := r.Expected(); ok {
+			found.expected = &expected
+		}
+		visit(found)
+	}
 }
 
 // load makes a workload of in, answered by the oracle. With no puzzle named, it
@@ -69,24 +122,15 @@ func (p Puzzle[C]) answer(text io.Reader, file string) (Workload, error) {
 	var set workload.Set[C]
 	var difference error // bad input further on comes first
 	hash := sha256.New()
-	for r := p.NewReader(text, file); ; {
-		c, err := r.Read()
-		if errors.Is(err, io.EOF) {
-			break
-		}
-		if err != nil {
-			return Workload{}, err
-		}
-		answer, work := p.Oracle(c)
-		if expected, ok := r.Expected(); ok && expected.Answer != answer && difference == nil {
-			difference = Difference(file, len(set.Cases)+1, expected, answer)
-		}
-		set.Cases, set.Answers, set.Work = append(set.Cases, c), append(set.Answers, answer), set.Work+work
-		hash.Write([]byte(c.String()))
-	}
+	err := p.each(text, file, func(found Found[C]) {
+		answer, work := p.Oracle(found.Case)
+		difference = cmp.Or(difference, found.Check(answer))
+		set.Cases, set.Answers, set.Work = append(set.Cases, found.Case), append(set.Answers, answer), set.Work+work
+		hash.Write([]byte(found.Case.String()))
+	})
 	return Workload{
 		Puzzle: p.Name, Name: "input", About: file, Size: len(set.Cases),
 		Hash: func() string { return hex.EncodeToString(hash.Sum(nil)[:6]) },
 		Load: func() *Set { return p.erase(set) },
-	}, difference
+	}, cmp.Or(err, difference)
 }

@@ -34,7 +34,7 @@ func (r Row) Path() string {
 
 // String names the row for people.
 func (r Row) String() string {
-	return fmt.Sprintf("%s on %s/%s", r.Impl.Name, r.Workload.Puzzle, r.Workload.Name)
+	return r.Impl.Name + " on " + r.Workload.String()
 }
 
 // A Runner is a row whose solver is warm and has answered every case rightly.
@@ -106,8 +106,8 @@ func (r *Runner) Check() error {
 	defer clear(r.got)
 	for i, want := range r.Set.Answers {
 		if r.got[i] != want {
-			return exit.Findingf("%s answers %d, not %d, to case %d of %s/%s:\n%s",
-				r.Impl.Name, r.got[i], want, i+1, r.Workload.Puzzle, r.Workload.Name, strings.TrimSpace(r.Set.Text(i)))
+			return exit.Findingf("%s answers %d, not %d, to case %d of %s:\n%s",
+				r.Impl.Name, r.got[i], want, i+1, r.Workload, strings.TrimSpace(r.Set.Text(i)))
 		}
 	}
 	return nil

@@ -105,3 +105,17 @@ func pick[T Workload | impl.Implementation](kind string, wanted []string, choice
 	}
 	return picked, nil
 }
+
+// ByWorkload splits items, which are in the order of their rows, into one group for each workload.
+func ByWorkload[T interface{ WorkloadName() string }](items []T) (groups [][]T) {
+	for i, item := range items {
+		if i == 0 || item.WorkloadName() != items[i-1].WorkloadName() {
+			groups = append(groups, nil)
+		}
+		groups[len(groups)-1] = append(groups[len(groups)-1], item)
+	}
+	return groups
+}
+
+// WorkloadName lets ByWorkload group rows, and whatever embeds one.
+func (r Row) WorkloadName() string { return r.Workload.Name }

@@ -40,6 +40,8 @@ type Set struct {
 // Workloads returns the named workloads of both puzzles.
 func Workloads() []Workload { return append(Shark().named(), Stacks().named()...) }
 
+func (w Workload) String() string { return string(w.Puzzle) + "/" + w.Name }
+
 // Repeated returns w with its cases repeated until there are at least size.
 func (w Workload) Repeated(size int) Workload {
 	if load := w.Load; size > w.Size {

@@ -10,7 +10,7 @@ import (
 type Table struct {
 	Header []string
 	Rows   []Row
-	left   []bool
+	Left   []bool // whether each column is aligned left
 }
 
 // A Row is one line of a Table.
@@ -24,7 +24,7 @@ func NewTable(headings ...string) *Table {
 	t := new(Table)
 	for _, heading := range headings {
 		name, right := strings.CutSuffix(heading, ">")
-		t.Header, t.left = append(t.Header, name), append(t.left, !right)
+		t.Header, t.Left = append(t.Header, name), append(t.Left, !right)
 	}
 	return t
 }
@@ -60,7 +60,7 @@ func (t *Table) Text(style Style) string {
 			switch spare := widths[i] - uniseg.StringWidth(cell); {
 			case spare < 0:
 				line.WriteString(cell + "\n" + strings.Repeat(" ", widths[i]))
-			case t.left[i]:
+			case t.Left[i]:
 				line.WriteString(cell + strings.Repeat(" ", spare))
 			default:
 				line.WriteString(strings.Repeat(" ", spare) + cell)
@@ -82,7 +82,7 @@ func (t *Table) Markdown() string {
 		out.WriteString("|\n")
 	}
 	line(t.Header)
-	for _, left := range t.left {
+	for _, left := range t.Left {
 		if left {
 			out.WriteString("|---")
 		} else {

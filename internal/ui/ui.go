@@ -4,14 +4,11 @@ package ui
 import (
 	"fmt"
 	"io"
-	"math"
 	"os"
-	"strconv"
 	"strings"
 	"unicode"
 
 	"github.com/rivo/uniseg"
-	"golang.org/x/perf/benchunit"
 	"golang.org/x/term"
 )
 
@@ -91,28 +88,15 @@ func ShellWord(word string) string {
 	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 }
 
-// Time formats nanoseconds to three digits, as in "41.5 ns" or "1.20 µs".
-func Time(ns float64) string {
-	if ns == 0 {
-		return "0 ns"
+// Excerpt indents the start of another program's output.
+func Excerpt(output string) string {
+	const most = 20
+	lines := strings.Split(strings.TrimSpace(output), "\n")
+	if len(lines) > most {
+		lines = append(lines[:most], "...")
 	}
-	scaler := benchunit.CommonScale([]float64{ns / 1e9}, benchunit.Decimal)
-	return Number(ns/1e9/scaler.Factor) + " " + scaler.Prefix + "s"
-}
-
-// Number formats x to three significant digits, or as a whole number if it has more.
-func Number(x float64) string {
-	if x == 0 {
-		return "0"
+	for i, line := range lines {
+		lines[i] = fmt.Sprintf("  %.200s", strings.TrimRight(line, "\r"))
 	}
-	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(x, 'e', 2, 64), 64)
-	return strconv.FormatFloat(x, 'f', max(2-int(math.Floor(math.Log10(math.Abs(rounded)))), 0), 64)
-}
-
-// Count formats n with a noun that takes a plain plural, as in "1 row" or "2 rows".
-func Count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
+	return strings.Join(lines, "\n")
 }

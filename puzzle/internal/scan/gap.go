@@ -32,6 +32,8 @@ func (r *Reader[C]) readGap() error {
 		case err != nil:
 			return err
 		case r.line.blank():
+		case r.isNumberedAnswer():
+			r.gap.number = puzzle.Expectation{Answer: r.line.numbers[1], Line: r.line.at}
 		case startsCase(&r.line):
 			if err := r.firstLine(); err != nil {
 				return r.blame(err)
@@ -43,6 +45,12 @@ func (r *Reader[C]) readGap() error {
 			}
 		}
 	}
+}
+
+// isNumberedAnswer knows "#3 65", as some judges print the third answer.
+func (r *Reader[C]) isNumberedAnswer() bool {
+	l := &r.line
+	return l.marker == r.marker+"#" && len(l.numbers) == 2 && l.rest == "" && r.finished > 0 && l.numbers[0] == r.finished && r.gap.number.Line == 0
 }
 
 func (r *Reader[C]) takeNote() error {

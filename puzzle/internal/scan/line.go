@@ -78,7 +78,7 @@ func (l *line) notANumber() string {
 }
 
 // decode reads a line as UTF-8, or else as CP949, the legacy Korean encoding,
-// and folds full-width digits and typographic minus signs to ASCII.
+// and folds full-width digits, odd spaces and minus signs to ASCII.
 func decode(raw []byte) string {
 	const latin1NoBreakSpace = "\xa0"
 	if !utf8.Valid(raw) {
@@ -89,8 +89,11 @@ func decode(raw []byte) string {
 		}
 	}
 	return strings.Map(func(r rune) rune {
-		if r == '−' || r == '–' {
+		switch {
+		case r == '−' || r == '–':
 			return '-'
+		case unicode.IsSpace(r):
+			return ' '
 		}
 		return r
 	}, width.Fold.String(string(raw)))

@@ -28,7 +28,7 @@ var (
 	sampleWord = regexp.MustCompile(`(?i)sample|example|예제|예시`)
 
 	// These split a line into what leads up to its last field, and that field.
-	afterPointer = regexp.MustCompile(`^(.*(?:[:=→⇒]|[-=]>))\s*(\S+)$`)
+	afterPointer = regexp.MustCompile(`^(.*(?:[:=→⇒]|[-=]>))[*\s]*(\S+)$`)
 	afterWord    = regexp.MustCompile(`^(.*?[\pL)\]])[\s,]*(-?\d+)\.?$`)
 	afterIndex   = regexp.MustCompile(`^(.*\pL.*\d[.)\]]?)\s+(-?\d+)$`)
 

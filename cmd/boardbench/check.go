@@ -1,0 +1,95 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"runtime"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/boardbench/boardbench/internal/atomicfile"
+	"github.com/boardbench/boardbench/internal/exit"
+	"github.com/boardbench/boardbench/internal/judge"
+	"github.com/boardbench/boardbench/internal/proc"
+	"github.com/boardbench/boardbench/internal/ui"
+	"github.com/boardbench/boardbench/puzzle"
+)
+
+func (a app) checkCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "check PUZZLE {SOURCE | -- COMMAND...}",
+		Short: "Test your own solution, and find a case on which it fails",
+		Long: `Check compiles a .c, .cpp, .java, .py, .go or .rs file, or takes any command,
+and runs it once for each case: hard cases first, then random ones. It shrinks
+a failing case, saves it, and names the mistake if it knows it.
+
+The program runs unsandboxed, with your rights. Check only code that you trust.`,
+		Example: `  boardbench check shark Main.java
+  boardbench check stacks solution.py --budget 1m
+  boardbench check stacks -- node solution.js`,
+		Args:              arguments(2, unlimited),
+		ValidArgsFunction: completePuzzle,
+	}
+	o := judge.Options{Count: 1_000_000, Jobs: runtime.GOMAXPROCS(0)}
+	var program judge.Program
+	durationFlag(cmd, &o.Budget, 20*time.Second, "budget", "time for the cases")
+	durationFlag(cmd, &program.Timeout, 2*time.Second, "timeout", "limit for one case")
+	countFlag(cmd, &o.Count, unlimited, "count", "the most random cases")
+	countFlag(cmd, &o.Jobs, 1024, "jobs", "cases to run at once")
+	cmd.Flags().Uint64Var(&o.Seed, "seed", 1, "the `number` that fixes the random cases")
+	save := cmd.Flags().String("save", "", "`file` for a failing case (default PUZZLE-failure.txt)")
+
+	cmd.RunE = func(_ *cobra.Command, args []string) error {
+		name, err := puzzle.ParseName(args[0])
+		if err != nil {
+			return err
+		}
+		if cmd.ArgsLenAtDash() == 1 {
+			program.Args = args[1:]
+		} else if len(args) > 2 {
+			return withHelpHint(cmd, errors.New("give one source file, or a command after --"))
+		}
+		o.Progress = ui.NewProgress(a.stderr)
+		ctx, stop := interruptible(cmd.Context())
+		defer stop()
+		report, err := checkProgram(ctx, name, args[1], program, o)
+		if err != nil {
+			return err
+		}
+		return a.printReport(report, cmp.Or(*save, string(name)+"-failure.txt"))
+	}
+	return cmd
+}
+
+// checkProgram compiles source first, unless program has its command already.
+func checkProgram(ctx context.Context, name puzzle.Name, source string, program judge.Program, o judge.Options) (_ judge.Report, err error) {
+	if program.Scratch, err = proc.NewScratch(); err != nil {
+		return judge.Report{}, err
+	}
+	defer func() { err = errors.Join(err, program.Scratch.Remove()) }()
+	if program.Args == nil {
+		program.Dir = program.Scratch.Path()
+		if program.Args, err = judge.Compile(ctx, program.Scratch, source); err != nil {
+			return judge.Report{}, err
+		}
+	}
+	if name == puzzle.Shark {
+		return judge.Shark().Check(ctx, program, o)
+	}
+	return judge.Stacks().Check(ctx, program, o)
+}
+
+func (a app) printReport(report judge.Report, path string) error {
+	var finding error
+	if f := report.Failure; f != nil {
+		finding = exit.Findingf("the program failed: %s", f.Fault)
+		if err := atomicfile.Write(path, []byte(f.Input)); err != nil {
+			a.warn(fmt.Errorf("the case is not saved: %w", err))
+			path = ""
+		}
+	}
+	return cmp.Or(a.print(report.Text(path, a.style())), finding)
+}

@@ -1,0 +1,57 @@
+package main
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/boardbench/boardbench/internal/atomicfile"
+	"github.com/boardbench/boardbench/internal/benchfile"
+	"github.com/boardbench/boardbench/internal/latency"
+	"github.com/boardbench/boardbench/internal/suite"
+	"github.com/boardbench/boardbench/internal/ui"
+)
+
+func (a app) latencyCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "latency",
+		Short: "Time single calls: percentiles and a histogram",
+		Long: `Latency calls each implementation with one case at a time. It repeats every
+case, to tell slow cases from interrupted calls.`,
+		Example: `  boardbench latency --workload live
+  boardbench latency --workload deep --impl hybrid --slowest slow.txt
+  boardbench latency --puzzle shark --format bench > latency.txt`,
+		Args: arguments(0, 0),
+	}
+	selected := a.selectionFlags(cmd)
+	rounds, keep := 6, 10
+	countFlag(cmd, &rounds, 1000, "count", "rounds, each calling every case three times")
+	countFlag(cmd, &keep, unlimited, "keep", "slowest cases to save for each row")
+	slowest := cmd.Flags().String("slowest", "", "save the slowest cases to this `file`")
+	format := formatFlag(cmd, "table", "bench")
+
+	cmd.RunE = func(*cobra.Command, []string) error {
+		rows, err := selected()
+		if err != nil {
+			return err
+		}
+		if *slowest != "" && slices.ContainsFunc(rows, func(r suite.Row) bool { return r.Workload.Puzzle != rows[0].Workload.Puzzle }) {
+			return errors.New("--slowest saves cases of one puzzle: choose it with --puzzle or --workload")
+		}
+		run, err := latency.Measure(rows, rounds, ui.NewProgress(a.stderr))
+		if err != nil {
+			return err
+		}
+		if *format == "bench" {
+			err = a.print(string(benchfile.Format(run.Results())))
+		} else {
+			err = a.print(run.Text(a.style()))
+		}
+		if err != nil || *slowest == "" {
+			return err
+		}
+		return atomicfile.Write(*slowest, []byte(run.Slowest(keep)))
+	}
+	return cmd
+}

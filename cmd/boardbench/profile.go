@@ -1,0 +1,50 @@
+package main
+
+import (
+	"slices"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/boardbench/boardbench/internal/profile"
+	"github.com/boardbench/boardbench/internal/suite"
+	"github.com/boardbench/boardbench/internal/ui"
+)
+
+func (a app) profileCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "profile",
+		Short: "Show where time and allocations go, and write pprof files",
+		Long: `Profile takes CPU and allocation profiles of the solvers alone, scaled to equal
+work, and sets the implementations side by side. Unless told otherwise it uses
+one workload of each puzzle: live and mixed.`,
+		Example: `  boardbench profile --workload live --impl structs,bitpack
+  boardbench profile --input cases.txt --impl hybrid --duration 10s`,
+		Args: arguments(0, 0),
+	}
+	selected := a.selectionFlags(cmd)
+	var duration time.Duration
+	durationFlag(cmd, &duration, 2*time.Second, "duration", "time for each row")
+	top := 8
+	countFlag(cmd, &top, unlimited, "top", "functions to list for each row")
+	dir := cmd.Flags().String("out", "profiles", "`folder` for the pprof files")
+
+	cmd.RunE = func(*cobra.Command, []string) error {
+		rows, err := selected()
+		if err != nil {
+			return err
+		}
+		if !cmd.Flags().Changed("workload") && !cmd.Flags().Changed("input") {
+			rows = slices.DeleteFunc(rows, func(r suite.Row) bool { return r.Workload.Name != suite.Typical(r.Workload.Puzzle) })
+		}
+		profiles, err := profile.Take(rows, duration, ui.NewProgress(a.stderr))
+		if err != nil {
+			return err
+		}
+		if err := profile.Save(profiles, *dir); err != nil {
+			return err
+		}
+		return a.print(profile.Text(profiles, top, *dir, a.style()))
+	}
+	return cmd
+}

@@ -1,0 +1,29 @@
+package memo
+
+import (
+	"testing"
+
+	"github.com/boardbench/boardbench/workload"
+)
+
+// A board met again must not hit what its first search left in the table.
+func TestNothingIsRememberedAcrossCases(t *testing.T) {
+	board, s := workload.Shark()[2].Load().Cases[:1], new(solver)
+	s.Shark(make([]int, 1), board)
+	lookups, hits := s.lookups, s.hits
+	s.Shark(make([]int, 1), board)
+	if lookups == 0 || s.lookups != 2*lookups || s.hits != 2*hits {
+		t.Errorf("%d hits in %d look-ups, and %d in %d after solving it again", hits, lookups, s.hits, s.lookups)
+	}
+}
+
+func TestOnlyEndlessGamesHit(t *testing.T) {
+	for _, w := range workload.Stacks()[1:3] {
+		s, rate := new(solver), -1.0
+		s.Stacks(make([]int, 50), w.Load().Cases[:50])
+		s.Report(func(value float64, _ string) { rate = value })
+		if rate < 0 || (rate > 0) != (w.Name == "endless") {
+			t.Errorf("the hit rate on %s is %v", w.Name, rate)
+		}
+	}
+}

@@ -1,0 +1,15 @@
+package structs_test
+
+import (
+	"fmt"
+
+	"github.com/boardbench/boardbench/impl/structs"
+	"github.com/boardbench/boardbench/workload"
+)
+
+func ExampleNew() {
+	answers := make([]int, 4)
+	structs.New().Shark(answers, workload.Shark()[1].Load().Cases[:4])
+	fmt.Println(answers)
+	// Output: [85 27 65 100]
+}

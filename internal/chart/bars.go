@@ -1,0 +1,57 @@
+package chart
+
+import (
+	"fmt"
+	"math"
+)
+
+// A Bar is one labelled value. Low and High are both 0 if it has no interval.
+type Bar struct {
+	Label, Text      string
+	Value, Low, High float64
+	Look             Look
+}
+
+const (
+	barPitch = 22
+	barsLeft = 82
+	barsEnd  = width - 62
+)
+
+// LogBars draws positive values as bars that grow from origin, on a logarithmic axis.
+func LogBars(f Frame, bars []Bar, origin float64, tickLabel func(float64) string) string {
+	least, most := origin, origin
+	for _, b := range bars {
+		least, most = min(least, b.Value), max(most, b.Value, b.High)
+	}
+	return drawBars(f, bars, logScale(least, most, barsLeft, barsEnd), origin, tickLabel)
+}
+
+// LinearBars draws bars that grow from zero.
+func LinearBars(f Frame, bars []Bar) string {
+	most := math.SmallestNonzeroFloat64
+	for _, b := range bars {
+		most = max(most, b.Value)
+	}
+	return drawBars(f, bars, scale{high: most, from: barsLeft, to: barsEnd, ticks: []float64{0}, linear: true}, 0, func(float64) string { return "0" })
+}
+
+func drawBars(f Frame, bars []Bar, x scale, origin float64, tickLabel func(float64) string) string {
+	bottom := float64(top + barPitch*len(bars))
+	c := newCanvas(f, bottom+24)
+	for _, tick := range x.ticks {
+		c.rule(x.at(tick), top, x.at(tick), bottom)
+		c.text(x.at(tick), bottom+14, "middle", "faint", tickLabel(tick))
+	}
+	for i, b := range bars {
+		y := top + barPitch*(float64(i)+0.5)
+		left, right := min(x.at(origin), x.at(b.Value)), max(x.at(origin), x.at(b.Value))
+		c.text(barsLeft-8, y+4, "end", "label", shorten(b.Label, 11))
+		fmt.Fprintf(c, `<rect fill="%s" x="%.1f" y="%.1f" width="%.1f" height="14"/>`+"\n", b.Look.color(), left, y-7, max(right-left, 2))
+		if b.High > b.Low {
+			fmt.Fprintf(c, `<path class="whisker" d="M%.1f %.1fv6m0-3H%.1fm0-3v6"/>`+"\n", x.at(b.Low), y-3, x.at(b.High))
+		}
+		c.text(width-10, y+4, "end", "value", b.Text)
+	}
+	return c.finish()
+}
