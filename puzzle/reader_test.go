@@ -293,7 +293,7 @@ func fuzz(f *testing.F, read parser, valid string) {
 		if _, ok := errors.AsType[*puzzle.SyntaxError](got.err); got.err != nil && !ok {
 			t.Fatalf("an invalid case, or an error without a place: %v", got.err)
 		}
-		if slow := read(iotest.OneByteReader(strings.NewReader(text))); fmt.Sprint(slow) != fmt.Sprint(got) {
+		if slow := read(iotest.OneByteReader(strings.NewReader(text))); fmt.Sprint(slow.cases, slow.expected, slow.err) != fmt.Sprint(got.cases, got.expected, got.err) {
 			t.Fatalf("the fast path gives %v\nthe slow path gives %v", got, slow)
 		}
 		if again := read(strings.NewReader(strings.Join(got.cases, ""))); !slices.Equal(again.cases, got.cases) {

@@ -32,7 +32,8 @@ func (c *check[C]) diagnose() []mistake.Mistake[C] {
 // shrinkTime bounds the search for a simpler case.
 const shrinkTime = 8 * time.Second
 
-// shrink moves to a simpler case with the same fault and no more work, for as long as it finds one.
+// shrink moves to a simpler case with the same fault, for as long as it finds
+// one. A wrong answer will be traced by hand, so its case may not grow longer.
 func (c *check[C]) shrink(parent context.Context, best trial[C]) (trial[C], error) {
 	ctx, cancel := context.WithTimeout(parent, shrinkTime)
 	defer cancel()
@@ -45,7 +46,7 @@ func (c *check[C]) shrink(parent context.Context, best trial[C]) (trial[C], erro
 		t := trial[C]{input: candidates[at%len(candidates)]}
 		t.want, t.work = c.Oracle(t.input)
 		// A process is dear, and a suspect predicts where the program will be right.
-		if t.work > best.work || len(suspects) > 0 && suspects[0].Solve(t.input) == t.want {
+		if best.fault == WrongAnswer && t.work > best.work || len(suspects) > 0 && suspects[0].Solve(t.input) == t.want {
 			continue
 		}
 		var err error

@@ -51,7 +51,8 @@ func simplerBoards(b shark.Board) []shark.Board {
 	return boards
 }
 
-// simplerGames drops a piece, trims the board, or whitens a row or a cell.
+// simplerGames drops a piece, trims the board, moves a piece towards the first
+// corner, or whitens a row or a cell.
 func simplerGames(g stacks.Game) []stacks.Game {
 	var games []stacks.Game
 	for i := range int(g.Count) {
@@ -62,6 +63,13 @@ func simplerGames(g stacks.Game) []stacks.Game {
 	}
 	for corner := range uint8(4) {
 		games = append(games, trimmed(g, corner/2, corner%2))
+	}
+	for i, p := range g.Pieces[:g.Count] {
+		for _, d := range []stacks.Direction{stacks.Up, stacks.Left} {
+			nearer := g
+			nearer.Pieces[i].Cell = d.From(p.Cell)
+			games = append(games, nearer)
+		}
 	}
 	for _, span := range []uint8{g.Size, 1} {
 		for row := range g.Size {
