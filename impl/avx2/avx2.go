@@ -1,6 +1,6 @@
 // Package avx2 solves 32 states a step, one in each byte of a vector register.
 //
-// The search expands nodes of many boards together, transposed so that a
+// The search expands nodes of many boards together, stored so that a
 // register holds one fish of 32 nodes. The turn loop gives each lane a game,
 // and refills the lane when the game ends. Every branch becomes a blend.
 //
@@ -37,7 +37,7 @@ type solver struct {
 	frontier vector.Frontier
 }
 
-func (s *solver) Shark(dst []int, src []shark.Board) { s.frontier.Search(dst, src, 0) }
+func (s *solver) Shark(dst []int, src []shark.Board) { s.frontier.Search(dst, src) }
 
 func (s *solver) Stacks(dst []int, src []stacks.Game) {
 	dst = dst[:len(src)]

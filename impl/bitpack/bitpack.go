@@ -1,6 +1,6 @@
 // Package bitpack keeps a state in machine words, four bits to an item.
 //
-// A shark board is two uint64 words, so a copy is two register moves. A fish
+// A shark board is three uint64 words, so a copy never leaves the registers. A fish
 // turns by one table look-up and swaps by arithmetic on all sixteen nibbles at
 // once. A stack of pieces is nibbles in one word, which a move cuts with a shift.
 //

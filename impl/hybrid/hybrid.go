@@ -26,5 +26,6 @@ type solver struct {
 	table    vector.Table // first, so that its vectors are aligned
 	frontier vector.Frontier
 	game     packed.Game
+	queue    [fewBoards]packed.Node
 	vectors  bool
 }

@@ -22,7 +22,7 @@ func (s *solver) Shark(dst []int, src []shark.Board) {
 		dst[i] = number
 		if hunter.Ray() != 0 {
 			s.search++
-			dst[i] += s.bestGain(packed.NewSea(&src[i]).Without(number), hunter)
+			dst[i] += s.bestGain(packed.NewSea(&src[i]), hunter)
 		}
 	}
 }
@@ -39,11 +39,11 @@ func (s *solver) bestGain(sea packed.Sea, hunter packed.Pose) int {
 	swum := sea.Swum(hunter)
 	best := 0
 	for ray := hunter.Ray(); ray != 0; ray >>= 8 {
-		gain, prey := swum.At(packed.Pose(ray).Cell())
+		place, gain, prey := swum.At(packed.Pose(ray).Cell())
 		if prey.Ray() != 0 {
-			gain += s.bestGain(swum.Without(gain), prey)
+			gain += s.bestGain(swum.Without(place), prey)
 		}
-		best = max(best, prey.Worth(gain))
+		best = max(best, gain)
 	}
 	*slot = entry{sea: sea, search: s.search, hunter: hunter, gain: uint8(best)}
 	return best

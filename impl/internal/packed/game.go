@@ -63,8 +63,8 @@ func (g *Game) place(i int, p stacks.Piece, above uint8) {
 
 // Turn plays one turn and reports whether the game ended in it.
 //
-// Whether a piece bounces, carries others or lands on red is close to random,
-// so these choices are made with arithmetic rather than branches.
+// Whether a piece bounces, how many it carries and whether they land on red are
+// close to random, so arithmetic and tables decide those, rather than branches.
 func (g *Game) Turn() (ended bool) {
 	for number := uint32(1); number <= g.count; number++ {
 		from, step := g.cell[number&15], g.step[number&15]
@@ -77,22 +77,24 @@ func (g *Game) Turn() (ended bool) {
 			continue
 		}
 
-		// A pile holds at most three pieces until the game ends.
 		pile := uint32(g.piles[from])
-		width := uint32(12)
-		if pile>>4&15 == number {
-			width = 8
+		if pile == number { // alone, as most pieces are
+			landed := uint32(g.piles[to])<<4 | number
+			if landed > fullPile {
+				return true
+			}
+			g.piles[from], g.piles[to], g.cell[number&15] = 0, uint16(landed), to
+			continue
 		}
-		if pile&15 == number {
-			width = 4
-		}
+
+		width := uint32(widths[(pile^number*0x111)&fullPile])
 		left := pile >> (width & 31)
 		moved := pile ^ left<<(width&31)
 		g.piles[from] = uint16(left)
 		g.cell[number&15], g.cell[moved&15], g.cell[moved>>4&15] = to, to, to
 
-		landed := uint32(g.piles[to])<<(width&31) | uint32(landings[color&1][moved&0xfff])
-		if landed > 0xfff {
+		landed := uint32(g.piles[to])<<(width&31) | uint32(landings[color&1][moved&fullPile])
+		if landed > fullPile {
 			return true
 		}
 		g.piles[to] = uint16(landed)
@@ -100,10 +102,26 @@ func (g *Game) Turn() (ended bool) {
 	return false
 }
 
-// landings gives a moved pile as it lands on white and on red.
-var landings = makeLandings()
+// fullPile masks three pieces, the most that a pile holds until the game ends.
+const fullPile = 0xfff
 
-func makeLandings() (table [2][1 << 12]uint16) {
+var (
+	// landings gives a moved pile as it lands on white and on red.
+	landings = makeLandings()
+	// widths gives the bits of a pile from its top down to its first zero nibble.
+	widths = makeWidths()
+)
+
+func makeWidths() (table [fullPile + 1]uint8) {
+	for pile := range table {
+		for table[pile] = 4; pile>>(table[pile]-4)&15 != 0 && table[pile] < 12; {
+			table[pile] += 4
+		}
+	}
+	return table
+}
+
+func makeLandings() (table [2][fullPile + 1]uint16) {
 	for pile := range uint16(len(table[0])) {
 		table[stacks.White][pile] = pile
 		for rest := pile; rest != 0; rest >>= 4 {

@@ -13,7 +13,7 @@ func Hunt(b *shark.Board) int {
 	if hunter.Ray() == 0 {
 		return number
 	}
-	return number + NewSea(b).Without(number).bestGain(hunter)
+	return number + NewSea(b).bestGain(hunter)
 }
 
 // bestGain returns the most that a shark that has just eaten can still gain.
@@ -23,11 +23,19 @@ func (s Sea) bestGain(hunter Pose) int {
 	s = s.Swum(hunter)
 	best := 0
 	for ray := hunter.Ray(); ray != 0; ray >>= 8 {
-		gain, prey := s.At(Pose(ray).Cell())
+		place, gain, prey := s.At(Pose(ray).Cell())
 		if prey.Ray() != 0 {
-			gain += s.Without(gain).bestGain(prey)
+			gain += s.Without(place).bestGain(prey)
 		}
-		best = max(best, prey.Worth(gain))
+		best = max(best, gain)
 	}
 	return best
+}
+
+// A Node is a shark that has just eaten, for a search that does not recurse.
+type Node struct {
+	Sea    Sea
+	Hunter Pose
+	Score  uint8
+	Board  uint8 // which board of a small batch it hunts on
 }

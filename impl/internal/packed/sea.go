@@ -24,19 +24,18 @@ func NewPose(cell int, d shark.Direction) Pose { return alive | Pose(d-shark.Up)
 // Cell returns the cell of p.
 func (p Pose) Cell() uint64 { return uint64(p & 15) }
 
-// Worth returns gain if p is a living fish and 0 if it is a hole, without a branch.
-func (p Pose) Worth(gain int) int { return gain & -int(p/alive) }
-
 // Ray returns the cells ahead of p, nearest first, a byte each. Each byte is
 // a living Pose, so that the word is zero exactly when no cell is left.
 func (p Pose) Ray() uint32 { return rays[p] }
 
-// A Sea is a shark board in two words, with a nibble for each fish, fish 1
-// lowest. Sixteen fish and "empty" would not fit a nibble for each cell, so
-// eaten fish stay on as holes, which others swap with but which never move.
+// A Sea is a shark board in three words, with a nibble in each for every living
+// fish, the first to move lowest. Sixteen fish and "empty" would not fit a
+// nibble for each cell. The nibbles beyond the last fish are zero.
 type Sea struct {
 	cells    uint64
 	headings uint64
+	indexes  uint64 // each fish's number, less one
+	bits     uint   // in use in each word
 }
 
 const (
@@ -44,34 +43,24 @@ const (
 	lowBits    = 7 * eachNibble
 )
 
-// NewSea packs b.
+// NewSea packs b as it is after the first bite.
 func NewSea(b *shark.Board) Sea {
-	var s Sea
+	s := Sea{indexes: 0xfedcba9876543210, bits: 64}
 	for cell, fish := range b {
 		shift := (fish.Number - 1) * 4 & 63
 		s.cells |= uint64(cell) << shift
 		s.headings |= uint64((fish.Direction-shark.Up)&7) << shift
 	}
 	s.headings |= 8 * eachNibble
-	return s
+	return s.Without(Place(b[0].Number-1) * 4)
 }
 
-// SeaOf packs the poses of the fish, in the order of their numbers.
-func SeaOf(fish *[shark.Cells]Pose) Sea {
-	var s Sea
-	for _, pose := range fish {
-		s.cells = s.cells>>4 | uint64(pose)<<60
-		s.headings = s.headings>>4 | uint64(pose>>4)<<60
+// Poses returns the pose of each fish, in the order of their numbers.
+func (s Sea) Poses() (poses [shark.Cells]Pose) {
+	for ; s.headings != 0; s.cells, s.headings, s.indexes = s.cells>>4, s.headings>>4, s.indexes>>4 {
+		poses[s.indexes&15] = Pose(s.headings<<4 | s.cells&15)
 	}
-	return s
-}
-
-// Unpack is the inverse of SeaOf.
-func (s Sea) Unpack(fish *[shark.Cells]Pose) {
-	for i := range fish {
-		fish[i] = Pose(s.headings<<4 | s.cells&15)
-		s.cells, s.headings = s.cells>>4, s.headings>>4
-	}
+	return poses
 }
 
 // Hash mixes s into a word whose high bits are the best spread.
@@ -80,22 +69,28 @@ func (s Sea) Hash() uint64 {
 	return (s.cells*goldenRatio ^ s.headings) * goldenRatio
 }
 
-// on returns a word whose nibbles are 8 for the fish on cell and 0 for the rest.
+// on returns a word whose nibbles are 8 where the cell is cell, and 0 elsewhere.
 func (s Sea) on(cell uint64) uint64 {
 	differences := s.cells ^ cell*eachNibble
 	return ^((differences&lowBits + lowBits) | differences | lowBits)
 }
 
-// At returns the number of the fish on cell and its pose, which has no heading for a hole.
-func (s Sea) At(cell uint64) (number int, pose Pose) {
-	shift := uint(bits.TrailingZeros64(s.on(cell)|1<<63)) &^ 3 & 63
-	return int(shift/4) + 1, Pose(s.headings>>shift<<4 | cell)
+// A Place is where a fish's nibbles are in a Sea, in bits.
+type Place uint8
+
+// At finds the fish on cell. An empty cell has the number 0 and no heading.
+// The last nibble is always free, so it stands for "none" without a branch.
+func (s Sea) At(cell uint64) (place Place, number int, pose Pose) {
+	place = Place(bits.TrailingZeros64(s.on(cell)&s.headings|1<<63) & 60)
+	heading := s.headings >> place & 15
+	return place, int(s.indexes>>place&15 + heading>>3), Pose(heading<<4 | cell)
 }
 
-// Without returns s after fish number has been eaten.
-func (s Sea) Without(number int) Sea {
-	s.headings &^= 15 << (uint(number-1) * 4 & 63)
-	return s
+// Without returns s after the fish at place has been eaten.
+func (s Sea) Without(place Place) Sea {
+	later := ^uint64(0) << (place & 63)
+	closeUp := func(word uint64) uint64 { return word&^later | word>>4&later }
+	return Sea{closeUp(s.cells), closeUp(s.headings), closeUp(s.indexes), s.bits - 4}
 }
 
 // Swum returns s after every fish has moved, with the shark on the cell of hunter.
@@ -106,7 +101,7 @@ func (s Sea) Without(number int) Sea {
 func (s Sea) Swum(hunter Pose) Sea {
 	turn := &turns[hunter.Cell()]
 	from := s.cells & 15
-	for range shark.Cells {
+	for left := s.bits; left != 0; left -= 4 {
 		pose := uint64(turn[uint8(s.headings<<4|from)])
 		to := pose & 15
 		change := from ^ to
@@ -117,6 +112,8 @@ func (s Sea) Swum(hunter Pose) Sea {
 		s.cells = bits.RotateLeft64(s.cells^(s.on(to)>>3|1)*change, -4)
 		s.headings = s.headings>>4 | pose>>4<<60
 	}
+	s.cells >>= -s.bits & 63
+	s.headings >>= -s.bits & 63
 	return s
 }
 
@@ -129,7 +126,6 @@ var (
 func makeTurns() (table [shark.Cells][256]Pose) {
 	for hunter := range table {
 		for cell := range shark.Cells {
-			table[hunter][cell] = Pose(cell)
 			for start := shark.Up; start <= shark.UpRight; start++ {
 				for d := start; ; d = d.Turned() {
 					if next, ok := d.From(cell); ok && next != hunter {

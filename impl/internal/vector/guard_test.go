@@ -71,7 +71,7 @@ func TestSearchStaysWithinItsBatch(t *testing.T) {
 		for _, n := range []int{1, 31, 32, 33, 65, len(set.Cases)} {
 			src, dst := guarded[shark.Board](f, n), guarded[int](f, n)
 			copy(src, set.Cases)
-			if one[Frontier](f).Search(dst, src, 0); !slices.Equal(dst, set.Answers[:n]) {
+			if one[Frontier](f).Search(dst, src); !slices.Equal(dst, set.Answers[:n]) {
 				t.Errorf("wrong answers in a batch of %d", n)
 			}
 		}
@@ -88,10 +88,10 @@ func TestExpandFillsItsWindowAndNoMore(t *testing.T) {
 	})
 	src := draw.Many(draw.Seeded(1), Width, threeChildren)
 	againstGuardPages(t, func(f fence) {
-		fish, hunter, score, board := one[[window][16]uint8](f), one[[window]uint8](f), one[[window]uint8](f), one[[window]int](f)
-		best := guarded[int](f, Width)
-		planted, _ := plant(fish, hunter, score, board, &src[0][0].Number, 0, Width, best)
-		if children := expand(fish, hunter, score, board, planted, best); children != window {
+		const at = capacity - window
+		stack, best := one[nodes](f), guarded[int](f, Width)
+		planted, _ := plant(stack, at, &src[0][0].Number, 0, best)
+		if children := expand(stack, at, planted, best); children != window {
 			t.Errorf("%d nodes have %d children, want %d", planted, children, window)
 		}
 	})

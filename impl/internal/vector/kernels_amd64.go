@@ -5,16 +5,16 @@
 package vector
 
 // plant reads boards from src, which is board next of len(best), until it has made
-// want nodes or none is left. It sets their entries of best to the first bite.
+// 32 nodes from at on or none is left. It sets their entries of best to the first bite.
 //
 //go:noescape
-func plant(fish *[96][16]uint8, hunter *[96]uint8, score *[96]uint8, board *[96]int, src *uint8, next int, want int, best []int) (planted int, end int)
+func plant(nodes *[20][1728]uint8, at int, src *uint8, next int, best []int) (planted int, end int)
 
-// expand moves the fish of the first count nodes, 1 to 32, tries every bite, and
-// raises best[board]. It replaces the nodes by their children, and counts those.
+// expand moves the fish of count nodes from at on, 1 to 32, tries every bite, and raises
+// best[board]. It replaces the nodes by their children, in a window of 96, and counts those.
 //
 //go:noescape
-func expand(fish *[96][16]uint8, hunter *[96]uint8, score *[96]uint8, board *[96]int, count int, best []int) (children int)
+func expand(nodes *[20][1728]uint8, at int, count int, best []int) (children int)
 
 // survey fills sides for a board of the given size, 0 to 12.
 //

@@ -17,13 +17,9 @@ func Unavailable() error {
 
 // These let the package compile. No scalar code stands in under a vector's name.
 
-func plant(*[window][16]uint8, *[window]uint8, *[window]uint8, *[window]int, *uint8, int, int, []int) (int, int) {
-	panic(Unavailable())
-}
+func plant(*nodes, int, *uint8, int, []int) (int, int) { panic(Unavailable()) }
 
-func expand(*[window][16]uint8, *[window]uint8, *[window]uint8, *[window]int, int, []int) int {
-	panic(Unavailable())
-}
+func expand(*nodes, int, int, []int) int { panic(Unavailable()) }
 
 func survey(*[256]uint8, *[144]uint8, int) { panic(Unavailable()) }
 

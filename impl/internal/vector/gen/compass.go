@@ -57,6 +57,10 @@ func byHeading(name string, entry func(direction int) byte) Mem {
 
 func bitByHeading() Mem { return byHeading("bitByHeading", func(d int) byte { return 1 << d }) }
 
+func otherBitsByHeading() Mem {
+	return table("otherBitsByHeading", func(heading int) byte { return ^byte(uint16(1) << heading >> liveFlag) })
+}
+
 func offsetByHeading() Mem { return byHeading("offsetByHeading", offset) }
 
 // moveByBit maps the nibble of a one-direction set that starts at bit first

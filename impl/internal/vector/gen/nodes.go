@@ -3,28 +3,26 @@ package main
 import (
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
-	. "github.com/mmcloughlin/avo/reg"
 )
 
-// nodeParams are the first parameters of both shark kernels: a window on each
-// array of the frontier.
-const nodeParams = "fish *[96][16]uint8, hunter, score *[96]uint8, board *[96]int"
+// The frontier is a plane for each byte of a node, as frontier.go describes it.
+const (
+	nodesType = "*[20][1728]uint8"
+	planeSize = 1728
+)
 
-// nodes addresses those arrays.
-type nodes struct{ fish, hunter, score, board Mem }
+// nodes addresses one node in each plane.
+type nodes struct{ Mem }
 
+// loadNodes returns node at, given the parameters nodes and at.
 func loadNodes() nodes {
-	return nodes{
-		fish:   Mem{Base: argument("fish")},
-		hunter: Mem{Base: argument("hunter")},
-		score:  Mem{Base: argument("score")},
-		board:  Mem{Base: argument("board")},
-	}
+	base := argument("nodes")
+	ADDQ(argument("at"), base)
+	return nodes{Mem{Base: base}}
 }
 
-// fishOf addresses the fish of node i. x86 cannot scale an index by 16.
-func (n nodes) fishOf(i Register) Mem {
-	twice := GP64()
-	LEAQ(Mem{Base: i, Index: i, Scale: 1}, twice)
-	return n.fish.Idx(twice, 8)
-}
+func (n nodes) fish(i int) Mem { return n.Offset(i * planeSize) }
+func (n nodes) hunter() Mem    { return n.fish(numFish) }
+func (n nodes) score() Mem     { return n.fish(numFish + 1) }
+func (n nodes) boardLow() Mem  { return n.fish(numFish + 2) }
+func (n nodes) boardHigh() Mem { return n.fish(numFish + 3) }

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"encoding/binary"
+
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
 )
@@ -9,17 +11,18 @@ import (
 // node each fish's pose, so the loop inverts a permutation, which AVX2 cannot
 // scatter: it makes all sixteen poses at once and then stores them one by one.
 func plant() {
-	TEXT("plant", NOSPLIT, "func("+nodeParams+", src *uint8, next, want int, best []int) (planted, end int)")
+	TEXT("plant", NOSPLIT, "func(nodes "+nodesType+", at int, src *uint8, next int, best []int) (planted, end int)")
 	Pragma("noescape")
 	Doc("plant reads boards from src, which is board next of len(best), until it has made",
-		"want nodes or none is left. It sets their entries of best to the first bite.")
+		"32 nodes from at on or none is left. It sets their entries of best to the first bite.")
 	const boardSize = 2 * numFish
 	out := loadNodes()
 	src, next := Mem{Base: argument("src")}, argument("next")
 	best, end := Mem{Base: Load(Param("best").Base(), GP64())}, Load(Param("best").Len(), GP64())
-	want, planted := argument("want"), GP64()
+	planted := GP64()
 	XORL(planted.As32(), planted.As32())
-	pairs := scratch(width)
+	offsets := scratch(2 * width)
+	poses := offsets.Offset(width)
 
 	Label("board")
 	number, direction := GP64(), GP64()
@@ -31,26 +34,27 @@ func plant() {
 	CMPL(direction.As32(), Imm(3))
 	JAE(LabelRef("skip"))
 
-	Comment("Each 16-bit pair becomes the fish's index and its pose.")
-	fromZero, headings := and(sub(src, splat(1)), pair("indexAndDirection", func(int) (byte, byte) { return 15, 7 })), YMM()
-	VPSLLW(Imm(4), fromZero, headings)
-	isHigh := pair("highBytes", func(int) (byte, byte) { return 0, 0xff })
-	cells := pair("liveCells", func(cell int) (byte, byte) { return 0, liveFlag<<4 | byte(cell) })
-	store(pairs, or(choose(load(isHigh), headings, fromZero), cells))
-
-	node := GP64()
-	LEAQ(out.fishOf(planted), node)
+	Comment("Each cell's 16 bits give the offset of its fish's plane, and that fish's pose.")
+	fromZero, headings := sub(src, splat(1)), YMM()
+	store(offsets, binaryOp(VPMULLW)(and(fromZero, words("indexMask", func(int) uint16 { return 15 })), words("planeSize", func(int) uint16 { return planeSize })))
+	VPSRLW(Imm(4), and(fromZero, words("directionMask", func(int) uint16 { return 7 << 8 })), headings)
+	store(poses, or(headings, words("liveCells", func(cell int) uint16 { return liveFlag<<4 | uint16(cell) })))
 	for cell := range numFish {
-		index, pose := GP64(), GP32()
-		MOVBLZX(pairs.Offset(2*cell), index.As32())
-		MOVBLZX(pairs.Offset(2*cell+1), pose)
-		MOVB(pose.As8(), Mem{Base: node, Index: index, Scale: 1})
+		offset, pose := GP64(), GP32()
+		MOVWLZX(offsets.Offset(2*cell), offset.As32())
+		MOVBLZX(poses.Offset(2*cell), pose)
+		MOVB(pose.As8(), out.Idx(offset, 1))
 		if cell == 0 {
-			MOVB(pose.As8(), out.hunter.Idx(planted, 1))
-			MOVB(number.As8(), out.score.Idx(planted, 1))
+			MOVB(pose.As8(), out.hunter())
 		}
 	}
-	MOVQ(next, out.board.Idx(planted, 8))
+	MOVB(number.As8(), out.score())
+	index := GP64()
+	MOVQ(next, index)
+	MOVB(index.As8(), out.boardLow())
+	SHRQ(Imm(8), index)
+	MOVB(index.As8(), out.boardHigh())
+	INCQ(out.Base)
 	INCQ(planted)
 
 	Label("skip")
@@ -58,7 +62,7 @@ func plant() {
 	INCQ(next)
 	CMPQ(next, end)
 	JGE(LabelRef("done"))
-	CMPQ(planted, want)
+	CMPQ(planted, Imm(width))
 	JLT(LabelRef("board"))
 
 	Label("done")
@@ -68,12 +72,11 @@ func plant() {
 	RET()
 }
 
-// pair returns a constant with two bytes for each cell.
-func pair(name string, bytes func(cell int) (low, high byte)) Mem {
+// words returns a constant with 16 bits for each cell.
+func words(name string, word func(cell int) uint16) Mem {
 	var data []byte
 	for cell := range numFish {
-		low, high := bytes(cell)
-		data = append(data, low, high)
+		data = binary.LittleEndian.AppendUint16(data, word(cell))
 	}
 	return constant(name, data)
 }

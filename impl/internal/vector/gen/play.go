@@ -27,10 +27,15 @@ type move struct {
 	count    Op // how many pieces move: 0 if blocked both ways
 	red      Op // a mask
 	flip     Op // count where red, else 0
+
+	moverAbove Op // afterwards
 }
 
 // play has no board of stacks: a piece knows its cell and how many lie above
 // it, so a move is the same few operations on every piece, with no scatter.
+//
+// Each move writes every piece's cell and above one place down, and the mover's
+// last. So the mover is always first, and after a turn all are back in order.
 func play() {
 	TEXT("play", NOSPLIT, "func(position "+positionType+", sides *[32][256]uint8, pieces, limit int, busy uint32) (played int, ended uint32)")
 	Pragma("noescape")
@@ -38,40 +43,33 @@ func play() {
 		"a game in a busy lane has ended. It returns the lanes that ended in the last turn.")
 	first, sides := argument("position"), Mem{Base: argument("sides")}
 	pieces, limit, busy := argument("pieces"), argument("limit"), Load(Param("busy"), GP32())
-	end, mover, next, played := GP64(), GP64(), GP64(), GP64()
-	IMUL3Q(U32(pieceSize), pieces, end)
-	ADDQ(first, end)
-	MOVQ(first, mover)
+	place := func(i int) piece { return pieceAt(Mem{Base: first, Disp: i * pieceSize}) }
+	last, own, played := GP64(), GP64(), GP64()
+	IMUL3Q(U32(pieceSize), pieces, last)
+	LEAQ(Mem{Base: first, Index: last, Scale: 1, Disp: -pieceSize}, last)
 	XORL(played.As32(), played.As32())
-	early := scratch(width)
-
 	deepest := zero()
-	around := YMM()
-	gather(around, sides, Mem{Base: first})
 
+	Label("turn")
+	MOVQ(first, own) // facing and axis do not rotate
 	Label("move")
-	m := decide(pieceAt(Mem{Base: mover}), around)
-
-	Comment("The next mover's cell is settled first, so that its look-up overlaps this move.")
-	LEAQ(Mem{Base: mover, Disp: pieceSize}, next)
-	CMPQ(next, end)
-	CMOVQEQ(first, next)
-	nextCell, _ := m.carry(pieceAt(Mem{Base: next}))
-	store(early, nextCell)
-
-	for i := range maxPieces {
+	mover := pieceAt(Mem{Base: own})
+	mover.cell, mover.above = place(0).cell, place(0).above
+	m := decide(mover, gather(sides, mover.cell))
+	for i := 1; i < maxPieces; i++ {
 		if i >= minPieces {
 			CMPQ(pieces, Imm(uint64(i)))
 			JEQ(LabelRef("moved"))
 		}
-		Commentf("Piece %d.", i+1)
-		VPMAXUB(m.apply(pieceAt(Mem{Base: first, Disp: i * pieceSize})), deepest, deepest)
+		Commentf("The piece %d places after the mover.", i)
+		VPMAXUB(m.apply(place(i), place(i-1)), deepest, deepest)
 	}
 	Label("moved")
-	gather(around, sides, early)
-	MOVQ(next, mover)
-	CMPQ(mover, first)
-	JNE(LabelRef("move"))
+	store(pieceAt(Mem{Base: last}).cell, m.to)
+	store(pieceAt(Mem{Base: last}).above, m.moverAbove)
+	ADDQ(U32(pieceSize), own)
+	CMPQ(own, last)
+	JLS(LabelRef("move"))
 
 	Comment("A game that ended in mid-turn has played on, but deepest remembers.")
 	INCQ(played)
@@ -79,7 +77,7 @@ func play() {
 	ANDL(busy, ended.As32())
 	JNZ(LabelRef("done"))
 	CMPQ(played, limit)
-	JLT(LabelRef("move"))
+	JLT(LabelRef("turn"))
 
 	Label("done")
 	Store(played, Return("played"))
@@ -88,22 +86,21 @@ func play() {
 	RET()
 }
 
-// gather sets each lane of result to that lane's sides[cell]. AVX2 cannot
-// gather bytes, and two chains of inserts beat its gather of words.
-func gather(result VecVirtual, sides, cells Mem) {
+// gather returns each lane's sides[cell]. AVX2 cannot gather bytes, and four
+// chains of inserts beat its gather of words.
+func gather(sides, cells Mem) Op {
 	Comment("Look up what is around the mover, lane by lane.")
-	halves := [2]VecVirtual{XMM(), XMM()}
-	for _, half := range halves {
-		VPXOR(half, half, half)
-	}
-	for i := range width / 2 {
-		for h, half := range halves {
-			lane, cell := h*width/2+i, GP64()
+	quarters := [4]VecVirtual{zero(), zero(), zero(), zero()}
+	for i := range width / 4 {
+		for q, quarter := range quarters {
+			lane, cell := q*width/4+i, GP64()
 			MOVBLZX(cells.Offset(lane), cell.As32())
-			VPINSRB(Imm(uint64(i)), sides.Offset(lane*256).Idx(cell, 1), half, half)
+			VPINSRB(Imm(uint64(i)), sides.Offset(lane*256).Idx(cell, 1), quarter.AsX(), quarter.AsX())
 		}
 	}
-	VINSERTI128(Imm(1), halves[1], halves[0].AsY(), result)
+	low, high := binaryOp(VPUNPCKLQDQ)(quarters[0], quarters[1]), binaryOp(VPUNPCKLQDQ)(quarters[2], quarters[3])
+	VINSERTI128(Imm(1), high.AsX(), low, low)
+	return low
 }
 
 // decide bounces p where it must, and works out its move.
@@ -118,26 +115,19 @@ func decide(p piece, around Op) move {
 	m := move{from: load(p.cell), red: equal(ahead, facing)}
 	m.to = add(lookUp(stepByBit, and(ahead, splat(0x0f))), m.from)
 	m.count = unless(equal(ahead, splat(0)), add(p.above, splat(1)))
-	m.flip = and(m.count, m.red)
+	m.flip, m.moverAbove = and(m.count, m.red), unless(m.red, p.above)
 	return m
 }
 
-// carry returns p's cell after the move, and how many pieces are above it once
-// the moved ones are lifted off. That is negative exactly if p is one of them.
-func (m move) carry(p piece) (cell, lifted VecVirtual) {
-	old := load(p.cell)
-	lifted = sub(p.above, and(equal(old, m.from), m.count))
-	return choose(lifted, m.to, old), lifted
-}
-
-// apply updates p, and returns how many pieces are now above it.
-func (m move) apply(p piece) Op {
-	old, above := load(p.cell), load(p.above)
-	lifted := sub(above, and(equal(old, m.from), m.count))
-	store(p.cell, choose(lifted, m.to, old))
-	stayed := add(lifted, and(equal(old, m.to), m.count))
+// apply writes p as it is after the move to next, and returns how many pieces are then above it.
+func (m move) apply(p, next piece) Op {
+	cell, above := load(p.cell), load(p.above)
+	// With the moved pieces lifted off, this is negative exactly if p is one of them.
+	lifted := sub(above, and(equal(cell, m.from), m.count))
+	store(next.cell, choose(lifted, m.to, cell))
+	stayed := add(lifted, and(equal(cell, m.to), m.count))
 	carried := add(xor(above, m.red), m.flip) // above on white, count-1-above on red
 	result := choose(lifted, carried, stayed)
-	store(p.above, result)
+	store(next.above, result)
 	return result
 }
