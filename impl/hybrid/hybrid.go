@@ -26,6 +26,7 @@ type solver struct {
 	table    vector.Table // first, so that its vectors are aligned
 	frontier vector.Frontier
 	game     packed.Game
-	queue    [fewBoards]packed.Node
+	queue    [2 * wide]packed.Node
+	next     [groupWindow]uint16
 	vectors  bool
 }

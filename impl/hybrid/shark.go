@@ -6,52 +6,61 @@ import (
 )
 
 const (
-	// fewBoards is the largest batch that may turn out too narrow for vectors.
-	fewBoards = 16
+	// fewBoards is the largest batch that is likely to hold just one search.
+	fewBoards = 3
 
 	// wide is the fewest waiting nodes that are worth the vector steps to come.
 	wide = 4
 )
 
 func (s *solver) Shark(dst []int, src []shark.Board) {
-	switch {
-	case !s.vectors:
-		for i := range src {
+	if s.vectors && (len(src) > fewBoards || len(src) > 1 && searches(src) > 1) {
+		s.frontier.Search(dst, src)
+		return
+	}
+	for i := range src {
+		number, hunter := packed.FirstBite(&src[i])
+		switch dst[i] = number; {
+		case hunter.Ray() == 0:
+		case s.vectors:
+			s.searchOne(dst[i:], packed.Node{Sea: packed.NewSea(&src[i]), Hunter: hunter, Score: number})
+		default:
 			dst[i] = packed.Hunt(&src[i])
 		}
-	case len(src) <= fewBoards:
-		s.searchFew(dst, src)
-	default:
-		s.frontier.Search(dst, src)
 	}
 }
 
-// searchFew goes breadth-first with scalar code, and hands over to vectors if the search widens.
-func (s *solver) searchFew(dst []int, src []shark.Board) {
-	const ring = uint(len(s.queue))
-	var head, tail uint
+// searches counts the boards that do not end at the first bite.
+func searches(src []shark.Board) (count int) {
 	for i := range src {
-		number, hunter := packed.FirstBite(&src[i])
-		if dst[i] = number; hunter.Ray() != 0 {
-			s.queue[tail%ring] = packed.Node{Sea: packed.NewSea(&src[i]), Hunter: hunter, Score: uint8(number), Board: uint8(i)}
-			tail++
-		}
+		_, hunter := packed.FirstBite(&src[i])
+		count += int(hunter.Onward())
 	}
+	return count
+}
+
+// searchOne raises dst[0] to the best score from root. It goes breadth-first
+// with scalar code, and hands over to vectors if the search widens.
+func (s *solver) searchOne(dst []int, root packed.Node) {
+	const ring = uint(len(s.queue))
+	s.queue[0] = root
+	head, tail, best := uint(0), uint(1), root.Score
 	for ; head < tail && tail-head < wide; head++ {
 		n := &s.queue[head%ring]
 		sea := n.Sea.Swum(n.Hunter)
 		for ray := n.Hunter.Ray(); ray != 0; ray >>= 8 {
 			place, gain, prey := sea.At(packed.Pose(ray).Cell())
-			score := n.Score + uint8(gain)
-			dst[n.Board] = max(dst[n.Board], int(score))
-			if prey.Ray() != 0 {
-				s.queue[tail%ring] = packed.Node{Sea: sea.Without(place), Hunter: prey, Score: score, Board: n.Board}
-				tail++
-			}
+			best = max(best, n.Score+gain)
+			// The child is always written, and kept only if it has a ray: no branch to guess.
+			child := &s.queue[tail%ring]
+			child.Sea, child.Hunter, child.Score = sea.Without(place), prey, n.Score+gain
+			tail += prey.Onward()
 		}
 	}
-	for ; head < tail; head++ {
-		s.frontier.Push(s.queue[head%ring])
+	if dst[0] = best; head < tail {
+		for ; head < tail; head++ {
+			s.frontier.Push(&s.queue[head%ring])
+		}
+		s.frontier.Drain(dst)
 	}
-	s.frontier.Drain(dst)
 }

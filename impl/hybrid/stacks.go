@@ -1,25 +1,28 @@
 package hybrid
 
 import (
-	"github.com/boardbench/boardbench/impl/internal/vector"
+	"slices"
+
 	"github.com/boardbench/boardbench/puzzle/stacks"
 )
 
 const (
-	// scalarGames is the most games that scalar code plays sooner than the lanes would.
-	scalarGames = 2
+	// scalarGames is how many scalar moves take as long as one vector move.
+	scalarGames = 4
+
+	// fewGames is the largest batch that would leave the lanes before repaying its seats.
+	fewGames = scalarGames + 1
 
 	// lookEvery is the number of turns between searches for repeated positions.
 	lookEvery = 4
 
-	// groupWindow is how many games are grouped at a time: few enough to stay in
-	// the cache over one pass for each number of pieces.
+	// groupWindow is how many games are grouped at a time: few enough to stay in the cache.
 	groupWindow = 2048
 )
 
 func (s *solver) Stacks(dst []int, src []stacks.Game) {
 	dst = dst[:len(src)]
-	if !s.vectors || len(src) <= scalarGames {
+	if !s.vectors || len(src) <= fewGames {
 		for i := range src {
 			s.game.Load(&src[i])
 			dst[i], _, _ = s.game.Finish(0)
@@ -30,7 +33,9 @@ func (s *solver) Stacks(dst []int, src []stacks.Game) {
 	for start := 0; start < len(src); start += groupWindow {
 		s.seatByPieces(dst, src[:min(start+groupWindow, len(src))], start)
 	}
-	s.playUntil(dst, scalarGames)
+	for s.table.Outplays(scalarGames) {
+		s.playOn(dst)
+	}
 	for s.table.Playing() > 0 {
 		index, played := s.table.Evict(&s.game, src)
 		dst[index], _, _ = s.game.Finish(played)
@@ -40,21 +45,26 @@ func (s *solver) Stacks(dst []int, src []stacks.Game) {
 // seatByPieces seats src[start:], those with most pieces first. A turn costs
 // every lane as much as the game with most pieces needs, so like plays with like.
 func (s *solver) seatByPieces(dst []int, src []stacks.Game, start int) {
-	for count := uint8(stacks.MaxPieces); count >= stacks.MinPieces; count-- {
-		for i := start; i < len(src); i++ {
-			if min(max(src[i].Count, stacks.MinPieces), stacks.MaxPieces) != count {
-				continue
-			}
+	// Each group is a list of places in the window, counted from 1, linked through s.next.
+	var first [stacks.MaxPieces + 1]uint16
+	for i := range src[start:] {
+		head := &first[min(src[start+i].Count, stacks.MaxPieces)]
+		s.next[i], *head = *head, uint16(i+1)
+	}
+	for _, place := range slices.Backward(first[:]) {
+		for ; place != 0; place = s.next[place-1] {
 			if s.table.Full() {
-				s.playUntil(dst, vector.Width-1)
+				s.playOn(dst)
 			}
-			s.table.Seat(i, &src[i])
+			index := start + int(place) - 1
+			s.table.Seat(index, &src[index])
 		}
 	}
 }
 
-func (s *solver) playUntil(dst []int, playing int) {
-	for s.table.Playing() > playing {
+// playOn plays until a lane comes free.
+func (s *solver) playOn(dst []int) {
+	for playing := s.table.Playing(); s.table.Playing() == playing; {
 		s.table.Play(dst, lookEvery-s.table.Clock()%lookEvery)
 		if s.table.Clock()%lookEvery == 0 {
 			s.table.DropRepeats(dst)

@@ -8,9 +8,13 @@ type mark struct {
 	piles [16]uint16 // the pile that each piece is in
 }
 
-// checkEvery is the number of turns between looks at the mark. A lone piece's
-// round trip is even, so looking after every turn would seldom find more.
-const checkEvery = 2
+const (
+	// firstMark is the turn of the first mark. Short games end before they pay for one.
+	firstMark = 16
+	// lookEvery is the number of turns between looks at the mark. A cycle's length is
+	// nearly always a multiple of it, so looking more often would seldom find one sooner.
+	lookEvery = 4
+)
 
 // Finish plays g on after the given number of turns, and returns its answer.
 // It also says how often it looked for a repeat and whether it found one.
@@ -19,18 +23,17 @@ const checkEvery = 2
 // repeats the same turns for ever; as none of them ended it, it is endless.
 // Brent's method finds the repeat with one mark, moved at doubling intervals.
 func (g *Game) Finish(played int) (answer, looks int, repeated bool) {
-	const firstMark = 8 // short games end before they pay for a mark
 	var m mark
-	nextMark := played + firstMark
-	for turn := played + 1; turn <= stacks.MaxTurns; turn++ {
-		if g.Turn() {
-			return turn, looks, false
+	for turn, look, nextMark := played, played+firstMark, played+firstMark; ; look += lookEvery {
+		for until := min(look, stacks.MaxTurns); turn < until; {
+			if turn++; g.Turn() {
+				return turn, looks, false
+			}
 		}
-		if (turn-played)%checkEvery != 0 || turn-played < firstMark {
-			continue
+		if turn >= stacks.MaxTurns {
+			return stacks.Endless, looks, false
 		}
-		looks++
-		if g.isAt(&m) {
+		if looks++; g.isAt(&m) {
 			return stacks.Endless, looks, true
 		}
 		if turn == nextMark {
@@ -38,7 +41,6 @@ func (g *Game) Finish(played int) (answer, looks int, repeated bool) {
 			nextMark += turn - played
 		}
 	}
-	return stacks.Endless, looks, false
 }
 
 func (g *Game) setMark(m *mark) {
@@ -49,8 +51,8 @@ func (g *Game) setMark(m *mark) {
 }
 
 func (g *Game) isAt(m *mark) bool {
-	// Three pieces are tested in one branch, which is then almost never taken.
-	if (g.cell[1]^m.cell[1])|(g.cell[2]^m.cell[2])|(g.cell[3]^m.cell[3]) != 0 {
+	// Four pieces are tested in one branch, which is then almost never taken.
+	if (g.cell[1]^m.cell[1])|(g.cell[2]^m.cell[2])|(g.cell[3]^m.cell[3])|(g.cell[4]^m.cell[4]) != 0 {
 		return false
 	}
 	for number := uint32(1); number <= g.count; number++ {

@@ -36,6 +36,5 @@ func (s Sea) bestGain(hunter Pose) int {
 type Node struct {
 	Sea    Sea
 	Hunter Pose
-	Score  uint8
-	Board  uint8 // which board of a small batch it hunts on
+	Score  int
 }

@@ -28,6 +28,9 @@ func (p Pose) Cell() uint64 { return uint64(p & 15) }
 // a living Pose, so that the word is zero exactly when no cell is left.
 func (p Pose) Ray() uint32 { return rays[p] }
 
+// Onward returns 1 if p has a cell ahead and 0 if not, for code that must not branch.
+func (p Pose) Onward() uint { return uint(Pose(rays[p]) / alive) }
+
 // A Sea is a shark board in three words, with a nibble in each for every living
 // fish, the first to move lowest. Sixteen fish and "empty" would not fit a
 // nibble for each cell. The nibbles beyond the last fish are zero.

@@ -56,13 +56,13 @@ func (f *Frontier) Search(dst []int, src []shark.Board) {
 	}
 }
 
-// Push adds a node that scalar code has reached. There is room for two vectors of them.
-func (f *Frontier) Push(n packed.Node) {
+// Push adds a node of board 0 that scalar code has reached. There is room for two vectors of them.
+func (f *Frontier) Push(n *packed.Node) {
 	for fish, pose := range n.Sea.Poses() {
 		f.nodes[fish][f.size] = uint8(pose)
 	}
-	f.nodes[hunterPlane][f.size], f.nodes[scorePlane][f.size] = uint8(n.Hunter), n.Score
-	f.nodes[boardLowPlane][f.size], f.nodes[boardHighPlane][f.size] = n.Board, 0
+	f.nodes[hunterPlane][f.size], f.nodes[scorePlane][f.size] = uint8(n.Hunter), uint8(n.Score)
+	f.nodes[boardLowPlane][f.size], f.nodes[boardHighPlane][f.size] = 0, 0
 	f.size++
 }
 

@@ -131,6 +131,18 @@ func (t *Table) mostPieces() int {
 	return count
 }
 
+// Outplays reports whether, on average, a vector move serves more than that many games.
+func (t *Table) Outplays(games int) bool {
+	if t.Playing()*stacks.MinPieces > games*stacks.MaxPieces {
+		return true
+	}
+	pieces := 0
+	for busy := t.busy; busy != 0; busy &= busy - 1 {
+		pieces += int(t.pieces[bits.TrailingZeros32(busy)%Width])
+	}
+	return pieces > games*t.mostPieces()
+}
+
 // Evict moves one game from the table, which must not be empty, to scalar
 // code. It returns the game's index in src and the turns that it has played.
 func (t *Table) Evict(to *packed.Game, src []stacks.Game) (index, played int) {

@@ -86,20 +86,26 @@ func play() {
 	RET()
 }
 
-// gather returns each lane's sides[cell]. AVX2 cannot gather bytes, and four
-// chains of inserts beat its gather of words.
+// gather returns each lane's sides[cell]. AVX2 cannot gather bytes, and its
+// gather of 32-bit words is slow. So each lane loads the word in which its byte
+// is already in the right place, and blends merge them. A word never leaves
+// sides: the first lane's byte is first in its word, and the last lane's last.
 func gather(sides, cells Mem) Op {
 	Comment("Look up what is around the mover, lane by lane.")
-	quarters := [4]VecVirtual{zero(), zero(), zero(), zero()}
-	for i := range width / 4 {
-		for q, quarter := range quarters {
-			lane, cell := q*width/4+i, GP64()
-			MOVBLZX(cells.Offset(lane), cell.As32())
-			VPINSRB(Imm(uint64(i)), sides.Offset(lane*256).Idx(cell, 1), quarter.AsX(), quarter.AsX())
+	var byPlace [4]VecVirtual // in the word
+	for lane := range width {
+		cell, word, place := GP64(), YMM(), lane%4
+		MOVBLZX(cells.Offset(lane), cell.As32())
+		VPBROADCASTD(sides.Offset(lane*256-place).Idx(cell, 1), word)
+		if byPlace[place] != nil {
+			VPBLENDD(Imm(1<<(lane/4)), word, byPlace[place], word)
 		}
+		byPlace[place] = word
 	}
-	low, high := binaryOp(VPUNPCKLQDQ)(quarters[0], quarters[1]), binaryOp(VPUNPCKLQDQ)(quarters[2], quarters[3])
-	VINSERTI128(Imm(1), high.AsX(), low, low)
+	odd := load(table("oddLanes", func(lane int) byte { return byte(lane%2) * 0xff }))
+	low, high := choose(odd, byPlace[1], byPlace[0]), choose(odd, byPlace[3], byPlace[2])
+	const oddPairs = 0b10101010
+	VPBLENDW(Imm(oddPairs), high, low, low)
 	return low
 }
 
