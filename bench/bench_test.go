@@ -89,7 +89,7 @@ func threads[C puzzle.Case](b *testing.B, p suite.Puzzle[C], name string, solve 
 
 func parse[C puzzle.Case](b *testing.B, p suite.Puzzle[C], name string) {
 	printHashes()
-	for _, form := range []struct{ name, lineEnd string }{{"judge", "\n"}, {"crlf", "\r\n"}} {
+	for _, form := range []struct{ name, lineEnd string }{{"judge", "\n"}, {"loose", " \r\n"}} {
 		b.Run(fmt.Sprintf("workload=%s/form=%s", name, form.name), func(b *testing.B) {
 			want := suite.Repeat(named(p, name).Load(), 8192).Cases
 			var text strings.Builder

@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"io"
+	"strconv"
 
 	"github.com/boardbench/boardbench/puzzle"
 	"github.com/boardbench/boardbench/puzzle/internal/scan"
@@ -40,28 +41,46 @@ func (grammar) Fill(b *Board, row int, numbers []int) error {
 }
 
 // Decode gathers its objections in one word and never branches on a fish's
-// number of digits, which no predictor could guess.
+// number of digits, which no predictor could guess. The fuzz test holds it to
+// the general parser.
 func (grammar) Decode(b *Board, text []byte) (size, lines int) {
 	const window = 128 // a power of two above any offset, so that a mask replaces the bounds checks
 	if len(text) < window+8 {
 		return 0, 0
 	}
 	ahead := (*[window + 8]byte)(text)
-	var at, seen, wrong uint64
+	var at, seen, wrong uint32
 	for cell := range b {
-		word := binary.LittleEndian.Uint64(ahead[at%window:])
-		tens := word >> 12 & 1 // set in a digit and clear in a space
-		wrong |= (word&0xff ^ '1') & -tens
-		word = word>>(8*tens&8) ^ uint64(separatorAfter(cell))<<24 ^ ' '<<8
-		ones, direction := word&0xff-'0', word>>16&0xff-'1'
-		wrong |= word&0xff00ff00 | direction>>3 | (ones|(ones+6))>>4
-		number := ones + 10*tens
-		seen |= 1 << (number & 31)
-		b[cell] = Fish{uint8(number), Direction(direction + 1)}
-		at += 4 + tens
+		start := binary.LittleEndian.Uint16(ahead[at%window:])
+		fish := &fishByStart[slotOf(start)]
+		at += 1 + uint32(start>>12&1) // that bit is set in a digit and clear in a space
+		// What follows is a space, a direction and a separator: less those of direction 1, it is 0 to 7.
+		rest := binary.LittleEndian.Uint32(ahead[at%window:]) - (' ' | '1'<<8 | uint32(separatorAfter(cell))<<16)
+		wrong |= uint32(start^fish.start) | rest&0xfff8ff
+		seen |= fish.bit
+		b[cell] = Fish{fish.number, Direction(rest>>8) + Up}
+		at += 3
 	}
-	if wrong != 0 || seen != (1<<Cells-1)<<1 {
+	if wrong != 0 || seen != 1<<Cells-1 {
 		return 0, 0
 	}
 	return textSize, Side
 }
+
+// A spelling is the first two bytes of a fish's text, such as "7 " or "12".
+type spelling struct {
+	start  uint16
+	number uint8
+	bit    uint32
+}
+
+// slotOf happens to give each of the sixteen spellings a slot of its own.
+func slotOf(start uint16) uint16 { return (start + start>>8) % 32 }
+
+var fishByStart = func() (table [32]spelling) {
+	for number := 1; number <= Cells; number++ {
+		start := binary.LittleEndian.Uint16([]byte(strconv.Itoa(number) + " "))
+		table[slotOf(start)] = spelling{start, uint8(number), 1 << (number - 1)}
+	}
+	return table
+}()

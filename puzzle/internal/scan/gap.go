@@ -22,7 +22,6 @@ func (r *Reader[C]) readGap() error {
 		if size, lines := r.grammar.Decode(&r.next, r.source.unread); size > 0 {
 			r.rows, r.marker, r.firstAt, r.line.rest = lines, "", r.source.line+1, ""
 			r.source.take(size, lines)
-			r.source.afterCR = false
 			return r.checkCount()
 		}
 		err := r.nextLine()

@@ -98,7 +98,10 @@ func isComment(text string) bool {
 // startsCase reports whether l is meant as the first line of a case, even if
 // mistyped. It takes a leading label such as "Input:" off l.
 func startsCase(l *line) bool {
-	if match := labelledData.FindStringSubmatch(l.rest); len(l.numbers) == 0 && match != nil {
+	if len(l.numbers) > 0 {
+		return mostlyNumbers(l)
+	}
+	if match := labelledData.FindStringSubmatch(l.rest); match != nil {
 		data := line{at: l.at, marker: l.marker}
 		data.splitBody(match[1])
 		if !mostlyNumbers(&data) {

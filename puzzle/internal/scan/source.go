@@ -27,19 +27,15 @@ type source struct {
 	unread  []byte
 	err     error // from in, due once unread is empty
 	line    int   // the lines taken so far
-	afterCR bool
+	afterCR bool  // the last byte read was a CR
 }
 
 // next returns the next line without its ending. It is valid until the next call.
 func (s *source) next() ([]byte, error) {
 	for scanned := 0; ; s.fill() {
-		if s.afterCR && len(s.unread) > 0 {
-			s.unread, s.afterCR = bytes.TrimPrefix(s.unread, []byte("\n")), false
-		}
 		for ; scanned < len(s.unread); scanned++ {
 			switch c := s.unread[scanned]; {
-			case c == '\n' || c == '\r':
-				s.afterCR = c == '\r'
+			case c == '\n':
 				return s.take(scanned+1, 1)[:scanned], nil
 			case scanned == maxLineBytes:
 				return nil, unreadable(fmt.Sprintf("the line is longer than the limit of %d KiB", maxLineBytes>>10))
@@ -74,11 +70,34 @@ func (s *source) fill() {
 	if s.storage == nil {
 		s.storage = make([]byte, bufferBytes)
 		s.detectEncoding()
+		s.unread = s.withLFs(s.unread)
 		return
 	}
 	kept := copy(s.storage, s.unread)
 	n, err := io.ReadAtLeast(s.in, s.storage[kept:], 1)
-	s.unread, s.err = s.storage[:kept+n], err
+	s.unread, s.err = s.storage[:kept+len(s.withLFs(s.storage[kept:kept+n]))], err
+}
+
+// withLFs turns the line endings of freshly read text into LF, in place, so
+// that files from Windows take the fast path too.
+func (s *source) withLFs(text []byte) []byte {
+	if !s.afterCR && bytes.IndexByte(text, '\r') < 0 {
+		return text
+	}
+	size, afterCR := 0, s.afterCR
+	for _, c := range text {
+		if c == '\n' && afterCR {
+			afterCR = false
+			continue
+		}
+		if afterCR = c == '\r'; afterCR {
+			c = '\n'
+		}
+		text[size] = c
+		size++
+	}
+	s.afterCR = afterCR
+	return text[:size]
 }
 
 // detectEncoding makes the first read, and knows UTF-16 by its byte order
