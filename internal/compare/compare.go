@@ -143,14 +143,14 @@ func (s *session) findRows(ctx context.Context) ([]*row, error) {
 
 	var rows []*row
 	for i, m := range verdict.MatchUp(found[s.base], found[s.head]) {
-		comparable := m.Row.Verdict == ""
-		if comparable {
+		sampled := m.Row.Verdict == ""
+		if sampled {
 			s.result.Family++
 		}
 		if s.Shard != nil && i%s.Shard.Count != s.Shard.Index-1 {
 			continue
 		}
-		if comparable {
+		if sampled {
 			rows = append(rows, newRow(m, len(s.result.Rows), s.Benchtime))
 		}
 		s.result.Rows = append(s.result.Rows, m.Row)

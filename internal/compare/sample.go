@@ -134,7 +134,7 @@ func (s *session) measure(ctx context.Context, r *row, pairs int) error {
 		}
 		at := slices.IndexFunc(results, func(result *benchfmt.Result) bool { return result.Name.String() == r.Row.Name })
 		if at < 0 || verdict.NewSample(results[at]).Ns <= 0 {
-			return fmt.Errorf("Benchmark%s gave no time in %s when run alone", r.Row.Name, side.name)
+			return fmt.Errorf("%s has no result for Benchmark%s when that runs alone", side.name, r.Row.Name)
 		}
 		block[which], r.raw[which] = append(block[which], verdict.NewSample(results[at])), append(r.raw[which], results[at])
 	}

@@ -37,27 +37,23 @@ func (s Spot) stacked() bool { return len(s.Labels) > 1 }
 const cellWidth = 6
 
 func (r Replay) board(spots []Spot, style ui.Style) string {
-	header, stacks := "  ", ""
-	lines := make([]string, r.Size)
-	for cell := range r.Ground {
-		row, col := cell/r.Size, cell%r.Size
-		if row == 0 {
-			header += fmt.Sprintf(" %-*d", cellWidth-1, col+1)
+	var header, rows, stacks strings.Builder
+	for row := range r.Size {
+		fmt.Fprintf(&header, "%-*d", cellWidth, row+1)
+		var line strings.Builder
+		for col := range r.Size {
+			spot := Spot{Cell: row*r.Size + col}
+			if i := slices.IndexFunc(spots, func(s Spot) bool { return s.Cell == spot.Cell }); i >= 0 {
+				spot = spots[i]
+			}
+			line.WriteString(cellText(r.Ground[spot.Cell], spot, style))
+			if spot.stacked() {
+				fmt.Fprintf(&stacks, "   stack on %s: %s\n", place(row+1, col+1), strings.Join(spot.Labels, " "))
+			}
 		}
-		var spot Spot
-		if i := slices.IndexFunc(spots, func(s Spot) bool { return s.Cell == cell }); i >= 0 {
-			spot = spots[i]
-		}
-		lines[row] += cellText(r.Ground[cell], spot, style)
-		if spot.stacked() {
-			stacks += fmt.Sprintf("   stack on %s: %s\n", place(row+1, col+1), strings.Join(spot.Labels, " "))
-		}
+		fmt.Fprintf(&rows, "%s %s\n", style.Paint(ui.Faint, fmt.Sprintf("%2d", row+1)), strings.TrimRight(line.String(), " "))
 	}
-	text := style.Paint(ui.Faint, strings.TrimRight(header, " ")) + "\n"
-	for row, line := range lines {
-		text += style.Paint(ui.Faint, fmt.Sprintf("%2d ", row+1)) + strings.TrimRight(line, " ") + "\n"
-	}
-	return text + stacks
+	return "   " + style.Paint(ui.Faint, strings.TrimSpace(header.String())) + "\n" + rows.String() + stacks.String()
 }
 
 func cellText(ground Ground, spot Spot, style ui.Style) string {

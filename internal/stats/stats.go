@@ -49,13 +49,15 @@ func ascending(values []float64) []int {
 // which doubling keeps whole.
 func doubledRanks(values []float64) []int {
 	order, ranks := ascending(values), make([]int, len(values))
-	for first, end := 0, 0; first < len(order); first = end {
-		for end = first + 1; end < len(order) && values[order[end]] == values[order[first]]; {
+	for first := 0; first < len(order); {
+		end := first + 1
+		for end < len(order) && values[order[end]] == values[order[first]] {
 			end++
 		}
 		for _, i := range order[first:end] {
 			ranks[i] = first + 1 + end
 		}
+		first = end
 	}
 	return ranks
 }

@@ -60,8 +60,8 @@ func NewSea(b *shark.Board) Sea {
 
 // Poses returns the pose of each fish, in the order of their numbers.
 func (s Sea) Poses() (poses [shark.Cells]Pose) {
-	for ; s.headings != 0; s.cells, s.headings, s.indexes = s.cells>>4, s.headings>>4, s.indexes>>4 {
-		poses[s.indexes&15] = Pose(s.headings<<4 | s.cells&15)
+	for place := uint(0); place < s.bits; place += 4 {
+		poses[s.indexes>>(place&63)&15] = Pose(s.headings>>(place&63)<<4 | s.cells>>(place&63)&15)
 	}
 	return poses
 }

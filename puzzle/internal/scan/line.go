@@ -114,7 +114,7 @@ func cutMarker(text string) (marker, body string) {
 			marker, body = marker+body[:2], body[2:]
 		case len(body) > 3 && strings.EqualFold(body[:4], "rem "):
 			marker, body = marker+"rem", body[4:]
-		case body != "" && strings.Contains("#>%/!", body[:1]):
+		case body != "" && strings.ContainsAny(body[:1], "#>%/!"):
 			marker, body = marker+body[:1], body[1:]
 		default:
 			return marker, body
