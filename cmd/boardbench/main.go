@@ -11,6 +11,7 @@ import (
 	"os/signal"
 	"runtime"
 	"runtime/debug"
+	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -53,6 +54,7 @@ on bad usage, bad input or a job that could not be done.`,
 	root.AddCommand(a.runCommand(), a.solveCommand(), a.listCommand(), a.genCommand(), a.compareCommand(),
 		a.latencyCommand(), a.profileCommand(), a.reportCommand(), a.explainCommand(), a.checkCommand())
 	root.SetFlagErrorFunc(withHelpHint)
+	root.SetUsageTemplate(strings.ReplaceAll(root.UsageTemplate(), ".FlagUsages ", fmt.Sprintf(".FlagUsagesWrapped %d ", ui.Columns)))
 	root.SetArgs(args)
 	root.SetOut(a.stdout)
 	root.SetErr(a.stderr)

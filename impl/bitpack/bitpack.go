@@ -4,7 +4,7 @@
 // turns by one table look-up and swaps by arithmetic on all sixteen nibbles at
 // once. A stack of pieces is nibbles in one word, which a move cuts with a shift.
 //
-// It costs some 20 KiB of tables and code that is harder to read. It takes no
+// It costs some 25 KiB of tables and code that is harder to read. It takes no
 // shortcut in the turn loop: an endless game is played for all its 1000 turns.
 package bitpack
 
@@ -17,7 +17,7 @@ import (
 
 // Implementation describes this package's solver.
 func Implementation() impl.Implementation {
-	return impl.Both("bitpack", "nibbles in machine words, without branches", New)
+	return impl.Both("bitpack", "nibbles in machine words, tables for branches", New)
 }
 
 // New returns a solver.

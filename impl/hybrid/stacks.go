@@ -3,6 +3,7 @@ package hybrid
 import (
 	"slices"
 
+	"github.com/boardbench/boardbench/impl/internal/vector"
 	"github.com/boardbench/boardbench/puzzle/stacks"
 )
 
@@ -17,7 +18,7 @@ const (
 	lookEvery = 4
 
 	// groupWindow is how many games are grouped at a time: few enough to stay in the cache.
-	groupWindow = 2048
+	groupWindow = 1024
 )
 
 func (s *solver) Stacks(dst []int, src []stacks.Game) {
@@ -31,7 +32,7 @@ func (s *solver) Stacks(dst []int, src []stacks.Game) {
 	}
 
 	for start := 0; start < len(src); start += groupWindow {
-		s.seatByPieces(dst, src[:min(start+groupWindow, len(src))], start)
+		s.seatByPieces(dst, src, start, min(start+groupWindow, len(src)))
 	}
 	for s.table.Outplays(scalarGames) {
 		s.playOn(dst)
@@ -42,19 +43,25 @@ func (s *solver) Stacks(dst []int, src []stacks.Game) {
 	}
 }
 
-// seatByPieces seats src[start:], those with most pieces first. A turn costs
+// seatByPieces seats src[start:end], those with most pieces first. A turn costs
 // every lane as much as the game with most pieces needs, so like plays with like.
-func (s *solver) seatByPieces(dst []int, src []stacks.Game, start int) {
+func (s *solver) seatByPieces(dst []int, src []stacks.Game, start, end int) {
 	// Each group is a list of places in the window, counted from 1, linked through s.next.
 	var first [stacks.MaxPieces + 1]uint16
-	for i := range src[start:] {
+	for i := range end - start {
 		head := &first[min(src[start+i].Count, stacks.MaxPieces)]
 		s.next[i], *head = *head, uint16(i+1)
 	}
+	ahead := end
 	for _, place := range slices.Backward(first[:]) {
 		for ; place != 0; place = s.next[place-1] {
 			if s.table.Full() {
 				s.playOn(dst)
+			}
+			// Seats jump about, so the CPU cannot foresee them: fetch the next window meanwhile.
+			if ahead < len(src) {
+				vector.Prefetch(&src[ahead])
+				ahead++
 			}
 			index := start + int(place) - 1
 			s.table.Seat(index, &src[index])

@@ -7,9 +7,8 @@ import (
 	"github.com/boardbench/boardbench/impl/impltest"
 )
 
-// A test of an implementation is one call.
-func TestBitpack(t *testing.T) { impltest.Run(t, bitpack.Implementation()) }
-
 func ExampleRun() {
-	// The call needs the *testing.T that go test gives to TestBitpack.
+	// In a module of your own, this is the body of a test, and go test gives t.
+	var t *testing.T
+	impltest.Run(t, bitpack.Implementation())
 }

@@ -83,10 +83,11 @@ func sift(r io.Reader, name string) (io.Reader, error) {
 	var kept bytes.Buffer
 	lines := bufio.NewScanner(Decoded(r))
 	lines.Buffer(nil, maxLine)
+	lines.Split(splitLines)
 	pending := ""
 	number := 1
 	for ; lines.Scan(); number++ {
-		line := strings.TrimLeft(strings.TrimRight(lines.Text(), "\r"), "\ufeff ")
+		line := strings.TrimLeft(lines.Text(), "\ufeff ")
 		keep := ""
 		switch at := wholeResult.FindStringIndex(line); {
 		case strings.ContainsRune(line, 0):
@@ -102,7 +103,7 @@ func sift(r io.Reader, name string) (io.Reader, error) {
 		case pending != "" && figuresOnly.MatchString(line):
 			keep, pending = pending+" "+line, ""
 		case pending == "" && config.MatchString(line) && len(line) < bufio.MaxScanTokenSize/2:
-			keep = line
+			keep = strings.TrimSpace(line)
 		}
 		kept.WriteString(keep + "\n")
 	}
@@ -110,6 +111,14 @@ func sift(r io.Reader, name string) (io.Reader, error) {
 		return nil, fmt.Errorf("%s:%d: the line is longer than the limit of %d MiB", name, number, maxLine>>20)
 	}
 	return &kept, lines.Err()
+}
+
+// splitLines is bufio.ScanLines for lines that may also end in a lone CR.
+func splitLines(data []byte, atEOF bool) (advance int, line []byte, err error) {
+	if end := bytes.IndexAny(data, "\r\n"); end >= 0 && data[end] == '\r' && end+1 < len(data) && data[end+1] != '\n' {
+		return end + 1, data[:end], nil
+	}
+	return bufio.ScanLines(data, atEOF)
 }
 
 // Decoded drops a byte order mark, and turns UTF-16, as PowerShell writes it, into UTF-8.

@@ -17,6 +17,8 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 	}
 	for name, text := range map[string]string{
 		"plain":            plain,
+		"CR":               strings.ReplaceAll(plain, "\n", "\r"),
+		"trailing spaces":  strings.ReplaceAll(plain, "\n", "  \n"),
 		"BOM":              "\ufeff" + plain,
 		"UTF-16":           powerShell,
 		"UTF-16 unmarked":  powerShell[2:],

@@ -24,9 +24,15 @@ type row struct {
 }
 
 func newRow(m verdict.Match, index int, benchtime time.Duration) *row {
-	// A first guess, which the first layout replaces.
-	once := time.Duration(verdict.NewSample(m.Old[0]).Ns + verdict.NewSample(m.New[0]).Ns)
-	return &row{Match: m, index: index, pairCost: max(once, 2*benchtime)}
+	r := &row{Match: m, index: index}
+	before, after := r.tried()
+	r.pairCost = max(before+after, 2*benchtime) // a guess, which the first layout replaces
+	return r
+}
+
+// tried returns the time of the one op that each side ran to find the rows.
+func (r *row) tried() (before, after time.Duration) {
+	return time.Duration(verdict.NewSample(r.Old[0]).Ns), time.Duration(verdict.NewSample(r.New[0]).Ns)
 }
 
 // maxPairs is the most pairs of samples in a layout. More would only measure that layout's luck better.
@@ -58,6 +64,9 @@ func (s *session) sample(ctx context.Context, rows []*row) error {
 			linkCost = average(linkCost, time.Since(began), layout-1)
 		}
 		for _, i := range rand.Perm(len(active)) {
+			if layout >= needed && time.Duration(pairs)*active[i].pairCost > s.left() {
+				break // the machine has slowed since the plan was made
+			}
 			if err := s.measure(ctx, active[i], pairs); err != nil {
 				return err
 			}
@@ -79,9 +88,14 @@ func (s *session) affordable(active []*row, linkCost time.Duration, layouts int)
 	short := need() - s.left()
 	slices.SortStableFunc(active, func(a, b *row) int { return cmp.Compare(a.pairCost, b.pairCost) })
 	for ; need() > s.left(); active = active[:len(active)-1] {
-		// Only a row that is far slower than the rest is worth losing for their sake.
+		// Only a row that is far slower than the rest is worth losing for their
+		// sake, and never one that the change itself may have made so.
 		const outlier = 10
 		slowest := active[len(active)-1]
+		if before, after := slowest.tried(); after > 2*before && after > s.Benchtime {
+			return nil, fmt.Errorf("the budget of %v is too small for Benchmark%s, which took %v an op against %v in the base: raise --budget to judge it",
+				s.Budget, slowest.Row.Name, after, before)
+		}
 		if slowest.pairCost < outlier*active[(len(active)-1)/2].pairCost {
 			return nil, fmt.Errorf("the budget of %v is too small for a verdict on %s: give --budget %v or more, or narrow --bench",
 				s.Budget, ui.Count(len(active), "row"), ((s.Budget+short)*3/2).Truncate(time.Second)+time.Second)

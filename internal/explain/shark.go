@@ -51,7 +51,7 @@ func outlook(bite shark.Bite) string {
 	if len(prey) == 0 {
 		return "Every cell ahead of the shark is empty, so the hunt ends."
 	}
-	return "The shark can reach fish " + strings.Join(prey, " or ") + "."
+	return "The shark can reach fish " + list(prey, " or ") + "."
 }
 
 func fishSpots(b shark.Board, prey []int) (spots []Spot) {

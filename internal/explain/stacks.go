@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/boardbench/boardbench/internal/mistake"
 	"github.com/boardbench/boardbench/internal/ui"
@@ -127,12 +126,12 @@ func narrate(g stacks.Game, m stacks.Move) string {
 	return text
 }
 
-func numbers(pieces []int, separator string) string {
+func numbers(pieces []int, lastSeparator string) string {
 	var words []string
 	for _, i := range pieces {
 		words = append(words, strconv.Itoa(i+1))
 	}
-	return strings.Join(words, separator)
+	return list(words, lastSeparator)
 }
 
 func pieceSpots(g stacks.Game, p stacks.Position, actor stacks.Cell) (spots []Spot) {

@@ -78,7 +78,12 @@ func readMachines(paths []string) ([]*machine, error) {
 
 func (m *machine) accepts(r *benchfmt.Result) bool {
 	wanted := topic(r)
-	return identity(m.results[0]) == identity(r) && !slices.ContainsFunc(m.results, func(other *benchfmt.Result) bool { return topic(other) == wanted })
+	differs := func(key string) bool {
+		ours, theirs := m.config(key), r.GetConfig(key)
+		unstated := (ours == "" || theirs == "") && (key == "go" || key == "commit") // go test prints neither
+		return ours != theirs && !unstated
+	}
+	return !slices.ContainsFunc(identityKeys, differs) && !slices.ContainsFunc(m.results, func(other *benchfmt.Result) bool { return topic(other) == wanted })
 }
 
 func (m *machine) add(file string, results []*benchfmt.Result) {

@@ -32,3 +32,8 @@ func play(position *[10][4][32]uint8, sides *[32][256]uint8, pieces int, limit i
 //
 //go:noescape
 func watch(position *[10][4][32]uint8, mark *[10][4][32]uint8, looks *[32]uint8, pieces int) (repeated uint32)
+
+// prefetch asks for three cache lines from at on. It never faults.
+//
+//go:noescape
+func prefetch(at *uint8)

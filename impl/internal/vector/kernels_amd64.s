@@ -2909,3 +2909,12 @@ piece:
 	MOVL      AX, repeated+32(FP)
 	VZEROUPPER
 	RET
+
+// func prefetch(at *uint8)
+// Requires: MMX+
+TEXT ·prefetch(SB), NOSPLIT, $0-8
+	MOVQ       at+0(FP), AX
+	PREFETCHT1 (AX)
+	PREFETCHT1 64(AX)
+	PREFETCHT1 128(AX)
+	RET

@@ -26,3 +26,5 @@ func survey(*[256]uint8, *[144]uint8, int) { panic(Unavailable()) }
 func play(*position, *[Width][256]uint8, int, int, uint32) (int, uint32) { panic(Unavailable()) }
 
 func watch(_, _ *position, _ *lanes, _ int) uint32 { panic(Unavailable()) }
+
+func prefetch(*uint8) { panic(Unavailable()) }

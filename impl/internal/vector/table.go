@@ -77,6 +77,9 @@ func (t *Table) Seat(index int, g *stacks.Game) {
 	}
 }
 
+// Prefetch starts loading a game that will be seated later.
+func Prefetch(g *stacks.Game) { prefetch(&g.Size) }
+
 // Play plays at most limit turns, and at least one. It stops after a turn in
 // which any game ends, stores those games' answers and frees their lanes.
 func (t *Table) Play(dst []int, limit int) {

@@ -14,5 +14,6 @@ func main() {
 	survey()
 	play()
 	watch()
+	prefetch()
 	Generate()
 }
