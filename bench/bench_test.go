@@ -28,13 +28,11 @@ func BenchmarkStacksSingle(b *testing.B) { single(b, "mixed") }
 func BenchmarkSharkBatch(b *testing.B)  { batches(b, "live") }
 func BenchmarkStacksBatch(b *testing.B) { batches(b, "short") }
 
-func BenchmarkSharkThreads(b *testing.B)  { threads(b, suite.Shark(), "live", parallel.Shark) }
-func BenchmarkStacksThreads(b *testing.B) { threads(b, suite.Stacks(), "mixed", parallel.Stacks) }
+func BenchmarkSharkThreads(b *testing.B)  { threads(b, suite.Shark(), "live", 1<<20, parallel.Shark) }
+func BenchmarkStacksThreads(b *testing.B) { threads(b, suite.Stacks(), "mixed", 1<<16, parallel.Stacks) }
 
 func BenchmarkSharkParse(b *testing.B)  { parse(b, suite.Shark(), "live") }
 func BenchmarkStacksParse(b *testing.B) { parse(b, suite.Stacks(), "mixed") }
-
-const largestBatch = 65536
 
 func rowsOf(b *testing.B, name string, impls []impl.Implementation) []suite.Row {
 	rows, err := suite.Selection{Workloads: []string{name}}.Rows(impls)
@@ -54,7 +52,7 @@ func single(b *testing.B, name string) {
 
 // batches leaves out the baseline, which takes no notice of the batch and would take most of the time.
 func batches(b *testing.B, name string) {
-	for _, size := range []int{1, 2, 4, 8, 32, 256, 4096, largestBatch} {
+	for _, size := range []int{1, 2, 4, 8, 32, 256, 4096, 65536} {
 		for _, row := range rowsOf(b, name, all.Implementations()[1:]) {
 			row.Batch, row.Workload = size, row.Workload.Repeated(size)
 			run(b, row.Path(), row)
@@ -68,12 +66,13 @@ func named[C puzzle.Case](p suite.Puzzle[C], name string) workload.Workload[C] {
 
 type parallelSolve[C puzzle.Case] func(context.Context, impl.Implementation, int, []int, []C) error
 
-func threads[C puzzle.Case](b *testing.B, p suite.Puzzle[C], name string, solve parallelSolve[C]) {
+// threads wants a size that takes tens of milliseconds, beside which waking a thread is nothing.
+func threads[C puzzle.Case](b *testing.B, p suite.Puzzle[C], name string, size int, solve parallelSolve[C]) {
 	printHashes()
 	im := hybrid.Implementation()
 	for jobs := 1; jobs <= runtime.GOMAXPROCS(0); jobs *= 2 {
 		b.Run(fmt.Sprintf("workload=%s/threads=%d/impl=%s", name, jobs, im.Name), func(b *testing.B) {
-			set := suite.Repeat(named(p, name).Load(), largestBatch)
+			set := suite.Repeat(named(p, name).Load(), size)
 			got := make([]int, len(set.Cases))
 			suite.Loop(b, len(got), func() {
 				if err := solve(b.Context(), im, jobs, got, set.Cases); err != nil {
