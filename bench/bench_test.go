@@ -28,8 +28,10 @@ func BenchmarkStacksSingle(b *testing.B) { single(b, "mixed") }
 func BenchmarkSharkBatch(b *testing.B)  { batches(b, "live") }
 func BenchmarkStacksBatch(b *testing.B) { batches(b, "short") }
 
-func BenchmarkSharkThreads(b *testing.B)  { threads(b, suite.Shark(), "live", 1<<20, parallel.Shark) }
-func BenchmarkStacksThreads(b *testing.B) { threads(b, suite.Stacks(), "mixed", 1<<16, parallel.Stacks) }
+func BenchmarkSharkThreads(b *testing.B) { threads(b, suite.Shark(), "live", 1<<20, parallel.Shark) }
+func BenchmarkStacksThreads(b *testing.B) {
+	threads(b, suite.Stacks(), "mixed", 1<<16, parallel.Stacks)
+}
 
 func BenchmarkSharkParse(b *testing.B)  { parse(b, suite.Shark(), "live") }
 func BenchmarkStacksParse(b *testing.B) { parse(b, suite.Stacks(), "mixed") }
