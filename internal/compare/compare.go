@@ -84,7 +84,11 @@ func (s *session) run(ctx context.Context) error {
 	if err := s.sample(ctx, rows); err != nil {
 		return err
 	}
-	return s.save(rows)
+	// Minutes of sampling should not be lost to a folder that cannot be written.
+	if err := s.save(rows); err != nil {
+		s.result.Benchstat, s.result.Warnings = "", append(s.result.Warnings, fmt.Sprintf("The raw samples are not saved: %v.", err))
+	}
+	return nil
 }
 
 func (s *session) copySides(ctx context.Context) error {

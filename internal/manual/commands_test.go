@@ -96,7 +96,7 @@ func (w workplace) shell(script string) {
 	cmd.Dir = w.dir
 	// With -trimpath the copies share what they compile.
 	cmd.Env = append(cmd.Environ(), "GOFLAGS=-trimpath -buildvcs=false", "GOBIN="+w.bin, "PATH="+w.bin+string(filepath.ListSeparator)+os.Getenv("PATH"),
-		"XDG_CACHE_HOME="+w.bin, "GOCACHE="+strings.TrimSpace(string(cache)))
+		"XDG_CACHE_HOME="+filepath.Join(w.bin, "cache"), "GOCACHE="+strings.TrimSpace(string(cache)))
 	if out, err := cmd.CombinedOutput(); err != nil {
 		w.Fatalf("%s\n%v\n%s", strings.TrimPrefix(script, quickly), err, out[max(len(out)-3000, 0):])
 	}
