@@ -103,7 +103,7 @@ func encoded(e encoding.Encoding) func(string) string {
 var templates = []string{
 	"{case}", "{case}\n\n", "{line}\n", "Case #{n}:\n{case}", "#{n}\n{case}", "{n}.\n{case}", "[{n}]\n{case}", "Test: {n}\n{case}",
 	"```\n{case}```\n", "'''\n{case}'''\n", "/*\n{case}*/\n", "-----\n{case}=====\n", "--- {n} ---\n{case}", "{case}saved 2026-01-05 at 12:30\n",
-	"Input: {line}\n", "# Example {n}\n{case}https://example.com/problem/19236\n",
+	"Input: {line}\n", "N=4, K={n}\n{case}", "{case}<<< {answer}\n", "{case}답은 {answer}입니다\n", "# Example {n}\n{case}https://example.com/problem/19236\n",
 	"{case}{answer}\n", "{case}\n{answer}\n\n", "{case}>>>{answer}\n", "{case}=> {answer}\n", "{case}-> {answer}\n", "{case}# {answer}\n",
 	"{case}answer: {answer}\n", "{case}Expected = {answer}\n", "{case}ans {answer}\n", "{case}{answer} (answer)\n", "{case}Case #{n}: {answer}\n",
 	"{case}the answer is {answer}.\n", "{case}정답: {answer}\n", "{case}답 {answer}\n", "{case}#{n} {answer}\n", "#{n}\n{case}{answer}\n",

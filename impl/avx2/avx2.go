@@ -40,7 +40,6 @@ type solver struct {
 func (s *solver) Shark(dst []int, src []shark.Board) { s.frontier.Search(dst, src) }
 
 func (s *solver) Stacks(dst []int, src []stacks.Game) {
-	dst = dst[:len(src)]
 	for i := range src {
 		if s.table.Full() {
 			s.playUntil(dst, vector.Width-1)

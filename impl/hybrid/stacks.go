@@ -22,7 +22,6 @@ const (
 )
 
 func (s *solver) Stacks(dst []int, src []stacks.Game) {
-	dst = dst[:len(src)]
 	if !s.vectors || len(src) <= fewGames {
 		for i := range src {
 			s.game.Load(&src[i])

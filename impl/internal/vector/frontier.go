@@ -42,7 +42,8 @@ type Frontier struct {
 
 // Search sets dst to the answers to src.
 func (f *Frontier) Search(dst []int, src []shark.Board) {
-	for dst = dst[:len(src)]; len(src) > 0; {
+	dst = dst[:len(src):len(dst)] // panics if dst is short, before the assembly could overrun it
+	for len(src) > 0 {
 		count := min(len(src), maxBoards)
 		for next := 0; next < count; {
 			var planted int

@@ -13,6 +13,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/boardbench/boardbench/internal/draw"
+	"github.com/boardbench/boardbench/internal/suite"
 	"github.com/boardbench/boardbench/internal/testenv"
 	"github.com/boardbench/boardbench/puzzle/shark"
 	"github.com/boardbench/boardbench/puzzle/stacks"
@@ -66,7 +67,7 @@ func TestGuardPagesCatchAnOverrun(t *testing.T) {
 }
 
 func TestSearchStaysWithinItsBatch(t *testing.T) {
-	set := workload.Shark()[2].Load()
+	set := suite.Repeat(workload.Shark()[1].Load(), maxBoards+1)
 	againstGuardPages(t, func(f fence) {
 		for _, n := range []int{1, 31, 32, 33, 65, len(set.Cases)} {
 			src, dst := guarded[shark.Board](f, n), guarded[int](f, n)

@@ -42,7 +42,7 @@ type Table struct {
 	game     [Width]int // the index of each lane's answer
 	joined   [Width]int // the clock when it was seated
 	pieces   lanes
-	byPieces [stacks.MaxPieces + 1]uint32 // the lanes that have held games of each size since they were last seated
+	byPieces [stacks.MaxPieces + 1]uint32 // the lanes whose latest game had that many pieces
 	clock    int                          // the turns played
 	deadline int                          // no game reaches the turn limit before this
 }

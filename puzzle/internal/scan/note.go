@@ -25,11 +25,13 @@ const (
 var (
 	answerWord = regexp.MustCompile(`(?i)\b(ans|answers?|out|outputs?|expect|expected|results?|want)\b|답|출력|결과|기대`)
 	caseTitle  = regexp.MustCompile(`(?i)^\W*(case|test|test ?case|tc|input|in|example|sample|problem|no|예제|예시|입력|예제 입력|문제|테스트|케이스|테스트 ?케이스|반례)\W*$`)
+	variable   = regexp.MustCompile(`\b[A-Za-z] ?=$`) // as in "N = 4"
 	sampleWord = regexp.MustCompile(`(?i)sample|example|예제|예시`)
 
 	// These split a line into what leads up to its last field, and that field.
 	afterPointer = regexp.MustCompile(`^(.*(?:[:=→⇒]|[-=]>))[*\s]*(\S+)$`)
-	afterWord    = regexp.MustCompile(`^(.*?[\pL)\]])[\s,]*(-?\d+)\.?$`)
+	afterWord    = regexp.MustCompile(`^(.*?[\pL)\]])[\s,]*(-?\d+) ?(?:입니다|이다)?\.?$`)
+	afterSymbols = regexp.MustCompile(`^[^\pL\pN(\[{.+-][^\pL\pN]*?(-?\d+)$`)
 	afterIndex   = regexp.MustCompile(`^(.*\pL.*\d[.)\]]?)\s+(-?\d+)$`)
 
 	labelledData = regexp.MustCompile(`^[\pL\[(][^:=]*[:=](.*)$`)
@@ -60,12 +62,17 @@ func interpretText(text string) note {
 		lead, field := match[1], strings.Trim(match[2], "*`\"'()[].")
 		n, ok := parseNumber(field)
 		switch {
-		case ok && !caseTitle.MatchString(lead) && !isTimeOrAddress(lead):
+		case ok && !caseTitle.MatchString(lead) && !variable.MatchString(lead) && !isTimeOrAddress(lead):
 			return note{answer, n}
 		case mistyped.MatchString(field) && (answerWord.MatchString(lead) || !strings.ContainsFunc(lead, unicode.IsLetter)):
 			return note{kind: mistypedAnswer}
 		}
 		return note{kind: label}
+	}
+	if match := afterSymbols.FindStringSubmatch(text); match != nil {
+		if n, ok := parseNumber(match[1]); ok {
+			return note{answer, n} // "▶ 33"
+		}
 	}
 	if !answerWord.MatchString(text) {
 		return note{kind: label}
