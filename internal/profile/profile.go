@@ -40,6 +40,8 @@ type Profile struct {
 func Take(rows []suite.Row, duration time.Duration, progress ui.Progress) ([]Profile, error) {
 	defer progress.Clear()
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
+	defer func(rate int) { runtime.MemProfileRate = rate }(runtime.MemProfileRate)
+	runtime.MemProfileRate = 0 // or the heap profiler would show in the CPU profile
 	runners, err := suite.VerifyAll(rows, progress.Show)
 	if err != nil {
 		return nil, err
@@ -100,7 +102,6 @@ func takeCPU(runner *suite.Runner, duration time.Duration) (p *profile.Profile, 
 // takeAllocs records every allocation of one pass. The runtime's profile covers
 // the life of the process, so it takes the difference, and keeps only the solver's part.
 func takeAllocs(runner *suite.Runner) (*profile.Profile, error) {
-	defer func(rate int) { runtime.MemProfileRate = rate }(runtime.MemProfileRate)
 	runtime.MemProfileRate = 1
 	var raw [2]bytes.Buffer
 	for i := range raw {
