@@ -15,7 +15,7 @@ import (
 	"golang.org/x/text/encoding/korean"
 	"golang.org/x/text/encoding/unicode"
 
-	"github.com/boardbench/boardbench/internal/draw"
+	"github.com/boardbench/boardbench/internal/cases/draw"
 	"github.com/boardbench/boardbench/internal/suite"
 	"github.com/boardbench/boardbench/internal/testenv"
 	"github.com/boardbench/boardbench/puzzle"

@@ -3,7 +3,7 @@ package workload
 import (
 	"math/rand/v2"
 
-	"github.com/boardbench/boardbench/internal/draw"
+	"github.com/boardbench/boardbench/internal/cases/draw"
 	"github.com/boardbench/boardbench/puzzle/shark"
 	"github.com/boardbench/boardbench/puzzle/stacks"
 )

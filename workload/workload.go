@@ -15,7 +15,7 @@ import (
 	"iter"
 	"math/rand/v2"
 
-	"github.com/boardbench/boardbench/internal/draw"
+	"github.com/boardbench/boardbench/internal/cases/draw"
 	"github.com/boardbench/boardbench/puzzle"
 )
 

@@ -10,11 +10,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/boardbench/boardbench/internal/atomicfile"
-	"github.com/boardbench/boardbench/internal/exit"
-	"github.com/boardbench/boardbench/internal/judge"
-	"github.com/boardbench/boardbench/internal/proc"
-	"github.com/boardbench/boardbench/internal/ui"
+	"github.com/boardbench/boardbench/internal/cli/exit"
+	"github.com/boardbench/boardbench/internal/cli/ui"
+	"github.com/boardbench/boardbench/internal/practice/check"
+	"github.com/boardbench/boardbench/internal/sys/atomicfile"
+	"github.com/boardbench/boardbench/internal/sys/proc"
 	"github.com/boardbench/boardbench/puzzle"
 )
 
@@ -33,8 +33,8 @@ The program runs unsandboxed, with your rights. Check only code that you trust.`
 		Args:              arguments(2, unlimited),
 		ValidArgsFunction: completePuzzle,
 	}
-	o := judge.Options{Count: 1_000_000, Jobs: runtime.GOMAXPROCS(0)}
-	var program judge.Program
+	o := check.Options{Count: 1_000_000, Jobs: runtime.GOMAXPROCS(0)}
+	var program check.Program
 	durationFlag(cmd, &o.Budget, 20*time.Second, "budget", "time for the cases")
 	durationFlag(cmd, &program.Timeout, 2*time.Second, "timeout", "limit for one case")
 	countFlag(cmd, &o.Count, unlimited, "count", "the most random cases")
@@ -65,24 +65,24 @@ The program runs unsandboxed, with your rights. Check only code that you trust.`
 }
 
 // checkProgram compiles source first, unless program has its command already.
-func checkProgram(ctx context.Context, name puzzle.Name, source string, program judge.Program, o judge.Options) (_ judge.Report, err error) {
+func checkProgram(ctx context.Context, name puzzle.Name, source string, program check.Program, o check.Options) (_ check.Report, err error) {
 	if program.Scratch, err = proc.NewScratch(); err != nil {
-		return judge.Report{}, err
+		return check.Report{}, err
 	}
 	defer func() { err = errors.Join(err, program.Scratch.Remove()) }()
 	if program.Args == nil {
 		program.Dir = program.Scratch.Path()
-		if program.Args, err = judge.Compile(ctx, program.Scratch, source); err != nil {
-			return judge.Report{}, err
+		if program.Args, err = check.Compile(ctx, program.Scratch, source); err != nil {
+			return check.Report{}, err
 		}
 	}
 	if name == puzzle.Shark {
-		return judge.Shark().Check(ctx, program, o)
+		return check.Shark().Check(ctx, program, o)
 	}
-	return judge.Stacks().Check(ctx, program, o)
+	return check.Stacks().Check(ctx, program, o)
 }
 
-func (a app) printReport(report judge.Report, path string) error {
+func (a app) printReport(report check.Report, path string) error {
 	var finding error
 	if f := report.Failure; f != nil {
 		finding = exit.Findingf("the program failed: %s", f.Fault)

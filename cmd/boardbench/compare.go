@@ -12,10 +12,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/boardbench/boardbench/internal/compare"
-	"github.com/boardbench/boardbench/internal/exit"
-	"github.com/boardbench/boardbench/internal/ui"
-	"github.com/boardbench/boardbench/internal/verdict"
+	"github.com/boardbench/boardbench/internal/cli/exit"
+	"github.com/boardbench/boardbench/internal/cli/ui"
+	"github.com/boardbench/boardbench/internal/gate/compare"
+	"github.com/boardbench/boardbench/internal/gate/verdict"
 )
 
 func (a app) compareCommand() *cobra.Command {

@@ -9,10 +9,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/boardbench/boardbench/internal/atomicfile"
-	"github.com/boardbench/boardbench/internal/explain"
+	"github.com/boardbench/boardbench/internal/cli/ui"
+	"github.com/boardbench/boardbench/internal/practice/explain"
 	"github.com/boardbench/boardbench/internal/suite"
-	"github.com/boardbench/boardbench/internal/ui"
+	"github.com/boardbench/boardbench/internal/sys/atomicfile"
 	"github.com/boardbench/boardbench/puzzle"
 	"github.com/boardbench/boardbench/puzzle/shark"
 	"github.com/boardbench/boardbench/puzzle/stacks"

@@ -18,10 +18,10 @@ import (
 
 	"github.com/boardbench/boardbench/impl"
 	"github.com/boardbench/boardbench/impl/all"
-	"github.com/boardbench/boardbench/internal/exit"
-	"github.com/boardbench/boardbench/internal/rank"
-	"github.com/boardbench/boardbench/internal/ui"
-	"github.com/boardbench/boardbench/internal/verdict"
+	"github.com/boardbench/boardbench/internal/cli/exit"
+	"github.com/boardbench/boardbench/internal/cli/ui"
+	"github.com/boardbench/boardbench/internal/gate/verdict"
+	"github.com/boardbench/boardbench/internal/suite/rank"
 )
 
 func main() {

@@ -6,9 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/boardbench/boardbench/internal/profile"
+	"github.com/boardbench/boardbench/internal/cli/ui"
 	"github.com/boardbench/boardbench/internal/suite"
-	"github.com/boardbench/boardbench/internal/ui"
+	"github.com/boardbench/boardbench/internal/suite/profile"
 )
 
 func (a app) profileCommand() *cobra.Command {

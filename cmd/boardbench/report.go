@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/boardbench/boardbench/internal/cli/ui"
 	"github.com/boardbench/boardbench/internal/report"
-	"github.com/boardbench/boardbench/internal/ui"
 )
 
 func (a app) reportCommand() *cobra.Command {

@@ -4,9 +4,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/boardbench/boardbench/internal/benchfile"
-	"github.com/boardbench/boardbench/internal/rank"
+	"github.com/boardbench/boardbench/internal/cli/ui"
 	"github.com/boardbench/boardbench/internal/suite"
-	"github.com/boardbench/boardbench/internal/ui"
+	"github.com/boardbench/boardbench/internal/suite/rank"
 )
 
 func (a app) runCommand() *cobra.Command {

@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/boardbench/boardbench/internal/stream"
+	"github.com/boardbench/boardbench/internal/practice/solve"
 	"github.com/boardbench/boardbench/internal/suite"
 	"github.com/boardbench/boardbench/puzzle"
 )
@@ -22,7 +22,7 @@ that, and exits 1 on a difference.`,
 		Args:              arguments(1, unlimited),
 		ValidArgsFunction: completePuzzle,
 	}
-	job := stream.Job{Workers: runtime.GOMAXPROCS(0), Out: a.stdout, Differs: a.warn}
+	job := solve.Job{Workers: runtime.GOMAXPROCS(0), Out: a.stdout, Differs: a.warn}
 	name := cmd.Flags().String("impl", "hybrid", "the implementation, by `name`")
 	complete(cmd, "impl", a.implNames())
 	countFlag(cmd, &job.Workers, 1024, "jobs", "threads that solve")
@@ -37,9 +37,9 @@ that, and exits 1 on a difference.`,
 		}
 		job.Impl, job.Inputs = rows[0].Impl, a.inputs(args[1:])
 		if rows[0].Workload.Puzzle == puzzle.Shark {
-			return stream.Solve(cmd.Context(), suite.Shark(), job)
+			return solve.Solve(cmd.Context(), suite.Shark(), job)
 		}
-		return stream.Solve(cmd.Context(), suite.Stacks(), job)
+		return solve.Solve(cmd.Context(), suite.Stacks(), job)
 	}
 	return cmd
 }

@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/boardbench/boardbench/impl/all"
-	"github.com/boardbench/boardbench/internal/draw"
+	"github.com/boardbench/boardbench/internal/cases/draw"
 	"github.com/boardbench/boardbench/internal/suite"
 	"github.com/boardbench/boardbench/puzzle"
 	"github.com/boardbench/boardbench/puzzle/stacks"

@@ -7,7 +7,7 @@ import (
 
 	"github.com/boardbench/boardbench/impl"
 	"github.com/boardbench/boardbench/impl/bitpack"
-	"github.com/boardbench/boardbench/internal/mistake"
+	"github.com/boardbench/boardbench/internal/practice/mistake"
 	"github.com/boardbench/boardbench/puzzle/shark"
 	"github.com/boardbench/boardbench/puzzle/stacks"
 )

@@ -5,8 +5,8 @@ import (
 	"sync"
 
 	"github.com/boardbench/boardbench/impl"
-	"github.com/boardbench/boardbench/internal/draw"
-	"github.com/boardbench/boardbench/internal/hard"
+	"github.com/boardbench/boardbench/internal/cases/draw"
+	"github.com/boardbench/boardbench/internal/cases/hard"
 	"github.com/boardbench/boardbench/internal/suite"
 	"github.com/boardbench/boardbench/puzzle"
 	"github.com/boardbench/boardbench/puzzle/shark"

@@ -9,10 +9,10 @@ import (
 	"golang.org/x/perf/benchfmt"
 
 	"github.com/boardbench/boardbench/internal/benchfile"
-	"github.com/boardbench/boardbench/internal/chart"
-	"github.com/boardbench/boardbench/internal/latency"
-	"github.com/boardbench/boardbench/internal/rank"
-	"github.com/boardbench/boardbench/internal/ui"
+	"github.com/boardbench/boardbench/internal/cli/ui"
+	"github.com/boardbench/boardbench/internal/report/chart"
+	"github.com/boardbench/boardbench/internal/suite/latency"
+	"github.com/boardbench/boardbench/internal/suite/rank"
 )
 
 // rankings leaves variants to their own section, unless they are all there is.

@@ -11,7 +11,7 @@ import (
 	"golang.org/x/perf/benchfmt"
 
 	"github.com/boardbench/boardbench/internal/benchfile"
-	"github.com/boardbench/boardbench/internal/rank"
+	"github.com/boardbench/boardbench/internal/suite/rank"
 )
 
 // A machine is results that may share a table. Samples of one figure always

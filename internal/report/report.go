@@ -11,9 +11,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/boardbench/boardbench/internal/atomicfile"
-	"github.com/boardbench/boardbench/internal/chart"
-	"github.com/boardbench/boardbench/internal/ui"
+	"github.com/boardbench/boardbench/internal/cli/ui"
+	"github.com/boardbench/boardbench/internal/report/chart"
+	"github.com/boardbench/boardbench/internal/sys/atomicfile"
 )
 
 // A Section is cards on one subject.

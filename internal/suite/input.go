@@ -10,7 +10,7 @@ import (
 	"io"
 	"os"
 
-	"github.com/boardbench/boardbench/internal/exit"
+	"github.com/boardbench/boardbench/internal/cli/exit"
 	"github.com/boardbench/boardbench/puzzle"
 	"github.com/boardbench/boardbench/workload"
 )

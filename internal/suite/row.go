@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/boardbench/boardbench/impl"
-	"github.com/boardbench/boardbench/internal/exit"
+	"github.com/boardbench/boardbench/internal/cli/exit"
 )
 
 // A Row is one thing to measure.

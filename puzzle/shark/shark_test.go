@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/boardbench/boardbench/internal/draw"
+	"github.com/boardbench/boardbench/internal/cases/draw"
 	"github.com/boardbench/boardbench/puzzle/shark"
 )
 

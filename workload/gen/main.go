@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"log"
 
-	"github.com/boardbench/boardbench/internal/atomicfile"
 	"github.com/boardbench/boardbench/internal/suite"
+	"github.com/boardbench/boardbench/internal/sys/atomicfile"
 	"github.com/boardbench/boardbench/puzzle"
 )
 

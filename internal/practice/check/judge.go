@@ -1,0 +1,139 @@
+// Package check tests someone's own solution: on hard cases and then random
+// ones, each in a fresh process. It shrinks a failing case, and names the
+// mistake if it knows it.
+package check
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"iter"
+	"slices"
+	"sync"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/boardbench/boardbench/internal/cases/draw"
+	"github.com/boardbench/boardbench/internal/cli/ui"
+	"github.com/boardbench/boardbench/puzzle"
+)
+
+// Options say how long to test. The hard cases always run.
+type Options struct {
+	Budget   time.Duration
+	Count    int // the most random cases
+	Seed     uint64
+	Jobs     int
+	Progress ui.Progress
+}
+
+// A trial is a case and what the program did with it.
+type trial[C puzzle.Case] struct {
+	input      C
+	why        string
+	order      int
+	want, work int
+	attempt
+}
+
+type tryFunc func(ctx context.Context, input string, want int) (attempt, error)
+
+type check[C puzzle.Case] struct {
+	Subject[C]
+	Options
+	try    tryFunc
+	start  time.Time
+	trials []trial[C]
+}
+
+// Check tests program. An error means that it could not be tested.
+func (s Subject[C]) Check(ctx context.Context, program Program, o Options) (Report, error) {
+	return s.check(ctx, program.try, o)
+}
+
+func (s Subject[C]) check(ctx context.Context, try tryFunc, o Options) (Report, error) {
+	defer o.Progress.Clear()
+	c := &check[C]{Subject: s, Options: o, try: try, start: time.Now()}
+
+	// Wrong answers to the hard cases are all wanted, as they tell mistakes apart.
+	err := c.runAll(ctx, c.hardCases, func(f Fault) bool { return f != "" && f != WrongAnswer })
+	report := Report{Puzzle: s.Name, Seed: o.Seed, Hard: len(c.trials)}
+	if err == nil && len(c.failures()) == 0 {
+		err = c.runAll(ctx, c.randomCases, func(f Fault) bool { return f != "" })
+	}
+	report.Random = len(c.trials) - report.Hard
+	failures := c.failures()
+	if err != nil || len(failures) == 0 {
+		return report, err
+	}
+
+	simplest := slices.MinFunc(failures, func(a, b trial[C]) int { return cmp.Or(a.work-b.work, a.order-b.order) })
+	shrunk, err := c.shrink(ctx, simplest)
+	report.Failure = &Failure{
+		Fault: shrunk.fault, Count: len(failures), Origin: simplest.why, Shrunk: shrunk.input != simplest.input,
+		Input: shrunk.input.String(), Want: shrunk.want, Got: shrunk.output, Detail: shrunk.detail,
+	}
+	for _, m := range c.diagnose() {
+		report.Failure.Mistakes = append(report.Failure.Mistakes, m.Name+": "+m.Rule)
+	}
+	report.Failure.Mistakes = slices.Compact(report.Failure.Mistakes)
+	return report, err
+}
+
+func (c *check[C]) hardCases(yield func(C, string) bool) {
+	for _, h := range c.hard {
+		if !yield(h.Input, h.Why) {
+			return
+		}
+	}
+}
+
+func (c *check[C]) randomCases(yield func(C, string) bool) {
+	r := draw.Seeded(c.Seed)
+	for n := 1; n <= c.Count && time.Since(c.start) < c.Budget; n++ {
+		if !yield(c.random(r), fmt.Sprintf("random case %d of seed %d", n, c.Seed)) {
+			return
+		}
+	}
+}
+
+var errEnough = errors.New("a failure ends the run")
+
+// runAll tries cases in parallel, until they run out or one has a final fault.
+func (c *check[C]) runAll(parent context.Context, cases iter.Seq2[C, string], final func(Fault) bool) error {
+	group, ctx := errgroup.WithContext(parent)
+	group.SetLimit(c.Jobs)
+	var mu sync.Mutex
+	order := len(c.trials)
+	for input, why := range cases {
+		if ctx.Err() != nil {
+			break
+		}
+		order++
+		share := max(time.Since(c.start).Seconds()/c.Budget.Seconds(), float64(order)/(float64(c.Count)+float64(len(c.hard))))
+		c.Progress.Show(share, fmt.Sprintf("case %d: %s", order, why))
+		t := trial[C]{input: input, why: why, order: order}
+		group.Go(func() (err error) {
+			t.want, t.work = c.Oracle(input)
+			if t.attempt, err = c.try(ctx, input.String(), t.want); err != nil {
+				return err
+			}
+			mu.Lock()
+			defer mu.Unlock()
+			if c.trials = append(c.trials, t); final(t.fault) {
+				return errEnough
+			}
+			return nil
+		})
+	}
+	if err := group.Wait(); err != nil && !errors.Is(err, errEnough) {
+		return err
+	}
+	return context.Cause(parent)
+}
+
+func (c *check[C]) failures() []trial[C] {
+	return slices.DeleteFunc(slices.Clone(c.trials), func(t trial[C]) bool { return t.fault == "" })
+}

@@ -1,0 +1,56 @@
+package check
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/boardbench/boardbench/internal/cli/ui"
+	"github.com/boardbench/boardbench/puzzle"
+)
+
+// A Report is the outcome of a check.
+type Report struct {
+	Puzzle       puzzle.Name
+	Seed         uint64
+	Hard, Random int      // the cases tried
+	Failure      *Failure // nil for a pass
+}
+
+// A Failure is the simplest case found on which the program fails.
+type Failure struct {
+	Fault    Fault
+	Count    int    // the cases that failed, before shrinking
+	Origin   string // the kind of case that it started as
+	Shrunk   bool
+	Input    string // in judge format
+	Want     int
+	Got      string
+	Detail   string
+	Mistakes []string
+}
+
+// Text returns r for a terminal. saved is the file that holds the failing case, or "".
+func (r Report) Text(saved string, style ui.Style) string {
+	f := r.Failure
+	if f == nil {
+		return style.Paint(ui.Green, "Passed") + fmt.Sprintf(": %s and %s (seed %d).\n", ui.Count(r.Hard, "hard case"), ui.Count(r.Random, "random case"), r.Seed)
+	}
+	var out strings.Builder
+	fmt.Fprintf(&out, "%s on %d of %s.\n\n", style.Paint(ui.Red, "Failed: "+string(f.Fault)), f.Count, ui.Count(r.Hard+r.Random, "case"))
+	origin := "This case fails (%s):"
+	if f.Shrunk {
+		origin = "This case fails. It was shrunk from another (%s):"
+	}
+	fmt.Fprintf(&out, "%s\n%s\nexpected: %d\nactual:   %.60s\n", ui.Wrap(fmt.Sprintf(origin, f.Origin)), f.Input, f.Want, ui.Clean(cmp.Or(f.Got, "(nothing)")))
+	if f.Detail != "" {
+		out.WriteString("\n" + ui.Clean(ui.Excerpt(f.Detail)) + "\n")
+	}
+	for _, m := range f.Mistakes {
+		out.WriteString("\nThe answers match a known mistake:\n" + ui.Wrap(m+"."))
+	}
+	if saved != "" {
+		fmt.Fprintf(&out, "\nThe case is saved. To see it solved step by step:\n  boardbench explain %s %s\n", r.Puzzle, ui.Clean(ui.ShellWord(saved)))
+	}
+	return out.String()
+}

@@ -1,0 +1,156 @@
+package explain
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/boardbench/boardbench/internal/cli/ui"
+	"github.com/boardbench/boardbench/internal/practice/mistake"
+	"github.com/boardbench/boardbench/puzzle/stacks"
+)
+
+// Turns is a range of turns. The zero value is the whole story: up to the
+// game's end, or its first return to an earlier position.
+type Turns struct {
+	First, Last int
+	Brief       bool // with no range, leave out the middle of a long story
+}
+
+// briefMoves is the most moves that a brief story tells in full.
+const briefMoves = 40
+
+// Game replays g, which must be valid.
+func Game(g stacks.Game, turns Turns) (Replay, error) {
+	moves := slices.Collect(stacks.Moves(g))
+	r := Replay{
+		Title:  fmt.Sprintf("stacks: %d pieces on a %d×%[2]d board", g.Count, g.Size),
+		Legend: "Each piece shows its number and direction. Places are (row,column), and stacks are listed from the bottom up.",
+		Size:   int(g.Size),
+	}
+	for row := range g.Size {
+		for _, color := range g.Colors[row][:g.Size] {
+			r.Ground = append(r.Ground, []Ground{stacks.White: White, stacks.Red: Red, stacks.Blue: Blue}[color])
+		}
+	}
+	var start stacks.Position
+	copy(start.Pieces[:], g.Pieces[:g.Count])
+	storyEnd := r.conclude(g, start, moves)
+
+	first, last, lastPlayed := max(turns.First, 1), cmp.Or(turns.Last, storyEnd), moves[len(moves)-1].Turn
+	if first > lastPlayed {
+		return Replay{}, fmt.Errorf("the game has no turn %d: its last is %d", first, lastPlayed)
+	}
+	if first == 1 {
+		r.Frames = append(r.Frames, Frame{"Start", "No piece has moved yet.", pieceSpots(g, start, stacks.Cell{})})
+	} else {
+		r.Frames = append(r.Frames, Frame{fmt.Sprint("After turn ", first-1), "", pieceSpots(g, moves[(first-1)*int(g.Count)-1].After, stacks.Cell{})})
+	}
+	abridged := turns.Brief && turns.Last == 0 && last*int(g.Count) > briefMoves
+	for _, move := range moves {
+		switch {
+		case move.Turn < first || move.Turn > last:
+		case !abridged || move.Turn == 1 || move.Turn >= last-1:
+			r.Frames = append(r.Frames, Frame{fmt.Sprintf("Turn %d, piece %d", move.Turn, move.Piece+1), narrate(g, move), pieceSpots(g, move.After, move.To)})
+		case move.Turn == 2 && move.Piece == 0:
+			r.Frames = append(r.Frames, Frame{Heading: fmt.Sprintf("Turns 2 to %d are left out", last-2), Caption: fmt.Sprintf("To see them, give --turns 2-%d.", last-2)})
+		}
+	}
+	return r, nil
+}
+
+// conclude gives the answer and its reason, and returns the turn that proves it.
+func (r *Replay) conclude(g stacks.Game, start stacks.Position, moves []stacks.Move) (turn int) {
+	if last := moves[len(moves)-1]; last.Height >= stacks.EndHeight {
+		r.Answer = last.Turn
+		r.Verdict = fmt.Sprintf("The answer is %d: in that turn, piece %d makes a stack of %d on %s.", last.Turn, last.Piece+1, last.Height, placeOf(last.To))
+		return last.Turn
+	}
+	r.Answer = stacks.Endless
+	seen := map[stacks.Position]int{start: 0}
+	for _, move := range moves {
+		if move.Piece != int(g.Count)-1 {
+			continue
+		}
+		if earlier, ok := seen[move.After]; ok {
+			when := "at the start"
+			if earlier > 0 {
+				when = fmt.Sprint("after turn ", earlier)
+			}
+			r.Verdict = fmt.Sprintf("The answer is -1: after turn %d every piece has the place, level and direction that it had %s, so the game repeats every %s for ever.",
+				move.Turn, when, ui.Count(move.Turn-earlier, "turn"))
+			return move.Turn
+		}
+		seen[move.After] = move.Turn
+	}
+	r.Verdict = "The answer is -1: no cell holds four pieces within the limit of 1000 turns."
+	if late := mistake.Overtime(g, stacks.MaxTurns); late != stacks.Endless {
+		r.Verdict += fmt.Sprintf(" Without the limit, the game would end in turn %d.", late)
+	}
+	return stacks.MaxTurns
+}
+
+func narrate(g stacks.Game, m stacks.Move) string {
+	facing := m.After.Pieces[m.Piece].Direction
+	obstacle := func(d stacks.Direction) string {
+		if c := d.From(m.From); min(c.Row, c.Col) < 1 || max(c.Row, c.Col) > g.Size {
+			return "the edge"
+		}
+		return "blue"
+	}
+	text := fmt.Sprintf("Piece %d ", m.Piece+1)
+	if m.Bounced {
+		text += fmt.Sprintf("faces %s, turns round to %s and ", obstacle(facing.Reversed()), pieceArrow(facing))
+	}
+	if m.Moved == 0 {
+		return text + fmt.Sprintf("faces %s, so it stays on %s.", obstacle(facing), placeOf(m.From))
+	}
+
+	stack := m.After.Stack(m.To)
+	under, moved := stack[:len(stack)-m.Moved], stack[len(stack)-m.Moved:]
+	text += fmt.Sprintf("moves from %s to %s", placeOf(m.From), placeOf(m.To))
+	if m.Moved > 1 {
+		text += ", carrying " + numbers(slices.DeleteFunc(slices.Clone(moved), func(i int) bool { return i == m.Piece }), " and ")
+	}
+	if len(under) > 0 {
+		text += ", onto " + numbers(under, " and ")
+	}
+	text += "."
+	if m.Reversed && m.Moved > 1 {
+		text += " Red reverses the moved pieces to " + numbers(moved, ", ") + "."
+	}
+	if m.Height >= stacks.EndHeight {
+		text += fmt.Sprintf(" That makes %d, and the game ends.", m.Height)
+	}
+	return text
+}
+
+func numbers(pieces []int, lastSeparator string) string {
+	var words []string
+	for _, i := range pieces {
+		words = append(words, strconv.Itoa(i+1))
+	}
+	return list(words, lastSeparator)
+}
+
+func pieceSpots(g stacks.Game, p stacks.Position, actor stacks.Cell) (spots []Spot) {
+	for i, bottom := range p.Pieces[:g.Count] {
+		if p.Levels[i] > 0 {
+			continue
+		}
+		spot := Spot{Cell: int(bottom.Cell.Row-1)*int(g.Size) + int(bottom.Cell.Col-1)}
+		for _, j := range p.Stack(bottom.Cell) {
+			spot.Labels = append(spot.Labels, fmt.Sprint(j+1, pieceArrow(p.Pieces[j].Direction)))
+		}
+		if bottom.Cell == actor {
+			spot.Role = Actor
+		}
+		spots = append(spots, spot)
+	}
+	return spots
+}
+
+func pieceArrow(d stacks.Direction) string { return string([]rune("→←↑↓")[d-stacks.Right]) }
+
+func placeOf(c stacks.Cell) string { return place(int(c.Row), int(c.Col)) }

@@ -1,0 +1,119 @@
+// Package chart draws small SVG charts that stand alone or inline in a page.
+//
+// They are written directly, rather than by a plotting library, so that one
+// file can follow the reader's light or dark theme through CSS.
+package chart
+
+import (
+	"fmt"
+	"html"
+	"math"
+	"strings"
+
+	"github.com/boardbench/boardbench/internal/cli/ui"
+)
+
+// width fits a phone, so that text is never scaled below its size.
+const width = 360
+
+const style = `.chart{--paper:#fff;--ink:#1f2328;--faint:#59636e;--rule:#d8dee4;font:12px system-ui,sans-serif}` +
+	`@media(prefers-color-scheme:dark){.chart{--paper:#161b22;--ink:#e6edf3;--faint:#9da7b1;--rule:#363d46}}` +
+	`.chart .paper{fill:var(--paper)}.chart text{fill:var(--ink)}.chart .faint{fill:var(--faint);font-size:11px}` +
+	`.chart .title{font-size:14px;font-weight:600}.chart .rule{stroke:var(--rule)}.chart .whisker{stroke:var(--ink);fill:none}`
+
+// A Look is how one series is drawn wherever it appears.
+type Look int
+
+// After grey, six colours are from Okabe and Ito's set, and the rest from Paul
+// Tol's. Both were chosen to stay apart under colour blindness, and these also
+// show on both backgrounds. A shape or a label always goes with a colour.
+var colors = []string{"#8c8c8c", "#d55e00", "#e69f00", "#cc79a7", "#009e73", "#56b4e9", "#0072b2", "#999933", "#aa4499", "#44aa99"}
+
+var shapes = []string{
+	"m-3-3h6v6h-6z", "m0-4.5l4 7.5h-8z", "m0 4.5l4-7.5h-8z", "m0-4.5l4.5 4.5l-4.5 4.5l-4.5-4.5z",
+	"m4.5 0l-7.5 4v-8z", "m-3.5 0a3.5 3.5 0 1 0 7 0a3.5 3.5 0 1 0-7 0", "m-4.5 0l7.5 4v-8z",
+}
+
+func (l Look) color() string { return colors[int(l)%len(colors)] }
+func (l Look) shape() string { return shapes[int(l)%len(shapes)] }
+
+// A Frame is the text around a chart.
+type Frame struct{ Title, Subtitle string }
+
+// top is where a chart starts, below its frame's text.
+const top = 48
+
+type canvas struct{ strings.Builder }
+
+func newCanvas(f Frame, height float64) *canvas {
+	c := new(canvas)
+	fmt.Fprintf(c, `<svg xmlns="http://www.w3.org/2000/svg" class="chart" role="img" viewBox="0 0 %d %.0f" width="%[1]d" height="%.0[2]f">`, width, height)
+	fmt.Fprintf(c, "\n<title>%s</title>\n<style>%s</style>\n", escape(f.Title+": "+f.Subtitle), style)
+	c.WriteString(`<rect class="paper" width="100%" height="100%" rx="6"/>` + "\n")
+	c.text(12, 21, "start", "title", shorten(f.Title, 42))
+	c.text(12, 37, "start", "faint", shorten(f.Subtitle, 60))
+	return c
+}
+
+func (c *canvas) text(x, y float64, anchor, class, text string) {
+	fmt.Fprintf(c, `<text x="%.1f" y="%.1f" text-anchor="%s" class="%s">%s</text>`+"\n", x, y, anchor, class, escape(text))
+}
+
+func (c *canvas) rule(x1, y1, x2, y2 float64) {
+	fmt.Fprintf(c, `<path class="rule" d="M%.1f %.1fL%.1f %.1f"/>`+"\n", x1, y1, x2, y2)
+}
+
+func (c *canvas) marker(x, y float64, look Look) {
+	fmt.Fprintf(c, `<path fill="%s" d="M%.1f %.1f%s"/>`+"\n", look.color(), x, y, look.shape())
+}
+
+func (c *canvas) finish() string { return c.String() + "</svg>\n" }
+
+// escape also replaces the two code points that XML forbids and Clean lets through.
+func escape(text string) string {
+	return html.EscapeString(strings.NewReplacer("\ufffe", "\ufffd", "\uffff", "\ufffd").Replace(ui.Clean(text)))
+}
+
+func shorten(text string, most int) string {
+	if runes := []rune(text); len(runes) > most {
+		return string(runes[:most-1]) + "…"
+	}
+	return text
+}
+
+// A scale maps values to positions.
+type scale struct {
+	low, high float64
+	from, to  float64
+	ticks     []float64
+	linear    bool
+}
+
+func (s scale) at(value float64) float64 {
+	share := (value - s.low) / (s.high - s.low)
+	if !s.linear {
+		share = math.Log(max(value, s.low)/s.low) / math.Log(s.high/s.low)
+	}
+	return s.from + share*(s.to-s.from)
+}
+
+// logScale spans least to most, both positive, between round ticks.
+func logScale(least, most, from, to float64) scale {
+	multiples := []float64{1, 2, 5}
+	if most/least > 25 {
+		multiples = []float64{1}
+	}
+	stride := math.Ceil((math.Log10(most) - math.Log10(least) + 1) / 7)
+	var ticks []float64
+	for power := math.Floor(math.Log10(least)); len(ticks) < 2 || ticks[len(ticks)-1] < most; power += stride {
+		for _, multiple := range multiples {
+			switch tick := multiple * math.Pow(10, power); {
+			case tick <= least:
+				ticks = []float64{tick}
+			case len(ticks) < 2 || ticks[len(ticks)-1] < most:
+				ticks = append(ticks, tick)
+			}
+		}
+	}
+	return scale{low: ticks[0], high: ticks[len(ticks)-1], from: from, to: to, ticks: ticks}
+}
