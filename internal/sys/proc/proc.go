@@ -6,10 +6,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
-	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 )
@@ -49,48 +48,31 @@ func Output(cmd *exec.Cmd) (string, error) {
 	return stdout.String(), nil
 }
 
-// A Scratch is a temporary folder for programs to work in.
-type Scratch string
-
-// NewScratch creates a folder, which the caller must Remove.
-func NewScratch() (Scratch, error) {
-	dir, err := os.MkdirTemp("", "boardbench-")
-	if err != nil {
-		return "", err
-	}
-	if dir, err = filepath.Abs(dir); err != nil {
-		return "", err
-	}
-	return Scratch(dir), os.Mkdir(filepath.Join(dir, "tmp"), 0o700)
+// A Place is a folder and an environment to run programs in.
+type Place struct {
+	Dir string
+	Env []string // the last value of a variable counts
 }
 
-// Path returns a path in s.
-func (s Scratch) Path(names ...string) string {
-	return filepath.Join(append([]string{string(s)}, names...)...)
-}
+// With returns p with more variables.
+func (p Place) With(env ...string) Place { return Place{p.Dir, slices.Concat(p.Env, env)} }
 
-// Command is like the function Command, and runs in dir with its temporary
-// files in s, because a killed program does not tidy up.
-func (s Scratch) Command(ctx context.Context, dir, name string, args ...string) *exec.Cmd {
-	cmd := Command(ctx, name, args...)
-	cmd.Dir = dir
-	cmd.Env = cmd.Environ()
-	for _, variable := range []string{"TMPDIR", "GOTMPDIR", "TMP", "TEMP"} {
-		cmd.Env = append(cmd.Env, variable+"="+s.Path("tmp"))
-	}
-	return cmd
-}
+// In returns p in another folder.
+func (p Place) In(dir string) Place { return Place{dir, p.Env} }
 
-// Remove deletes s, read-only folders included.
-func (s Scratch) Remove() error {
-	if os.RemoveAll(string(s)) == nil {
-		return nil
-	}
-	_ = filepath.WalkDir(string(s), func(path string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.IsDir() {
-			_ = os.Chmod(path, 0o700) // RemoveAll reports what is left
+// Getenv returns a variable of p.
+func (p Place) Getenv(name string) string {
+	for _, entry := range slices.Backward(p.Env) {
+		if value, ok := strings.CutPrefix(entry, name+"="); ok {
+			return value
 		}
-		return nil
-	})
-	return os.RemoveAll(string(s))
+	}
+	return ""
+}
+
+// Command is like the function Command, and runs in p.
+func (p Place) Command(ctx context.Context, name string, args ...string) *exec.Cmd {
+	cmd := Command(ctx, name, args...)
+	cmd.Dir, cmd.Env = p.Dir, p.With("PWD="+p.Dir).Env
+	return cmd
 }

@@ -9,7 +9,10 @@ import (
 )
 
 // isolate gives cmd a process group, which its children inherit.
-func isolate(cmd *exec.Cmd) { cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true} }
+func isolate(cmd *exec.Cmd) {
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	dieWithParent(cmd.SysProcAttr)
+}
 
 func killTree(p *os.Process) error {
 	if syscall.Kill(-p.Pid, syscall.SIGKILL) != nil {
