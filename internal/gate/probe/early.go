@@ -1,0 +1,232 @@
+//go:build ignore
+
+// Package benchprobe is the part of the probe that starts before any of the
+// user's code can open a file: it imports only what os imports, and sorts before it.
+package benchprobe
+
+import (
+	"internal/testlog"
+	"runtime"
+	"sync"
+	"syscall"
+	"unsafe"
+)
+
+const (
+	LogFile = 3
+	peer    = 4
+)
+
+var (
+	Mode     string
+	N int
+	Narrow bool
+	patience int64
+)
+
+func init() {
+	const variable = "BOARDBENCH_PROBE"
+	request, asked := syscall.Getenv(variable)
+	if !asked {
+		return
+	}
+	// A benchmark may start this binary again.
+	syscall.Unsetenv(variable)
+	syscall.CloseOnExec(LogFile)
+
+	words := make([]string, 1)
+	for _, c := range request {
+		if c == ' ' {
+			words = append(words, "")
+		} else {
+			words[len(words)-1] += string(c)
+		}
+	}
+	Mode, patience, Narrow, N = words[0], number(words[2]), words[3] == "true", int(number(words[4]))
+	switch Mode {
+	case "watch":
+		testlog.SetLogger(files{})
+	case "paired":
+		syscall.CloseOnExec(peer)
+		fallthrough
+	case "trial":
+		pin(int(number(words[1])))
+	}
+}
+
+func number(digits string) (n int64) {
+	for _, digit := range digits {
+		n = 10*n + int64(digit-'0')
+	}
+	return n
+}
+
+// pin moves every thread to one CPU. The runtime has counted the CPUs by now,
+// so NumCPU and GOMAXPROCS stay what they are under go test.
+func pin(cpu int) {
+	runtime.GOMAXPROCS(runtime.GOMAXPROCS(0)) // or the runtime would count again
+	var mask [1 << 10]uint
+	const bits = 8 * int(unsafe.Sizeof(mask[0]))
+	mask[cpu/bits] = 1 << (cpu % bits)
+	if first := threads(); len(first) > 1 {
+		const oneThread = 6 // as pthread_getcpuclockid makes it
+		monitorClock = uintptr(^number(first[1])<<3 | oneThread)
+	}
+	pinned := map[string]bool{}
+	for before := -1; len(pinned) > before; { // a thread may start meanwhile
+		before = len(pinned)
+		for _, thread := range threads() {
+			if !pinned[thread] {
+				pinned[thread] = true
+				shortenSlice(uintptr(number(thread)))
+				_, _, err := syscall.RawSyscall(syscall.SYS_SCHED_SETAFFINITY, uintptr(number(thread)), unsafe.Sizeof(mask), uintptr(unsafe.Pointer(&mask)))
+				if err != 0 && err != syscall.ESRCH {
+					panic("cannot pin a thread: " + err.Error())
+				}
+			}
+		}
+	}
+}
+
+// shortenSlice asks for short turns on the CPU. Kernels before 6.12 take no notice.
+func shortenSlice(thread uintptr) {
+	const keepPolicy = 8
+	priority, _ := syscall.Getpriority(syscall.PRIO_PROCESS, 0)
+	attributes := struct {
+		size, policy            uint32
+		flags                   uint64
+		nice, priority          int32
+		slice, deadline, period uint64
+	}{size: 48, flags: keepPolicy, nice: int32(20 - priority), slice: 100_000}
+	if call, known := map[string]uintptr{"amd64": 314, "arm64": 274}[runtime.GOARCH]; known {
+		syscall.RawSyscall(call, thread, uintptr(unsafe.Pointer(&attributes)), 0)
+	}
+}
+
+func threads() (names []string) {
+	dir, err := syscall.Open("/proc/self/task", syscall.O_RDONLY|syscall.O_CLOEXEC, 0)
+	if err != nil {
+		panic("cannot list the threads: " + err.Error())
+	}
+	defer syscall.Close(dir)
+	var buffer [4096]byte
+	for {
+		n, _ := syscall.ReadDirent(dir, buffer[:])
+		if n <= 0 {
+			return names
+		}
+		_, _, names = syscall.ParseDirent(buffer[:n], -1, names)
+	}
+}
+
+// The clocks of Linux.
+const (
+	WallClock    = 1
+	processClock = 2
+	ThreadClock  = 3
+)
+
+func Now(clock uintptr) int64 {
+	var now syscall.Timespec
+	syscall.RawSyscall(syscall.SYS_CLOCK_GETTIME, clock, uintptr(unsafe.Pointer(&now)), 0)
+	return now.Nano()
+}
+
+// monitorClock is that of the runtime's first thread, sysmon. It runs none of a
+// benchmark's work, but wakes in bursts that would weigh on a short sample.
+var monitorClock uintptr
+
+// Used returns the CPU time of the process, less that of sysmon.
+func Used() int64 {
+	if monitorClock == 0 {
+		return Now(processClock)
+	}
+	for {
+		monitor := Now(monitorClock)
+		if process := Now(processClock); Now(monitorClock) == monitor {
+			return process - monitor
+		}
+	}
+}
+
+// Queued returns how long this thread has been kept waiting for a CPU, or 0 if the kernel does not say.
+func Queued() (ns int64) {
+	const path = "/proc/thread-self/schedstat\x00"
+	// Raw calls allocate nothing, and allocations are being counted.
+	file, _, err := syscall.RawSyscall(syscall.SYS_OPENAT, 0, uintptr(unsafe.Pointer(unsafe.StringData(path))), syscall.O_RDONLY|syscall.O_CLOEXEC)
+	if err != 0 {
+		return 0
+	}
+	var text [96]byte
+	syscall.RawSyscall(syscall.SYS_READ, file, uintptr(unsafe.Pointer(&text)), uintptr(len(text)))
+	syscall.RawSyscall(syscall.SYS_CLOSE, file, 0, 0)
+	field := 0
+	for _, c := range text {
+		if c < '0' {
+			field++
+		} else if field == 1 {
+			ns = 10*ns + int64(c-'0')
+		}
+	}
+	return ns
+}
+
+// Sleeps returns how often this thread has blocked.
+func Sleeps() int64 {
+	var usage syscall.Rusage
+	syscall.Getrusage(syscall.RUSAGE_THREAD, &usage)
+	return int64(usage.Nvcsw)
+}
+
+// Meet waits until the peer has called it as often, or has exited. It gives up
+// on a peer that may be waiting for a lock which this process holds.
+func Meet() {
+	if patience == 0 {
+		return
+	}
+	var token byte
+	syscall.RawSyscall6(syscall.SYS_WRITE, peer, uintptr(unsafe.Pointer(&token)), 1, 0, 0, 0)
+	readable := struct {
+		file           int32
+		wanted, events int16
+	}{peer, 1, 0}
+	left := syscall.NsecToTimespec(patience)
+	for {
+		// A raw call keeps the runtime from waking another thread in this one's place.
+		ready, _, err := syscall.RawSyscall6(syscall.SYS_PPOLL, uintptr(unsafe.Pointer(&readable)), 1, uintptr(unsafe.Pointer(&left)), 0, 0, 0)
+		if err == syscall.EINTR {
+			continue
+		}
+		if ready != 1 {
+			patience = 0
+		} else if got, _, _ := syscall.RawSyscall(syscall.SYS_READ, peer, uintptr(unsafe.Pointer(&token)), 1); got != 1 {
+			patience = 0
+		}
+		return
+	}
+}
+
+var logged sync.Map
+
+// Log writes an entry, once. Each is written at once, as the process may crash.
+func Log(kind, subject string) {
+	entry := kind + " " + subject + "\x00"
+	if _, again := logged.LoadOrStore(entry, true); !again {
+		syscall.Write(LogFile, []byte(entry))
+	}
+}
+
+type files struct{}
+
+func (files) Getenv(string)    {}
+func (files) Chdir(string)     {}
+func (files) Open(path string) { Log("open", absolute(path)) }
+func (files) Stat(path string) { Log("stat", absolute(path)) }
+
+func absolute(path string) string {
+	if path != "" && path[0] == '/' {
+		return path
+	}
+	dir, _ := syscall.Getwd()
+	return dir + "/" + path
+}
