@@ -1,58 +1,65 @@
 package main
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
+	"math"
 	"regexp"
-	"strconv"
+	"slices"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 
-	"github.com/boardbench/boardbench/internal/cli/exit"
-	"github.com/boardbench/boardbench/internal/cli/ui"
 	"github.com/boardbench/boardbench/internal/gate/compare"
 	"github.com/boardbench/boardbench/internal/gate/verdict"
 )
 
 func (a app) compareCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "compare [BASE]",
-		Short: "Judge the working tree's benchmarks against a git revision",
-		Long: `Compare measures the benchmarks of any Go module, uncommitted changes included,
-against BASE (default: the merge base with the default branch). It samples both
-sides in turn over many random link layouts, and calls each row slower, faster,
-same or inconclusive. It exits 1 if a row is slower or allocates more.`,
+		Use:   "compare [OLD [NEW]] [-- TESTFLAG...]",
+		Short: "Judge what a change does to a module's benchmarks",
+		Long: `Compare measures the benchmarks of any Go module at NEW (default: the working
+tree, uncommitted changes included) against OLD (default: the merge base with
+the default branch). It samples the rows that the change can reach, over many
+random link layouts, and calls each slower, faster, same or inconclusive. It
+exits 1 if a row is slower or allocates more, and says where the change went.`,
 		Example: `  boardbench compare
-  boardbench compare v1.2.0 --pkg ./codec --bench Decode --budget 90s
+  boardbench compare v1.2.0..v1.3.0 --pkg ./codec --bench Decode --budget 90s
+  boardbench compare HEAD --new-env GOAMD64=v3
+  boardbench compare --pair impl=bitpack,memo --bench Shark
   boardbench compare --shard 1/2 --format json > shard1.json
   boardbench compare --merge shard1.json shard2.json --format markdown
   boardbench compare --files old.txt new.txt`,
 	}
-	o := compare.Options{Dir: ".", Threshold: 0.02}
+	o := gateFlags(cmd)
 	flags := cmd.Flags()
-	flags.StringSliceVar(&o.Packages, "pkg", []string{"./..."}, "package `patterns`")
-	flags.StringVar(&o.Bench, "bench", ".", "benchmarks, by `regexp` as for go test")
-	flags.StringVar(&o.Tags, "tags", "", "build `tags`")
-	flags.StringVar(&o.Out, "out", "", "`folder` for the raw samples (default: in the cache)")
-	durationFlag(cmd, &o.Budget, 5*time.Minute, "budget", "time for everything")
-	durationFlag(cmd, &o.Benchtime, 10*time.Millisecond, "benchtime", "time of one sample")
-	durationFlag(cmd, &o.Timeout, time.Minute, "timeout", "when a benchmark counts as hung")
-	flags.Func("threshold", "the least change that matters, in `percent` (default 2)", func(text string) error { return setThreshold(&o, text) })
-	flags.Func("shard", "sample only part `I/N` of the rows", func(text string) error { return setShard(&o, text) })
+	flags.BoolVar(&o.All, "all", false, "sample rows that the change cannot reach too")
+	flags.BoolVar(&o.NewBenchmarks, "new-benchmarks", false, "use the new side's test files on both sides")
+	flags.Func("old-env", "a variable `K=V` for building and running the old side; repeatable", addVariable(&o.OldEnv))
+	flags.Func("new-env", "a variable `K=V` for the new side; repeatable", addVariable(&o.NewEnv))
+	flags.Func("pair", "compare the sub-benchmarks `KEY=A,B` of one tree", func(text string) error { return setPair(o, text) })
+	flags.Func("shard", "sample only part `I/N` of the rows", func(text string) error { return setShard(o, text) })
+	flags.StringArrayVar(&o.Gates, "gate", nil, "a custom `unit` that counts as a regression too; repeatable")
+	maxDoubt := math.Inf(1)
+	flags.Func("max-doubt", "exit 2 if a slowdown above this many `percent` could be hiding", setPercent(&maxDoubt))
 	files := flags.Bool("files", false, "judge two saved files, OLD and NEW")
 	merge := flags.Bool("merge", false, "join the JSON files of all shards")
 	format := formatFlag(cmd, "table", "markdown", "json")
 	cmd.MarkFlagsMutuallyExclusive("files", "merge", "shard")
-	cmd.MarkFlagsMutuallyExclusive("merge", "threshold")
-	cmd.MarkFlagsMutuallyExclusive("merge", "bench")
+	for _, flag := range []string{"threshold", "bench", "gate"} {
+		cmd.MarkFlagsMutuallyExclusive("merge", flag)
+	}
+	for _, flag := range []string{"old-env", "new-env", "new-benchmarks"} {
+		cmd.MarkFlagsMutuallyExclusive("files", "merge", "pair", flag)
+	}
 
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
 		var c *verdict.Comparison
 		var err error
+		// These count without being asked for.
+		o.Gates = slices.DeleteFunc(o.Gates, func(unit string) bool { return slices.Contains([]string{"ns/op", "sec/op", "B/op", "allocs/op"}, unit) })
 		switch {
 		case *files:
 			c, err = compareFiles(cmd, args, o)
@@ -66,12 +73,13 @@ same or inconclusive. It exits 1 if a row is slower or allocates more.`,
 		if err != nil {
 			return err
 		}
-		return a.printVerdict(c, *format)
+		c.Judge()
+		return cmp.Or(printAs(a, *format, c), c.Outcome(maxDoubt))
 	}
 	return cmd
 }
 
-func compareFiles(cmd *cobra.Command, args []string, o compare.Options) (*verdict.Comparison, error) {
+func compareFiles(cmd *cobra.Command, args []string, o *gateOptions) (*verdict.Comparison, error) {
 	if len(args) != 2 {
 		return nil, withHelpHint(cmd, errors.New("--files needs two files: OLD NEW"))
 	}
@@ -81,60 +89,47 @@ func compareFiles(cmd *cobra.Command, args []string, o compare.Options) (*verdic
 	}
 	c, err := verdict.FromFiles(args[0], args[1], only)
 	if err == nil {
-		c.Threshold = o.Threshold
+		c.Threshold, c.Gates = o.Threshold, o.Gates
 	}
 	return c, err
 }
 
-func (a app) compareRevisions(cmd *cobra.Command, args []string, o compare.Options) (*verdict.Comparison, error) {
-	if err := arguments(0, 1)(cmd, args); err != nil {
+func (a app) compareRevisions(cmd *cobra.Command, args []string, o *gateOptions) (c *verdict.Comparison, err error) {
+	most := 2
+	if o.Pair != nil {
+		most = 1
+	}
+	if err := o.takeRevisions(cmd, args, 0, most); err != nil {
 		return nil, err
 	}
-	if len(args) == 1 {
-		o.Base = args[0]
-	}
-	if o.Out == "" {
-		cache, err := os.UserCacheDir()
-		if err != nil {
-			return nil, fmt.Errorf("give --out, as %w", err)
+	err = a.runGate(cmd, o, func(ctx context.Context) error {
+		c, err = compare.Run(ctx, o.Options)
+		return err
+	})
+	return c, err
+}
+
+func addVariable(env *[]string) func(string) error {
+	return func(text string) error {
+		if name, _, ok := strings.Cut(text, "="); !ok || name == "" {
+			return errors.New("give K=V, such as GOAMD64=v3")
 		}
-		o.Out = filepath.Join(cache, "boardbench", time.Now().Format("20060102-150405.000"))
+		*env = append(*env, text)
+		return nil
 	}
-	progress := ui.NewProgress(a.stderr).OrLog(a.stderr, 30*time.Second)
-	defer progress.Clear()
-	o.Progress = progress.Show
-	ctx, stop := interruptible(cmd.Context())
-	defer stop()
-	return compare.Run(ctx, o)
 }
 
-func (a app) printVerdict(c *verdict.Comparison, format string) error {
-	c.Judge()
-	var err error
-	switch format {
-	case "markdown":
-		err = a.print(c.Markdown())
-	case "json":
-		err = printJSON(a, c)
-	default:
-		err = a.print(c.Text(a.style()))
+func setPair(o *gateOptions, text string) error {
+	key, values, _ := strings.Cut(text, "=")
+	old, current, _ := strings.Cut(values, ",")
+	if key == "" || old == "" || current == "" || old == current || strings.Contains(current, ",") {
+		return errors.New("give a key and two of its values, such as impl=bitpack,memo")
 	}
-	if err == nil && c.Regression {
-		return exit.Findingf("found a regression")
-	}
-	return err
-}
-
-func setThreshold(o *compare.Options, text string) error {
-	percent, err := strconv.ParseFloat(strings.TrimSuffix(text, "%"), 64)
-	if err != nil || !(0 <= percent && percent < 1e6) {
-		return errors.New("give a percentage, such as 2 or 0.5%")
-	}
-	o.Threshold = percent / 100
+	o.Pair = &compare.Pair{Key: key, Old: old, New: current}
 	return nil
 }
 
-func setShard(o *compare.Options, text string) error {
+func setShard(o *gateOptions, text string) error {
 	var s verdict.Shard
 	if _, err := fmt.Sscanf(text+"\n", "%d/%d\n", &s.Index, &s.Count); err != nil || s.Index < 1 || s.Index > s.Count {
 		return errors.New("give I/N with I from 1 to N, such as 2/4")

@@ -83,7 +83,11 @@ func printJSON[T rank.Run | *verdict.Comparison](a app, value T) error {
 // interruptible turns Ctrl-C into the end of a context, for commands that have
 // processes and folders to tidy up. The others are simply killed.
 func interruptible(ctx context.Context) (context.Context, context.CancelFunc) {
-	return signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	signals := []os.Signal{os.Interrupt, syscall.SIGTERM}
+	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
+		signals = append(signals, syscall.SIGHUP)
+	}
+	return signal.NotifyContext(ctx, signals...)
 }
 
 func (a app) style() ui.Style { return ui.StyleOf(a.stdout) }

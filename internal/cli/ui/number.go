@@ -43,3 +43,12 @@ func RoundTime(ns float64) string {
 	}
 	return number + " " + unit
 }
+
+// Some lists the first few of names, and counts the rest.
+func Some(names []string) string {
+	const most = 8
+	if len(names) > most {
+		return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
+	}
+	return strings.Join(names, ", ")
+}

@@ -17,6 +17,7 @@ type Table struct {
 type Row struct {
 	Cells []string
 	Color Color
+	Below string // whole lines that a terminal shows under it
 }
 
 // NewTable starts a table. A heading that ends in ">" aligns its column right.
@@ -33,13 +34,15 @@ func NewTable(headings ...string) *Table {
 func (t *Table) Add(cells ...string) { t.AddColored(Plain, cells...) }
 
 // AddColored is Add for a row that stands out.
-func (t *Table) AddColored(c Color, cells ...string) { t.Rows = append(t.Rows, Row{cells, c}) }
+func (t *Table) AddColored(c Color, cells ...string) {
+	t.Rows = append(t.Rows, Row{Cells: cells, Color: c})
+}
 
 // Text lays t out in columns. A first cell too long for the terminal gets a
 // line to itself, so that no name is ever cut short.
 func (t *Table) Text(style Style) string {
 	const gap, narrowest = "  ", 16
-	rows := append([]Row{{t.Header, Faint}}, t.Rows...)
+	rows := append([]Row{{Cells: t.Header, Color: Faint}}, t.Rows...)
 	widths := make([]int, len(t.Header))
 	for _, row := range rows {
 		for i, cell := range row.Cells {
@@ -67,7 +70,7 @@ func (t *Table) Text(style Style) string {
 			}
 			line.WriteString(gap)
 		}
-		out.WriteString(style.Paint(row.Color, strings.TrimRight(line.String(), " ")) + "\n")
+		out.WriteString(style.Paint(row.Color, strings.TrimRight(line.String(), " ")) + "\n" + row.Below)
 	}
 	return out.String()
 }

@@ -60,20 +60,20 @@ func Clean(text string) string {
 }
 
 // Wrap breaks a paragraph into lines, each ending in a newline.
-func Wrap(text string) string {
+func Wrap(text string) string { return Hanging("", "", text) }
+
+// Hanging is Wrap with one indentation for the first line, and another for the rest.
+func Hanging(first, rest, text string) string {
 	var out strings.Builder
-	used := 0
+	gap, used := first, 0
 	for word := range strings.FieldsSeq(Clean(text)) {
 		width := uniseg.StringWidth(word)
-		if used > 0 && used+1+width > Columns {
+		if used > 0 && used+len(gap)+width > Columns {
 			out.WriteByte('\n')
-			used = 0
-		} else if used > 0 {
-			out.WriteByte(' ')
-			used++
+			gap, used = rest, 0
 		}
-		out.WriteString(word)
-		used += width
+		out.WriteString(gap + word)
+		gap, used = " ", used+len(gap)+width
 	}
 	return out.String() + "\n"
 }

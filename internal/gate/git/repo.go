@@ -1,12 +1,13 @@
-// Package git copies a git revision and a working tree to other folders.
-// It only reads the repository: no index, stash, ref or worktree entry changes.
+// Package git reads a repository. No index, stash, ref or worktree entry changes.
 package git
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/boardbench/boardbench/internal/sys/proc"
@@ -14,88 +15,69 @@ import (
 
 // A Repo is a git working tree.
 type Repo struct {
-	Root   string
+	Root   string // with links resolved
 	Prefix string // the folder that it was opened from, relative to Root
+
+	env []string // leads git to a repository that it would not find from Root
 }
 
 // Open returns the repository that holds dir.
 func Open(ctx context.Context, dir string) (Repo, error) {
-	out, err := Repo{Root: dir}.git(ctx, "rev-parse", "--show-toplevel", "--show-prefix")
+	dir, err := filepath.Abs(dir)
+	if err != nil {
+		return Repo{}, err
+	}
+	// A hook has GIT_DIR set, which makes git take any folder for the top of the
+	// tree. So it counts only where it names some other repository.
+	found, gitDir, err := locate(ctx, dir, nil)
+	if named := os.Getenv("GIT_DIR"); named != "" {
+		other, otherDir, otherErr := locate(ctx, dir, []string{"GIT_DIR=" + named, "GIT_WORK_TREE=" + cmp.Or(os.Getenv("GIT_WORK_TREE"), ".")})
+		if otherErr == nil && otherDir != gitDir {
+			other.env = []string{"GIT_DIR=" + otherDir, "GIT_WORK_TREE=" + other.Root}
+			return other, nil
+		}
+	}
 	if err != nil {
 		return Repo{}, fmt.Errorf("no base to compare with: %w", err)
 	}
-	root, prefix, _ := strings.Cut(out, "\n")
-	return Repo{filepath.FromSlash(root), filepath.FromSlash(prefix)}, nil
+	return found, nil
 }
 
-// Base returns the commit that revision names or, if it is empty, the merge
-// base of HEAD and the default branch.
-func (r Repo) Base(ctx context.Context, revision string) (string, error) {
-	if revision != "" {
-		commit, err := r.Commit(ctx, revision)
-		if err != nil {
-			return "", r.noBase(ctx, fmt.Sprintf("%q is not a commit here", revision))
-		}
-		return commit, nil
-	}
-	branches := []string{"origin/HEAD", "origin/main", "origin/master", "main", "master"}
-	if configured, err := r.git(ctx, "config", "init.defaultBranch"); err == nil {
-		branches = append(branches, configured)
-	}
-	for _, branch := range branches {
-		tip, err := r.Commit(ctx, branch)
-		if err != nil {
-			continue
-		}
-		commit, err := r.git(ctx, "merge-base", "HEAD", tip)
-		if err != nil {
-			return "", r.noBase(ctx, "HEAD and "+branch+" have no commit in common")
-		}
-		// A shallow clone of one branch takes that branch for the default, and
-		// a clean tree would be compared with itself.
-		if head, _ := r.Commit(ctx, "HEAD"); commit == head && branch == "origin/HEAD" && r.shallow(ctx) && r.clean(ctx) {
-			return "", r.noBase(ctx, "the only commit on "+branch+" is HEAD itself")
-		}
-		return commit, nil
-	}
-	return "", r.noBase(ctx, "there is no default branch (origin/HEAD, main or master)")
+func locate(ctx context.Context, dir string, env []string) (r Repo, gitDir string, err error) {
+	out, err := Repo{Root: dir, env: env}.git(ctx, "rev-parse", "--absolute-git-dir", "--show-toplevel", "--show-prefix")
+	gitDir, rest, _ := strings.Cut(out, "\n")
+	root, prefix, _ := strings.Cut(rest, "\n")
+	return Repo{Root: filepath.FromSlash(root), Prefix: filepath.FromSlash(prefix)}, gitDir, err
 }
 
-// Commit returns the full name of the commit that revision names.
-func (r Repo) Commit(ctx context.Context, revision string) (string, error) {
-	return r.git(ctx, "rev-parse", "--verify", "--quiet", "--end-of-options", revision+"^{commit}")
+// locating are the variables by which git tells its hooks where the repository is.
+var locating = []string{
+	"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY",
+	"GIT_ALTERNATE_OBJECT_DIRECTORIES", "GIT_IMPLICIT_WORK_TREE", "GIT_SHALLOW_FILE", "GIT_GRAFT_FILE",
 }
 
-func (r Repo) noBase(ctx context.Context, cause string) error {
-	if r.shallow(ctx) {
-		return fmt.Errorf(`no base to compare with: %s
-This is a shallow clone. Fetch its history with
-  git fetch --unshallow origin '+refs/heads/*:refs/remotes/origin/*'
-or give actions/checkout "fetch-depth: 0"`, cause)
-	}
-	return fmt.Errorf("no base to compare with: %s\nName one, as in: boardbench compare HEAD~1", cause)
+// Environ is os.Environ without the variables that would lead a program to the user's repository.
+func Environ() []string {
+	return slices.DeleteFunc(os.Environ(), func(entry string) bool {
+		name, _, _ := strings.Cut(entry, "=")
+		return slices.Contains(locating, name)
+	})
 }
 
-func (r Repo) shallow(ctx context.Context) bool {
-	out, _ := r.git(ctx, "rev-parse", "--is-shallow-repository")
-	return out == "true"
-}
-
-func (r Repo) clean(ctx context.Context) bool {
-	out, err := r.git(ctx, "status", "--porcelain")
-	return err == nil && out == ""
+func (r Repo) with(env ...string) Repo {
+	r.env = slices.Concat(r.env, env)
+	return r
 }
 
 func (r Repo) git(ctx context.Context, args ...string) (string, error) {
-	return r.gitWith(ctx, nil, args...)
+	return r.feed(ctx, "", args...)
 }
 
-func (r Repo) gitWith(ctx context.Context, env []string, args ...string) (string, error) {
-	// Each of these would have git write to the repository, or leave files out.
-	quiet := []string{"--no-optional-locks", "-c", "core.splitIndex=false", "-c", "core.sparseCheckout=false", "-c", "core.fsmonitor=false", "-c", "core.hooksPath=" + os.DevNull}
-	cmd := proc.Command(ctx, "git", append(quiet, args...)...)
-	cmd.Dir = r.Root
-	cmd.Env = append(cmd.Environ(), env...)
+func (r Repo) feed(ctx context.Context, input string, args ...string) (string, error) {
+	// Each of these would have git write to the repository.
+	quiet := []string{"--no-optional-locks", "-c", "core.splitIndex=false", "-c", "core.fsmonitor=false", "-c", "core.hooksPath=" + os.DevNull}
+	cmd := proc.Place{Dir: r.Root, Env: Environ()}.With(r.env...).Command(ctx, "git", append(quiet, args...)...)
+	cmd.Stdin = strings.NewReader(input)
 	out, err := proc.Output(cmd)
 	return strings.TrimRight(out, "\r\n"), err
 }

@@ -1,6 +1,10 @@
 package stats
 
-import "math"
+import (
+	"math"
+	"slices"
+	"sync"
+)
 
 // SignedRank is Wilcoxon's exact test that differences, of which there must be
 // some, are symmetric about zero. Zeros count for the interval but not for P.
@@ -20,7 +24,13 @@ func SignedRank(differences []float64, alpha float64) Shift {
 			observed += ranks[i]
 		}
 	}
-	return newShift(coinSums(ranks).twoSided(observed), averages, coinSums(oneTo(len(differences))).tail(alpha/2))
+	p := 1.0
+	if len(slices.Compact(slices.Sorted(slices.Values(ranks)))) < len(ranks) {
+		p = coinSums(ranks).twoSided(observed)
+	} else if len(ranks) > 0 {
+		p = untied(len(ranks)).twoSided(observed / 2)
+	}
+	return newShift(p, averages, untied(len(differences)).tail(alpha/2))
 }
 
 // coinSums is the distribution of the sum of ranks, each taken or left by a fair coin.
@@ -35,4 +45,16 @@ func coinSums(ranks []int) distribution {
 		}
 	}
 	return d
+}
+
+var untiedBySize sync.Map
+
+// untied is coinSums for n ranks without ties. It takes n³ steps, and every row asks for it.
+func untied(n int) distribution {
+	d, ok := untiedBySize.Load(n)
+	if !ok {
+		d = coinSums(oneTo(n))
+		untiedBySize.Store(n, d)
+	}
+	return d.(distribution)
 }

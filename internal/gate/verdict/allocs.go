@@ -1,35 +1,44 @@
 package verdict
 
-import (
-	"slices"
+import "slices"
 
-	"github.com/boardbench/boardbench/internal/gate/stats"
-)
+// AllocatesMore reports a steady rise in allocations, or in their bytes.
+func (c *Comparison) AllocatesMore(s *Samples) bool {
+	// Counts hardly vary, so they need no threshold.
+	return s.rose(allocsUnit, 0) || s.rose(bytesUnit, c.Threshold)
+}
 
-func allocsOf(s Sample) *float64 { return s.Allocs }
-func bytesOf(s Sample) *float64  { return s.Bytes }
-
-// allocsRose reports a steady rise in allocations. Counts hardly vary, so it
-// needs no threshold. allocs/op is rounded down and shows 0.9 as 0, so bytes
-// that appear where there were none count too.
-func allocsRose(s *Samples) bool {
-	bytesBefore := byBlock(s.Old, bytesOf)
-	return steadyRise(byBlock(s.Old, allocsOf), byBlock(s.New, allocsOf)) ||
-		steadyRise(bytesBefore, byBlock(s.New, bytesOf)) && highest(bytesBefore) == 0
+func (s *Samples) rose(unit string, threshold float64) bool {
+	m := s.medians(unit)
+	if m == nil || !steadyRise(byBlock(s.Old, unit), byBlock(s.New, unit)) || m.New <= m.Old*(1+threshold) {
+		return false
+	}
+	longOld, hasOld := medianOf(s.LongerOld, unit)
+	longNew, hasNew := medianOf(s.LongerNew, unit)
+	if !hasOld || !hasNew {
+		return true
+	}
+	// What is allocated once is spread thinner over a longer run, and drops out
+	// of the rise for each further op. Figures are rounded down to whole numbers.
+	forEachOp := (Longer*(longNew-longOld) - (m.New - m.Old)) / (Longer - 1)
+	return forEachOp > max(0.5, threshold*longOld/2)
 }
 
 // steadyRise reports whether after lies wholly above before, outliers aside.
 // A few samples can do that by chance, unless neither side varies at all.
 func steadyRise(before, after []float64) bool {
 	const enough = 8
-	if len(before) == 0 || len(after) == 0 || lowest(after) <= highest(before) {
+	if lowest(after) <= highest(before) {
 		return false
 	}
 	if min(len(before), len(after)) >= enough {
 		return true
 	}
-	constant := slices.Min(before) == slices.Max(before) && slices.Min(after) == slices.Max(after)
-	return highest(before) == 0 || constant && min(len(before), len(after)) > 1
+	return highest(before) == 0 || constant(before) && constant(after)
+}
+
+func constant(values []float64) bool {
+	return len(values) > 1 && slices.Min(values) == slices.Max(values)
 }
 
 // lowest and highest pass over a tenth of the values, as the runtime's own
@@ -38,20 +47,4 @@ func lowest(values []float64) float64 { return slices.Sorted(slices.Values(value
 
 func highest(values []float64) float64 {
 	return slices.Sorted(slices.Values(values))[len(values)-1-len(values)/10]
-}
-
-// byBlock returns each block's median of a figure, or nil if a sample lacks it.
-func byBlock(blocks [][]Sample, figure func(Sample) *float64) (medians []float64) {
-	for _, block := range blocks {
-		var values []float64
-		for _, sample := range block {
-			value := figure(sample)
-			if value == nil {
-				return nil
-			}
-			values = append(values, *value)
-		}
-		medians = append(medians, stats.Median(values))
-	}
-	return medians
 }

@@ -24,7 +24,7 @@ func FromFiles(oldPath, newPath string, only *regexp.Regexp) (*Comparison, error
 	alignPackages(sides)
 
 	c := &Comparison{Method: Files, Old: oldPath, New: newPath, Benchstat: BenchstatCommand(oldPath, newPath)}
-	c.warn("This evidence is weaker than that of a compare that runs the benchmarks: saved runs are not interleaved and have one link layout each, so a drift of the machine or a shift of the code can pass for a change.")
+	c.Warn("This evidence is weaker than that of a compare that runs the benchmarks: saved runs are not interleaved and have one link layout each, so a drift of the machine or a shift of the code can pass for a change.")
 	shared := false
 	for _, m := range MatchUp(sides[0], sides[1]) {
 		shared = shared || len(m.Old) > 0 && len(m.New) > 0
@@ -58,16 +58,10 @@ func alignPackages(sides [2][]*benchfmt.Result) {
 
 func (c *Comparison) checkSetting(m Match) {
 	if before, after := m.Old[0].GetConfig("cpu"), m.New[0].GetConfig("cpu"); before != after && before != "" && after != "" {
-		c.warn(fmt.Sprintf("The files come from different CPUs: %s and %s.", before, after))
+		c.Warn(fmt.Sprintf("The files come from different CPUs: %s and %s.", before, after))
 	}
 	if min(len(m.Old), len(m.New)) < 10 {
-		c.warn("Some rows have few samples, which may be why they are inconclusive: use -count 10 or more.")
-	}
-}
-
-func (c *Comparison) warn(warning string) {
-	if !slices.Contains(c.Warnings, warning) {
-		c.Warnings = append(c.Warnings, warning)
+		c.Warn("Some rows have few samples, which may be why they are inconclusive: use -count 10 or more.")
 	}
 }
 
@@ -76,4 +70,20 @@ func singly(results []*benchfmt.Result) (blocks [][]Sample) {
 		blocks = append(blocks, []Sample{NewSample(r)})
 	}
 	return blocks
+}
+
+// NewSample reads a sample from r.
+func NewSample(r *benchfmt.Result) (s Sample) {
+	for _, v := range r.Values {
+		if v.OrigUnit != "" {
+			s.Set(v.OrigUnit, v.OrigValue)
+		} else {
+			s.Set(v.Unit, v.Value)
+		}
+	}
+	if ns, ok := benchfile.Value(r, timeUnit); ok {
+		s.Ns = ns
+		delete(s.Custom, "sec/op")
+	}
+	return s
 }

@@ -9,8 +9,8 @@ import (
 	"github.com/boardbench/boardbench/internal/gate/stats"
 )
 
-// The chance of any false alarm in a comparison. Saved files seldom have the
-// samples to reach the stricter level, and get benchstat's.
+// The chance that any row whose time is unchanged is called slower or faster.
+// Saved files seldom have the samples to reach the stricter level, and get benchstat's.
 const (
 	layoutsAlpha = 0.01
 	filesAlpha   = 0.05
@@ -34,6 +34,16 @@ func MinLayouts(family int) int {
 	return int(math.Log2(2*float64(max(family, 1))/(layoutsAlpha*finalShare))) + 1
 }
 
+// UntilNextLook returns how many layouts s may gain before Settle must be called.
+func UntilNextLook(s *Samples) int {
+	for _, look := range looks {
+		if look > len(s.Old) {
+			return look - len(s.Old)
+		}
+	}
+	return MaxLayouts - len(s.Old)
+}
+
 // Settle marks s as settled, and reports so, if a look is due and leaves no
 // doubt about its verdict.
 func (c *Comparison) Settle(s *Samples) bool {
@@ -42,8 +52,22 @@ func (c *Comparison) Settle(s *Samples) bool {
 	}
 	shift := c.test(s, lookShare)
 	beyond := shift.Low > c.Threshold || shift.High < -c.Threshold
-	s.Settled = c.within(shift) || beyond && shift.P*float64(c.Family) < layoutsAlpha || allocsRose(s)
+	s.Settled = c.within(shift) || beyond && shift.P*float64(c.Family) < layoutsAlpha
+	if s.Settled && len(c.Gates) > 0 {
+		s.Settled = !slices.ContainsFunc(c.unitChanges(s, lookShare), func(u UnitChange) bool { return u.Gated && u.Verdict == Inconclusive })
+	}
 	return s.Settled
+}
+
+// share returns the part of alpha that is left for the verdict on s.
+func (c *Comparison) share(s *Samples) float64 {
+	switch {
+	case c.Method == Files:
+		return 1
+	case s.Settled:
+		return lookShare
+	}
+	return finalShare
 }
 
 // Judge fills in the verdict of every row that has samples.
@@ -53,12 +77,8 @@ func (c *Comparison) Judge() {
 	var shifts []stats.Shift
 	var ps []float64
 	for i := range c.Rows {
-		if s := c.Rows[i].Samples; s != nil {
-			share := finalShare
-			if s.Settled {
-				share = lookShare
-			}
-			shift := c.test(s, share)
+		if s := c.Rows[i].Samples; s != nil && len(s.Old) > 0 {
+			shift := c.test(s, c.share(s))
 			rows, shifts, ps = append(rows, &c.Rows[i]), append(shifts, shift), append(ps, shift.P)
 		}
 	}
@@ -70,22 +90,42 @@ func (c *Comparison) Judge() {
 }
 
 func (c *Comparison) fill(row *Row, shift stats.Shift) {
+	s := row.Samples
 	switch significant := shift.P < c.alpha(); {
 	case c.within(shift):
 		row.Verdict = Same
 	case significant && shift.Estimate > c.Threshold:
-		row.Verdict = Slower
+		row.Verdict, shift.Low = Slower, max(shift.Low, 0)
 	case significant && shift.Estimate < -c.Threshold:
-		row.Verdict = Faster
-	default:
+		row.Verdict, shift.High = Faster, min(shift.High, 0)
+	case significant:
 		row.Verdict = Inconclusive
+	default:
+		row.Verdict, shift = Inconclusive, c.reachingZero(s, shift)
 	}
 	row.Change, row.P, row.Interval = &shift.Estimate, &shift.P, nil
-	if !math.IsInf(shift.High, 0) {
+	if !math.IsInf(shift.High, 0) && shift.Low > -1 {
 		row.Interval = &benchfile.Interval{Low: shift.Low, High: shift.High}
 	}
-	row.Time = medians(fastest(row.Samples.Old), fastest(row.Samples.New))
-	row.Allocs, row.AllocsRose = medians(byBlock(row.Samples.Old, allocsOf), byBlock(row.Samples.New, allocsOf)), allocsRose(row.Samples)
+	// The new side's own median would hold noise that pairing has taken out of the change.
+	before := stats.Median(fastestOfEach(s.Old))
+	row.Time = &Medians{before, before * (1 + shift.Estimate)}
+	if c.Method == Layouts {
+		row.Clock = cmp.Or(s.Clock, WallClock)
+	}
+	row.Allocs, row.Bytes, row.AllocsRose = s.medians(allocsUnit), s.medians(bytesUnit), c.AllocatesMore(s)
+	row.Units = c.unitChanges(s, c.share(s))
+}
+
+// reachingZero widens an interval that rules out "no change" for its row alone,
+// when the correction for all rows does not. That end gets the correction too.
+func (c *Comparison) reachingZero(s *Samples, shift stats.Shift) stats.Shift {
+	if shift.Low > 0 {
+		shift.Low = min(c.test(s, c.share(s)/float64(c.Family)).Low, 0)
+	} else if shift.High < 0 {
+		shift.High = max(c.test(s, c.share(s)/float64(c.Family)).High, 0)
+	}
+	return shift
 }
 
 func (c *Comparison) within(shift stats.Shift) bool {
@@ -99,49 +139,14 @@ func (c *Comparison) alpha() float64 {
 	return layoutsAlpha
 }
 
-// test returns the change in time as a fraction. It works on logarithms, in
-// which a noise that multiplies is symmetric.
+// test returns the change in time as a fraction, using a share of alpha. It
+// works on logarithms, in which a noise that multiplies is symmetric.
 func (c *Comparison) test(s *Samples, share float64) stats.Shift {
 	var shift stats.Shift
 	if c.Method == Files {
-		shift = stats.RankSum(logTimes(s.Old), logTimes(s.New), c.alpha())
+		shift = stats.RankSum(logs(fastestOfEach(s.Old)), logs(fastestOfEach(s.New)), c.alpha()*share)
 	} else {
 		shift = stats.SignedRank(s.logRatios(), c.alpha()*share)
-		shift.P = min(shift.P/share, 1)
 	}
-	return stats.Shift{P: shift.P, Estimate: math.Expm1(shift.Estimate), Low: math.Expm1(shift.Low), High: math.Expm1(shift.High)}
-}
-
-// logRatios gives one figure for each layout. Its samples share the layout's
-// luck, so counting each of them would overstate the evidence.
-func (s *Samples) logRatios() []float64 {
-	ratios := logTimes(s.New)
-	for k, before := range logTimes(s.Old) {
-		ratios[k] -= before
-	}
-	return ratios
-}
-
-// fastest returns each block's least time. A busy neighbour only ever adds
-// time, so that is the sample that says most about the code.
-func fastest(blocks [][]Sample) (times []float64) {
-	for _, block := range blocks {
-		times = append(times, slices.MinFunc(block, func(a, b Sample) int { return cmp.Compare(a.Ns, b.Ns) }).Ns)
-	}
-	return times
-}
-
-func logTimes(blocks [][]Sample) []float64 {
-	times := fastest(blocks)
-	for k := range times {
-		times[k] = math.Log(times[k])
-	}
-	return times
-}
-
-func medians(before, after []float64) *Medians {
-	if before == nil || after == nil {
-		return nil
-	}
-	return &Medians{stats.Median(before), stats.Median(after)}
+	return stats.Shift{P: min(shift.P/share, 1), Estimate: math.Expm1(shift.Estimate), Low: math.Expm1(shift.Low), High: math.Expm1(shift.High)}
 }

@@ -26,7 +26,7 @@ func MatchUp(before, after []*benchfmt.Result) []Match {
 	}
 	var matches []Match
 	for _, group := range benchfile.GroupBy(slices.Concat(after, before), key) {
-		m := Match{Row: Row{Package: group[0].GetConfig("pkg"), Name: group[0].Name.String()}}
+		m := Match{Row: Row{ID: ID{group[0].GetConfig("pkg"), group[0].Name.String()}}}
 		for _, r := range group {
 			if isOld[r] {
 				m.Old = append(m.Old, r)
@@ -50,11 +50,16 @@ func (m Match) obstacle(all []*benchfmt.Result) (Verdict, string) {
 	want := benchfile.WorkloadHash(m.Old[0])
 	for _, r := range all {
 		if hash := benchfile.WorkloadHash(r); hash != want {
-			return NotCompared, fmt.Sprintf("its workload's hash changed from %s to %s, so the sides do different work", cmp.Or(want, "none"), cmp.Or(hash, "none"))
+			return NotCompared, OtherWork(want, hash)
 		}
 		if NewSample(r).Ns <= 0 {
 			return NotCompared, "it reports no time per op"
 		}
 	}
 	return "", ""
+}
+
+// OtherWork is the note on a row whose sides print different hashes for its workload.
+func OtherWork(before, after string) string {
+	return fmt.Sprintf("its workload's hash changed from %s to %s, so the sides do different work", cmp.Or(before, "none"), cmp.Or(after, "none"))
 }

@@ -8,6 +8,7 @@ import (
 	"maps"
 	"os"
 	"slices"
+	"strings"
 
 	"github.com/boardbench/boardbench/internal/benchfile"
 )
@@ -39,18 +40,54 @@ func Merge(paths []string) (*Comparison, error) {
 		}
 	}
 
-	merged := &Comparison{Method: first.Method, Old: first.Old, New: first.New, Threshold: first.Threshold, Family: first.Family}
+	merged := &Comparison{Method: first.Method, Old: first.Old, New: first.New, Threshold: first.Threshold, Family: first.Family, Gates: first.Gates, Units: map[string]benchfile.Unit{}}
 	for _, index := range slices.Sorted(maps.Keys(parts)) {
 		merged.Rows = append(merged.Rows, parts[index].Rows...)
 		for _, warning := range parts[index].Warnings {
-			merged.warn(warning)
+			merged.Warn(warning)
 		}
+		maps.Copy(merged.Units, parts[index].Units)
+		merged.Needs = max(merged.Needs, parts[index].Needs)
+		merged.Roster = append(merged.Roster, parts[index].Roster...)
 	}
+	if len(paths) == 1 {
+		merged.Benchstat = first.Benchstat
+	}
+	if err := merged.CheckRows(); err != nil {
+		return nil, fmt.Errorf("%s: %w", strings.Join(paths, ", "), err)
+	}
+	merged.Roster = nil
 	return merged, nil
 }
 
+// CheckRows checks that every benchmark has one row, and that the rows to be sampled are all there.
+func (c *Comparison) CheckRows() error {
+	seen, sampled := map[ID]bool{}, 0
+	for _, row := range c.Rows {
+		if seen[row.ID] {
+			return fmt.Errorf("the row %s of %s is there twice", row.Name, row.Package)
+		}
+		// Version 1 at first had no roster, and marked a starved row only by its note.
+		if seen[row.ID] = true; row.Samples != nil || row.Starved || strings.HasSuffix(row.Note, "too long for the budget") {
+			sampled++
+		}
+	}
+	if c.Shard != nil {
+		return nil
+	}
+	for _, id := range c.Roster {
+		if !seen[id] {
+			return fmt.Errorf("the row %s of %s is missing", id.Name, id.Package)
+		}
+	}
+	if sampled != c.Family {
+		return fmt.Errorf("%d rows were to be sampled, and %d were: some row is missing or repeated", c.Family, sampled)
+	}
+	return nil
+}
+
 func (c *Comparison) identity() string {
-	return fmt.Sprintf("%s against %s by %s, threshold %g, %d rows in %d shards", c.New, c.Old, c.Method, c.Threshold, c.Family, c.Shard.Count)
+	return fmt.Sprintf("%s against %s by %s, threshold %g, gates %v, %d rows in %d shards", c.New, c.Old, c.Method, c.Threshold, c.Gates, c.Family, c.Shard.Count)
 }
 
 func load(path string) (*Comparison, error) {
@@ -108,7 +145,7 @@ func (c *Comparison) validate() error {
 func (r Row) sound(method Method) bool {
 	s := r.Samples
 	if s == nil {
-		return slices.Contains([]Verdict{Added, Removed, NotCompared}, r.Verdict) && !r.AllocsRose
+		return (slices.Contains([]Verdict{Added, Removed, NotCompared}, r.Verdict) || r.Verdict == Same && r.Untouched) && !r.Worsened()
 	}
 	unusable := func(block []Sample) bool {
 		return len(block) == 0 || slices.ContainsFunc(block, func(s Sample) bool { return s.Ns <= 0 })

@@ -1,145 +1,84 @@
 package verdict
 
 import (
-	"cmp"
 	"fmt"
-	"path"
 	"slices"
 	"strings"
 
 	"github.com/boardbench/boardbench/internal/cli/ui"
 )
 
-// Headline gives the verdict on the whole change, and the rows' tally.
-func (c *Comparison) Headline() (verdict, tally string) {
-	counts := map[Verdict]int{}
-	rose, compared := 0, false
-	for _, row := range c.Rows {
-		counts[row.Verdict]++
-		compared = compared || row.Samples != nil
-		if row.AllocsRose {
-			rose++
-		}
-	}
-	var parts []string
-	for _, v := range []Verdict{Slower, Faster, Same, Inconclusive, Added, Removed, NotCompared} {
-		if counts[v] > 0 {
-			parts = append(parts, fmt.Sprintf("%d %s", counts[v], v))
-		}
-	}
-	if tally = strings.Join(parts, ", "); rose > 0 {
-		tally += fmt.Sprintf("; %d with more allocations", rose)
-	}
-	switch {
-	case c.Regression:
-		return "Regression", tally
-	case !compared:
-		return "Nothing to compare", cmp.Or(tally, "no rows")
-	}
-	return "No regression found", tally
-}
-
 // Text returns c for a terminal.
 func (c *Comparison) Text(style ui.Style) string {
-	var out strings.Builder
-	if rows := c.filter(func(r Row) bool { return r.Samples != nil }); len(rows) > 0 {
-		out.WriteString(c.table(rows).Text(style) + "\n")
+	verdict, tally := c.Headline()
+	headline := style.Paint(ui.Bold, ui.Clean(verdict+": "+tally+".")) + "\n"
+	sections := []string{headline}
+	v := newView(c)
+	for _, table := range []*ui.Table{
+		v.untouchedTable(), v.timeTable(c.filter(func(r Row) bool { return r.Samples != nil })), v.unitTable(),
+	} {
+		if len(table.Rows) > 0 {
+			sections = append(sections, table.Text(style))
+		}
 	}
-	for _, paragraphs := range [][]string{c.remarks(), c.Warnings, {c.method()}} {
+	for _, paragraphs := range [][]string{v.remarks(), c.Warnings, {c.method()}} {
+		var text strings.Builder
 		for _, paragraph := range paragraphs {
-			out.WriteString(ui.Wrap(paragraph))
+			text.WriteString(ui.Wrap(paragraph))
 		}
 		if len(paragraphs) > 0 {
-			out.WriteString("\n")
+			sections = append(sections, text.String())
 		}
 	}
 	if c.Benchstat != "" {
-		out.WriteString("To see the raw samples:\n  " + ui.Clean(c.Benchstat) + "\n\n")
+		sections = append(sections, "To see the raw samples:\n  "+ui.Clean(c.Benchstat)+"\n")
 	}
-	verdict, tally := c.Headline()
-	return out.String() + style.Paint(ui.Bold, strings.TrimSpace(ui.Wrap(verdict+": "+tally+"."))) + "\n"
+	const screen = 24
+	text := strings.Join(sections, "\n")
+	if strings.Count(text, "\n") > screen {
+		text += "\n" + headline
+	}
+	return text
 }
 
 // Markdown returns c for a pull request: the verdict first, and unchanged rows folded.
 func (c *Comparison) Markdown() string {
 	var out strings.Builder
 	verdict, tally := c.Headline()
-	fmt.Fprintf(&out, "## %s\n\n%s.\n\n", verdict, tally)
-	changed := func(r Row) bool { return r.Regression() || r.Verdict == Faster }
-	if rows := slices.Concat(c.filter(Row.Regression), c.filter(func(r Row) bool { return changed(r) && !r.Regression() })); len(rows) > 0 {
-		out.WriteString(c.table(rows).Markdown() + "\n")
+	fmt.Fprintf(&out, "## %s\n\n%s.\n\n", verdict, ui.EscapeMarkdown(tally))
+	v := newView(c)
+	changed := func(r Row) bool { return r.Worsened() || r.Verdict == Faster }
+	for _, table := range []*ui.Table{
+		v.timeTable(slices.Concat(c.filter(Row.Worsened), c.filter(func(r Row) bool { return changed(r) && !r.Worsened() }))), v.unitTable(),
+	} {
+		if len(table.Rows) > 0 {
+			out.WriteString(table.Markdown() + "\n")
+		}
 	}
-	if remarks := c.remarks(); len(remarks) > 0 {
+	for _, row := range c.filter(func(r Row) bool { return r.Why != nil }) {
+		fmt.Fprintf(&out, "#### %s, in one op\n\n%s\n", ui.EscapeMarkdown(v.label(row)), row.Why.Markdown())
+	}
+	if remarks := v.remarks(); len(remarks) > 0 {
+		out.WriteString("#### Remarks\n\n")
 		for _, remark := range remarks {
 			out.WriteString("- " + ui.EscapeMarkdown(remark) + "\n")
 		}
 		out.WriteString("\n")
 	}
-	for _, v := range []Verdict{Inconclusive, Same} {
-		if rows := c.filter(func(r Row) bool { return r.Verdict == v && !changed(r) }); len(rows) > 0 {
-			fmt.Fprintf(&out, "<details><summary>%d %s</summary>\n\n%s\n</details>\n\n", len(rows), v, c.table(rows).Markdown())
-		}
-	}
 	for _, warning := range c.Warnings {
 		out.WriteString("> " + ui.EscapeMarkdown(warning) + "\n\n")
 	}
-	return out.String() + ui.EscapeMarkdown(c.method()) + "\n"
-}
-
-func (c *Comparison) filter(keep func(Row) bool) []Row {
-	return slices.DeleteFunc(slices.Clone(c.Rows), func(r Row) bool { return !keep(r) })
-}
-
-func (c *Comparison) table(rows []Row) *ui.Table {
-	t := ui.NewTable("benchmark", "old>", "new>", "change>", "interval>", "verdict")
-	for _, row := range rows {
-		interval, verdict, color := "?", string(row.Verdict), ui.Plain
-		if row.Interval != nil {
-			interval = fmt.Sprintf("%+.1f..%+.1f%%", 100*row.Interval.Low, 100*row.Interval.High)
+	out.WriteString(ui.EscapeMarkdown(c.method()) + "\n")
+	for _, shown := range []Verdict{Inconclusive, Same, untouched} {
+		table := v.untouchedTable()
+		if shown != untouched {
+			table = v.timeTable(c.filter(func(r Row) bool { return r.shown() == shown && !changed(r) }))
 		}
-		if row.AllocsRose {
-			verdict += " +allocs"
-		}
-		if row.Regression() {
-			color = ui.Red
-		} else if row.Verdict == Faster {
-			color = ui.Green
-		}
-		t.AddColored(color, c.label(row), ui.Time(row.Time.Old), ui.Time(row.Time.New), fmt.Sprintf("%+.1f%%", 100**row.Change), interval, verdict)
-	}
-	return t
-}
-
-// remarks says what the table cannot: allocations, and the rows that have no figures.
-func (c *Comparison) remarks() (remarks []string) {
-	for _, row := range c.Rows {
-		switch name := c.label(row); {
-		case row.AllocsRose && row.Allocs != nil && row.Allocs.New > row.Allocs.Old:
-			remarks = append(remarks, fmt.Sprintf("More allocations: %s went from %g to %g allocs/op.", name, row.Allocs.Old, row.Allocs.New))
-		case row.AllocsRose:
-			remarks = append(remarks, fmt.Sprintf("More allocations: %s went from 0 B/op to more.", name))
-		case row.Verdict == Added:
-			remarks = append(remarks, "Added: "+name)
-		case row.Verdict == Removed:
-			remarks = append(remarks, "Removed: "+name)
-		case row.Verdict == NotCompared:
-			remarks = append(remarks, fmt.Sprintf("Not compared: %s: %s.", name, row.Note))
+		if len(table.Rows) > 0 {
+			fmt.Fprintf(&out, "\n<details><summary>%d %s</summary>\n\n%s\n</details>\n", len(table.Rows), shown, table.Markdown())
 		}
 	}
-	return remarks
-}
-
-// label gives as much of the package as tells rows apart.
-func (c *Comparison) label(row Row) string {
-	prefix := ""
-	for _, other := range c.Rows {
-		if other.Package != row.Package {
-			if prefix = path.Base(row.Package) + "."; path.Base(other.Package) == path.Base(row.Package) {
-				return row.Package + "." + row.Name
-			}
-		}
-	}
-	return prefix + row.Name
+	return out.String()
 }
 
 func (c *Comparison) method() string {
@@ -155,13 +94,30 @@ func (c *Comparison) method() string {
 		if fewest := slices.Min(layouts); fewest < slices.Max(layouts) {
 			span = fmt.Sprint(fewest, " to ", span)
 		}
-		text += " Rows were sampled over " + span + " link layouts."
-		if slices.ContainsFunc(c.Rows, func(r Row) bool { return r.Verdict == Inconclusive }) {
+		text += fmt.Sprintf(" Rows were sampled over %s link layouts, by %s.", span, c.clocks())
+		if slices.ContainsFunc(c.Rows, func(r Row) bool { return r.Verdict == Inconclusive && len(r.Samples.Old) < MaxLayouts }) {
 			text += " A larger --budget or a narrower --bench tightens inconclusive rows."
 		}
+	}
+	if slices.ContainsFunc(c.Rows, func(r Row) bool { return r.Untouched }) {
+		text += " Untouched rows run and read nothing that differs; --all samples them too."
 	}
 	if c.Shard != nil {
 		text += fmt.Sprintf(" This is shard %d/%d: join them all with compare --merge.", c.Shard.Index, c.Shard.Count)
 	}
 	return text
+}
+
+func (c *Comparison) uses(clock Clock) bool {
+	return slices.ContainsFunc(c.Rows, func(r Row) bool { return r.Clock == clock })
+}
+
+func (c *Comparison) clocks() string {
+	switch {
+	case !c.uses(WallClock):
+		return "the CPU clock"
+	case !c.uses(CPUClock):
+		return "the wall clock"
+	}
+	return "the CPU clock, or by the wall clock if they wait or run in parallel"
 }

@@ -4,7 +4,8 @@
 package verdict
 
 import (
-	"golang.org/x/perf/benchfmt"
+	"cmp"
+	"slices"
 
 	"github.com/boardbench/boardbench/internal/benchfile"
 )
@@ -30,11 +31,26 @@ type Comparison struct {
 	New        string   `json:"new"`
 	Threshold  float64  `json:"threshold"` // a fraction: 0.02 is 2%
 	Confidence float64  `json:"confidence"`
-	Family     int      `json:"family"` // the rows compared in all shards together
+	Family     int      `json:"family"` // the rows to be sampled, in all shards together
 	Shard      *Shard   `json:"shard,omitempty"`
 	Warnings   []string `json:"warnings,omitempty"`
 	Benchstat  string   `json:"benchstat,omitempty"` // the command that shows the raw samples
-	Rows       []Row    `json:"rows"`
+
+	Gates []string                  `json:"gates,omitempty"` // custom units that count as regressions
+	Units map[string]benchfile.Unit `json:"units,omitempty"`
+	// Needs is the budget, in seconds, with which no row would have starved.
+	Needs float64 `json:"budget_needed,omitempty"`
+	// Roster is every row of every shard, to check them against when they are merged.
+	Roster []ID `json:"roster,omitempty"`
+
+	Rows []Row `json:"rows"`
+}
+
+// Warn adds a warning, unless c has it.
+func (c *Comparison) Warn(warning string) {
+	if !slices.Contains(c.Warnings, warning) {
+		c.Warnings = append(c.Warnings, warning)
+	}
 }
 
 // A Shard is part Index, counted from 1, of Count.
@@ -57,57 +73,50 @@ const (
 	NotCompared  Verdict = "not compared"
 )
 
+// An ID tells a row from all others.
+type ID struct {
+	Package string `json:"package"`
+	Name    string `json:"name"`
+}
+
+// Compare orders IDs.
+func (id ID) Compare(other ID) int {
+	return cmp.Or(cmp.Compare(id.Package, other.Package), cmp.Compare(id.Name, other.Name))
+}
+
 // A Row is one benchmark.
 type Row struct {
-	Package string  `json:"package"`
-	Name    string  `json:"name"`
-	Verdict Verdict `json:"verdict"`
-	Note    string  `json:"note,omitempty"`
+	ID
+	Verdict   Verdict `json:"verdict"`
+	Untouched bool    `json:"untouched,omitempty"`   // the change cannot reach it, so it is the same without samples
+	Starved   bool    `json:"starved,omitempty"`     // it has too few samples to have been found slower
+	Accepted  string  `json:"accepted_by,omitempty"` // the commit that says its regression is intended
+	Note      string  `json:"note,omitempty"`
 
+	Clock      Clock               `json:"clock,omitempty"`
 	Time       *Medians            `json:"ns_per_op,omitempty"`
 	Change     *float64            `json:"change,omitempty"` // a fraction: 0.05 is 5% slower
 	Interval   *benchfile.Interval `json:"interval,omitempty"`
 	P          *float64            `json:"p,omitempty"` // corrected for the rows and the looks
 	Allocs     *Medians            `json:"allocs_per_op,omitempty"`
-	AllocsRose bool                `json:"allocs_rose"`
+	Bytes      *Medians            `json:"bytes_per_op,omitempty"`
+	AllocsRose bool                `json:"allocs_rose"` // in number or in bytes
+	Units      []UnitChange        `json:"units,omitempty"`
+	Why        *Why                `json:"why,omitempty"`
 
 	Samples *Samples `json:"samples,omitempty"`
 }
 
 // Regression reports whether r counts against the change.
-func (r Row) Regression() bool { return r.Verdict == Slower || r.AllocsRose }
+func (r Row) Regression() bool { return r.Worsened() && r.Accepted == "" }
+
+// Worsened reports whether r got worse, on purpose or not.
+func (r Row) Worsened() bool {
+	return r.Verdict == Slower || r.AllocsRose || slices.ContainsFunc(r.Units, UnitChange.regression)
+}
 
 // Medians are a figure before and after.
 type Medians struct {
 	Old float64 `json:"old"`
 	New float64 `json:"new"`
-}
-
-// Samples are a row's measurements in blocks, a block being the unit of the
-// test. With Layouts a block is a layout, and Old[k][i] was taken next to
-// New[k][i]. With Files each sample is a block.
-type Samples struct {
-	Old     [][]Sample `json:"old"`
-	New     [][]Sample `json:"new"`
-	Settled bool       `json:"settled"` // sampling stopped early, at a look
-}
-
-// A Sample is one line of benchmark output.
-type Sample struct {
-	Ns     float64  `json:"ns"`
-	Allocs *float64 `json:"allocs,omitempty"`
-	Bytes  *float64 `json:"bytes,omitempty"`
-}
-
-// NewSample reads a sample from r. Its Ns is 0 if r has no time.
-func NewSample(r *benchfmt.Result) Sample {
-	var s Sample
-	s.Ns, _ = benchfile.Value(r, "ns/op")
-	if allocs, ok := benchfile.Value(r, "allocs/op"); ok {
-		s.Allocs = &allocs
-	}
-	if bytes, ok := benchfile.Value(r, "B/op"); ok {
-		s.Bytes = &bytes
-	}
-	return s
 }

@@ -1,0 +1,47 @@
+package benchfile
+
+import (
+	"maps"
+	"slices"
+	"strings"
+)
+
+// A Unit is what "Unit" lines say of one.
+type Unit struct {
+	Better string `json:"better,omitempty"` // "higher" or "lower"
+	Exact  bool   `json:"exact,omitempty"`  // it does not vary from run to run
+}
+
+// AddUnit adds what a line such as "Unit hits better=higher assume=exact" says to units.
+func AddUnit(units map[string]Unit, line string) {
+	fields := strings.Fields(line)
+	if len(fields) < 3 || fields[0] != "Unit" {
+		return
+	}
+	u := units[fields[1]]
+	for _, field := range fields[2:] {
+		switch field {
+		case "better=higher", "better=lower":
+			u.Better = strings.TrimPrefix(field, "better=")
+		case "assume=exact":
+			u.Exact = true
+		}
+	}
+	if u != (Unit{}) {
+		units[fields[1]] = u
+	}
+}
+
+// FormatUnits is the reverse of AddUnit.
+func FormatUnits(units map[string]Unit) string {
+	var text strings.Builder
+	for _, name := range slices.Sorted(maps.Keys(units)) {
+		if better := units[name].Better; better != "" {
+			text.WriteString("Unit " + name + " better=" + better + "\n")
+		}
+		if units[name].Exact {
+			text.WriteString("Unit " + name + " assume=exact\n")
+		}
+	}
+	return text.String()
+}

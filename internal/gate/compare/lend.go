@@ -1,0 +1,58 @@
+package compare
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/boardbench/boardbench/internal/gate/build"
+)
+
+// lendBenchmarks gives old the test files and testdata of current, and builds it.
+func (s *Session) lendBenchmarks(ctx context.Context, old, current *Version) (err error) {
+	var spare []string // test files without benchmarks
+	for _, p := range current.Packages {
+		if sources, _ := filepath.Glob(filepath.Join(old.Root, p.Folder(), "*.go")); len(sources) == 0 || !filepath.IsLocal(p.Folder()) {
+			continue // the package is new
+		}
+		err := old.TakeFrom(current.Copy, p.Folder(), func(name string) bool { return name == "testdata" || strings.HasSuffix(name, "_test.go") })
+		if err != nil {
+			return err
+		}
+		for _, name := range p.FilesWithoutBenchmarks {
+			spare = append(spare, filepath.Join(p.Folder(), name))
+		}
+	}
+	if old.contents, err = old.Contents(); err != nil {
+		return err
+	}
+	// Tests of what the change adds cannot build without it, and no benchmark needs them.
+	for {
+		old.Packages = nil
+		if err := s.Find(ctx, old, true); err != nil {
+			return err
+		}
+		for _, p := range old.Packages {
+			if err := build.SeparateTwins(p); err != nil {
+				return err
+			}
+		}
+		err := s.Compile(ctx, old)
+		broken, ok := errors.AsType[*build.Broken](err)
+		if !ok {
+			return err
+		}
+		at := slices.IndexFunc(spare, func(file string) bool { return strings.Contains(broken.Output, filepath.Base(file)+":") })
+		if at < 0 {
+			return fmt.Errorf("with the new side's test files, %w", err)
+		}
+		if err := os.Remove(filepath.Join(old.Root, spare[at])); err != nil {
+			return err
+		}
+		spare = slices.Delete(spare, at, at+1)
+	}
+}

@@ -1,0 +1,61 @@
+package compare
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/boardbench/boardbench/internal/cli/ui"
+	"github.com/boardbench/boardbench/internal/gate/survey"
+	"github.com/boardbench/boardbench/internal/gate/tree"
+	"github.com/boardbench/boardbench/internal/gate/verdict"
+)
+
+// warnOfLimits says what this comparison cannot see.
+func (m *Match) warnOfLimits(ctx context.Context) error {
+	var unversioned []string
+	for _, pair := range m.packages {
+		for _, p := range pair.Sides {
+			if p != nil && p.Compiled && !p.Shuffles() {
+				m.Warn(fmt.Sprintf("%s cannot link functions in a random order, which takes Go 1.23 or later. Every sample has the same layout, so a shift of the code can pass for a change of a few percent.", p.Toolchain.Version))
+			}
+		}
+		if p := pair.Sides[survey.New]; p != nil && p.Compiled && m.old != m.current {
+			names, err := p.Unversioned(ctx)
+			if err != nil {
+				return err
+			}
+			unversioned = append(unversioned, names...)
+		}
+		if pair.Change != nil && pair.Change.Everywhere != nil && !m.session.All {
+			m.Warn(fmt.Sprintf("Every row of %s counts as touched, as %v.", pair.Sides[survey.New].ImportPath, pair.Change.Everywhere))
+		}
+	}
+	m.warnOf("Both sides are built from the same %s, which git does not track here, so a change in that cannot be seen.", unversioned)
+	m.warnOf("Left out of both copies, as no benchmark was seen to read them whole and they are large ("+tree.Limits+"): %s.", m.current.LeftOut())
+	m.warnOf("Left out, as these submodules have not been fetched: %s.", slices.Concat(m.old.Absent, m.current.Absent))
+	if slices.Equal(m.session.Packages, []string{"./..."}) {
+		if patterns := m.current.OtherModules(); len(patterns) > 0 {
+			m.Warn(fmt.Sprintf("Nested modules have benchmarks that were not run. To run them too, give --pkg ./...,%s", strings.Join(patterns, ",")))
+		}
+	}
+	if !m.session.NewBenchmarks && slices.ContainsFunc(m.Rows, func(r verdict.Row) bool { return r.Verdict == verdict.Added }) {
+		m.Warn("To run added benchmarks against the old code as well, give --new-benchmarks.")
+	}
+	for _, row := range m.sampled {
+		for unit, value := range row.Sides[survey.New].First.Values {
+			if math.IsNaN(value) || math.IsInf(value, 0) {
+				m.Warn(fmt.Sprintf("Values of %s that are NaN or infinite are left out.", unit))
+			}
+		}
+	}
+	return nil
+}
+
+func (m *Match) warnOf(format string, names []string) {
+	if len(names) > 0 {
+		m.Warn(fmt.Sprintf(format, ui.Some(slices.Compact(slices.Sorted(slices.Values(names))))))
+	}
+}

@@ -1,0 +1,98 @@
+package git
+
+import (
+	"context"
+	"fmt"
+	"strings"
+)
+
+// Base returns the commit that revision names or, if it is empty, the merge
+// base of HEAD and the default branch.
+func (r Repo) Base(ctx context.Context, revision string) (string, error) {
+	if revision != "" {
+		commit, err := r.Commit(ctx, revision)
+		if err != nil {
+			return "", r.noBase(ctx, fmt.Sprintf("%q is not a commit here", revision))
+		}
+		return commit, nil
+	}
+	branches := []string{"origin/HEAD", "origin/main", "origin/master", "main", "master"}
+	if configured, err := r.git(ctx, "config", "init.defaultBranch"); err == nil {
+		branches = append(branches, configured)
+	}
+	for _, branch := range branches {
+		tip, err := r.Commit(ctx, branch)
+		if err != nil {
+			continue
+		}
+		commit, err := r.MergeBase(ctx, "HEAD", tip)
+		if err != nil {
+			return "", r.noBase(ctx, "HEAD and "+branch+" have no commit in common")
+		}
+		// CI checks out one commit, under whatever name. It would be compared with itself.
+		if head, _ := r.Commit(ctx, "HEAD"); commit == head && r.shallow(ctx) && r.unedited(ctx) {
+			return "", r.noBase(ctx, "the tip of "+branch+" is HEAD itself")
+		}
+		return commit, nil
+	}
+	return "", r.noBase(ctx, "there is no default branch (origin/HEAD, main or master)")
+}
+
+// Commit returns the full name of the commit that revision names.
+func (r Repo) Commit(ctx context.Context, revision string) (string, error) {
+	return r.git(ctx, "rev-parse", "--verify", "--quiet", "--end-of-options", revision+"^{commit}")
+}
+
+// MergeBase returns the last commit that two revisions have in common.
+func (r Repo) MergeBase(ctx context.Context, a, b string) (string, error) {
+	return r.git(ctx, "merge-base", "--end-of-options", a, b)
+}
+
+func (r Repo) noBase(ctx context.Context, cause string) error {
+	if r.shallow(ctx) {
+		return fmt.Errorf(`no base to compare with: %s
+This is a shallow clone. Fetch its history with
+  git fetch --unshallow origin '+refs/heads/*:refs/remotes/origin/*'
+or give actions/checkout "fetch-depth: 0"`, cause)
+	}
+	return fmt.Errorf("no base to compare with: %s\nName one, as in: boardbench compare HEAD~1", cause)
+}
+
+func (r Repo) shallow(ctx context.Context) bool {
+	out, _ := r.git(ctx, "rev-parse", "--is-shallow-repository")
+	return out == "true"
+}
+
+// unedited passes over untracked files: in CI they are a job's own output, such as verdict.json.
+func (r Repo) unedited(ctx context.Context) bool {
+	out, err := r.git(ctx, "status", "--porcelain", "--untracked-files=no")
+	return err == nil && out == ""
+}
+
+// A Commit is a commit's name and what its message says.
+type Commit struct{ Hash, Text string }
+
+// Trailers returns, as the Text of its commit, each value of a trailer in the commits that to has and from lacks.
+func (r Repo) Trailers(ctx context.Context, from, to, key string) (values []Commit, err error) {
+	commits, err := r.log(ctx, "%(trailers:key="+key+",valueonly,unfold)", from+".."+to)
+	for _, commit := range commits {
+		for value := range strings.Lines(commit.Text) {
+			values = append(values, Commit{commit.Hash, strings.TrimSpace(value)})
+		}
+	}
+	return values, err
+}
+
+// FirstParents returns the commits after from up to to, oldest first, with their subjects as Text.
+func (r Repo) FirstParents(ctx context.Context, from, to string) ([]Commit, error) {
+	return r.log(ctx, "%s", "--first-parent", "--reverse", from+".."+to)
+}
+
+func (r Repo) log(ctx context.Context, format string, args ...string) (commits []Commit, err error) {
+	entries, err := r.list(ctx, append([]string{"log", "-z", "--no-show-signature", "--format=%H " + format}, append(args, "--")...)...)
+	for _, entry := range entries {
+		hash, text, _ := strings.Cut(entry, " ")
+		commits = append(commits, Commit{hash, text})
+	}
+	return commits, err
+}

@@ -1,0 +1,137 @@
+package harness
+
+import (
+	"bytes"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/boardbench/boardbench/internal/benchfile"
+)
+
+// A transcript follows a test binary's output in bounded memory, however much
+// its benchmarks print. go test prints a name, runs the benchmark and then
+// prints its figures, so their text can land before, between or on either line.
+type transcript struct {
+	report Report
+	failed string       // the first benchmark to fail
+	cause  bytes.Buffer // the start of the first failure or crash
+	tail   []byte       // of what was printed since the last result
+
+	function string
+	name     *regexp.Regexp
+	failure  *regexp.Regexp
+	onResult func()
+	line     []byte
+	pending  string // the name that figures would belong to
+}
+
+const (
+	maxLine     = 16 << 10
+	maxSettings = 1 << 10
+)
+
+var (
+	figures = regexp.MustCompile(`(\d+)((?:\t *(?:[-+]?[\d.]+|NaN|[-+]Inf) \S+)*\t *-?\d+ B/op\t *-?\d+ allocs/op)\r?\n$`)
+	crash   = regexp.MustCompile(`(?:^|\t)(panic: |fatal error: |SIG[A-Z]+: )`)
+	setting = regexp.MustCompile(`(?:^|\W)(goos|goarch|cpu|` + benchfile.WorkloadKey(`\S+`) + `): (.*\S)`)
+)
+
+func newTranscript(function string, onResult func()) *transcript {
+	name := regexp.QuoteMeta(function) + `(?:/\S*|-\d+)?`
+	return &transcript{
+		function: function, onResult: onResult, report: Report{Settings: map[string]string{}},
+		name:    regexp.MustCompile(`(` + name + `) *\t`),
+		failure: regexp.MustCompile(`--- FAIL: (` + name + `)\r?\n$`),
+	}
+}
+
+func (t *transcript) Write(p []byte) (int, error) {
+	for piece := range bytes.Lines(p) {
+		t.line = append(t.line, piece...)
+		if bytes.HasSuffix(piece, []byte("\n")) {
+			t.finish()
+		} else if len(t.line) > 2*maxLine {
+			t.takeName(string(t.line))
+			t.line = append(t.line[:0], t.line[len(t.line)-maxLine:]...)
+		}
+	}
+	return len(p), nil
+}
+
+// finish takes the line so far as whole.
+func (t *transcript) finish() {
+	line := string(t.line)
+	t.line = t.line[:0]
+	t.takeFailure(line)
+	rest := t.takeName(line)
+	// Looking for the end first keeps a chatty benchmark cheap.
+	if strings.Contains(rest, " allocs/op") && t.pending != "" {
+		if m := figures.FindStringSubmatch(rest); m != nil {
+			t.takeFigures(m[1], m[2])
+			return
+		}
+	}
+	if len(t.tail) > 2*maxLine {
+		t.tail = append(t.tail[:0], t.tail[len(t.tail)-maxLine:]...)
+	}
+	t.tail = append(t.tail, line...)
+	if len(t.report.Settings)+len(t.report.Units) > maxSettings {
+		return
+	}
+	if strings.HasPrefix(line, "Unit ") {
+		t.report.Units = append(t.report.Units, strings.TrimSpace(line))
+	} else if m := setting.FindStringSubmatch(line); m != nil {
+		t.report.Settings[m[1]] = m[2]
+	}
+}
+
+func (t *transcript) takeFailure(line string) {
+	if m := t.failure.FindStringSubmatch(line); m != nil && t.failed == "" {
+		t.failed = m[1]
+		t.cause.Reset()
+		t.cause.WriteString(m[0])
+	} else if at := crash.FindStringSubmatchIndex(line); at != nil && t.cause.Len() == 0 {
+		t.cause.WriteString(line[at[2]:])
+	} else if t.cause.Len() > 0 && t.cause.Len() < maxLine {
+		t.cause.WriteString(line)
+	}
+}
+
+// takeName returns what follows the last name in line, or all of it.
+func (t *transcript) takeName(line string) string {
+	matches := t.name.FindAllStringSubmatchIndex(line, -1)
+	if matches == nil {
+		return line
+	}
+	last := matches[len(matches)-1]
+	t.pending = line[last[2]:last[3]]
+	// A benchmark that prints its own name may have put it right before this one.
+	if at := strings.LastIndex(t.pending, t.function+"/"); at > 0 && t.pending[at-1] != '/' {
+		t.pending = t.pending[at:]
+	}
+	return line[last[1]:]
+}
+
+func (t *transcript) takeFigures(n, values string) {
+	result := Result{Name: t.pending, Values: map[string]float64{}}
+	result.N, _ = strconv.Atoi(n)
+	for fields := strings.Fields(values); len(fields) > 0; fields = fields[2:] {
+		result.Values[fields[1]], _ = strconv.ParseFloat(fields[0], 64)
+	}
+	t.report.Results, t.pending, t.tail = append(t.report.Results, result), "", t.tail[:0]
+	if t.failed == "" {
+		t.cause.Reset() // it only looked like a crash
+	}
+	t.onResult()
+}
+
+// lastWords returns the start of a crash, or else the last few lines.
+func (t *transcript) lastWords() string {
+	if t.cause.Len() > 0 {
+		return t.cause.String()
+	}
+	const most = 15
+	lines := strings.Split(strings.TrimSpace(string(t.tail)), "\n")
+	return strings.Join(lines[max(len(lines)-most, 0):], "\n") + "\n"
+}

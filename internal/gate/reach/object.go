@@ -1,0 +1,190 @@
+package reach
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/binary"
+	"fmt"
+	"strings"
+)
+
+// A symbol is a compiled function or a piece of data, before it has an address.
+type symbol struct {
+	name   string
+	isCode bool
+	size   uint32
+	// digest covers the bytes and what they refer to, and no line numbers.
+	digest [sha256.Size]byte
+	uses   []use
+}
+
+// A use is a reference to another symbol.
+type use struct {
+	name   string
+	isCall bool
+}
+
+// An object is a file in the format that cmd/internal/goobj describes, which
+// has stood since Go 1.20. TestEveryKindOfChangeIsReached guards this reading of it.
+type object struct {
+	data     []byte
+	starts   [blocks]uint32
+	imported map[reference]string
+	read     []*symbol // by index, once read
+}
+
+const objectMagic = "\x00go120ld"
+
+// The blocks of an object that matter here.
+const (
+	packageSymbols = 3
+	shortHashed    = 4
+	longHashed     = 5
+	namedSymbols   = 6
+	namedOutside   = 7
+	relocationsOf  = 11
+	dataOf         = 13
+	relocations    = 14
+	contents       = 16
+	importedNames  = 17
+	blocks         = 19
+)
+
+// The sizes of their entries.
+const (
+	symbolSize     = 21
+	relocationSize = 23
+	importedSize   = 16
+)
+
+// A reference is an index in a package, or in one of these.
+type reference struct{ space, index uint32 }
+
+const (
+	inNamed = 1<<31 - 1 - iota
+	inShortHashed
+	inLongHashed
+	inRuntime
+	inPackage
+)
+
+// The kinds of relocation that are direct calls on amd64 and arm64.
+const callAMD64, callARM64 = 7, 9
+
+func readObject(data []byte) (symbols []*symbol, err error) {
+	defer func() {
+		if recover() != nil { // an offset out of range
+			symbols, err = nil, errFormat
+		}
+	}()
+	if !bytes.HasPrefix(data, []byte(objectMagic)) {
+		return nil, errFormat
+	}
+	o := &object{data: data, imported: map[reference]string{}}
+	const fingerprintAndFlags = 12
+	for i := range o.starts {
+		o.starts[i] = o.word(uint32(len(objectMagic) + fingerprintAndFlags + 4*i))
+	}
+	for at := o.starts[importedNames]; at < o.starts[importedNames+1]; at += importedSize {
+		o.imported[o.referenceAt(at)] = o.text(at + 8)
+	}
+	o.read = make([]*symbol, o.firstOf(namedOutside))
+	for i := range uint32(len(o.read)) {
+		if o.nameOf(i) != "" && !o.isHashed(i) {
+			symbols = append(symbols, o.symbol(i))
+		}
+	}
+	return symbols, nil
+}
+
+func (o *object) word(at uint32) uint32 { return binary.LittleEndian.Uint32(o.data[at:]) }
+
+func (o *object) text(at uint32) string { return string(o.data[o.word(at+4):][:o.word(at)]) }
+
+func (o *object) referenceAt(at uint32) reference { return reference{o.word(at), o.word(at + 4)} }
+
+// firstOf returns the index of a block's first symbol. The blocks of symbols follow each other.
+func (o *object) firstOf(block int) uint32 {
+	return (o.starts[block] - o.starts[packageSymbols]) / symbolSize
+}
+
+func (o *object) entry(i uint32) uint32 { return o.starts[packageSymbols] + i*symbolSize }
+
+func (o *object) nameOf(i uint32) string { return o.text(o.entry(i)) }
+
+// span returns the bounds that a table of offsets gives for a symbol.
+func (o *object) span(table int, i uint32) (from, to uint32) {
+	return o.word(o.starts[table] + 4*i), o.word(o.starts[table] + 4*i + 4)
+}
+
+func (o *object) isCode(i uint32) bool {
+	const kindAt, text = 10, 1
+	return o.data[o.entry(i)+kindAt] == text
+}
+
+func (o *object) isHashed(i uint32) bool {
+	return o.firstOf(shortHashed) <= i && i < o.firstOf(namedSymbols) && !o.isCode(i)
+}
+
+func (o *object) symbol(i uint32) *symbol {
+	if o.read[i] != nil {
+		return o.read[i]
+	}
+	const sizeAt, alignmentEnd = 13, 21
+	s := &symbol{name: o.nameOf(i), isCode: o.isCode(i), size: o.word(o.entry(i) + sizeAt)}
+	o.read[i] = s
+	hash := sha256.New()
+	hash.Write(o.data[o.entry(i)+8 : o.entry(i)+11]) // the ABI and the kind
+	hash.Write(o.data[o.entry(i)+sizeAt : o.entry(i)+alignmentEnd])
+	from, to := o.span(dataOf, i)
+	hash.Write(o.data[o.starts[contents]+from : o.starts[contents]+to])
+
+	first, end := o.span(relocationsOf, i)
+	for at := o.starts[relocations] + first*relocationSize; first < end; first, at = first+1, at+relocationSize {
+		const widthAt, kindAt, targetAt = 4, 5, 15
+		if o.data[at+widthAt] == 0 && strings.HasSuffix(s.name, initTask) {
+			continue // an import, whose own task is compared
+		}
+		hash.Write(o.data[at : at+targetAt])
+		name, nameless := o.target(o.referenceAt(at + targetAt))
+		if nameless != nil {
+			hash.Write(nameless.digest[:])
+			s.uses = append(s.uses, nameless.uses...)
+		} else {
+			fmt.Fprintf(hash, "%q", name)
+			s.uses = append(s.uses, use{name, o.data[at+kindAt] == callAMD64 || o.data[at+kindAt] == callARM64})
+		}
+	}
+	hash.Sum(s.digest[:0])
+	return s
+}
+
+// target returns a reference's name or, for constants and literals, whose names
+// are only serial numbers, the data itself.
+func (o *object) target(r reference) (name string, nameless *symbol) {
+	i := r.index
+	switch r.space {
+	case 0:
+		return "", nil
+	case inRuntime:
+		return fmt.Sprint("runtime builtin ", i), nil
+	case inPackage:
+	case inShortHashed:
+		i += o.firstOf(shortHashed)
+	case inLongHashed:
+		i += o.firstOf(longHashed)
+	case inNamed:
+		i += o.firstOf(namedSymbols)
+	default:
+		name, ok := o.imported[r]
+		if !ok {
+			panic(errFormat)
+		}
+		return name, nil
+	}
+	name = o.nameOf(i)
+	if i < uint32(len(o.read)) && (name == "" || o.isHashed(i) || strings.Contains(name, "..stmp_")) {
+		return "", o.symbol(i)
+	}
+	return name, nil
+}

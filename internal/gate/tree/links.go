@@ -1,0 +1,84 @@
+package tree
+
+import (
+	"context"
+	"io/fs"
+	"os"
+	"path/filepath"
+)
+
+// confineLinks mends the links that came from git, whose targets may be anywhere.
+func (c *Copy) confineLinks(ctx context.Context) error {
+	targets := map[string]string{}
+	var links []string
+	err := filepath.WalkDir(c.Root, func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.Type()&fs.ModeSymlink != 0 {
+			links = append(links, path)
+			if targets[path], err = os.Readlink(path); err == nil {
+				err = os.Remove(path)
+			}
+		}
+		return err
+	})
+	for _, link := range links {
+		if err == nil {
+			rel, _ := Below(c.Root, link)
+			err = c.linkTo(ctx, filepath.Join(c.source.Root, rel), targets[link], link)
+		}
+	}
+	return err
+}
+
+// link makes at stand for the user's link.
+func (c *Copy) link(ctx context.Context, original, at string) error {
+	target, err := os.Readlink(original)
+	if err != nil {
+		return err
+	}
+	return c.linkTo(ctx, original, target, at)
+}
+
+// linkTo makes at stand for a link to target that lies at original. A target in
+// the user's tree becomes its counterpart, and one outside is copied.
+func (c *Copy) linkTo(ctx context.Context, original, target, at string) error {
+	if err := os.MkdirAll(filepath.Dir(at), 0o777); err != nil {
+		return err
+	}
+	if !filepath.IsAbs(target) {
+		target = filepath.Join(filepath.Dir(original), target)
+	}
+	// By name first: links on the way are this side's, not the working tree's.
+	if rel, ok := Below(c.source.Root, target); ok {
+		return relativeLink(filepath.Join(c.Root, rel), at)
+	}
+	if counterpart, ok := c.Counterpart(target); ok {
+		return relativeLink(counterpart, at)
+	}
+	target = Resolve(target)
+	info, err := os.Stat(target)
+	_, holdsTree := Below(target, c.source.Root)
+	switch {
+	case err != nil:
+		return os.Symlink(c.Private("missing-"+filepath.Base(target)), at)
+	case info.Mode()&fs.ModeDevice != 0:
+		return os.Symlink(target, at)
+	}
+	// A link into what is copied already, or a loop, needs no second copy.
+	for _, l := range c.lent {
+		if rel, ok := Below(l.from, target); ok && l.linked {
+			return relativeLink(filepath.Join(c.Root, l.name, rel), at)
+		}
+	}
+	name, _ := Below(c.Root, at)
+	l := loan{name: name, from: target, linked: true}
+	l.large = holdsTree || !c.source.weigh(target).fits(oneLoan)
+	return c.offer(ctx, l)
+}
+
+func relativeLink(target, at string) error {
+	rel, err := filepath.Rel(Resolve(filepath.Dir(at)), target)
+	if err != nil {
+		return err
+	}
+	return os.Symlink(rel, at)
+}

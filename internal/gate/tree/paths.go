@@ -1,0 +1,54 @@
+package tree
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"syscall"
+)
+
+// Below returns path as seen from dir, if it is dir or lies in it.
+func Below(dir, path string) (string, bool) {
+	rel, err := filepath.Rel(dir, path)
+	return rel, err == nil && filepath.IsLocal(rel)
+}
+
+// Resolve follows the links in path, even where they lead to nothing.
+func Resolve(path string) string {
+	for {
+		if resolved, err := filepath.EvalSymlinks(path); err == nil {
+			return resolved
+		}
+		if path = filepath.Clean(path); filepath.Dir(path) == path {
+			return path
+		}
+		path = filepath.Join(Resolve(filepath.Dir(path)), filepath.Base(path))
+		target, err := os.Readlink(path)
+		if err != nil || isLoop(path) {
+			return path
+		}
+		if !filepath.IsAbs(target) {
+			target = filepath.Join(filepath.Dir(path), target)
+		}
+		path = target
+	}
+}
+
+func isLoop(link string) bool {
+	_, err := os.Stat(link)
+	return errors.Is(err, syscall.ELOOP)
+}
+
+// LinksOn returns every link that is followed on the way to path.
+func LinksOn(path string) (links []string) {
+	for path = filepath.Clean(path); filepath.Dir(path) != path; path = filepath.Dir(path) {
+		if target, err := os.Readlink(path); err == nil && !isLoop(path) {
+			dir := Resolve(filepath.Dir(path))
+			if !filepath.IsAbs(target) {
+				target = filepath.Join(dir, target)
+			}
+			links = append(append(links, filepath.Join(dir, filepath.Base(path))), LinksOn(target)...)
+		}
+	}
+	return links
+}

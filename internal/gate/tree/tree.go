@@ -1,0 +1,96 @@
+// Package tree copies a revision or the working tree to a folder in which
+// benchmarks can do as they please. Nothing in a copy leads back to the user's
+// files: no link, no path in go.mod or go.work, and no environment variable.
+package tree
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"regexp"
+	"sync"
+
+	"github.com/boardbench/boardbench/internal/gate/git"
+	"github.com/boardbench/boardbench/internal/sys/proc"
+)
+
+// WorkingTree stands for the files as they are now, where a commit is asked for.
+const WorkingTree = ""
+
+// A Source is the user's repository.
+type Source struct {
+	git.Repo
+	scratch proc.Scratch
+	listing *git.Listing
+	ignored []loan
+	inTree  *regexp.Regexp
+}
+
+// NewSource lists the working tree of repo. Its copies go into scratch.
+func NewSource(ctx context.Context, repo git.Repo, scratch proc.Scratch) (*Source, error) {
+	listing, err := repo.List(ctx)
+	if err != nil {
+		return nil, err
+	}
+	s := &Source{Repo: repo, scratch: scratch, listing: listing}
+	s.ignored, s.inTree = s.weighIgnored(), s.rootPattern()
+	return s, nil
+}
+
+// A Copy is one side's files.
+type Copy struct {
+	Root   string
+	Place  proc.Place // the counterpart of the user's folder and environment
+	Absent []string   // submodules that were never fetched
+	// Workspace is the user's go.work, if it lies outside the repository.
+	Workspace string
+
+	source  *Source
+	private string // for what belongs to the copy but not in it
+
+	mu      sync.Mutex
+	lent    []loan // not from git, and so the same on both sides
+	leftOut []loan // too large to copy unless they are needed
+}
+
+// Copy writes commit to a folder of the scratch with that name. Names should be
+// of one length, so that paths in the binaries are too. env adds to the user's environment.
+func (s *Source) Copy(ctx context.Context, commit, name string, env []string) (*Copy, error) {
+	c := &Copy{Root: s.scratch.Path(name), source: s, private: s.scratch.Path(name + "-private")}
+	if err := errors.Join(os.Mkdir(c.Root, 0o777), os.MkdirAll(c.Private("tmp"), 0o777)); err != nil {
+		return nil, err
+	}
+	var err error
+	if commit == WorkingTree {
+		err = c.snapshot(ctx)
+	} else {
+		c.Absent, err = s.Export(ctx, commit, c.Root)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if err := c.confineLinks(ctx); err != nil {
+		return nil, err
+	}
+	for _, l := range s.ignored {
+		if err := c.offer(ctx, l); err != nil {
+			return nil, err
+		}
+	}
+	if err := c.redirectModules(); err != nil {
+		return nil, err
+	}
+	return c, c.setEnvironment(ctx, env)
+}
+
+// Private returns a path that belongs to c, beside its files.
+func (c *Copy) Private(name string) string { return filepath.Join(c.private, name) }
+
+// Counterpart returns the place in c of a path in the user's tree. Other paths have none.
+func (c *Copy) Counterpart(path string) (string, bool) {
+	if rel, ok := Below(c.source.Root, Resolve(path)); ok {
+		return filepath.Join(c.Root, rel), true
+	}
+	return path, false
+}
