@@ -15,6 +15,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/boardbench/boardbench/internal/cli/ui"
+	"github.com/boardbench/boardbench/internal/gate/bisect"
 	"github.com/boardbench/boardbench/internal/gate/compare"
 	"github.com/boardbench/boardbench/internal/gate/verdict"
 )
@@ -123,7 +124,7 @@ func (a app) runGate(cmd *cobra.Command, o *gateOptions, work func(context.Conte
 
 // A finding is the result of compare or bisect.
 type finding interface {
-	*verdict.Comparison
+	*verdict.Comparison | *bisect.Result
 	Text(ui.Style) string
 	Markdown() string
 }

@@ -20,6 +20,7 @@ import (
 	"github.com/boardbench/boardbench/impl/all"
 	"github.com/boardbench/boardbench/internal/cli/exit"
 	"github.com/boardbench/boardbench/internal/cli/ui"
+	"github.com/boardbench/boardbench/internal/gate/bisect"
 	"github.com/boardbench/boardbench/internal/gate/verdict"
 	"github.com/boardbench/boardbench/internal/suite/rank"
 )
@@ -51,7 +52,7 @@ on bad usage, bad input or a job that could not be done.`,
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.AddCommand(a.runCommand(), a.solveCommand(), a.listCommand(), a.genCommand(), a.compareCommand(),
+	root.AddCommand(a.runCommand(), a.solveCommand(), a.listCommand(), a.genCommand(), a.compareCommand(), a.bisectCommand(),
 		a.latencyCommand(), a.profileCommand(), a.reportCommand(), a.explainCommand(), a.checkCommand())
 	root.SetFlagErrorFunc(withHelpHint)
 	root.SetUsageTemplate(strings.ReplaceAll(root.UsageTemplate(), ".FlagUsages ", fmt.Sprintf(".FlagUsagesWrapped %d ", ui.Columns)))
@@ -74,7 +75,7 @@ func (a app) print(text string) error {
 	return err
 }
 
-func printJSON[T rank.Run | *verdict.Comparison](a app, value T) error {
+func printJSON[T rank.Run | *verdict.Comparison | *bisect.Result](a app, value T) error {
 	encoder := json.NewEncoder(a.stdout)
 	encoder.SetIndent("", "  ")
 	return encoder.Encode(value)

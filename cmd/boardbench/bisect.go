@@ -1,0 +1,42 @@
+package main
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/spf13/cobra"
+
+	"github.com/boardbench/boardbench/internal/gate/bisect"
+)
+
+func (a app) bisectCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "bisect GOOD [BAD] --bench RE [-- TESTFLAG...]",
+		Short: "Find the commits at which benchmarks changed",
+		Long: `Bisect searches the first parents from GOOD to BAD (default: HEAD) for each commit
+at which a benchmark became slower or faster, and says why. It measures as
+compare does, in copies of its own, and leaves your tree and git bisect alone.
+It exits 1 if a row got worse.`,
+		Example: `  boardbench bisect v1.2.0 --bench 'Decode$'
+  boardbench bisect main~50 main --pkg ./codec --bench Decode/small --budget 10m`,
+	}
+	o := gateFlags(cmd)
+	format := formatFlag(cmd, "table", "markdown", "json")
+	cobra.CheckErr(cmd.MarkFlagRequired("bench"))
+
+	cmd.RunE = func(_ *cobra.Command, args []string) error {
+		if err := o.takeRevisions(cmd, args, 1, 2); err != nil {
+			return err
+		}
+		var result *bisect.Result
+		err := a.runGate(cmd, o, func(ctx context.Context) (err error) {
+			result, err = bisect.Run(ctx, o.Options)
+			return err
+		})
+		if err != nil {
+			return err
+		}
+		return cmp.Or(printAs(a, *format, result), result.Outcome())
+	}
+	return cmd
+}
