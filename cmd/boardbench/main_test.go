@@ -50,30 +50,34 @@ func oddities() []impl.Implementation {
 
 func TestScripts(t *testing.T) {
 	testenv.Need(t, "go", "git")
-	cache, err := exec.Command("go", "env", "GOCACHE").Output()
-	if err != nil {
-		t.Fatal(err)
-	}
-	testscript.Run(t, testscript.Params{
-		Dir:                 filepath.Join("testdata", "script"),
+	testscript.Run(t, scriptParams(t, "script"))
+}
+
+func scriptParams(t *testing.T, folder string) testscript.Params {
+	goEnv := strings.Split(testenv.Shell(t, ".", "go env GOCACHE GOMODCACHE GOPROXY GOPATH"), "\n")
+	return testscript.Params{
+		Dir:                 filepath.Join("testdata", folder),
 		RequireExplicitExec: true,
 		Cmds:                map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "await": await, "tidy": tidy, "json": validJSON},
 		Setup: func(env *testscript.Env) error {
-			env.Setenv("GOCACHE", strings.TrimSpace(string(cache)))
-			env.Setenv("HOME", env.WorkDir+"/home")
-			for _, role := range []string{"AUTHOR", "COMMITTER"} {
-				env.Setenv("GIT_"+role+"_NAME", "test")
-				env.Setenv("GIT_"+role+"_EMAIL", "test@example.invalid")
-			}
+			env.Vars = append(env.Vars, testenv.GitEnv...)
+			env.Vars = append(env.Vars, "GOCACHE="+goEnv[0], "GOMODCACHE="+goEnv[1], "GOPROXY="+goEnv[2], "GOPATH="+goEnv[3], "HOME="+env.WorkDir+"/home",
+				"PROJECT="+testenv.Root(t), "TESTDATA="+filepath.Join(testenv.Root(t), "cmd", "boardbench", "testdata"))
 			return nil
 		},
-	})
+	}
 }
 
 // exits CODE COMMAND... runs a command that must exit with that code.
 func exits(ts *testscript.TestScript, _ bool, args []string) {
 	err := ts.Exec(args[1], args[2:]...)
-	if failed, ok := errors.AsType[*exec.ExitError](err); !ok || strconv.Itoa(failed.ExitCode()) != args[0] {
+	code := 0
+	if failed, ok := errors.AsType[*exec.ExitError](err); ok {
+		code = failed.ExitCode()
+	} else {
+		ts.Check(err)
+	}
+	if strconv.Itoa(code) != args[0] {
 		ts.Fatalf("got %v, want exit status %s", err, args[0])
 	}
 }

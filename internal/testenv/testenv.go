@@ -82,3 +82,12 @@ func Need(t testing.TB, programs ...string) {
 		}
 	}
 }
+
+// Slow is Need for the end-to-end tests that take longest. They run only if
+// BOARDBENCH_SLOW is set, as it is by .ci/run.
+func Slow(t testing.TB, programs ...string) {
+	t.Helper()
+	if Need(t, programs...); os.Getenv("BOARDBENCH_SLOW") == "" {
+		t.Skip("it is slow: set BOARDBENCH_SLOW=1")
+	}
+}

@@ -43,14 +43,19 @@ func (s *Sampler) together(ctx context.Context, cpu int, r *Row, l layout, into 
 // inTurn takes pairs of samples with the machine to itself, in the order ABBA or
 // BAAB as a coin decides, so that neither a drift nor going first favours a side.
 func (s *Sampler) inTurn(ctx context.Context, r *Row, l layout, pairs int, into *block) error {
-	coin := rand.IntN(2)
-	for i := range 2 * pairs {
-		side := (coin + (i+1)/2) % 2
+	for _, side := range turns(pairs, rand.IntN(2)) {
 		if err := r.take(ctx, side, r.job(s.Settings, side, l, r.N), into); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func turns(pairs, first int) (sides []int) {
+	for i := range 2 * pairs {
+		sides = append(sides, (first+(i+1)/2)%2)
+	}
+	return sides
 }
 
 func (r *Row) job(settings harness.Settings, side int, l layout, n int) harness.Job {

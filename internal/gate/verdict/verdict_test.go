@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -37,7 +38,11 @@ func TestRecordedSamples(t *testing.T) {
 // included. Each side of each layout has its own luck, and a third of the
 // samples meet a busy neighbour.
 func simulate(r *rand.Rand, luck float64, changes ...float64) *Comparison {
-	c := &Comparison{Method: Layouts, Threshold: 0.02, Family: len(changes)}
+	return simulateUpTo(r, 40, 0.02, luck, changes...)
+}
+
+func simulateUpTo(r *rand.Rand, layouts int, threshold, luck float64, changes ...float64) *Comparison {
+	c := &Comparison{Method: Layouts, Threshold: threshold, Family: len(changes)}
 	block := func(ns float64) (samples []Sample) {
 		ns *= math.Exp(luck * r.NormFloat64())
 		for range 3 {
@@ -47,25 +52,28 @@ func simulate(r *rand.Rand, luck float64, changes ...float64) *Comparison {
 	}
 	for i, change := range changes {
 		s := new(Samples)
-		for len(s.Old) < 40 && !c.Settle(s) {
+		for len(s.Old) < layouts && !c.Settle(s) {
 			s.Old, s.New = append(s.Old, block(1000)), append(s.New, block(1000*(1+change)))
 		}
-		c.Rows = append(c.Rows, Row{Name: fmt.Sprint(i), Samples: s})
+		c.Rows = append(c.Rows, Row{ID: ID{Name: fmt.Sprint(i)}, Samples: s})
 	}
 	c.Judge()
 	return c
 }
 
+// With a threshold of 0, no row is the same and every significant one is called, so all of alpha is at stake.
 func TestLayoutLuckAndLooksRaiseFewFalseAlarms(t *testing.T) {
 	const comparisons = 300
-	r, alarms := rand.New(rand.NewPCG(1, 1)), 0
+	r, alarms, longest := rand.New(rand.NewPCG(1, 1)), 0, 0
 	for range comparisons {
-		if got := simulate(r, 0.1, 0, 0, 0, 0, 0, 0).verdicts(); strings.Contains(got, "slower") || strings.Contains(got, "faster") {
+		c := simulateUpTo(r, looks[len(looks)-1]+8, 0, 0.1, 0)
+		longest = max(longest, len(c.Rows[0].Samples.Old))
+		if got := c.verdicts(); strings.Contains(got, "slower") || strings.Contains(got, "faster") {
 			alarms++
 		}
 	}
-	if alarms > 2*layoutsAlpha*comparisons {
-		t.Errorf("%d false alarms in %d comparisons", alarms, comparisons)
+	if alarms > layoutsAlpha*comparisons || longest <= looks[len(looks)-1] {
+		t.Errorf("%d false alarms in %d comparisons of up to %d layouts", alarms, comparisons, longest)
 	}
 }
 
@@ -115,11 +123,12 @@ func TestAllocations(t *testing.T) {
 		{"none to a fraction", blocks(0, 0), blocks(7, 0), true},
 		{"despite an outlier", blocks(8, 9, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2), blocks(8, 3), true},
 		{"jitter", blocks(8, 10, 11), blocks(8, 11, 12), false},
-		{"larger but no more", blocks(8, 1), blocks(16, 1), false},
+		{"4% larger but no more", blocks(1000, 1), blocks(1040, 1), true},
+		{"1% larger", blocks(1000, 1), blocks(1010, 1), false},
 		{"fewer", blocks(8, 2), blocks(8, 1), false},
 		{"not measured before", [][]Sample{{{Ns: 1}}}, blocks(8, 1), false},
 	} {
-		if got := allocsRose(&Samples{Old: test.before, New: test.after}); got != test.rose {
+		if got := (&Comparison{Threshold: 0.02}).AllocatesMore(&Samples{Old: test.before, New: test.after}); got != test.rose {
 			t.Errorf("%s: got %v", test.name, got)
 		}
 	}
@@ -132,5 +141,15 @@ func TestMarkdownLeadsWithTheVerdictAndKeepsNamesText(t *testing.T) {
 	if !strings.HasPrefix(shown, "## Regression\n") || !strings.Contains(shown, `| A\|&lt;img&gt;\[x\](y)@&#8288;team |`) ||
 		strings.Contains(shown, "Steady") || !strings.Contains(folded, "Steady") {
 		t.Error(c.Markdown())
+	}
+}
+
+func TestWhatIsAllocatedOnceIsNoRise(t *testing.T) {
+	bytes := func(b float64) []Sample { return []Sample{{Ns: 1, Bytes: &b}} }
+	for longer, want := range map[float64]bool{50: false, 58: true, 200: true} {
+		s := &Samples{Old: slices.Repeat([][]Sample{bytes(0)}, 10), New: slices.Repeat([][]Sample{bytes(200)}, 10), LongerOld: bytes(0), LongerNew: bytes(longer)}
+		if got := new(Comparison).AllocatesMore(s); got != want {
+			t.Errorf("200 B/op, and %v in a run four times as long: got %v", longer, got)
+		}
 	}
 }

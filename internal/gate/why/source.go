@@ -11,6 +11,7 @@ import (
 	"go/types"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/boardbench/boardbench/internal/gate/build"
@@ -118,10 +119,17 @@ func (p *program) functionsIn(folder string) []*function {
 		case ".go":
 			functions = append(functions, readGo(path)...)
 		case ".s":
-			functions = append(functions, readAssembly(path, filepath.Base(importPath))...)
+			functions = append(functions, readAssembly(path)...)
 		}
 	}
+	pkgName := filepath.Base(importPath)
+	if at := slices.IndexFunc(functions, func(f *function) bool { return f.name[0] != '.' && !strings.HasSuffix(f.file, "_test.go") }); at >= 0 {
+		pkgName, _, _ = strings.Cut(functions[at].name, ".")
+	}
 	for _, f := range functions {
+		if f.name[0] == '.' {
+			f.name = pkgName + f.name
+		}
 		_, name, _ := strings.Cut(f.name, ".")
 		f.key, f.importPath = where+" "+name, importPath
 	}
@@ -171,7 +179,8 @@ func tokensOf(source []byte) string {
 	return text.String()
 }
 
-func readAssembly(path, pkg string) (functions []*function) {
+// readAssembly leaves the package's name blank.
+func readAssembly(path string) (functions []*function) {
 	source, _ := os.ReadFile(path)
 	number := 0
 	for line := range bytes.Lines(source) {
@@ -179,7 +188,7 @@ func readAssembly(path, pkg string) (functions []*function) {
 		code, _, _ := strings.Cut(string(line), "//")
 		if rest, ok := strings.CutPrefix(code, "TEXT "); ok {
 			name, _, _ := strings.Cut(strings.TrimLeft(rest, " ·"), "(")
-			functions = append(functions, &function{name: pkg + "." + name, file: path, first: number})
+			functions = append(functions, &function{name: "." + name, file: path, first: number})
 		}
 		if len(functions) > 0 {
 			f := functions[len(functions)-1]
