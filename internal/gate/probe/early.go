@@ -1,8 +1,10 @@
 //go:build ignore
 
-// Package benchprobe is the part of the probe that starts before any of the
-// user's code can open a file: it imports only what os imports, and sorts before it.
-package benchprobe
+// This part of the probe starts before any of the user's code can open a file: it
+// imports only what os imports, and sorts before it. An overlay cannot always add
+// a package to the standard library, so it joins one that no program links.
+
+package cfg
 
 import (
 	"internal/testlog"

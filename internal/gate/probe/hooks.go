@@ -4,7 +4,7 @@ package testing
 
 import (
 	"context"
-	"internal/benchprobe"
+	benchprobe "internal/cfg"
 	"io"
 	"os"
 	"runtime"

@@ -105,8 +105,8 @@ func Files(goroot string) (map[string]string, error) {
 	const ignored = "//go:build ignore\n"
 	return map[string]string{
 		benchmark: text,
-		filepath.Join(goroot, "src", "testing", "benchprobe.go"):           strings.TrimPrefix(hooks, ignored),
-		filepath.Join(goroot, "src", "internal", "benchprobe", "early.go"): strings.TrimPrefix(early, ignored),
+		filepath.Join(goroot, "src", "testing", "benchprobe.go"):    strings.TrimPrefix(hooks, ignored),
+		filepath.Join(goroot, "src", "internal", "cfg", "early.go"): strings.TrimPrefix(early, ignored),
 	}, nil
 }
 

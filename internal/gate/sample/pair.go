@@ -24,7 +24,7 @@ func (s *Sampler) together(ctx context.Context, cpu int, r *Row, l layout, into 
 	}
 	request := probe.Request{Mode: probe.Paired, CPU: cpu, Patience: 2*r.Cost + 100*time.Millisecond, Narrow: r.collects, N: r.N}
 	defer interrupt(cpu)()
-	group, ctx := errgroup.WithContext(ctx)
+	var group errgroup.Group // a side is left to tidy up, even if the other fails
 	for _, side := range rand.Perm(2) {
 		group.Go(func() error {
 			defer ends[side].Close()

@@ -20,7 +20,7 @@ func (s *Survey) match(g *group, subjects [2][]sample.Subject, untouched bool) {
 	for _, side := range []int{New, Old} {
 		for _, subject := range subjects[side] {
 			if byName[subject.Name] == nil {
-				byName[subject.Name] = &Row{Row: verdict.Row{ID: s.id(g, subject.Name)}, Crowded: g.crowded}
+				byName[subject.Name] = &Row{Row: verdict.Row{ID: s.id(g, subject.Name)}, Crowded: g.failed && !g.trapped}
 				g.rows = append(g.rows, byName[subject.Name])
 			}
 			byName[subject.Name].Sides[side] = subject

@@ -64,7 +64,8 @@ type group struct {
 
 	rows    []*Row
 	took    time.Duration
-	crowded bool
+	failed  bool // at the first try
+	trapped bool
 }
 
 // Rows returns a row for each benchmark, in the order of the new side.
@@ -74,21 +75,35 @@ func (s *Survey) Rows(ctx context.Context, packages []Package) (rows []*Row, err
 	err = sample.Each(ctx, s.Lanes, groups, func(ctx context.Context, _ int, g *group) error {
 		err := s.find(ctx, g)
 		if failure, ok := errors.AsType[*harness.Failure](err); ok && !failure.Hung {
-			g.crowded = true // perhaps: another benchmark may hold its port or file
+			g.failed = true // perhaps because another benchmark held its port or file
 			return nil
 		}
 		return err
 	})
 	for _, g := range groups {
-		if err == nil && g.crowded {
-			err = s.find(ctx, g)
+		if err == nil && g.failed {
+			sweep(g.Package)
+			err = s.findOnBothSides(ctx, g)
 		}
 		rows = append(rows, g.rows...)
 	}
 	if err != nil {
 		return nil, err
 	}
-	return rows, s.markUntouched(ctx, groups)
+	err = s.markUntouched(ctx, groups)
+	sweep(packages...)
+	return rows, err
+}
+
+// sweep clears up after the runs that hit a trap.
+func sweep(packages ...Package) {
+	swept := map[*build.Side]bool{}
+	for _, p := range packages {
+		if current := p.Sides[New]; current != nil && !swept[current.Side] {
+			swept[current.Side] = true
+			_ = current.Side.Sweep() // what stays may do no harm, and if it does, a benchmark says so
+		}
+	}
 }
 
 func (s *Survey) groups(packages []Package) (groups []*group) {
@@ -131,12 +146,12 @@ func (s *Survey) mayBeUntouched(g *group) bool {
 // find fills in g's rows.
 func (s *Survey) find(ctx context.Context, g *group) error {
 	s.report(fmt.Sprintf("trying %s", g.function.Name))
-	var subjects [2][]sample.Subject
 	if s.mayBeUntouched(g) {
 		// A run that meets no difference stands for both sides.
 		found, report, err := s.list(ctx, g, New, g.Change.Trapped)
 		if err == nil && !g.Change.ReadBy(report) {
-			g.took, subjects[New], subjects[Old] = report.Elapsed, found, slices.Clone(found)
+			g.took = report.Elapsed
+			subjects := [2][]sample.Subject{Old: slices.Clone(found), New: found}
 			for i := range found {
 				subjects[Old][i].Package = g.Sides[Old]
 			}
@@ -146,7 +161,13 @@ func (s *Survey) find(ctx context.Context, g *group) error {
 		if failure, ok := errors.AsType[*harness.Failure](err); err != nil && (!ok || failure.Hung) {
 			return err
 		}
+		g.trapped = err != nil
 	}
+	return s.findOnBothSides(ctx, g)
+}
+
+func (s *Survey) findOnBothSides(ctx context.Context, g *group) error {
+	var subjects [2][]sample.Subject
 	for _, side := range []int{New, Old} {
 		if g.has(side) {
 			found, report, err := s.list(ctx, g, side, g.Sides[side].Binary)

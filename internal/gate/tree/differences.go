@@ -2,18 +2,20 @@ package tree
 
 import (
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 )
 
 // Contents are a digest of each file, link and folder of a copy, by its path from the root.
 type Contents map[string]string
 
-// Contents reads c. Call it before anything has run there.
+// Contents reads c, and keeps the result for Sweep. Call it before anything has run there.
 func (c *Copy) Contents() (Contents, error) {
 	contents := Contents{}
 	err := filepath.WalkDir(c.Root, func(path string, entry fs.DirEntry, err error) error {
@@ -23,7 +25,34 @@ func (c *Copy) Contents() (Contents, error) {
 		}
 		return err
 	})
+	c.contents = contents
 	return contents, err
+}
+
+// Sweep removes what runs have added to c. One that was stopped has not tidied
+// up, and a lock file or a folder that it left could fail the next.
+func (c *Copy) Sweep() error {
+	temporary, err := os.ReadDir(c.Private("tmp"))
+	for _, entry := range temporary {
+		if !strings.HasPrefix(entry.Name(), "go-build") { // linking needs it
+			err = errors.Join(err, os.RemoveAll(filepath.Join(c.Private("tmp"), entry.Name())))
+		}
+	}
+	return errors.Join(err, filepath.WalkDir(c.Root, func(path string, entry fs.DirEntry, err error) error {
+		name, _ := Below(c.Root, path)
+		isLent := slices.ContainsFunc(c.large, func(l loan) bool {
+			_, inside := Below(l.name, name)
+			_, holds := Below(name, l.name)
+			return inside || holds
+		})
+		if err != nil || isLent || c.contents[name] != "" {
+			return err
+		}
+		if err := os.RemoveAll(path); err != nil || !entry.IsDir() {
+			return err
+		}
+		return fs.SkipDir
+	}))
 }
 
 func digest(path string, entry fs.DirEntry) (string, error) {

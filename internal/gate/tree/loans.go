@@ -73,7 +73,7 @@ func (s *Source) weighIgnored() (loans []loan) {
 
 func (c *Copy) offer(ctx context.Context, l loan) error {
 	if l.large {
-		c.leftOut = append(c.leftOut, l)
+		c.large, c.leftOut = append(c.large, l), append(c.leftOut, l)
 		return nil
 	}
 	return c.lend(ctx, l)

@@ -49,9 +49,11 @@ type Copy struct {
 	source  *Source
 	private string // for what belongs to the copy but not in it
 
-	mu      sync.Mutex
-	lent    []loan // not from git, and so the same on both sides
-	leftOut []loan // too large to copy unless they are needed
+	mu       sync.Mutex
+	lent     []loan // not from git, and so the same on both sides
+	large    []loan // not copied unless they are needed
+	leftOut  []loan // those of them that are not here whole
+	contents Contents
 }
 
 // Copy writes commit to a folder of the scratch with that name. Names should be

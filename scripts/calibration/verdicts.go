@@ -1,0 +1,108 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"github.com/boardbench/boardbench/internal/gate/verdict"
+)
+
+var sixRows = []string{"Sort", "Map", "Format", "Hash", "Recurse", "Allocate"}
+
+const sixRowsModule = "scripts/testdata/calibration/."
+
+// A trial is one change, and the percent of work that it adds to each row.
+type trial struct {
+	kind    string
+	number  int
+	dir     string
+	planted func(row string) int
+}
+
+func (l *lab) verdicts() {
+	l.note("# kind trial tool row planted-percent verdict half-of-interval")
+	for _, series := range []struct {
+		kind                string
+		trials, ofBenchstat int
+	}{{"planted", 12, 3}, {"unrelated", 20, 3}, {"identical", 10, 3}} {
+		for number := range series.trials {
+			t := l.sixRowTrial(series.kind, number, 1)
+			l.compare(t, "--all", "--budget", "30s")
+			if number < series.ofBenchstat {
+				l.benchstat(l.sixRowTrial(series.kind, number, 2))
+			}
+		}
+	}
+	l.besideABusyCore()
+
+	const project = "go.mod go.sum bench impl internal puzzle workload"
+	l.compare(trial{"suite-identical", 0, l.repository(project), func(string) int { return 0 }}, "--all")
+	dir := l.repository(project)
+	shark := filepath.Join(dir, "impl", "arena", "shark.go")
+	edit(shark, "func (s *solver) Shark", "dst[i] = s.hunt(&src[i])", "dst[i] = s.hunt(&src[i])\nif solved++; solved == 25 {\nsolved = 0\nif src[i].Validate() == nil {\ndst[i] = s.hunt(&src[i])\n}\n}")
+	edit(shark, "", "type fish ", "var solved int\n\ntype fish ")
+	l.compare(trial{"suite-planted", 0, dir, func(row string) int {
+		if strings.HasPrefix(row, "Shark") && strings.HasSuffix(row, "impl=arena") {
+			return 4
+		}
+		return 0
+	}}, "--budget", "2m")
+}
+
+func (l *lab) besideABusyCore() {
+	busy := exec.Command("bash", "-c", "while kill -0 $PPID; do for ((i = 0; i < 100000; i++)); do :; done; done")
+	must(busy.Start())
+	defer func() { must(busy.Process.Kill()) }()
+	for kind, trials := range map[string]int{"unrelated": 4, "planted": 3} {
+		for number := range trials {
+			t := l.sixRowTrial(kind, number, 2)
+			t.kind = "busy-" + kind
+			l.compare(t, "--all", "--budget", "30s")
+		}
+	}
+}
+
+// sixRowTrial makes a change of some kind. If it is planted, that many rows get 3% more work, each row in its turn.
+func (l *lab) sixRowTrial(kind string, number, rows int) trial {
+	planted := map[string]int{}
+	t := trial{kind, number, l.repository(sixRowsModule), func(row string) int { return planted[row] }}
+	switch kind {
+	case "planted":
+		for i := range rows {
+			row := sixRows[(number*rows+i)%len(sixRows)]
+			edit(filepath.Join(t.dir, "calibration_test.go"), "func Benchmark"+row, "repeat(b, 100,", "repeat(b, 103,")
+			planted[row] = 3
+		}
+	case "unrelated": // the function is linked, and so moves other code, but no benchmark calls it
+		source := "package calibration\n\nfunc init() { sink = unrelated(sink) }\n\n//go:noinline\nfunc unrelated(n int) int {\n"
+		for step := range 3 * (number + 1) {
+			source += fmt.Sprintf("n = n*%d ^ n>>3\n", 2*step+3)
+		}
+		must(os.WriteFile(filepath.Join(t.dir, "a_test.go"), []byte(source+"return n\n}\n"), 0o666))
+	}
+	return t
+}
+
+func (l *lab) compare(t trial, args ...string) {
+	c, _ := gate[verdict.Comparison](l, t.dir, append([]string{"compare", "HEAD"}, args...)...)
+	for _, row := range c.Rows {
+		said, half := strings.ReplaceAll(string(row.Verdict), " ", "-"), "-"
+		if row.Untouched {
+			said = "untouched"
+		} else if row.AllocsRose && t.planted(row.Name) == 0 {
+			said = "allocates"
+		}
+		if row.Interval != nil {
+			half = fmt.Sprintf("%.2f", 50*(row.Interval.High-row.Interval.Low))
+		}
+		l.noteRow(t, "compare", row.Name, said, half)
+	}
+}
+
+func (l *lab) noteRow(t trial, tool, row, said, half string) {
+	l.note(t.kind, strconv.Itoa(t.number), tool, row, strconv.Itoa(t.planted(row)), said, half)
+}
