@@ -56,11 +56,11 @@ func (p Pattern) Within(function, compiled string) string {
 	var alternatives []string
 	for _, alternative := range p {
 		if alternative[0].MatchString(function) {
-			text := "^" + compiled + "$"
+			parts := []string{"^" + compiled + "$"}
 			for _, part := range alternative[1:] {
-				text += "/" + part.String()
+				parts = append(parts, part.String())
 			}
-			alternatives = append(alternatives, text)
+			alternatives = append(alternatives, strings.Join(parts, "/"))
 		}
 	}
 	return strings.Join(alternatives, "|")

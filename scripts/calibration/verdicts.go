@@ -78,11 +78,11 @@ func (l *lab) sixRowTrial(kind string, number, rows int) trial {
 			planted[row] = 3
 		}
 	case "unrelated": // the function is linked, and so moves other code, but no benchmark calls it
-		source := "package calibration\n\nfunc init() { sink = unrelated(sink) }\n\n//go:noinline\nfunc unrelated(n int) int {\n"
+		source := []byte("package calibration\n\nfunc init() { sink = unrelated(sink) }\n\n//go:noinline\nfunc unrelated(n int) int {\n")
 		for step := range 3 * (number + 1) {
-			source += fmt.Sprintf("n = n*%d ^ n>>3\n", 2*step+3)
+			source = fmt.Appendf(source, "n = n*%d ^ n>>3\n", 2*step+3)
 		}
-		must(os.WriteFile(filepath.Join(t.dir, "a_test.go"), []byte(source+"return n\n}\n"), 0o666))
+		must(os.WriteFile(filepath.Join(t.dir, "a_test.go"), append(source, "return n\n}\n"...), 0o666))
 	}
 	return t
 }

@@ -43,6 +43,7 @@ func Run(ctx context.Context, o compare.Options) (result *Result, err error) {
 		if err := s.run(ctx); err != nil {
 			return err
 		}
+		s.conclude()
 		result = s.result
 		return nil
 	})
@@ -77,24 +78,24 @@ func (s *search) run(ctx context.Context) error {
 	var spentOnStill time.Duration
 	for s.hasTime() {
 		var err error
-		if len(s.moved) > 0 {
+		switch {
+		case len(s.moved) > 0:
 			next := s.moved[len(s.moved)-1]
 			s.moved = s.moved[:len(s.moved)-1]
 			err = s.follow(ctx, next)
-		} else if len(s.still) > 0 && spentOnStill < max((time.Since(began)-spentOnStill)/3, s.Budget/10) {
+		case len(s.still) > 0 && spentOnStill < max((time.Since(began)-spentOnStill)/3, s.Budget/10):
 			slices.SortStableFunc(s.still, func(a, b span) int { return cmp.Compare(b.to-b.from, a.to-a.from) })
 			next, started := s.still[0], time.Now()
 			s.still = s.still[1:]
 			err = s.split(ctx, next)
 			spentOnStill += time.Since(started)
-		} else {
-			break
+		default:
+			return nil
 		}
 		if err != nil {
 			return err
 		}
 	}
-	s.conclude()
 	return nil
 }
 

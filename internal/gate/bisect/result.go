@@ -88,11 +88,11 @@ func (r *Result) headline() string {
 }
 
 func (s Step) title() string {
-	title := s.Commit.String()
+	suspects := []string{s.String()}
 	for _, other := range s.Or {
-		title += fmt.Sprintf(", or else %s, which was skipped", other.Hash[:12])
+		suspects = append(suspects, other.Hash[:12]+", which was skipped")
 	}
-	return title
+	return strings.Join(suspects, ", or else ")
 }
 
 func (r *Result) inAll() (title string, t *ui.Table) {

@@ -29,6 +29,9 @@ type Toolchain struct {
 	overlay  map[string]string
 }
 
+// HasProbe reports whether binaries have the probe.
+func (t *Toolchain) HasProbe() bool { return t.NoProbe == nil }
+
 // Shuffles reports whether the linker can put functions in a random order.
 func (t *Toolchain) Shuffles() bool {
 	release, _, _ := strings.Cut(t.Version, " ")

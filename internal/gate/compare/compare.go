@@ -1,7 +1,7 @@
 // Package compare leads a comparison through its steps: copy both sides (tree),
 // compile them (build), see what the change can reach (reach, survey), sample
 // that (sample), judge it (verdict), and say where a regression went (why).
-// docs/method.md explains the design.
+// docs/verdicts.md explains the design.
 package compare
 
 import (

@@ -57,6 +57,8 @@ func (m *Match) Explain(ctx context.Context, deadline time.Time, dir string) {
 		// The first few matter most, and are worth a third of the time each.
 		allowed := time.Until(deadline) / time.Duration(min(len(rows)-i, 3))
 		stem := fmt.Sprintf("%d-%.100s", i+1, unfitForAFileName.ReplaceAllString(r.Result.Name, "_"))
-		r.Result.Why = explainer.Explain(ctx, r, edited, allowed, filepath.Join(dir, stem))
+		ofRow, cancel := context.WithTimeout(ctx, 2*allowed)
+		r.Result.Why = explainer.Explain(ofRow, r, edited, allowed, filepath.Join(dir, stem))
+		cancel()
 	}
 }

@@ -12,7 +12,7 @@ import (
 type probeLog struct{ *os.File }
 
 func (j Job) askProbe(cmd *exec.Cmd) (log probeLog, err error) {
-	if j.Probe.Mode == "" || j.Package.Toolchain.NoProbe != nil {
+	if j.Probe.Mode == "" || !j.Package.Toolchain.HasProbe() {
 		return log, nil
 	}
 	cmd.Env = append(cmd.Env, j.Probe.Variable())

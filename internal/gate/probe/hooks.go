@@ -18,9 +18,9 @@ func probeEnter(b *B) {
 	// RunParallel sizes its batches by the run before. With a fixed N that is one
 	// cold op, and the batches would be so small that handing them out dominates.
 	b.previousN, b.previousDuration = b.N, 10*time.Millisecond
+	probeResets = 0
 	switch benchprobe.Mode {
 	case "paired":
-		probeResets = 0
 		if isRepeat := b.parent == nil && b.name != "Main"; isRepeat {
 			b.benchTime.n = benchprobe.N
 		}
@@ -32,7 +32,12 @@ func probeEnter(b *B) {
 	}
 }
 
+var probeParallel bool
+
 func probeLeave(b *B) {
+	if probeParallel {
+		b.extra["probe-parallel"], probeParallel = 1, false
+	}
 	if ns, own := b.extra["ns/op"]; own && ns == 0 {
 		delete(b.extra, "ns/op")
 		b.extra["probe-no-time"] = 1
@@ -68,6 +73,8 @@ func probeReset(b *B) {
 		benchprobe.Meet()
 	case "trial":
 		probeTotal = probeTimes{}
+		probeResets++
+		probeFinishCollecting()
 		probePostponeGC()
 	case "profile":
 		if b.name != "Main" && !b.hasSub.Load() {

@@ -46,6 +46,7 @@ const UnitPrefix = "probe-"
 const (
 	Waiting   = "probe-waiting"   // the share of the time that the benchmark's thread was blocked
 	Elsewhere = "probe-elsewhere" // the share of the CPU time that other threads used
+	Parallel  = "probe-parallel"  // the benchmark calls RunParallel, with several goroutines
 	OwnTime   = "probe-own-time"  // the benchmark reports a time of its own making
 	NoTime    = "probe-no-time"   // the benchmark hides its time, which is reported all the same
 )
@@ -82,6 +83,7 @@ var edits = [][2]string{
 	{"func (b *B) ResetTimer() {", "func (b *B) ResetTimer() { probeReset(b)"},
 	{"\truntime.GC()\n", "\tprobeCollect()\n"},
 	{"b.parallelism = 1\n", "b.parallelism = 1; probeEnter(b)\n"},
+	{"func (b *B) RunParallel(body func(*PB)) {", "func (b *B) RunParallel(body func(*PB)) { probeParallel = b.parallelism*runtime.GOMAXPROCS(0) > 1"},
 	{"b.previousN = n\n", "b.previousN = n; probeLeave(b)\n"},
 }
 

@@ -76,7 +76,7 @@ func sameFile(a, b string) bool {
 // error that says why the difference is in everything.
 func (p *program) differing(before *program) (names []string, err error) {
 	if !maps.Equal(p.native, before.native) {
-		return nil, errors.New("C code changed")
+		return nil, errors.New("its C code changed")
 	}
 	for name, digests := range p.digests {
 		if !maps.Equal(digests, before.digests[name]) {

@@ -76,7 +76,7 @@ func (r *Row) take(ctx context.Context, side int, job harness.Job, into *block) 
 	if job.Probe.N != 0 && result.N != job.Probe.N {
 		return &harness.Failure{Benchmark: result.Name, Side: job.Package.Side.Name, Message: "  It ran another number of iterations than it was asked to."}
 	}
-	sample := SampleOf(result)
+	sample := Figures(result)
 	if sample.Ns <= 0 {
 		return r.noTime(side)
 	}

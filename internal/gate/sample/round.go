@@ -73,7 +73,7 @@ func (s *Sampler) add(r *Row, b block, took time.Duration) {
 		r.samples.Clock = verdict.WallClock
 	}
 	r.Result.Samples = &r.samples
-	if r.failure == nil {
+	if !r.failed {
 		s.Judge.Settle(&r.samples)
 	}
 }

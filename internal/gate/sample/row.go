@@ -1,5 +1,5 @@
 // Package sample measures rows on both sides of a change, over random link
-// layouts, until each is settled or the time is up. docs/method.md explains the design.
+// layouts, until each is settled or the time is up. docs/verdicts.md explains the design.
 package sample
 
 import (
@@ -64,11 +64,11 @@ type Row struct {
 	calls    int  // of the benchmark in a process: the last is the sample, the others warm up
 	collects bool // its samples allocate enough for the garbage collector to run
 	samples  verdict.Samples
-	failure  error // while other samples were running
+	failed   bool // while other samples were running
 }
 
-// SampleOf returns the figures of result that are measurements.
-func SampleOf(result harness.Result) verdict.Sample {
+// Figures returns the figures of result that are measurements.
+func Figures(result harness.Result) verdict.Sample {
 	var s verdict.Sample
 	for unit, value := range result.Values {
 		if !math.IsNaN(value) && !math.IsInf(value, 0) && !strings.HasPrefix(unit, probe.UnitPrefix) {

@@ -72,6 +72,9 @@ func (s *Sampler) cannotPair(r *Row) string {
 			return "the CPU clock is not to be had"
 		}
 	}
+	if r.Sides[0].First.Values[probe.Parallel] != 0 || r.Sides[1].First.Values[probe.Parallel] != 0 {
+		return "it runs in parallel"
+	}
 	if slices.ContainsFunc(s.Judge.Gates, func(unit string) bool { _, ok := r.Sides[1].First.Values[unit]; return ok }) {
 		return "it has a gated unit, which may be a time by the wall clock"
 	}
@@ -81,7 +84,7 @@ func (s *Sampler) cannotPair(r *Row) string {
 func (s *Sampler) sampleAll(ctx context.Context, rows []*Row) error {
 	for active := slices.Clone(rows); len(active) > 0 && (s.Enough == nil || !s.Enough()); {
 		chosen, pairs := s.choose(active)
-		if unsized := slices.DeleteFunc(slices.Clone(chosen), func(r *Row) bool { return r.N > 0 && r.failure == nil }); len(unsized) > 0 {
+		if unsized := slices.DeleteFunc(slices.Clone(chosen), func(r *Row) bool { return r.N > 0 && !r.failed }); len(unsized) > 0 {
 			if err := s.sizeSome(ctx, unsized); err != nil {
 				return err
 			}
@@ -108,13 +111,13 @@ func (s *Sampler) sizeSome(ctx context.Context, rows []*Row) error {
 	s.Progress("warming up " + ui.Count(len(rows), "row"))
 	rows = rows[:min(len(rows), atOnce*len(s.Lanes))]
 	err := Each(ctx, s.Lanes, rows, func(ctx context.Context, cpu int, r *Row) error {
-		if r.failure != nil {
+		if r.failed {
 			return nil
 		}
 		return r.postpone(s.size(ctx, cpu, r))
 	})
 	for _, r := range rows {
-		if err == nil && r.failure != nil {
+		if err == nil && r.failed {
 			err = s.sizeAlone(ctx, r)
 		}
 	}
@@ -124,20 +127,20 @@ func (s *Sampler) sizeSome(ctx context.Context, rows []*Row) error {
 // postpone keeps a failure that may be due to another sample, which could hold the same port or file.
 func (r *Row) postpone(err error) error {
 	if failure, ok := errors.AsType[*harness.Failure](err); ok && !failure.Hung {
-		r.failure = err
+		r.failed = true
 		return nil
 	}
 	return err
 }
 
 func (s *Sampler) sizeAlone(ctx context.Context, r *Row) error {
-	r.Alone, r.failure, r.samples = Crowded, nil, verdict.Samples{}
+	r.Alone, r.failed, r.samples = Crowded, false, verdict.Samples{}
 	return s.size(ctx, s.Lanes[0], r)
 }
 
 func (s *Sampler) checkAllocations(ctx context.Context, rows []*Row) error {
 	for _, r := range rows {
-		if r.failure == nil && s.Iterations == 0 && r.samples.LongerOld == nil && s.Judge.AllocatesMore(&r.samples) && 3*verdict.Longer*r.Cost < s.left() {
+		if !r.failed && s.Iterations == 0 && r.samples.LongerOld == nil && s.Judge.AllocatesMore(&r.samples) && 3*verdict.Longer*r.Cost < s.left() {
 			if err := s.takeLonger(ctx, r); err != nil {
 				return err
 			}

@@ -70,7 +70,8 @@ func (t *trial) measureGrowth(ctx context.Context) (growth, error) {
 	// Stopping the timer in every op can take a thousand times as long as the op.
 	patience := float64(max(10*t.Benchtime, first.elapsed))
 	n, last := 1.0, first
-	for untimed := 0.0; n == 1 || last.timed < 0.75*target && untimed < patience && n < mostN; {
+	untimed := 0.0
+	for n == 1 || (last.timed < min(0.75*target, max(target/4, 20*first.timed)) && untimed < patience && n < mostN) {
 		n = math.Ceil(min(n*min(target/max(last.timed, 1), 1000, max(4, patience/max(untimed, 1))), mostN))
 		if last, err = t.run(ctx, int(n)); err != nil {
 			return growth{}, err
@@ -79,8 +80,8 @@ func (t *trial) measureGrowth(ctx context.Context) (growth, error) {
 	}
 	g := growth{perOp: max(last.timed-first.timed, 0) / (n - 1), mostN: mostN, bytes: last.Values["B/op"]}
 	g.setUp = float64(first.elapsed)/float64(t.row.calls) - first.timed
-	if last.timed < 0.75*target {
-		g.mostN = n
+	if untimed > patience {
+		g.mostN = n * patience / untimed
 	}
 	if g.perOp < 0.01 { // it takes no notice of N
 		return growth{perOp: first.timed, mostN: 1}, nil

@@ -70,7 +70,7 @@ func Obstacle(sides [2]sample.Subject) (verdict.Verdict, string) {
 	if before, after := hash(sides[Old]), hash(sides[New]); before != after {
 		return verdict.NotCompared, verdict.OtherWork(before, after)
 	}
-	if sample.SampleOf(sides[Old].First).Ns <= 0 || sample.SampleOf(sides[New].First).Ns <= 0 {
+	if sample.Figures(sides[Old].First).Ns <= 0 || sample.Figures(sides[New].First).Ns <= 0 {
 		return verdict.NotCompared, "it reports no time per op"
 	}
 	return "", ""

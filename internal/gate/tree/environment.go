@@ -61,15 +61,15 @@ func (c *Copy) Redirect(text string) string {
 
 // rootPattern matches the tree's root in a value, under the name that the shell knows it by too.
 func (s *Source) rootPattern() *regexp.Regexp {
-	names := regexp.QuoteMeta(s.Root)
+	names := []string{regexp.QuoteMeta(s.Root)}
 	if here, err := os.Getwd(); err == nil {
 		for dir := here; filepath.Dir(dir) != dir; dir = filepath.Dir(dir) {
 			if Resolve(dir) == s.Root {
-				names += "|" + regexp.QuoteMeta(dir)
+				names = append(names, regexp.QuoteMeta(dir))
 			}
 		}
 	}
-	return regexp.MustCompile(`(^|[=:;, '"]|-[IL]|file://)(?:` + names + `)([/\\:;,? '"]|$)`)
+	return regexp.MustCompile(`(^|[=:;, '"]|-[IL]|file://)(?:` + strings.Join(names, "|") + `)([/\\:;,? '"]|$)`)
 }
 
 func exists(path string) bool {

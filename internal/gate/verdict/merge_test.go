@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"math/rand/v2"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -11,8 +12,8 @@ import (
 )
 
 func TestMergeRefusesAMissingOrRepeatedRow(t *testing.T) {
-	whole := simulate(rand.New(rand.NewPCG(7, 7)), 0.004, 0, 0, 0)
-	rows := append(whole.Rows, Row{ID: ID{Name: "far"}, Verdict: Same, Untouched: true})
+	whole := simulate(rand.New(rand.NewPCG(7, 7)), 0, 0, 0)
+	rows := slices.Concat(whole.Rows, []Row{{ID: ID{Name: "far"}, Verdict: Same, Untouched: true}})
 	roster := []ID{rows[0].ID, rows[1].ID, rows[2].ID, rows[3].ID}
 	for _, test := range []struct {
 		second []Row

@@ -72,7 +72,7 @@ func TestTheFirstLineAndTheExitCode(t *testing.T) {
 }
 
 func TestGoldenOutput(t *testing.T) {
-	c := simulate(rand.New(rand.NewPCG(6, 6)), 0.004, 0.25, -0.1, 0, 0.02)
+	c := simulate(rand.New(rand.NewPCG(6, 6)), 0.25, -0.1, 0, 0.02)
 	c.Old, c.New, c.Gates = "0123456789ab", "the working tree", []string{"queries"}
 	for i, name := range []string{"Decode/size=1k", "Encode", "Steady", "Unsure"} {
 		c.Rows[i].ID = ID{"example.com/codec", name}

@@ -60,20 +60,20 @@ func (c *Comparison) tally() string {
 			parts = append(parts, fmt.Sprintf("%d %s", n, v))
 		}
 	}
-	tally := cmp.Or(strings.Join(parts, ", "), "no rows")
+	clauses := []string{cmp.Or(strings.Join(parts, ", "), "no rows")}
 	if n := c.count(func(r Row) bool { return r.AllocsRose }); n > 0 {
-		tally += fmt.Sprintf("; %d with more allocations", n)
+		clauses = append(clauses, fmt.Sprintf("%d with more allocations", n))
 	}
 	for _, unit := range c.Gates {
 		worse := func(u UnitChange) bool { return u.Unit == unit && u.regression() }
 		if n := c.count(func(r Row) bool { return slices.ContainsFunc(r.Units, worse) }); n > 0 {
-			tally += fmt.Sprintf("; %d with worse %s", n, unit)
+			clauses = append(clauses, fmt.Sprintf("%d with worse %s", n, unit))
 		}
 	}
 	if n := c.count(func(r Row) bool { return r.Starved }); n > 0 && c.Regression {
-		tally += fmt.Sprintf("; %d with too few samples", n)
+		clauses = append(clauses, fmt.Sprintf("%d with too few samples", n))
 	}
-	return tally
+	return strings.Join(clauses, "; ")
 }
 
 // doubt returns the largest slowdown that some row leaves room for without being called slower.

@@ -1,6 +1,6 @@
 // Package verdict judges benchmark samples from before and after a change.
 // It runs nothing, so the same samples always give the same verdict.
-// docs/method.md explains the rules.
+// docs/verdicts.md explains the rules.
 package verdict
 
 import (

@@ -37,8 +37,8 @@ func TestRecordedSamples(t *testing.T) {
 // simulate samples rows with these true changes as compare would, looks
 // included. Each side of each layout has its own luck, and a third of the
 // samples meet a busy neighbour.
-func simulate(r *rand.Rand, luck float64, changes ...float64) *Comparison {
-	return simulateUpTo(r, 40, 0.02, luck, changes...)
+func simulate(r *rand.Rand, changes ...float64) *Comparison {
+	return simulateUpTo(r, 40, 0.02, 0.004, changes...)
 }
 
 func simulateUpTo(r *rand.Rand, layouts int, threshold, luck float64, changes ...float64) *Comparison {
@@ -78,7 +78,7 @@ func TestLayoutLuckAndLooksRaiseFewFalseAlarms(t *testing.T) {
 }
 
 func TestRealChangesAreFoundAndClearRowsStopEarly(t *testing.T) {
-	c := simulate(rand.New(rand.NewPCG(2, 2)), 0.004, 0.05, -0.05, 0, 0.01, 0.03, 1)
+	c := simulate(rand.New(rand.NewPCG(2, 2)), 0.05, -0.05, 0, 0.01, 0.03, 1)
 	if got, want := c.verdicts(), "0:slower 1:faster 2:same 3:same 4:slower 5:slower"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
@@ -135,7 +135,7 @@ func TestAllocations(t *testing.T) {
 }
 
 func TestMarkdownLeadsWithTheVerdictAndKeepsNamesText(t *testing.T) {
-	c := simulate(rand.New(rand.NewPCG(3, 3)), 0.004, 0, 0.5)
+	c := simulate(rand.New(rand.NewPCG(3, 3)), 0, 0.5)
 	c.Rows[0].Name, c.Rows[1].Name = "Steady", "A|<img>[x](y)@team"
 	shown, folded, _ := strings.Cut(c.Markdown(), "<details>")
 	if !strings.HasPrefix(shown, "## Regression\n") || !strings.Contains(shown, `| A\|&lt;img&gt;\[x\](y)@&#8288;team |`) ||

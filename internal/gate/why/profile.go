@@ -17,14 +17,17 @@ import (
 	"github.com/boardbench/boardbench/internal/sys/atomicfile"
 )
 
-// profileBoth profiles the same number of ops on both sides, and keeps the
-// profiles. A weight is the nanoseconds in an op that one hit stands for.
-func (in *inquiry) profileBoth(ctx context.Context, allowed time.Duration, stem string) (profiles [2]*profile.Profile, weights [2]float64, err error) {
+// opsToProfile gives enough hits, at 250 a second, to tell a change of the row's size from chance.
+func (in *inquiry) opsToProfile(allowed time.Duration) int {
+	change := *in.row.Result.Change
+	seconds := min(max(0.2/(change*change), 1), 8, max(allowed.Seconds()/3, 0.2))
+	return int(max(min(seconds*1e9/in.row.Result.Time.New, in.row.MostN), 1))
+}
+
+// profileBoth profiles n ops on both sides, and keeps the profiles. A weight is
+// the nanoseconds in an op that one hit stands for.
+func (in *inquiry) profileBoth(ctx context.Context, n int, stem string) (profiles [2]*profile.Profile, weights [2]float64, err error) {
 	times := in.row.Result.Time
-	// At 250 hits a second, this is long enough to tell a change of that size from chance.
-	change := times.New/times.Old - 1
-	length := min(max(0.2/(change*change), 1), 8, max(allowed.Seconds()/3, 0.2))
-	n := int(max(min(length*1e9/times.New, in.row.MostN), 1))
 	if err := in.onBothSides(func(side int) (err error) {
 		profiles[side], err = in.profileTime(ctx, side, n)
 		return err
@@ -48,7 +51,7 @@ func (in *inquiry) profileBoth(ctx context.Context, allowed time.Duration, stem 
 
 func (in *inquiry) profileTime(ctx context.Context, side, n int) (*profile.Profile, error) {
 	subject := in.row.Sides[side]
-	if subject.Package.Toolchain.NoProbe != nil {
+	if !subject.Package.Toolchain.HasProbe() {
 		path, err := in.runWriting(ctx, side, n, subject.Package.Binary, "-test.cpuprofile")
 		if err != nil {
 			return nil, err
@@ -99,7 +102,7 @@ func (in *inquiry) keep(profiles [2]*profile.Profile, weights [2]float64, n int,
 		}
 		files = append(files, atomicfile.File{Path: stem + name, Data: data.Bytes()})
 	}
-	if in.programs[1].Toolchain.NoProbe != nil {
+	if !in.programs[1].Toolchain.HasProbe() {
 		in.note("the profiles include the benchmark's set-up, which cannot be left out here.")
 	}
 	if err := atomicfile.WriteAll(files...); err != nil {

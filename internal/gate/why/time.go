@@ -27,16 +27,34 @@ func (t *tally) rise() float64 { return t.time[1] - t.time[0] }
 
 // findTime ranks functions by how much more of an op they take.
 func (in *inquiry) findTime(ctx context.Context, allowed time.Duration, stem string) error {
-	profiles, weights, err := in.profileBoth(ctx, allowed, stem)
+	n := in.opsToProfile(allowed)
+	profiles, weights, err := in.profileBoth(ctx, n, stem)
 	if err != nil {
 		return err
+	}
+	// A row that mostly sleeps has few hits too, but that is a finding.
+	if len(profiles[0].Sample) == 0 && in.row.Alone == "" {
+		in.note("the evidence is weak: the row cannot be run for long enough to profile it.")
+		return nil
 	}
 	tallies := map[string]*tally{}
 	for side, p := range profiles {
 		in.addTime(tallies, side, p, weights[side])
 	}
 
+	in.setVariances(tallies, weights)
+
 	total := in.row.Result.Time.New - in.row.Result.Time.Old
+	offCPU := total
+	for _, t := range tallies {
+		offCPU -= t.rise()
+	}
+	if in.row.Alone != "" && offCPU > total/2 {
+		if found, err := in.addWaits(ctx, tallies, max(n/4, 1), offCPU); !found {
+			in.note("the profiles explain less than half of the change: look for a sleep, a system call or lost parallelism.")
+			return err
+		}
+	}
 	explained := 0.0
 	for _, t := range slices.SortedFunc(maps.Values(tallies), func(a, b *tally) int { return cmp.Compare(b.rise(), a.rise()) }) {
 		// Changed code is suspect already, and so needs less proof.
@@ -82,37 +100,49 @@ func (in *inquiry) addTime(tallies map[string]*tally, side int, p *profile.Profi
 		if callee, ok := callees[site{frames[0].function, frames[0].line}]; ok && frames[0].function != nil {
 			frames = append([]frame{callee}, frames...)
 		}
-		at, key := in.blame(side, frames), ""
-		if at >= 0 {
-			key = frames[at].key
-		}
-		if tallies[key] == nil {
-			tallies[key] = &tally{lines: map[int]float64{}, callees: map[string]float64{}}
-		}
-		t, hits := tallies[key], float64(p.Sample[i].Value[0])
-		t.time[side] += hits * weight
-		t.variance += hits * weight * weight
-		if at > 0 && frames[at-1].function != frames[at].function {
-			t.callees[shortName(frames[at-1].symbol)] += float64(2*side-1) * hits * weight
-		}
-		if at >= 0 && side == 1 {
-			f := frames[at]
-			t.function, t.changed = f.function, t.changed || in.edited[f.symbol] || in.rewritten(side, f.function)
-			t.lines[f.line] += hits
+		in.charge(tallies, side, frames, float64(p.Sample[i].Value[0])*weight)
+	}
+}
+
+// charge adds the time of a stack to the function that answers for it.
+func (in *inquiry) charge(tallies map[string]*tally, side int, frames []frame, time float64) {
+	at, key := in.blame(side, frames), ""
+	if at >= 0 {
+		key = frames[at].key
+	}
+	if tallies[key] == nil {
+		tallies[key] = &tally{lines: map[int]float64{}, callees: map[string]float64{}}
+	}
+	t := tallies[key]
+	t.time[side] += time
+	if at > 0 && frames[at-1].function != frames[at].function {
+		t.callees[shortName(frames[at-1].symbol)] += float64(2*side-1) * time
+	}
+	if at >= 0 && side == 1 {
+		f := frames[at]
+		t.function, t.changed = f.function, t.changed || in.edited[f.symbol] || in.rewritten(side, f.function)
+		t.lines[f.line] += time
+	}
+}
+
+// setVariances says how far chance alone would move each tally.
+func (in *inquiry) setVariances(tallies map[string]*tally, weights [2]float64) {
+	totals := [2]float64{in.row.Result.Time.Old, in.row.Result.Time.New}
+	for _, t := range tallies {
+		for side, weight := range weights {
+			variance := t.time[side] * weight
+			if in.row.Alone == "" { // the sum of the tallies is known
+				variance *= max(1-t.time[side]/totals[side], 0.02)
+			}
+			t.variance += variance
 		}
 	}
 }
 
 // noteTheRest says what the functions that were named do not explain.
 func (in *inquiry) noteTheRest(tallies map[string]*tally, total, explained float64) {
-	onCPU := 0.0
-	for _, t := range tallies {
-		onCPU += t.rise()
-	}
 	background := tallies[""]
 	switch {
-	case in.row.Alone != "" && onCPU < total/2:
-		in.note("CPU time explains less than half of the change: look for a sleep, a wait or lost parallelism.")
 	case background != nil && background.rise() > max(total/4, 3*math.Sqrt(background.variance)):
 		in.note("a quarter or more of the change is in the runtime's own threads, such as the garbage collector's.")
 	case explained == 0:

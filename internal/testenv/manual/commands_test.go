@@ -5,6 +5,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -17,7 +18,7 @@ set -euo pipefail
 boardbench() {
 	case "$*" in
 	*--merge* | *--files*) command boardbench "$@" ;;
-	compare*) command boardbench "$@" --threshold 1000 --benchtime 1ms ;;
+	compare* | bisect*) command boardbench "$@" --threshold 1000 --benchtime 1ms ;;
 	run*) command boardbench "$@" --count 1 --benchtime 1x ;;
 	latency*) command boardbench "$@" --count 1 ;;
 	profile*) command boardbench "$@" --duration 60ms ;;
@@ -38,8 +39,8 @@ go() {
 // A fenced block is commands ("sh"), a file ("title=PATH"), or lines to add to one ("diff title=PATH").
 var fenced = regexp.MustCompile("(?ms)^```(\\w+)(?: title=(\\S+))?\n(.*?)^```$")
 
-// Each page runs from top to bottom in a copy of the project. The page on pull
-// requests runs in a tiny module, as this one's benchmarks would take minutes.
+// Each page runs from top to bottom in a copy of the project. The pages on the
+// gate run in a tiny module, as this one's benchmarks would take minutes.
 func TestCommands(t *testing.T) {
 	testenv.Need(t, "go", "git", "bash", "python3")
 	for _, page := range pages(t) {
@@ -49,7 +50,7 @@ func TestCommands(t *testing.T) {
 		}
 		t.Run(filepath.Base(page), func(t *testing.T) {
 			t.Parallel()
-			w := newWorkplace(t, filepath.Base(page) == "pull-requests.md")
+			w := newWorkplace(t, slices.Contains([]string{"pull-requests.md", "regressions.md"}, filepath.Base(page)))
 			for _, block := range blocks {
 				switch language, title, body := block[1], block[2], block[3]; {
 				case language == "sh":
@@ -82,7 +83,8 @@ func newWorkplace(t *testing.T, tiny bool) workplace {
 	}
 	// A reader may have followed these pages in this very tree.
 	w.shell(`rm -rf .git impl/mine; [ ! -e impl ] || { grep -v mine impl/all/all.go >all; mv all impl/all/all.go; }
-		git init -q -b main && git add . && git -c user.name=test -c user.email=test@example.invalid commit -qm base`)
+		git init -q -b main && git add . && git -c user.name=test -c user.email=test@example.invalid commit -qm base
+		git tag v1.0.0 && git -c user.name=test -c user.email=test@example.invalid commit -q --allow-empty -m next`)
 	return w
 }
 

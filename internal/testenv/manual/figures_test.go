@@ -6,7 +6,6 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
-	"strings"
 	"testing"
 
 	"golang.org/x/perf/benchfmt"
@@ -35,7 +34,8 @@ func TestFigures(t *testing.T) {
 	r := recorded{t}
 	unused := map[string]func() string{
 		"headline": r.headline, "times": r.times, "instructions": r.instructions, "hits": r.hits,
-		"profile": r.profile, "process": r.process, "pgo": r.pgo, "calibration": r.calibration,
+		"profile": r.profile, "process": r.process, "pgo": r.pgo,
+		"calibration": r.calibration, "suite": r.suite, "why": r.why, "bisect": r.bisect,
 	}
 	for _, path := range pages(t) {
 		text := testenv.Read(t, path)
@@ -192,35 +192,4 @@ func (r recorded) process() string {
 			times(median(group, "ns/op", "impl", "c"), ours), times(median(scaling, "ns/case", "threads", "1"), median(scaling, "ns/case", "threads", "2")))
 	}
 	return t.Markdown()
-}
-
-func (r recorded) calibration() string {
-	text := testenv.Read(r, r.path("calibration.txt"))
-	t := ui.NewTable("comparisons", "compare>", "plain benchstat>")
-	for _, question := range []struct{ asks, kind, planted, verdicts string }{
-		{"unrelated function added: any row called slower or faster", "unrelated", "0", "slower faster"},
-		{"5% planted: called slower", "planted", "5", "slower"},
-		{"3% planted: called slower", "planted", "3", "slower"},
-		{"3% planted: called same", "planted", "3", "same"},
-		{"beside the planted rows: any other called slower or faster", "planted", "0", "slower faster"},
-	} {
-		cells := []string{question.asks}
-		for _, tool := range []string{"compare", "benchstat"} {
-			trials, hits := map[string]bool{}, map[string]bool{}
-			for line := range strings.Lines(text) {
-				if f := strings.Fields(line); len(f) == 6 && f[0] == question.kind && f[2] == tool && f[4] == question.planted {
-					if trials[f[1]] = true; strings.Contains(question.verdicts, f[5]) {
-						hits[f[1]] = true
-					}
-				}
-			}
-			cells = append(cells, fmt.Sprintf("%d of %d", len(hits), len(trials)))
-		}
-		if question.verdicts == "same" {
-			cells[2] = "has no such verdict"
-		}
-		t.Add(cells...)
-	}
-	setting, _, _ := strings.Cut(strings.TrimPrefix(text, "# "), "\n")
-	return t.Markdown() + "\nRecorded with " + setting + ".\n"
 }
