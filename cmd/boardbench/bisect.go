@@ -21,6 +21,7 @@ It exits 1 if a row got worse.`,
   boardbench bisect main~50 main --pkg ./codec --bench Decode/small --budget 10m`,
 	}
 	o := gateFlags(cmd)
+	o.logEvery = 3 * time.Second // about a line for each span
 	format := formatFlag(cmd, "table", "markdown", "json")
 	cobra.CheckErr(cmd.MarkFlagRequired("bench"))
 

@@ -25,10 +25,11 @@ type gateOptions struct {
 	compare.Options
 	short bool
 	skip  string
+	logEvery time.Duration // where there is no terminal to show progress
 }
 
 func gateFlags(cmd *cobra.Command) *gateOptions {
-	o := &gateOptions{Options: compare.Options{Dir: ".", Threshold: 0.02, Benchtime: 10 * time.Millisecond}}
+	o := &gateOptions{Options: compare.Options{Dir: ".", Threshold: 0.02, Benchtime: 10 * time.Millisecond}, logEvery: 30 * time.Second}
 	flags := cmd.Flags()
 	flags.StringSliceVar(&o.Packages, "pkg", []string{"./..."}, "package `patterns`")
 	flags.StringVar(&o.Bench, "bench", ".", "benchmarks, by `regexp` as for go test")
@@ -114,7 +115,7 @@ func (a app) runGate(cmd *cobra.Command, o *gateOptions, work func(context.Conte
 		}
 		o.Out = filepath.Join(cache, "boardbench", time.Now().Format("20060102-150405.000"))
 	}
-	progress := ui.NewProgress(a.stderr).OrLog(a.stderr, 30*time.Second)
+	progress := ui.NewProgress(a.stderr).OrLog(a.stderr, o.logEvery)
 	defer progress.Clear()
 	o.Progress = progress.Show
 	ctx, stop := interruptible(cmd.Context())

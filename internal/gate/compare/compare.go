@@ -101,6 +101,11 @@ func (s *Session) commits(ctx context.Context) (old, current string, err error) 
 	if err != nil && s.Old == "" && len(s.OldEnv)+len(s.NewEnv) > 0 {
 		return tree.WorkingTree, tree.WorkingTree, nil // two environments need no history
 	}
+	// Naming HEAD, or asking for more than the change, says that this is meant.
+	meant := s.Old == "HEAD" || s.New != "" || s.All || len(s.OldEnv)+len(s.NewEnv) > 0
+	if err == nil && !meant && s.Repo.IsAllThereIs(ctx, old) {
+		return "", "", s.Repo.Itself(ctx, s.Old)
+	}
 	if err == nil && s.FromMergeBase {
 		if old, err = s.Repo.MergeBase(ctx, old, current); err != nil {
 			err = fmt.Errorf("no base to compare with: %s and %s have no commit in common", s.Old, s.New)

@@ -29,9 +29,8 @@ func (r Repo) Base(ctx context.Context, revision string) (string, error) {
 		if err != nil {
 			return "", r.noBase(ctx, "HEAD and "+branch+" have no commit in common")
 		}
-		// CI checks out one commit, under whatever name. It would be compared with itself.
-		if head, _ := r.Commit(ctx, "HEAD"); commit == head && r.shallow(ctx) && r.unedited(ctx) {
-			return "", r.noBase(ctx, "the tip of "+branch+" is HEAD itself")
+		if r.IsAllThereIs(ctx, commit) {
+			return "", r.Itself(ctx, branch)
 		}
 		return commit, nil
 	}
@@ -63,10 +62,20 @@ func (r Repo) shallow(ctx context.Context) bool {
 	return out == "true"
 }
 
-// unedited passes over untracked files: in CI they are a job's own output, such as verdict.json.
-func (r Repo) unedited(ctx context.Context) bool {
-	out, err := r.git(ctx, "status", "--porcelain", "--untracked-files=no")
-	return err == nil && out == ""
+// IsAllThereIs reports whether commit is the one commit that CI has checked out,
+// under whatever name. As a base, it would be compared with itself.
+func (r Repo) IsAllThereIs(ctx context.Context, commit string) bool {
+	if head, _ := r.Commit(ctx, "HEAD"); commit != head || !r.shallow(ctx) {
+		return false
+	}
+	edits, err := r.list(ctx, "status", "--porcelain", "-z", "--untracked-files=all")
+	// Other untracked files are the job's own output, such as verdict.json.
+	return err == nil && !slices.ContainsFunc(edits, func(edit string) bool { return !strings.HasPrefix(edit, "??") || strings.HasSuffix(edit, ".go") })
+}
+
+// Itself returns the error for a base that IsAllThereIs.
+func (r Repo) Itself(ctx context.Context, name string) error {
+	return r.noBase(ctx, "the tip of "+name+" is HEAD itself")
 }
 
 // A Commit is a commit's name and what its message says.

@@ -115,14 +115,18 @@ func (c *Change) couldReadUnseen(function string, p *program) bool {
 
 func (c *Change) dataDiffers() bool { return slices.ContainsFunc(c.files, isData) }
 
-func isData(path string) bool {
-	return filepath.Ext(path) != ".go" || slices.Contains(strings.Split(path, string(filepath.Separator)), "testdata")
+func isData(path string) bool { return filepath.Ext(path) != ".go" || inTestdata(path) }
+
+func inTestdata(path string) bool {
+	return slices.Contains(strings.Split(path, string(filepath.Separator)), "testdata")
 }
 
-// NeedsLongRuns reports whether one op of a benchmark is too little to go by,
-// which it is unless only comments and documents changed.
-func (c *Change) NeedsLongRuns() bool {
-	return c.codeDiffers || slices.ContainsFunc(c.files, func(path string) bool { return isData(path) && filepath.Ext(path) != ".md" })
+// NeedsLongRuns reports whether a run of one op is too little to go by. It is
+// enough if only comments and documents changed, and it opened none of the copy's files.
+func (c *Change) NeedsLongRuns(run harness.Report) bool {
+	isDocument := func(path string) bool { return filepath.Ext(path) == ".md" && !inTestdata(path) }
+	opensFiles := slices.ContainsFunc(run.Files, func(access harness.Access) bool { _, ours := tree.Below(c.root, access.Path); return ours && access.Opened })
+	return c.codeDiffers || slices.ContainsFunc(c.files, func(path string) bool { return isData(path) && (opensFiles || !isDocument(path)) })
 }
 
 // ReadBy reports whether a run of Trapped may have read a file that differs.
@@ -141,9 +145,8 @@ func (c *Change) ReadBy(run harness.Report) bool {
 	return false
 }
 
-// exposes counts all that is in an opened folder as read, and the data beside
-// an opened file, as later ops may go on to that.
+// exposes counts all that is in an opened folder as read, as os.Root opens files unlogged.
 func exposes(accessed string, opened bool, file string) bool {
 	_, inside := tree.Below(accessed, file)
-	return accessed == file || opened && (inside || isData(file) && filepath.Dir(file) == filepath.Dir(accessed))
+	return accessed == file || (opened && inside)
 }

@@ -54,6 +54,10 @@ func (s *Sampler) Run(ctx context.Context, rows []*Row) (needed time.Duration, e
 		return 0, err
 	}
 	for _, r := range rows {
+		if r.failed { // and there was no time to see whether it fails alone too
+			r.samples = verdict.Samples{}
+			s.warn("Rows failed while other benchmarks were running, and were not tried again: ", r)
+		}
 		s.record(r)
 	}
 	for _, warning := range slices.Sorted(maps.Keys(s.warned)) {
@@ -100,7 +104,7 @@ func (s *Sampler) sampleAll(ctx context.Context, rows []*Row) error {
 		if err := s.checkAllocations(ctx, chosen); err != nil {
 			return err
 		}
-		active = slices.DeleteFunc(active, func(r *Row) bool { return r.samples.Settled || len(r.samples.Old) >= verdict.MaxLayouts })
+		active = slices.DeleteFunc(active, func(r *Row) bool { return !r.failed && (r.samples.Settled || len(r.samples.Old) >= verdict.MaxLayouts) })
 	}
 	return nil
 }

@@ -155,7 +155,7 @@ func (s *Survey) find(ctx context.Context, g *group) error {
 			for i := range found {
 				subjects[Old][i].Package = g.Sides[Old]
 			}
-			s.match(g, subjects, !g.Change.NeedsLongRuns())
+			s.match(g, subjects, !g.Change.NeedsLongRuns(report))
 			return nil
 		}
 		if failure, ok := errors.AsType[*harness.Failure](err); err != nil && (!ok || failure.Hung) {

@@ -40,12 +40,12 @@ func (c *Copy) Sweep() error {
 	}
 	return errors.Join(err, filepath.WalkDir(c.Root, func(path string, entry fs.DirEntry, err error) error {
 		name, _ := Below(c.Root, path)
-		isLent := slices.ContainsFunc(c.large, func(l loan) bool {
+		mayBeLent := func(l loan) bool {
 			_, inside := Below(l.name, name)
 			_, holds := Below(name, l.name)
 			return inside || holds
-		})
-		if err != nil || isLent || c.contents[name] != "" {
+		}
+		if err != nil || c.contents[name] != "" || slices.ContainsFunc(c.large, mayBeLent) {
 			return err
 		}
 		if err := os.RemoveAll(path); err != nil || !entry.IsDir() {

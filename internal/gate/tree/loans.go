@@ -141,14 +141,14 @@ func (c *Copy) bring(ctx context.Context, l loan, rest string, whole bool) (bool
 			info, err = os.Lstat(part.from)
 		}
 	}
-	_, holdsTree := Below(part.from, c.source.Root)
-	if err != nil || slices.ContainsFunc(c.lent, func(done loan) bool { _, ok := Below(done.name, part.name); return ok }) {
-		return false, nil //nolint:nilerr // the user lacks it too
+	if err != nil { // the user lacks it too, but a benchmark may be about to create it
+		return makeFolder(filepath.Join(c.Root, filepath.Dir(part.name)))
 	}
-	to := filepath.Join(c.Root, part.name)
-	if info.IsDir() && (!whole || holdsTree) {
-		_, err := os.Lstat(to)
-		return err != nil, os.MkdirAll(to, 0o777)
+	if slices.ContainsFunc(c.lent, func(done loan) bool { _, ok := Below(done.name, part.name); return ok }) {
+		return false, nil
+	}
+	if _, holdsTree := Below(part.from, c.source.Root); info.IsDir() && (!whole || holdsTree) {
+		return makeFolder(filepath.Join(c.Root, part.name))
 	}
 	if part.name == l.name {
 		c.leftOut = slices.DeleteFunc(c.leftOut, func(other loan) bool { return other == l })
@@ -156,6 +156,13 @@ func (c *Copy) bring(ctx context.Context, l loan, rest string, whole bool) (bool
 	before := len(c.lent)
 	err = c.lend(ctx, part)
 	return len(c.lent) > before, err
+}
+
+func makeFolder(path string) (made bool, err error) {
+	if _, err := os.Lstat(path); err == nil {
+		return false, nil
+	}
+	return true, os.MkdirAll(path, 0o777)
 }
 
 // LeftOut names the loans that c lacks, in whole or in part.

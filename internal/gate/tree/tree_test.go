@@ -131,7 +131,7 @@ func TestLargeIgnoredFilesComeWhenTheyAreNeeded(t *testing.T) {
 	for _, need := range []struct {
 		path    string
 		brought bool
-	}{{"data/a", true}, {"data/a", false}, {"link", true}, {"data/none", false}, {"sub/tracked", false}} {
+	}{{"data/to-be-written", true}, {"data/a", true}, {"data/a", false}, {"link", true}, {"data/none", false}, {"sub/tracked", false}} {
 		if brought, err := c.Need(t.Context(), filepath.Join(c.Root, need.path), true); err != nil || brought != need.brought {
 			t.Errorf("%s: brought is %v, %v", need.path, brought, err)
 		}
