@@ -23,8 +23,8 @@ import (
 // gateOptions are those of compare and bisect.
 type gateOptions struct {
 	compare.Options
-	short bool
-	skip  string
+	short    bool
+	skip     string
 	logEvery time.Duration // where there is no terminal to show progress
 }
 

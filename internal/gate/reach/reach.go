@@ -125,7 +125,10 @@ func inTestdata(path string) bool {
 // enough if only comments and documents changed, and it opened none of the copy's files.
 func (c *Change) NeedsLongRuns(run harness.Report) bool {
 	isDocument := func(path string) bool { return filepath.Ext(path) == ".md" && !inTestdata(path) }
-	opensFiles := slices.ContainsFunc(run.Files, func(access harness.Access) bool { _, ours := tree.Below(c.root, access.Path); return ours && access.Opened })
+	opensFiles := slices.ContainsFunc(run.Files, func(access harness.Access) bool {
+		_, ours := tree.Below(c.root, access.Path)
+		return ours && access.Opened
+	})
 	return c.codeDiffers || slices.ContainsFunc(c.files, func(path string) bool { return isData(path) && (opensFiles || !isDocument(path)) })
 }
 
