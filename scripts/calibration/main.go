@@ -11,6 +11,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"time"
 
@@ -22,13 +23,13 @@ import (
 
 func main() {
 	log.SetFlags(0)
-	parts := map[string]func(*lab){"calibration": (*lab).verdicts, "why": (*lab).explanations, "bisect": (*lab).bisections}
-	name := "calibration"
-	if len(os.Args) > 1 {
-		name = os.Args[1]
+	parts := map[string]func(*lab){"rows": (*lab).sixRows, "suite": (*lab).suite, "why": (*lab).explanations, "bisect": (*lab).bisections}
+	names := os.Args[1:]
+	if len(names) == 0 {
+		names = []string{"rows", "suite"}
 	}
-	if parts[name] == nil || len(os.Args) > 2 {
-		log.Fatal("usage: scripts/calibrate [why|bisect]")
+	if slices.ContainsFunc(names, func(name string) bool { return parts[name] == nil }) {
+		log.Fatal("usage: scripts/calibrate [rows] [suite] [why] [bisect]")
 	}
 	dir, err := os.MkdirTemp("", "calibration-")
 	must(err)
@@ -36,11 +37,14 @@ func main() {
 	l := &lab{dir: dir}
 	l.shell(".", "go build -o '"+dir+"/' ./cmd/boardbench golang.org/x/perf/cmd/benchstat")
 
-	began := time.Now()
-	parts[name](l)
-	cpu := benchfile.Machine()[3].Value
-	heading := fmt.Sprintf("# %s on %d shared cores of an %s, in %.0f minutes\n", runtime.Version(), runtime.NumCPU(), cpu, time.Since(began).Minutes())
-	must(atomicfile.Write(filepath.Join("results", name+".txt"), append([]byte(heading), l.record.Bytes()...)))
+	for _, name := range names {
+		began := time.Now()
+		l.record.Reset()
+		parts[name](l)
+		cpu := benchfile.Machine()[3].Value
+		heading := fmt.Sprintf("# %s on %d shared cores of an %s, in %.0f minutes\n", runtime.Version(), runtime.NumCPU(), cpu, time.Since(began).Minutes())
+		must(atomicfile.Write(filepath.Join("results", "calibration", name+".txt"), append([]byte(heading), l.record.Bytes()...)))
+	}
 }
 
 // must ends the run. Half a calibration is of no use.

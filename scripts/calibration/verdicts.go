@@ -23,8 +23,10 @@ type trial struct {
 	planted func(row string) int
 }
 
-func (l *lab) verdicts() {
-	l.note("# kind trial tool row planted-percent verdict half-of-interval")
+const columns = "# kind trial tool row planted-percent verdict half-of-interval"
+
+func (l *lab) sixRows() {
+	l.note(columns)
 	for _, series := range []struct {
 		kind                string
 		trials, ofBenchstat int
@@ -38,7 +40,11 @@ func (l *lab) verdicts() {
 		}
 	}
 	l.besideABusyCore()
+}
 
+// suite compares this project with itself, and with a copy that solves every 25th board twice.
+func (l *lab) suite() {
+	l.note(columns)
 	const project = "go.mod go.sum bench impl internal puzzle workload"
 	l.compare(trial{"suite-identical", 0, l.repository(project), func(string) int { return 0 }}, "--all")
 	dir := l.repository(project)

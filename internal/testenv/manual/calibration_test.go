@@ -13,7 +13,7 @@ import (
 
 // calibrated returns how a file of scripts/calibrate was recorded, and the fields of its lines.
 func (r recorded) calibrated(name string) (method string, lines [][]string) {
-	heading, text, _ := strings.Cut(testenv.Read(r, r.path(name)), "\n")
+	heading, text, _ := strings.Cut(testenv.Read(r, r.path("calibration/"+name)), "\n")
 	for line := range strings.Lines(text) {
 		if line[0] != '#' {
 			lines = append(lines, strings.Fields(line))
@@ -25,8 +25,8 @@ func (r recorded) calibrated(name string) (method string, lines [][]string) {
 // A judged is what one tool said of one row.
 type judged struct{ kind, trial, tool, row, planted, verdict, half string }
 
-func (r recorded) judged(tool, kind string) (rows []judged) {
-	_, lines := r.calibrated("calibration.txt")
+func (r recorded) judged(file, tool, kind string) (rows []judged) {
+	_, lines := r.calibrated(file)
 	for _, f := range lines {
 		if j := (judged{f[0], f[1], f[2], f[3], f[4], f[5], f[6]}); j.tool == tool && j.kind == kind {
 			rows = append(rows, j)
@@ -76,8 +76,11 @@ func (r recorded) calibration() string {
 	} {
 		cells := []string{question.asks}
 		for _, rows := range [][]judged{
-			r.judged("compare", question.kind), r.judged("compare", "busy-"+question.kind),
-			r.judged("benchstat-usual", question.kind), r.judged("benchstat-interleaved", question.kind), r.judged("benchstat-strict", question.kind),
+			r.judged("rows.txt", "compare", question.kind),
+			r.judged("rows.txt", "compare", "busy-"+question.kind),
+			r.judged("rows.txt", "benchstat-usual", question.kind),
+			r.judged("rows.txt", "benchstat-interleaved", question.kind),
+			r.judged("rows.txt", "benchstat-strict", question.kind),
 		} {
 			if len(rows) == 0 {
 				cells = append(cells, "-")
@@ -87,14 +90,14 @@ func (r recorded) calibration() string {
 		}
 		t.Add(cells...)
 	}
-	method, _ := r.calibrated("calibration.txt")
+	method, _ := r.calibrated("rows.txt")
 	return t.Markdown() + method
 }
 
 func (r recorded) suite() string {
 	t := ui.NewTable("change", "planted rows called slower>", "false alarms>", "untouched>", "same>", "inconclusive>", "median interval>")
 	for _, change := range [][2]string{{"suite-planted", "4% more work in arena's shark, --budget 2m"}, {"suite-identical", "identical code, --all"}} {
-		rows := r.judged("compare", change[0])
+		rows := r.judged("suite.txt", "compare", change[0])
 		var halves []float64
 		for _, row := range rows {
 			if half, err := strconv.ParseFloat(row.half, 64); err == nil {
@@ -105,7 +108,8 @@ func (r recorded) suite() string {
 		t.Add(change[1], ofRows(only(rows, isPlanted), called("slower")), count(isFalseAlarm), count(called("untouched")), count(called("same")),
 			ofRows(rows, called("inconclusive")), fmt.Sprintf("±%.1f%%", stats.Median(halves)))
 	}
-	return t.Markdown()
+	method, _ := r.calibrated("suite.txt")
+	return t.Markdown() + method
 }
 
 func (r recorded) why() string {
