@@ -109,6 +109,8 @@ var templates = []string{
 	"{case}the answer is {answer}.\n", "{case}정답: {answer}\n", "{case}답 {answer}\n", "{case}#{n} {answer}\n", "#{n}\n{case}{answer}\n",
 	"예제 입력 {n}\n{case}예제 출력 {n}\n{answer}\n", "예제 입력 {n} 복사\n{case}예제 출력 {n} 복사\n{answer}\n", "Input {n}\n{case}Output {n}\n{answer}\n",
 	"Input:\n```\n{case}```\nOutput:\n```\n{answer}\n```\n", "{line} -> {answer}\n", "{line} // {answer}\n", "{case}**Answer:** {answer}\n",
+	"{case}answer: {answer} # by hand\n", "{case}정답: {answer}점\n", "{case}**{answer}**\n", "{case}{answer}점\n", "{line} // answer {answer}\n",
+	"seed: {n}7\n{case}", "Case {n} (hard)\n{case}{answer} (by hand)\n",
 }
 
 var savings = map[string]func(string) string{
@@ -155,6 +157,53 @@ func TestFormsInWhichPeopleKeepCases(t *testing.T) {
 			"stars": prefixing(" * "), "UTF-16 unmarked": encoded(unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)), "full width": replacing("1", "１"),
 		} {
 			try(name, answered, save(wrap(answered, cases)))
+		}
+	})
+}
+
+// enclosed writes each line of a case as code would, in groups of that many numbers.
+func enclosed(text string, group int, opening, between, closing string) string {
+	var out strings.Builder
+	for line := range strings.Lines(text) {
+		for numbers := range slices.Chunk(strings.Fields(line), group) {
+			out.WriteString(opening + strings.Join(numbers, between) + closing)
+		}
+		out.WriteString("\n")
+	}
+	return out.String()
+}
+
+func TestCasesInBrackets(t *testing.T) {
+	eachPuzzle(t, func(t *testing.T, read parser, cases []string) {
+		for _, text := range []string{
+			enclosed(cases[1], 2, "[", ", ", "], "), enclosed(cases[1], 2, "(", ",", ") "), enclosed(cases[1], 99, "{", ",", "},"),
+			"board = [\n" + enclosed(cases[1], 99, "  [", ", ", "],") + "]\n",
+			"x = [" + strings.ReplaceAll(enclosed(cases[1], 99, "[", ", ", "], "), "\n", "") + "]\n",
+		} {
+			if got := read(strings.NewReader(cases[0] + text + cases[2])); got.err != nil || !slices.Equal(got.cases, cases[:3]) {
+				t.Errorf("%d cases and the error %v, from:\n%s", len(got.cases), got.err, text)
+			}
+		}
+	})
+}
+
+// However a case is dressed up, it is read or refused: it never passes for labels.
+func TestNoCaseIsEverDropped(t *testing.T) {
+	dressing := []string{" ", ", ", "[", "]", "(", ")", "{", "}", "/", "-", ":", "=", "→", "*", "<td>", "fish ", " dir=", "Fish(", "칸 ", "\\n", "\n", "# ", "row: "}
+	eachPuzzle(t, func(t *testing.T, read parser, cases []string) {
+		r := draw.Seeded(3)
+		some := func(least int) (text string) {
+			for range least + r.IntN(3) {
+				text += dressing[r.IntN(len(dressing))]
+			}
+			return text
+		}
+		for range 3000 {
+			dressed := enclosed(cases[1], []int{1, 2, 99}[r.IntN(3)], some(0), some(1), some(1))
+			parts := slices.Insert([]string{cases[0], cases[2]}, r.IntN(3), dressed)
+			if got := read(strings.NewReader(strings.Join(parts, ""))); got.err == nil && !slices.Contains(got.cases, cases[1]) {
+				t.Fatalf("this case is dropped:\n%s", dressed)
+			}
 		}
 	})
 }
@@ -212,6 +261,9 @@ func TestErrors(t *testing.T) {
 		{readBoards, "1\n" + board + board, "f:6: case 2 starts here, but line 1 announces 1 case"},
 		{readBoards, board + "1\n2\n", "f:6: a lone number"},
 		{readBoards, board + "answer: 3l\n", `f:5: "answer: 3l" is neither`},
+		{readBoards, "answer: 65\n" + board, "f:1: an answer before the first case"},
+		{readBoards, board + "65\nanswer 99\n", "f:6: a second, different answer"},
+		{readBoards, board + strings.Repeat("add(Fish(number=4, direction=5))\n", 16), "f:5: the numbers from here to line 19 look like a case"},
 		{readBoards, game, "this looks like input for stacks"},
 		{readBoards, strings.ReplaceAll(game, "\n", " "), "this looks like input for stacks"},
 		{readBoards, "1 12345678901234567890 2 2 3 3 4 4", "f:1: the number 123456789012… is longer than the limit of 9 digits"},

@@ -14,6 +14,7 @@ type gap struct {
 	marker    string             // the comment marker before number
 	last      line               // the last line that was not blank, without its numbers
 	lastWidth int                // and how many it had
+	run       run
 }
 
 // readGap reads notes until a case starts or the input ends.
@@ -55,13 +56,25 @@ func (r *Reader[C]) isNumberedAnswer() bool {
 func (r *Reader[C]) takeNote() error {
 	l, g := &r.line, &r.gap
 	g.last, g.lastWidth = line{at: l.at, rest: l.rest}, len(l.numbers)
-	n := interpret(l)
+	n, words := note{kind: bareNumber}, tokens{{kind: number}}
+	if len(l.numbers) == 1 && l.rest == "" {
+		n.number = l.numbers[0]
+	} else {
+		n, _ = r.interpret(l.body)
+		words = tokenize(l.body)
+	}
+	if g.run.extend(l.at, words) {
+		return r.errorAt(g.run.firstAt, "the numbers from here to line %d look like a case, but not in a form that can be read", l.at)
+	}
 	settled := g.number.Line > 0 && !g.tentative
 	switch {
+	case r.finished == 0 && n.kind == answer && n.worded:
+		return r.errorAt(l.at, "an answer before the first case: an answer must follow its case")
 	case n.kind == label, r.finished == 0 && n.kind != bareNumber:
+		r.noteTitle(words)
 		return nil
 	case n.kind == mistypedAnswer:
-		return r.errorAt(l.at, "%.30q is neither a number nor a label", l.rest)
+		return r.errorAt(l.at, "%.30q is neither a number nor a label", l.body)
 	case n.kind == bareNumber && r.numbering != "" && l.marker == r.numbering && n.number == r.finished+1:
 		return nil
 	case settled && n.kind == bareNumber && l.marker != "" && l.marker != g.marker:
@@ -71,7 +84,7 @@ func (r *Reader[C]) takeNote() error {
 		return nil
 	case settled && n.kind == bareNumber && l.marker == g.marker:
 		return r.errorAt(l.at, "a lone number, but line %d already gave one: is this a case with numbers missing?", g.number.Line)
-	case settled && n.kind == answer && n.number != g.number.Answer && answerWord.MatchString(l.rest):
+	case settled && n.worded && n.number != g.number.Answer && (n.kind == answer || !r.isIndex(n.number)):
 		return r.errorAt(l.at, "a second, different answer for the case: line %d gave %d", g.number.Line, g.number.Answer)
 	case settled && n.kind != bareNumber:
 		return nil

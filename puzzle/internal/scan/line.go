@@ -1,15 +1,14 @@
 package scan
 
 import (
-	"bytes"
 	"fmt"
 	"strconv"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 
-	"golang.org/x/text/encoding/korean"
 	"golang.org/x/text/width"
+
+	"github.com/boardbench/boardbench/internal/sys/text"
 )
 
 const maxDigits = 9
@@ -18,6 +17,7 @@ const maxDigits = 9
 type line struct {
 	at      int // 1-based
 	marker  string
+	body    string // all after the marker, unless that is only digits and spaces
 	numbers []int
 	rest    string // from the first field that is not a number
 }
@@ -26,11 +26,10 @@ func (l *line) blank() bool { return len(l.numbers) == 0 && l.rest == "" }
 
 // split fills l from raw text, reusing its memory.
 func (l *line) split(raw []byte) {
-	l.marker, l.rest = "", ""
+	l.marker, l.body, l.rest = "", "", ""
 	if !l.splitPlain(raw) {
-		var body string
-		l.marker, body = cutMarker(decode(raw))
-		l.splitBody(body)
+		l.marker, l.body = cutMarker(decode(raw))
+		l.splitBody(l.body)
 	}
 }
 
@@ -55,39 +54,40 @@ func (l *line) splitPlain(raw []byte) bool {
 	return true
 }
 
+// splitBody reads the numbers at the start of body. Brackets separate them as spaces
+// do, but around a lone number they mean something: "[2]" may be a title.
 func (l *line) splitBody(body string) {
+	l.splitAt(body, func(r rune) bool { return isSeparator(r) || strings.ContainsRune("()[]{}", r) })
+	if len(l.numbers) < 2 && !l.blank() {
+		l.splitAt(body, isSeparator)
+	}
+}
+
+func (l *line) splitAt(body string, separates func(rune) bool) {
 	l.numbers = l.numbers[:0]
-	for l.rest = strings.TrimFunc(body, isSeparator); l.rest != ""; {
-		field := firstField(l.rest)
+	l.rest = strings.TrimFunc(body, separates)
+	for l.rest != "" {
+		field := firstField(l.rest, separates)
 		n, ok := parseNumber(field)
 		if !ok {
 			return
 		}
 		l.numbers = append(l.numbers, n)
-		l.rest = strings.TrimLeftFunc(l.rest[len(field):], isSeparator)
+		l.rest = strings.TrimLeftFunc(l.rest[len(field):], separates)
 	}
 }
 
 // notANumber explains why the rest of l is not part of a case.
 func (l *line) notANumber() string {
-	field := firstField(l.rest)
+	field := firstField(l.rest, isSeparator)
 	if isInteger(field) {
 		return fmt.Sprintf("the number %.12s… is longer than the limit of %d digits", field, maxDigits)
 	}
 	return fmt.Sprintf("%.20q is not a number", field)
 }
 
-// decode reads a line as UTF-8, or else as CP949, the legacy Korean encoding,
-// and folds full-width digits, odd spaces and minus signs to ASCII.
+// decode folds full-width digits, odd spaces and minus signs to ASCII.
 func decode(raw []byte) string {
-	const latin1NoBreakSpace = "\xa0"
-	if !utf8.Valid(raw) {
-		if spaced := bytes.ReplaceAll(raw, []byte(latin1NoBreakSpace), []byte(" ")); utf8.Valid(spaced) {
-			raw = spaced
-		} else if converted, err := korean.EUCKR.NewDecoder().Bytes(raw); err == nil {
-			raw = converted
-		}
-	}
 	return strings.Map(func(r rune) rune {
 		switch {
 		case r == '−' || r == '–':
@@ -96,7 +96,7 @@ func decode(raw []byte) string {
 			return ' '
 		}
 		return r
-	}, width.Fold.String(string(raw)))
+	}, width.Fold.String(string(text.FromLegacy(raw))))
 }
 
 // cutMarker takes comment and quotation markers off the front of text. The
@@ -127,8 +127,12 @@ func isSeparator(r rune) bool {
 	return unicode.IsSpace(r) || r == ctrlZ || strings.ContainsRune(",;|\"'`"+invisible, r)
 }
 
-func firstField(text string) string {
-	if end := strings.IndexFunc(text, isSeparator); end >= 0 {
+func isComment(text string) bool {
+	return strings.HasPrefix(text, "#") || strings.HasPrefix(text, "//") || strings.HasPrefix(text, "/*")
+}
+
+func firstField(text string, separates func(rune) bool) string {
+	if end := strings.IndexFunc(text, separates); end >= 0 {
 		return text[:end]
 	}
 	return text

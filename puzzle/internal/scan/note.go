@@ -1,15 +1,15 @@
 package scan
 
 import (
-	"regexp"
+	"slices"
 	"strings"
-	"unicode"
 )
 
 // A note is the meaning of a line between cases.
 type note struct {
 	kind   noteKind
 	number int
+	worded bool // it has a word such as "answer"
 }
 
 type noteKind int
@@ -22,113 +22,176 @@ const (
 	mistypedAnswer                 // "3l", "answer: 3l"
 )
 
-var (
-	answerWord = regexp.MustCompile(`(?i)\b(ans|answers?|out|outputs?|expect|expected|results?|want)\b|답|출력|결과|기대`)
-	caseTitle  = regexp.MustCompile(`(?i)^\W*(case|test|test ?case|tc|input|in|example|sample|problem|no|예제|예시|입력|예제 입력|문제|테스트|케이스|테스트 ?케이스|반례)\W*$`)
-	variable   = regexp.MustCompile(`\b[A-Za-z] ?=$`) // as in "N = 4"
-	sampleWord = regexp.MustCompile(`(?i)sample|example|예제|예시`)
+// A context is what the text has shown so far.
+type context struct {
+	finished int      // cases
+	titles   []string // the shapes of the notes before the first case
+}
 
-	// These split a line into what leads up to its last field, and that field.
-	afterPointer = regexp.MustCompile(`^(.*(?:[:=→⇒]|[-=]>))[*\s]*(\S+)$`)
-	afterWord    = regexp.MustCompile(`^(.*?[\pL)\]])[\s,]*(-?\d+) ?(?:입니다|이다)?\.?$`)
-	afterSymbols = regexp.MustCompile(`^[^\pL\pN(\[{.+-][^\pL\pN]*?(-?\d+)$`)
-	afterIndex   = regexp.MustCompile(`^(.*\pL.*\d[.)\]]?)\s+(-?\d+)$`)
+// isIndex reports whether n could number the case before a note or the one after it.
+func (c context) isIndex(n int) bool { return n == c.finished || n == c.finished+1 }
 
-	labelledData = regexp.MustCompile(`^[\pL\[(][^:=]*[:=](.*)$`)
-	mistyped     = regexp.MustCompile(`^-?(\d+[A-Za-z]\d*|[lIOo]\d+|\d{10,})$`)
+// noteTitle keeps the shapes of the last few numbered labels above the first case.
+func (c *context) noteTitle(t tokens) {
+	const most = 8
+	if c.finished == 0 && t.indexOf(number) >= 0 && !t.have(answerWords) {
+		c.titles = append(c.titles[max(len(c.titles)-most+1, 0):], t.shape())
+	}
+}
 
-	trailingAnswer = regexp.MustCompile(`^>+\s*-?\d+$`)
-)
+// A rule gives the meaning of the notes that it knows. note_test.go has examples of each.
+type rule struct {
+	name  string
+	apply func(tokens, context) (note, bool)
+}
 
-// interpret says what l, which is not part of a case, means.
-func interpret(l *line) note {
+// The first rule that knows a note decides.
+var rules = []rule{
+	{"mistyped", mistyped},
+	{"no number", noNumber},
+	{"like an earlier title", likeAnEarlierTitle},
+	{"only symbols", onlySymbols},
+	{"pointed at", pointedAt},
+	{"answer word", withAnswerWord},
+	{"one word", withOneWord},
+	{"prose", func(tokens, context) (note, bool) { return note{kind: label}, true }},
+}
+
+// interpret says what text, which is not part of a case, means, and by which rule.
+// A remark after it is looked at only if the text before the remark is a label.
+func (c context) interpret(text string) (n note, ruleName string) {
+	before, remark := cutRemark(text)
+	n, ruleName = c.applyRules(tokenize(before))
+	if n.kind == bareNumber && remark != "" {
+		n.kind = answer
+	}
+	if n.kind == label && remark != "" {
+		if whole, name := c.applyRules(tokenize(text)); whole.worded {
+			return whole, name
+		}
+	}
+	return n, ruleName
+}
+
+func (c context) applyRules(t tokens) (note, string) {
+	for _, r := range rules {
+		if n, ok := r.apply(t, c); ok {
+			return n, r.name
+		}
+	}
+	panic("the last rule knows every note")
+}
+
+// cutRemark cuts text before a comment or a parenthesis that follows a number.
+func cutRemark(text string) (before, remark string) {
+	end := len(text)
+	if digit := strings.IndexFunc(text, isDigit); digit >= 0 {
+		for _, opener := range []string{" #", " //", " /*", " ("} {
+			if at := strings.Index(text[digit:], opener); at >= 0 {
+				end = min(end, digit+at)
+			}
+		}
+	}
+	return text[:end], text[end:]
+}
+
+// mistyped knows a typo that stands where an answer would.
+func mistyped(t tokens, _ context) (note, bool) {
+	at := t.indexOf(typo)
+	known := at >= 0 && t.indexOf(number) < 0 && (t.indexOf(word) < 0 || t[:at].have(answerWords))
+	return note{kind: mistypedAnswer}, known
+}
+
+func noNumber(t tokens, _ context) (note, bool) { return note{kind: label}, t.indexOf(number) < 0 }
+
+func likeAnEarlierTitle(t tokens, c context) (note, bool) {
+	return note{kind: label}, slices.Contains(c.titles, t.shape())
+}
+
+// onlySymbols takes a number with no words for an answer, unless it is the next item of a list.
+func onlySymbols(t tokens, c context) (note, bool) {
+	numbers := t.ofKind(number)
+	if t.indexOf(word) >= 0 {
+		return note{}, false
+	}
+	last, closer := numbers[len(numbers)-1].number, t[len(t)-1]
 	switch {
-	case len(l.numbers) == 1 && l.rest == "":
-		return note{bareNumber, l.numbers[0]}
-	case len(l.numbers) == 1 && (answerWord.MatchString(l.rest) || isComment(l.rest)):
-		if n := interpretText(l.rest); n.kind == answer {
-			return n // "1 answer: 33"
-		}
-		return note{answer, l.numbers[0]}
+	case len(t) == 1:
+		return note{kind: bareNumber, number: last}, true
+	case closer.kind == symbol && strings.Contains(".:)]}>-=", closer.text) && numbers[0].number == c.finished+1:
+		return note{kind: label}, true
 	}
-	return interpretText(l.rest)
+	return note{kind: answer, number: last}, true
 }
 
-func interpretText(text string) note {
-	if mistyped.MatchString(text) {
-		return note{kind: mistypedAnswer}
-	}
-	if match := afterPointer.FindStringSubmatch(text); match != nil {
-		lead, field := match[1], strings.Trim(match[2], "*`\"'()[].")
-		n, ok := parseNumber(field)
-		switch {
-		case ok && !caseTitle.MatchString(lead) && !variable.MatchString(lead) && !isTimeOrAddress(lead):
-			return note{answer, n}
-		case mistyped.MatchString(field) && (answerWord.MatchString(lead) || !strings.ContainsFunc(lead, unicode.IsLetter)):
-			return note{kind: mistypedAnswer}
+// pointedAt knows a number after a colon or an arrow. With no answer word, it must end the note.
+func pointedAt(t tokens, _ context) (note, bool) {
+	lead := 0 // where the words that lead up to the next pointer start
+	for i, x := range t {
+		if x.kind != number || !t[max(i-4, 0):i].endInPointer() {
+			continue
 		}
-		return note{kind: label}
-	}
-	if match := afterSymbols.FindStringSubmatch(text); match != nil {
-		if n, ok := parseNumber(match[1]); ok {
-			return note{answer, n} // "▶ 33"
+		if t[lead:i].have(answerWords) {
+			return note{answer, x.number, true}, true
 		}
+		lead = i + 1
 	}
-	if !answerWord.MatchString(text) {
-		return note{kind: label}
+	last := len(t) - 1
+	for last > 0 && (t[last].kind == symbol || t[last].text == "점") {
+		last--
 	}
-	if match := afterIndex.FindStringSubmatch(text); match != nil {
-		if n, ok := parseNumber(match[2]); ok {
-			return note{answer, n} // "output 1 33"
-		}
+	if t[last].kind != number || !t[:last].endInPointer() {
+		return note{}, false
 	}
-	if match := afterWord.FindStringSubmatch(text); match != nil && !sampleWord.MatchString(text) {
-		if n, ok := parseNumber(match[2]); ok {
-			return note{answerOrTitle, n}
-		}
+	words := t[:last].ofKind(word)
+	isTitle := t[:last].indexOf(number) < 0 && !slices.ContainsFunc(words, func(x token) bool { return !titleWords.has(x) })
+	isVariable := len(words) > 0 && len(words[len(words)-1].text) == 1 && t[:last].endIn(symbol, "=") // as in "N = 4"
+	if isTitle || isVariable {
+		return note{kind: label}, true
 	}
-	return note{kind: label}
+	return note{kind: answer, number: t[last].number}, true
 }
 
-var timeOrAddress = regexp.MustCompile(`\d\d:$|://`)
-
-// isTimeOrAddress reports whether the colon that ends lead is that of "12:30"
-// or of a port, rather than that of "Case 12: 30".
-func isTimeOrAddress(lead string) bool {
-	return timeOrAddress.MatchString(lead) && !answerWord.MatchString(lead) && !caseTitle.MatchString(strings.TrimRight(lead, "0123456789:"))
-}
-
-func isComment(text string) bool {
-	return strings.HasPrefix(text, "#") || strings.HasPrefix(text, "//") || strings.HasPrefix(text, "/*")
-}
-
-// startsCase reports whether l is meant as the first line of a case, even if
-// mistyped. It takes a leading label such as "Input:" off l.
-func startsCase(l *line) bool {
-	if len(l.numbers) > 0 {
-		return mostlyNumbers(l)
-	}
-	if match := labelledData.FindStringSubmatch(l.rest); match != nil {
-		data := line{at: l.at, marker: l.marker}
-		data.splitBody(match[1])
-		if !mostlyNumbers(&data) {
-			return false
-		}
-		*l = data
-	}
-	return mostlyNumbers(l)
-}
-
-func mostlyNumbers(l *line) bool {
-	if len(l.numbers) >= 2 {
-		return true
-	}
-	fields := strings.FieldsFunc(l.rest, isSeparator)
-	numbers := len(l.numbers)
-	for _, field := range fields {
-		if isInteger(field) {
-			numbers++
+// endInPointer looks past the symbols that stress or enclose a number.
+func (t tokens) endInPointer() bool {
+	for _, x := range slices.Backward(t) {
+		if x.kind != symbol || !strings.Contains("*_~([{", x.text) {
+			return x.kind == symbol && strings.Contains(":=>→⇒", x.text)
 		}
 	}
-	return numbers >= 4 && 2*numbers >= len(l.numbers)+len(fields)
+	return false
+}
+
+// withAnswerWord takes the number that follows the word, or else the one before it.
+func withAnswerWord(t tokens, c context) (note, bool) {
+	at := slices.IndexFunc(t, answerWords.has)
+	if at < 0 {
+		return note{}, false
+	}
+	next := t[at:].indexOf(number)
+	if next < 0 {
+		before := t[:at].ofKind(number)
+		n := before[len(before)-1].number
+		if t.have(titleWords) && c.isIndex(n) {
+			return note{kind: label}, true // "Case 1 output"
+		}
+		return note{answerOrTitle, n, true}, true
+	}
+	rest := t[at+next:]
+	switch numbers := rest.ofKind(number); {
+	case len(numbers) == 2 && rest.indexOf(word) < 0:
+		return note{answer, numbers[1].number, true}, true // "output 1 33"
+	case t.have(sampleWords) && c.isIndex(numbers[0].number):
+		return note{kind: label}, true
+	}
+	return note{answerOrTitle, rest[0].number, true}, true
+}
+
+// withOneWord knows an answer in any language, as long as the number can be nothing else.
+func withOneWord(t tokens, c context) (note, bool) {
+	const largestAnswer = 1000
+	numbers := t.ofKind(number)
+	n := numbers[0].number
+	known := len(numbers) == 1 && len(t.ofKind(word)) == 1 && !t.have(titleWords) && !c.isIndex(n) && n <= largestAnswer
+	return note{kind: answerOrTitle, number: n}, known
 }

@@ -1,8 +1,9 @@
 // Package scan reads puzzle cases from text as people keep it.
 //
-// A source cuts the text into lines. Lines between cases are notes: labels, a
-// count or expected answers. Lines of a case must fit the puzzle's Grammar
-// exactly, so that a slip is reported rather than guessed at.
+// A source cuts the text into lines. A line that holds data (data.go) starts a
+// case, whose lines must fit the puzzle's Grammar exactly, so that a slip is
+// reported rather than guessed at. The lines between cases are notes: labels,
+// a count or expected answers. The rules in note.go tell those apart.
 package scan
 
 import (
@@ -10,6 +11,7 @@ import (
 	"fmt"
 	"io"
 
+	"github.com/boardbench/boardbench/internal/sys/text"
 	"github.com/boardbench/boardbench/puzzle"
 )
 
@@ -36,12 +38,12 @@ type Reader[C puzzle.Case] struct {
 	line    line
 	err     error
 
-	next     C
-	started  bool   // the gap before next has been read, and some of next
-	rows     int    // how many rows of next are filled
-	marker   string // the comment marker on next's lines
-	firstAt  int    // the line on which next starts
-	finished int    // the cases returned so far
+	next    C
+	started bool   // the gap before next has been read, and some of next
+	rows    int    // how many rows of next are filled
+	marker  string // the comment marker on next's lines
+	firstAt int    // the line on which next starts
+	context
 
 	gap       gap
 	count     puzzle.Expectation // the leading count, if its Line is set
@@ -50,7 +52,7 @@ type Reader[C puzzle.Case] struct {
 
 // NewReader returns a reader of the cases in r, which errors call file.
 func NewReader[C puzzle.Case](r io.Reader, file string, grammar Grammar[C]) *Reader[C] {
-	return &Reader[C]{grammar: grammar, file: file, source: source{in: r}}
+	return &Reader[C]{grammar: grammar, file: file, source: source{in: text.NewReader(r)}}
 }
 
 // Read implements puzzle.Reader.
@@ -118,7 +120,7 @@ func (r *Reader[C]) finishCase() error {
 			return r.errorAt(r.source.line, "the input ends inside the case that starts on line %d: %s is missing", r.firstAt, r.describe())
 		case err != nil:
 			return err
-		case r.line.blank(), r.marker == "" && r.line.marker != "" && len(r.line.numbers) == 0 && !mostlyNumbers(&r.line):
+		case r.line.blank(), r.marker == "" && r.line.marker != "" && len(r.line.numbers) == 0 && !holdsData(&r.line):
 			continue // spacing, or a comment on live data
 		case r.line.marker != r.marker:
 			return r.errorAt(r.line.at, "%s is marked %q, but its case starts on line %d marked %q", r.describe(), r.line.marker, r.firstAt, r.marker)
@@ -127,15 +129,18 @@ func (r *Reader[C]) finishCase() error {
 			return err
 		}
 	}
-	// What follows the last number may be the answer, as in "3 3 -> 33".
 	if r.line.rest != "" {
-		_, body := cutMarker(r.line.rest)
-		r.line.splitBody(body)
-		if n := interpret(&r.line); n.kind == answer || n.kind == bareNumber {
-			r.gap.number = puzzle.Expectation{Answer: n.number, Line: r.line.at}
+		if n := r.afterLastNumber(); n.kind != label {
+			r.gap.number, r.gap.tentative = puzzle.Expectation{Answer: n.number, Line: r.line.at}, n.kind == answerOrTitle
 		}
 	}
 	return nil
+}
+
+// afterLastNumber interprets the rest of a case's last line, which may be its answer, as in "3 3 -> 33".
+func (r *Reader[C]) afterLastNumber() note {
+	n, _ := context{finished: r.finished + 1}.interpret(r.line.rest)
+	return n
 }
 
 func (r *Reader[C]) takeRow() error {
@@ -153,11 +158,14 @@ func (r *Reader[C]) takeRow() error {
 
 // checkRest allows a comment after a row, and an answer after the last.
 func (r *Reader[C]) checkRest() error {
-	rest := r.line.rest
-	if rest == "" || isComment(rest) {
+	if r.line.rest == "" {
 		return nil
 	}
-	if r.width() == 0 && (interpretText(rest).kind == answer || trailingAnswer.MatchString(rest)) {
+	kind := label
+	if r.width() == 0 {
+		kind = r.afterLastNumber().kind
+	}
+	if kind == answer || (isComment(r.line.rest) && kind != mistypedAnswer) {
 		return nil
 	}
 	return r.errorAt(r.line.at, "%s", r.line.notANumber())

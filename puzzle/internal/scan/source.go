@@ -1,12 +1,9 @@
 package scan
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
-
-	"golang.org/x/text/encoding/unicode"
 )
 
 const (
@@ -19,7 +16,7 @@ type unreadable string
 
 func (u unreadable) Error() string { return string(u) }
 
-// A source cuts a stream into lines that end in LF, CRLF or CR. Unlike
+// A source cuts a text.NewReader into lines. Unlike
 // bufio.Scanner it shows its buffer, from which clean cases are decoded whole.
 type source struct {
 	in      io.Reader
@@ -27,7 +24,6 @@ type source struct {
 	unread  []byte
 	err     error // from in, due once unread is empty
 	line    int   // the lines taken so far
-	afterCR bool  // the last byte read was a CR
 }
 
 // next returns the next line without its ending. It is valid until the next call.
@@ -69,57 +65,8 @@ func (s *source) take(size, lines int) []byte {
 func (s *source) fill() {
 	if s.storage == nil {
 		s.storage = make([]byte, bufferBytes)
-		s.detectEncoding()
-		s.unread = s.withLFs(s.unread)
-		return
 	}
 	kept := copy(s.storage, s.unread)
 	n, err := io.ReadAtLeast(s.in, s.storage[kept:], 1)
-	s.unread, s.err = s.storage[:kept+len(s.withLFs(s.storage[kept:kept+n]))], err
-}
-
-// withLFs turns the line endings of freshly read text into LF, in place, so
-// that files from Windows take the fast path too.
-func (s *source) withLFs(text []byte) []byte {
-	if !s.afterCR && bytes.IndexByte(text, '\r') < 0 {
-		return text
-	}
-	size, afterCR := 0, s.afterCR
-	for _, c := range text {
-		if c == '\n' && afterCR {
-			afterCR = false
-			continue
-		}
-		if afterCR = c == '\r'; afterCR {
-			c = '\n'
-		}
-		text[size] = c
-		size++
-	}
-	s.afterCR = afterCR
-	return text[:size]
-}
-
-// detectEncoding makes the first read, and knows UTF-16 by its byte order
-// mark or by the zero byte in an ASCII character.
-func (s *source) detectEncoding() {
-	n, err := io.ReadAtLeast(s.in, s.storage, 2)
-	if errors.Is(err, io.ErrUnexpectedEOF) {
-		err = io.EOF
-	}
-	s.unread, s.err = s.storage[:n], err
-	if err != nil {
-		return
-	}
-	var order unicode.Endianness
-	switch first, second := s.unread[0], s.unread[1]; {
-	case first == 0xff && second == 0xfe, first != 0 && second == 0:
-		order = unicode.LittleEndian
-	case first == 0xfe && second == 0xff, first == 0 && second != 0:
-		order = unicode.BigEndian
-	default:
-		return
-	}
-	whole := io.MultiReader(bytes.NewReader(bytes.Clone(s.unread)), s.in)
-	s.in, s.unread = unicode.UTF16(order, unicode.IgnoreBOM).NewDecoder().Reader(whole), nil
+	s.unread, s.err = s.storage[:kept+n], err
 }
