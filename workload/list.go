@@ -2,8 +2,10 @@ package workload
 
 import (
 	"math/rand/v2"
+	"slices"
 
 	"github.com/boardbench/boardbench/internal/cases/draw"
+	"github.com/boardbench/boardbench/puzzle"
 	"github.com/boardbench/boardbench/puzzle/shark"
 	"github.com/boardbench/boardbench/puzzle/stacks"
 )
@@ -42,4 +44,17 @@ func answering(least, most int, from func(*rand.Rand) stacks.Game) func(*rand.Ra
 		}
 		return least == stacks.Endless
 	})
+}
+
+// SharkNamed returns the workload of the shark puzzle with that name, if there is one.
+func SharkNamed(name string) (Workload[shark.Board], bool) { return named(name, Shark()) }
+
+// StacksNamed returns the workload of the stacks puzzle with that name, if there is one.
+func StacksNamed(name string) (Workload[stacks.Game], bool) { return named(name, Stacks()) }
+
+func named[C puzzle.Case](name string, all []Workload[C]) (Workload[C], bool) {
+	if i := slices.IndexFunc(all, func(w Workload[C]) bool { return w.Name == name }); i >= 0 {
+		return all[i], true
+	}
+	return Workload[C]{}, false
 }

@@ -14,6 +14,7 @@ import (
 	"io"
 	"iter"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/boardbench/boardbench/internal/cases/draw"
 	"github.com/boardbench/boardbench/puzzle"
@@ -27,7 +28,7 @@ import (
 var data embed.FS
 
 // A Workload is a kind of case, and a fixed set of that kind. Get one from
-// Shark or Stacks.
+// Shark or Stacks, or by its name from SharkNamed or StacksNamed.
 type Workload[C puzzle.Case] struct {
 	Name  string // unique across both puzzles
 	About string
@@ -45,6 +46,12 @@ type Set[C puzzle.Case] struct {
 	Work    int // the oracle's total of states for shark, or of turns for stacks
 }
 
+// Repeat returns whole copies of s, which must not be empty: enough to hold at least size cases.
+func (s Set[C]) Repeat(size int) Set[C] {
+	copies := (size + len(s.Cases) - 1) / len(s.Cases)
+	return Set[C]{Cases: slices.Repeat(s.Cases, copies), Answers: slices.Repeat(s.Answers, copies), Work: s.Work * copies}
+}
+
 // Load returns a fresh copy of w's set.
 func (w Workload[C]) Load() Set[C] {
 	set := Set[C]{Cases: make([]C, 0, w.Size), Answers: make([]int, 0, w.Size)}
@@ -52,7 +59,8 @@ func (w Workload[C]) Load() Set[C] {
 	_, err := fmt.Fscanf(text, "work: %d\n", &set.Work)
 	for r := w.newReader(text, w.Name); err == nil; {
 		var c C
-		if c, err = r.Read(); err == nil {
+		c, err = r.Read()
+		if err == nil {
 			expected, _ := r.Expected()
 			set.Cases, set.Answers = append(set.Cases, c), append(set.Answers, expected.Answer)
 		}

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"testing"
 
-	"github.com/boardbench/boardbench/internal/suite"
+	"github.com/boardbench/boardbench/internal/cases/oracle"
 	"github.com/boardbench/boardbench/puzzle"
 	"github.com/boardbench/boardbench/puzzle/shark"
 	"github.com/boardbench/boardbench/puzzle/stacks"
@@ -29,8 +29,18 @@ func Example() {
 	// mixed 512 a3d8b68e62d0
 }
 
+func ExampleSharkNamed() {
+	for _, name := range []string{"deep", "long"} {
+		w, ok := workload.SharkNamed(name)
+		fmt.Println(name, ok, w.Size)
+	}
+	// Output:
+	// deep true 256
+	// long false 0
+}
+
 func TestShark(t *testing.T) {
-	checkSets(t, suite.Shark(), map[string]func(b shark.Board, answer, work int) bool{
+	checkSets(t, workload.Shark(), oracle.Shark, map[string]func(b shark.Board, answer, work int) bool{
 		"live": func(b shark.Board, _, _ int) bool {
 			return shark.Down <= b[0].Direction && b[0].Direction <= shark.Right
 		},
@@ -39,18 +49,18 @@ func TestShark(t *testing.T) {
 }
 
 func TestStacks(t *testing.T) {
-	checkSets(t, suite.Stacks(), map[string]func(g stacks.Game, answer, work int) bool{
+	checkSets(t, workload.Stacks(), oracle.Stacks, map[string]func(g stacks.Game, answer, work int) bool{
 		"short":   func(_ stacks.Game, answer, _ int) bool { return 1 <= answer && answer <= 20 },
 		"long":    func(g stacks.Game, answer, _ int) bool { return g.Size == 12 && g.Count == 10 && answer >= 200 },
 		"endless": func(_ stacks.Game, answer, _ int) bool { return answer == stacks.Endless },
 	})
 }
 
-func checkSets[C puzzle.Case](t *testing.T, p suite.Puzzle[C], kinds map[string]func(c C, answer, work int) bool) {
-	for _, w := range p.Workloads {
+func checkSets[C puzzle.Case](t *testing.T, workloads []workload.Workload[C], solve oracle.Func[C], kinds map[string]func(c C, answer, work int) bool) {
+	for _, w := range workloads {
 		set, total := w.Load(), 0
 		for i, c := range set.Cases {
-			answer, work := p.Oracle(c)
+			answer, work := solve(c)
 			if total += work; answer != set.Answers[i] || kinds[w.Name] != nil && !kinds[w.Name](c, answer, work) {
 				t.Fatalf("%s: case %d has the wrong answer or kind:\n%s", w.Name, i+1, c)
 			}

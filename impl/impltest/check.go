@@ -11,10 +11,9 @@ import (
 	"golang.org/x/sync/errgroup"
 	"pgregory.net/rapid"
 
-	"github.com/boardbench/boardbench/impl"
 	"github.com/boardbench/boardbench/internal/cases/draw"
 	"github.com/boardbench/boardbench/internal/cases/hard"
-	"github.com/boardbench/boardbench/internal/suite"
+	"github.com/boardbench/boardbench/internal/cases/oracle"
 	"github.com/boardbench/boardbench/puzzle"
 	"github.com/boardbench/boardbench/workload"
 )
@@ -48,8 +47,10 @@ func (c check) guarded() error {
 
 // A subject is an implementation of one puzzle, and the cases to try it on.
 type subject[C puzzle.Case] struct {
-	suite.Puzzle[C]
-	impl      impl.Implementation
+	puzzle    puzzle.Name
+	newSolver func() func(dst []int, src []C)
+	oracle    oracle.Func[C]
+	workloads []workload.Workload[C]
 	hard      []hard.Case[C]
 	random    func() workload.Set[C]
 	arbitrary *rapid.Generator[C]
@@ -60,22 +61,22 @@ type subject[C puzzle.Case] struct {
 func (s subject[C]) checks() []check {
 	all := []check{
 		{"known", s.known},
-		{"workloads", s.workloads},
-		{"random", func() error { return agree(s.NewSolver(s.impl), s.random()) }},
+		{"workloads", s.everyWorkload},
+		{"random", func() error { return agree(s.newSolver(), s.random()) }},
 		{"properties", s.properties},
 		{"batches", s.batches},
 		{"concurrent", s.concurrent},
 		{"invalid", s.invalid},
 	}
 	for i := range all {
-		all[i].name = string(s.Name) + "/" + all[i].name
+		all[i].name = string(s.puzzle) + "/" + all[i].name
 	}
 	return all
 }
 
 // known tries each hard case alone, and then all together in enough copies to fill a vector.
 func (s subject[C]) known() error {
-	solve := s.NewSolver(s.impl)
+	solve := s.newSolver()
 	var together workload.Set[C]
 	for _, c := range s.hard {
 		if err := agree(solve, workload.Set[C]{Cases: []C{c.Input}, Answers: []int{c.Answer}}); err != nil {
@@ -83,12 +84,12 @@ func (s subject[C]) known() error {
 		}
 		together.Cases, together.Answers = append(together.Cases, c.Input), append(together.Answers, c.Answer)
 	}
-	return agree(solve, suite.Repeat(together, 100))
+	return agree(solve, together.Repeat(100))
 }
 
-func (s subject[C]) workloads() error {
-	for _, w := range s.Workloads {
-		if err := agree(s.NewSolver(s.impl), w.Load()); err != nil {
+func (s subject[C]) everyWorkload() error {
+	for _, w := range s.workloads {
+		if err := agree(s.newSolver(), w.Load()); err != nil {
 			return fmt.Errorf("workload %s: %w", w.Name, err)
 		}
 	}
@@ -97,29 +98,29 @@ func (s subject[C]) workloads() error {
 
 // batches reuses one solver, so that each batch meets what the last left behind.
 func (s subject[C]) batches() error {
-	solve, set := s.NewSolver(s.impl), s.random()
+	solve, set := s.newSolver(), s.random()
 	first := 0
-	for _, size := range []int{0, 1, 31, 32, 33, 65, 2, 3, 4, 5, 8, 64, 1, 0} {
+	for _, size := range []int{0, 1, 31, 32, 33, 65, 2, 3, 4, 5, 8, 64, 15, 17, 1, 0} {
 		if err := agree(solve, slice(set, first, first+size)); err != nil {
 			return err
 		}
 		first += size
 	}
-	return agree(solve, suite.Repeat(s.large.Load(), 10_000))
+	return agree(solve, s.large.Load().Repeat(10_000))
 }
 
 func (s subject[C]) concurrent() error {
 	set := s.random()
 	var group errgroup.Group
 	for i := range 4 {
-		group.Go(check{run: func() error { return agree(s.NewSolver(s.impl), slice(set, 20*i, 20*i+100)) }}.guarded)
+		group.Go(check{run: func() error { return agree(s.newSolver(), slice(set, 20*i, 20*i+100)) }}.guarded)
 	}
 	return group.Wait()
 }
 
 // invalid mixes broken cases with sound ones, whose answers must not suffer.
 func (s subject[C]) invalid() error {
-	solve, r := s.NewSolver(s.impl), draw.Seeded(2)
+	solve, r := s.newSolver(), draw.Seeded(2)
 	for _, size := range []int{1, 2, 3, 7, 40, 300} {
 		set := slice(s.random(), 0, size)
 		set.Cases = slices.Clone(set.Cases)

@@ -3,12 +3,20 @@ package impltest_test
 import (
 	"testing"
 
-	"github.com/boardbench/boardbench/impl/bitpack"
+	"github.com/boardbench/boardbench/impl"
 	"github.com/boardbench/boardbench/impl/impltest"
+	"github.com/boardbench/boardbench/puzzle/shark"
 )
 
-func ExampleRun() {
-	// In a module of your own, this is the body of a test, and go test gives t.
-	var t *testing.T
-	impltest.Run(t, bitpack.Implementation())
+type solver struct{}
+
+func (solver) Shark(dst []int, src []shark.Board) {
+	for i, board := range src {
+		dst[i] = shark.Solve(board).Answer
+	}
+}
+
+// This is the example in Run's comment. An Example function has no testing.T to run it with.
+func TestConformance(t *testing.T) {
+	impltest.Run(t, impl.Implementation{Name: "mine", NewShark: func() impl.SharkSolver { return solver{} }})
 }

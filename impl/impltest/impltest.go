@@ -15,7 +15,11 @@ import (
 // unavailable. It covers known hard cases, agreement with the oracle on seeded
 // random and property-based cases, batch sizes around a vector's width,
 // unchanged inputs, reuse, invalid values and, best under -race, solvers
-// running side by side.
+// running side by side. In a module of your own, the whole test is
+//
+//	func TestConformance(t *testing.T) {
+//		impltest.Run(t, impl.Implementation{Name: "mine", NewShark: func() impl.SharkSolver { return solver{} }})
+//	}
 func Run(t *testing.T, im impl.Implementation) {
 	t.Helper()
 	if err := checkDescription(im); err != nil {

@@ -13,9 +13,9 @@ import (
 // properties draws from fixed seeds, so that a failure repeats.
 func (s subject[C]) properties() error {
 	const batches, largest = 40, 40
-	solve := s.NewSolver(s.impl)
+	solve := s.newSolver()
 	for seed := range batches {
-		if err := agree(solve, withAnswers(s.Puzzle, rapid.SliceOfN(s.arbitrary, 0, largest).Example(seed))); err != nil {
+		if err := agree(solve, withAnswers(s.oracle, rapid.SliceOfN(s.arbitrary, 0, largest).Example(seed))); err != nil {
 			return err
 		}
 	}

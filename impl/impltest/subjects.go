@@ -7,7 +7,7 @@ import (
 	"github.com/boardbench/boardbench/impl"
 	"github.com/boardbench/boardbench/internal/cases/draw"
 	"github.com/boardbench/boardbench/internal/cases/hard"
-	"github.com/boardbench/boardbench/internal/suite"
+	"github.com/boardbench/boardbench/internal/cases/oracle"
 	"github.com/boardbench/boardbench/puzzle"
 	"github.com/boardbench/boardbench/puzzle/shark"
 	"github.com/boardbench/boardbench/puzzle/stacks"
@@ -16,18 +16,18 @@ import (
 
 // The oracle is slow, so all implementations share its answers. They are only read.
 var (
-	randomBoards = answered(suite.Shark(), 4000, draw.Board)
-	randomGames  = answered(suite.Stacks(), 400, cluttered)
+	randomBoards = answered(oracle.Shark, 4000, draw.Board)
+	randomGames  = answered(oracle.Stacks, 400, cluttered)
 )
 
-func answered[C puzzle.Case](p suite.Puzzle[C], n int, from func(*rand.Rand) C) func() workload.Set[C] {
-	return sync.OnceValue(func() workload.Set[C] { return withAnswers(p, draw.Many(draw.Seeded(100), n, from)) })
+func answered[C puzzle.Case](solve oracle.Func[C], n int, from func(*rand.Rand) C) func() workload.Set[C] {
+	return sync.OnceValue(func() workload.Set[C] { return withAnswers(solve, draw.Many(draw.Seeded(100), n, from)) })
 }
 
-func withAnswers[C puzzle.Case](p suite.Puzzle[C], cases []C) workload.Set[C] {
+func withAnswers[C puzzle.Case](solve oracle.Func[C], cases []C) workload.Set[C] {
 	set := workload.Set[C]{Cases: cases, Answers: make([]int, len(cases))}
 	for i, c := range cases {
-		set.Answers[i], _ = p.Oracle(c)
+		set.Answers[i], _ = solve(c)
 	}
 	return set
 }
@@ -49,9 +49,11 @@ func cluttered(r *rand.Rand) stacks.Game {
 }
 
 func sharkSubject(im impl.Implementation) subject[shark.Board] {
-	p := suite.Shark()
+	uniform, _ := workload.SharkNamed("uniform")
 	return subject[shark.Board]{
-		Puzzle: p, impl: im, hard: hard.Shark(), random: randomBoards, arbitrary: anyBoard(), large: p.Workloads[0],
+		puzzle: puzzle.Shark, oracle: oracle.Shark, workloads: workload.Shark(),
+		newSolver: func() func([]int, []shark.Board) { return im.NewShark().Shark },
+		hard:      hard.Shark(), random: randomBoards, arbitrary: anyBoard(), large: uniform,
 		corrupt: func(r *rand.Rand, b shark.Board) shark.Board {
 			b[0].Direction = shark.DownRight // so that the search starts
 			for range 1 << r.IntN(6) {
@@ -64,9 +66,11 @@ func sharkSubject(im impl.Implementation) subject[shark.Board] {
 }
 
 func stacksSubject(im impl.Implementation) subject[stacks.Game] {
-	p := suite.Stacks()
+	short, _ := workload.StacksNamed("short")
 	return subject[stacks.Game]{
-		Puzzle: p, impl: im, hard: hard.Stacks(), random: randomGames, arbitrary: anyGame(), large: p.Workloads[0],
+		puzzle: puzzle.Stacks, oracle: oracle.Stacks, workloads: workload.Stacks(),
+		newSolver: func() func([]int, []stacks.Game) { return im.NewStacks().Stacks },
+		hard:      hard.Stacks(), random: randomGames, arbitrary: anyGame(), large: short,
 		corrupt: func(r *rand.Rand, g stacks.Game) stacks.Game {
 			for range 1 << r.IntN(6) {
 				switch piece := &g.Pieces[r.IntN(len(g.Pieces))]; r.IntN(6) {

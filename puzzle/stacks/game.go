@@ -46,7 +46,12 @@ const (
 )
 
 // Reversed returns the opposite of d.
-func (d Direction) Reversed() Direction { return (d - 1) ^ 1 + 1 }
+func (d Direction) Reversed() Direction {
+	if d == Right || d == Up {
+		return d + 1
+	}
+	return d - 1
+}
 
 // A Cell is a position, 1-based as in the problem.
 type Cell struct{ Row, Col uint8 }

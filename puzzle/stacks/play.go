@@ -14,9 +14,12 @@ type Outcome struct {
 
 // Solve plays g out, following the rules to the letter. It is written to be
 // plainly right rather than fast. An invalid game has the zero Outcome.
-func Solve(g Game) Outcome {
+func Solve(g Game) Outcome { return SolveWithin(g, MaxTurns) }
+
+// SolveWithin is Solve with another limit in the place of MaxTurns.
+func SolveWithin(g Game, turns int) Outcome {
 	var outcome Outcome
-	for move := range Moves(g) {
+	for move := range movesWithin(g, turns) {
 		outcome = Outcome{Answer: Endless, Turns: move.Turn, Moves: outcome.Moves + 1}
 		if move.Height >= EndHeight {
 			outcome.Answer = move.Turn
@@ -59,14 +62,16 @@ type Move struct {
 
 // Moves yields the moves of g until it ends or MaxTurns turns are over.
 // An invalid game has none.
-func Moves(g Game) iter.Seq[Move] {
+func Moves(g Game) iter.Seq[Move] { return movesWithin(g, MaxTurns) }
+
+func movesWithin(g Game, turns int) iter.Seq[Move] {
 	return func(yield func(Move) bool) {
 		if g.Validate() != nil {
 			return
 		}
 		var position Position
 		copy(position.Pieces[:], g.Pieces[:g.Count])
-		for turn := 1; turn <= MaxTurns; turn++ {
+		for turn := 1; turn <= turns; turn++ {
 			for piece := range int(g.Count) {
 				move := position.move(&g, piece)
 				move.Turn, move.After = turn, position

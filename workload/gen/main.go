@@ -6,23 +6,24 @@ import (
 	"fmt"
 	"log"
 
-	"github.com/boardbench/boardbench/internal/suite"
+	"github.com/boardbench/boardbench/internal/cases/oracle"
 	"github.com/boardbench/boardbench/internal/sys/atomicfile"
 	"github.com/boardbench/boardbench/puzzle"
+	"github.com/boardbench/boardbench/workload"
 )
 
 func main() {
-	if err := atomicfile.WriteAll(append(files(suite.Shark()), files(suite.Stacks())...)...); err != nil {
+	if err := atomicfile.WriteAll(append(files(workload.Shark(), oracle.Shark), files(workload.Stacks(), oracle.Stacks)...)...); err != nil {
 		log.Fatal(err)
 	}
 }
 
-func files[C puzzle.Case](p suite.Puzzle[C]) (files []atomicfile.File) {
-	for _, w := range p.Workloads {
+func files[C puzzle.Case](workloads []workload.Workload[C], solve oracle.Func[C]) (files []atomicfile.File) {
+	for _, w := range workloads {
 		var text bytes.Buffer
 		count, total := 0, 0
 		for c := range w.Generate(w.Seed) {
-			answer, work := p.Oracle(c)
+			answer, work := solve(c)
 			fmt.Fprintf(&text, "%s%d\n", c, answer)
 			total += work
 			if count++; count == w.Size {

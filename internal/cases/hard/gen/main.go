@@ -82,7 +82,7 @@ func games() []byte {
 		c.find(fmt.Sprint("the game ends on turn ", turn), draw.Where(draw.LargeGame, func(g stacks.Game) bool { return quick(g) == turn }))
 	}
 	c.find("the game would end on turn 1001", draw.Where(draw.LargeGame, func(g stacks.Game) bool {
-		return quick(g) == stacks.Endless && mistake.Overtime(g, 1) != stacks.Endless
+		return quick(g) == stacks.Endless && stacks.SolveWithin(g, stacks.MaxTurns+1).Answer != stacks.Endless
 	}))
 	c.find("a stack of five", withMove(func(m stacks.Move) bool { return m.Height == 5 }))
 	c.find("a stack of six", withMove(func(m stacks.Move) bool { return m.Height == 6 }))
