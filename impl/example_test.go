@@ -9,7 +9,8 @@ import (
 )
 
 func ExampleSolver() {
-	boards := workload.Shark()[1].Load().Cases[:4]
+	live, _ := workload.SharkNamed("live")
+	boards := live.Load().Cases[:4]
 	answers := make([]int, len(boards))
 	hybrid.New().Shark(answers, boards)
 	fmt.Println(answers)
@@ -18,7 +19,8 @@ func ExampleSolver() {
 
 func ExampleSingle() {
 	one := impl.NewSingle(hybrid.New().Stacks)
-	endless := workload.Stacks()[2].Load().Cases[0]
+	games, _ := workload.StacksNamed("endless")
+	endless := games.Load().Cases[0]
 	fmt.Println(one.Solve(endless))
 	// Output: -1
 }

@@ -5,7 +5,8 @@
 //
 //   - it sets dst[i] to the answer to src[i], and may panic if dst is shorter than src;
 //   - it neither changes nor keeps src, and remembers no case once it is solved;
-//   - an invalid case gets some answer, and never corrupts memory, panics or hangs;
+//   - an invalid case gets some answer, and never corrupts memory, panics or hangs
+//     (the suite's own solvers do not validate: they only force values into range);
 //   - it owns its scratch memory, so each goroutine needs a solver of its own.
 //
 // Package impltest checks these promises.
@@ -65,5 +66,5 @@ func Both(name, idea string, newSolver func() Solver) Implementation {
 
 // Solves reports whether im has a solver for the puzzle.
 func (im Implementation) Solves(p puzzle.Name) bool {
-	return p == puzzle.Shark && im.NewShark != nil || p == puzzle.Stacks && im.NewStacks != nil
+	return (p == puzzle.Shark && im.NewShark != nil) || (p == puzzle.Stacks && im.NewStacks != nil)
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/boardbench/boardbench/impl/bitpack"
 	"github.com/boardbench/boardbench/impl/hybrid"
 	"github.com/boardbench/boardbench/impl/memo"
+	"github.com/boardbench/boardbench/impl/neon"
 	"github.com/boardbench/boardbench/impl/structs"
 )
 
@@ -17,10 +18,11 @@ import (
 func Implementations() []impl.Implementation {
 	return []impl.Implementation{
 		structs.Implementation(),
-		bitpack.Implementation(),
 		arena.Implementation(),
+		bitpack.Implementation(),
 		memo.Implementation(),
 		avx2.Implementation(),
+		neon.Implementation(),
 		hybrid.Implementation(),
 	}
 }

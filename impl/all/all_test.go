@@ -47,13 +47,13 @@ func TestOutsideCases(t *testing.T) {
 // A fresh solver that allocates nothing for a large batch also has bounded scratch memory.
 func TestSolvingAllocatesNothing(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
-	promised := []string{"bitpack", "arena", "memo", "avx2", "hybrid"}
+	promised := []string{"arena", "bitpack", "memo", "avx2", "neon", "hybrid"}
 	for _, row := range suite.Cross(suite.Workloads(), all.Implementations()) {
 		if !slices.Contains(promised, row.Impl.Name) {
 			continue
 		}
 		set := row.Workload.Load()
-		solve, dst := set.NewSolver(row.Impl), make([]int, len(set.Answers)/4)
+		solve, dst := set.NewSolver(row.Impl).Solve, make([]int, len(set.Answers)/4)
 		size := 1 // for the run that AllocsPerRun discards
 		if allocs := testing.AllocsPerRun(1, func() { solve(dst[:size], 0); size = len(dst) }); allocs != 0 {
 			t.Errorf("%s makes %v allocations", row, allocs)

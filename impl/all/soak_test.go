@@ -51,7 +51,7 @@ func soak[C puzzle.Case](t *testing.T, p suite.Puzzle[C], total int, from func(*
 				if im.Unavailable != nil || !im.Solves(p.Name) {
 					continue
 				}
-				solve := p.NewSolver(im)
+				solve := p.NewSolver(im).Solve
 				clear(got)
 				for first := 0; first < soakChunk; first += batch {
 					solve(got[first:first+batch], cases[first:first+batch])

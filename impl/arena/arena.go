@@ -5,8 +5,8 @@
 // recursion.
 //
 // It costs the bookkeeping that the collector did before. The rules are still
-// followed branch by branch, so its gap to structs is the price of allocation
-// and its gap to bitpack is the price of the layout.
+// followed branch by branch, and it takes no shortcut. Several ideas lie between
+// it and structs, and between it and bitpack: package ladder takes them one by one.
 package arena
 
 import "github.com/boardbench/boardbench/impl"

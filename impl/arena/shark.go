@@ -1,6 +1,9 @@
 package arena
 
-import "github.com/boardbench/boardbench/puzzle/shark"
+import (
+	"github.com/boardbench/boardbench/impl/internal/inrange"
+	"github.com/boardbench/boardbench/puzzle/shark"
+)
 
 // maxFrames is one for each bite of the longest possible hunt.
 const maxFrames = shark.Cells
@@ -24,10 +27,7 @@ type frame struct {
 
 func (s *solver) Shark(dst []int, src []shark.Board) {
 	for i := range src {
-		dst[i] = 0
-		if src[i].Validate() == nil {
-			dst[i] = s.hunt(&src[i])
-		}
+		dst[i] = s.hunt(&src[i])
 	}
 }
 
@@ -36,15 +36,16 @@ func (s *solver) hunt(board *shark.Board) int {
 	*root = frame{}
 	for cell, f := range board {
 		at := point{int8(cell / shark.Side), int8(cell % shark.Side)}
-		root.grid[at.row][at.col] = f.Number
-		root.fish[f.Number] = fish{at: at, direction: uint8(f.Direction - shark.Up), alive: true}
+		root.grid[at.row][at.col] = inrange.Number(f)
+		root.fish[inrange.Number(f)] = fish{at: at, direction: inrange.Heading(f), alive: true}
 	}
 	root.bite()
 
 	best := root.score
 	for len(s.frames) > 0 {
 		top := s.frames.last()
-		switch top.looked = top.looked.plus(top.step); {
+		top.looked = top.looked.plus(top.step)
+		switch {
 		case !top.looked.within(shark.Side):
 			s.frames.freeLast()
 		case top.grid[top.looked.row][top.looked.col] != 0:

@@ -1,6 +1,9 @@
 package arena
 
-import "github.com/boardbench/boardbench/puzzle/stacks"
+import (
+	"github.com/boardbench/boardbench/impl/internal/inrange"
+	"github.com/boardbench/boardbench/puzzle/stacks"
+)
 
 // maxPiles is one for each cell of the largest board.
 const maxPiles = stacks.MaxSize * stacks.MaxSize
@@ -29,28 +32,31 @@ type game struct {
 
 func (s *solver) Stacks(dst []int, src []stacks.Game) {
 	for i := range src {
-		dst[i] = 0
-		if src[i].Validate() == nil {
-			dst[i] = s.play(&src[i])
-		}
+		dst[i] = s.play(&src[i])
 	}
 }
 
 func (s *solver) play(from *stacks.Game) int {
 	s.piles.freeAll()
-	for row := range from.Size {
-		for _, color := range from.Colors[row][:from.Size] {
+	size, count := inrange.Shape(from)
+	for row := range size {
+		for _, color := range from.Colors[row][:size] {
 			*s.piles.alloc() = pile{color: color}
 		}
 	}
-	g := game{size: from.Size, piles: s.piles}
-	for i, p := range from.Pieces[:from.Count] {
-		g.pieces[i].direction = p.Direction
-		g.put(uint8(i), point{int8(p.Cell.Row) - 1, int8(p.Cell.Col) - 1})
+	g := game{size: size, piles: s.piles}
+	for i, p := range from.Pieces[:count] {
+		row, col, direction := inrange.Piece(p, size)
+		at := point{int8(row), int8(col)}
+		if g.pileAt(at).height > 0 {
+			return 0 // the game is invalid, and its pile could overflow
+		}
+		g.pieces[i].direction = direction
+		g.put(uint8(i), at)
 	}
 
 	for turn := 1; turn <= stacks.MaxTurns; turn++ {
-		for i := range from.Count {
+		for i := range count {
 			if g.move(&g.pieces[i]) >= stacks.EndHeight {
 				return turn
 			}
@@ -64,7 +70,8 @@ func (g *game) move(p *piece) uint8 {
 	next := p.at.plus(steps[p.direction])
 	if g.blocked(next) {
 		p.direction = p.direction.Reversed()
-		if next = p.at.plus(steps[p.direction]); g.blocked(next) {
+		next = p.at.plus(steps[p.direction])
+		if g.blocked(next) {
 			return 0
 		}
 	}

@@ -14,7 +14,8 @@ func ExampleNew() {
 		solver = bitpack.New() // this machine has no AVX2
 	}
 	answers := make([]int, 4)
-	solver.Shark(answers, workload.Shark()[1].Load().Cases[:4])
+	live, _ := workload.SharkNamed("live")
+	solver.Shark(answers, live.Load().Cases[:4])
 	fmt.Println(answers)
 	// Output: [85 27 65 100]
 }

@@ -9,7 +9,8 @@ import (
 
 func ExampleNew() {
 	answers := make([]int, 4)
-	bitpack.New().Shark(answers, workload.Shark()[1].Load().Cases[:4])
+	live, _ := workload.SharkNamed("live")
+	bitpack.New().Shark(answers, live.Load().Cases[:4])
 	fmt.Println(answers)
 	// Output: [85 27 65 100]
 }

@@ -1,17 +1,21 @@
 // Package hybrid uses whatever is fastest for this CPU and this much work.
 //
-// It runs the kernels of avx2 while there is enough to fill their lanes, and
-// those of bitpack for small batches, for the last cases of a large one, and
-// where there is no AVX2. Games are grouped by their number of pieces and
-// dropped as soon as they repeat a position.
+// It runs the kernels of avx2 or neon while there is enough to fill their lanes. A
+// board on its own gets a lane for each fish. Games are grouped by their number of
+// pieces and dropped as soon as they repeat a position, and memo's scalar code plays
+// the games of a small batch and the last of a large one. Without vectors, it is
+// bitpack's search and memo's turn loop.
 //
-// It costs the most code, and its speed says nothing about any one idea.
+// It costs the most code, and its speed says nothing about any one idea: package
+// ladder shows what each of them buys.
 package hybrid
 
 import (
 	"github.com/boardbench/boardbench/impl"
+	"github.com/boardbench/boardbench/impl/bitpack"
 	"github.com/boardbench/boardbench/impl/internal/packed"
 	"github.com/boardbench/boardbench/impl/internal/vector"
+	"github.com/boardbench/boardbench/puzzle/stacks"
 )
 
 // Implementation describes this package's solver.
@@ -20,13 +24,15 @@ func Implementation() impl.Implementation {
 }
 
 // New returns a solver.
-func New() impl.Solver { return &solver{vectors: vector.Unavailable() == nil} }
+func New() impl.Solver { return &solver{vectors: vector.Unavailable() == nil, scalar: bitpack.New()} }
 
 type solver struct {
-	table    vector.Table // first, so that its vectors are aligned
-	frontier vector.Frontier
+	frontier vector.Frontier // first, so that the vectors are aligned
+	table    vector.Table
+	lone     vector.Lone
 	game     packed.Game
-	queue    [2 * wide]packed.Node
-	next     [groupWindow]uint16
+	history  packed.History
+	byPieces [stacks.MaxPieces + 1][groupWindow]uint16 // places in the window
+	scalar   impl.SharkSolver
 	vectors  bool
 }

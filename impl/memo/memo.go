@@ -1,7 +1,8 @@
 // Package memo is bitpack with a memory of the states that one case has been in.
 //
 // The shark's search looks each state up in a hash table before exploring it.
-// The game remembers an earlier position, and is endless if it returns there.
+// A game looks its position up every few turns, and is endless if it was there before.
+// Hybrid shares that table, so it is History in impl/internal/packed/history.go.
 //
 // It costs a look-up for each state. The turn loop wins that back many times
 // on endless games. The search does not, because two hunts almost never reach
@@ -11,7 +12,6 @@ package memo
 import (
 	"github.com/boardbench/boardbench/impl"
 	"github.com/boardbench/boardbench/impl/internal/packed"
-	"github.com/boardbench/boardbench/puzzle/stacks"
 )
 
 // Implementation describes this package's solver.
@@ -25,23 +25,13 @@ func New() impl.Solver { return new(solver) }
 type solver struct {
 	table  [1 << tableBits]entry
 	search uint64 // numbers the boards, so that a new one voids every entry
-	game   packed.Game
+
+	game    packed.Game
+	history packed.History
 
 	lookups, hits int
 }
 
 func (s *solver) Report(metric func(value float64, unit string)) {
 	metric(float64(s.hits)/float64(max(s.lookups, 1)), "hits/lookup")
-}
-
-func (s *solver) Stacks(dst []int, src []stacks.Game) {
-	for i := range src {
-		s.game.Load(&src[i])
-		answer, looks, repeated := s.game.Finish(0)
-		dst[i] = answer
-		s.lookups += looks
-		if repeated {
-			s.hits++
-		}
-	}
 }

@@ -8,7 +8,8 @@ import (
 
 // A board met again must not hit what its first search left in the table.
 func TestNothingIsRememberedAcrossCases(t *testing.T) {
-	board, s := workload.Shark()[2].Load().Cases[:1], new(solver)
+	deep, _ := workload.SharkNamed("deep")
+	board, s := deep.Load().Cases[:1], new(solver)
 	s.Shark(make([]int, 1), board)
 	lookups, hits := s.lookups, s.hits
 	s.Shark(make([]int, 1), board)
@@ -18,7 +19,8 @@ func TestNothingIsRememberedAcrossCases(t *testing.T) {
 }
 
 func TestOnlyEndlessGamesHit(t *testing.T) {
-	for _, w := range workload.Stacks()[1:3] {
+	for _, name := range []string{"long", "endless"} {
+		w, _ := workload.StacksNamed(name)
 		s, rate := new(solver), -1.0
 		s.Stacks(make([]int, 50), w.Load().Cases[:50])
 		s.Report(func(value float64, _ string) { rate = value })

@@ -36,12 +36,12 @@ func (s *solver) bestGain(sea packed.Sea, hunter packed.Pose) int {
 		return int(slot.gain)
 	}
 
-	swum := sea.Swum(hunter)
+	moved := sea.Moved(hunter)
 	best := 0
 	for ray := hunter.Ray(); ray != 0; ray >>= 8 {
-		place, gain, prey := swum.At(packed.Pose(ray).Cell())
+		place, gain, prey := moved.At(packed.Pose(ray).Cell())
 		if prey.Ray() != 0 {
-			gain += s.bestGain(swum.Without(place), prey)
+			gain += s.bestGain(moved.Without(place), prey)
 		}
 		best = max(best, gain)
 	}

@@ -12,13 +12,13 @@ import (
 	"github.com/boardbench/boardbench/impl"
 	"github.com/boardbench/boardbench/impl/hybrid"
 	"github.com/boardbench/boardbench/impl/parallel"
-	"github.com/boardbench/boardbench/internal/suite"
 	"github.com/boardbench/boardbench/puzzle/shark"
 	"github.com/boardbench/boardbench/workload"
 )
 
 func ExampleStacks() {
-	set := workload.Stacks()[3].Load()
+	mixed, _ := workload.StacksNamed("mixed")
+	set := mixed.Load()
 	answers := make([]int, len(set.Cases))
 	if err := parallel.Stacks(context.Background(), hybrid.Implementation(), 0, answers, set.Cases); err != nil {
 		log.Fatal(err)
@@ -28,7 +28,8 @@ func ExampleStacks() {
 }
 
 func TestAnswersKeepTheirPlaces(t *testing.T) {
-	set := suite.Repeat(workload.Shark()[1].Load(), 20_000)
+	live, _ := workload.SharkNamed("live")
+	set := live.Load().Repeat(20_000)
 	for _, jobs := range []int{-1, 1, 2, 7, 1 << 20} {
 		for _, size := range []int{0, 1, 255, 257, 20_000} {
 			got := make([]int, size)

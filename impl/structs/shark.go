@@ -3,6 +3,7 @@ package structs
 import (
 	"slices"
 
+	"github.com/boardbench/boardbench/impl/internal/inrange"
 	"github.com/boardbench/boardbench/puzzle/shark"
 )
 
@@ -21,10 +22,7 @@ type sea struct {
 
 func (solver) Shark(dst []int, src []shark.Board) {
 	for i, board := range src {
-		dst[i] = 0
-		if board.Validate() == nil {
-			dst[i] = hunt(newSea(board), point{})
-		}
+		dst[i] = hunt(newSea(inrange.Board(board)), point{})
 	}
 }
 

@@ -3,6 +3,7 @@ package structs
 import (
 	"slices"
 
+	"github.com/boardbench/boardbench/impl/internal/inrange"
 	"github.com/boardbench/boardbench/puzzle/stacks"
 )
 
@@ -25,26 +26,23 @@ type game struct {
 
 func (solver) Stacks(dst []int, src []stacks.Game) {
 	for i := range src {
-		dst[i] = 0
-		if src[i].Validate() == nil {
-			dst[i] = newGame(&src[i]).play()
-		}
+		dst[i] = newGame(&src[i]).play()
 	}
 }
 
 func newGame(from *stacks.Game) game {
-	g := game{board: make([][]square, from.Size), pieces: make([]piece, from.Count)}
+	size, count := inrange.Shape(from)
+	g := game{board: make([][]square, size), pieces: make([]piece, count)}
 	for row := range g.board {
-		g.board[row] = make([]square, from.Size)
+		g.board[row] = make([]square, size)
 		for col := range g.board[row] {
 			g.board[row][col].color = from.Colors[row][col]
 		}
 	}
 	for i := range g.pieces {
-		p := from.Pieces[i]
-		at := point{int(p.Cell.Row) - 1, int(p.Cell.Col) - 1}
-		g.pieces[i] = piece{at, p.Direction}
-		g.board[at.row][at.col].pieces = []int{i}
+		row, col, direction := inrange.Piece(from.Pieces[i], size)
+		g.pieces[i] = piece{point{int(row), int(col)}, direction}
+		g.board[row][col].pieces = append(g.board[row][col].pieces, i)
 	}
 	return g
 }
@@ -66,7 +64,8 @@ func (g game) move(i int) int {
 	next := p.at.plus(steps[p.direction])
 	if g.blocked(next) {
 		p.direction = p.direction.Reversed()
-		if next = p.at.plus(steps[p.direction]); g.blocked(next) {
+		next = p.at.plus(steps[p.direction])
+		if g.blocked(next) {
 			return 0
 		}
 	}

@@ -14,8 +14,7 @@ type Game struct {
 	count uint32
 }
 
-// pieces is indexed by a piece's number, from 1. Index 0 takes the writes for
-// the empty nibbles of a pile, which saves a branch.
+// pieces is indexed by a piece's number, from 1.
 type pieces struct {
 	cell [16]uint8
 	step [16]uint8 // what a move adds to cell, modulo 256
@@ -58,42 +57,46 @@ func (g *Game) loadBoard(from *stacks.Game) {
 func (g *Game) place(i int, p stacks.Piece, above uint8) {
 	number, cell := (i+1)&15, p.Cell.Row*Stride+p.Cell.Col
 	g.cell[number], g.step[number] = cell, steps[p.Direction&7]
-	g.piles[cell] |= uint16(number) << (4 * above & 15)
+	g.piles[cell] |= uint16(number) << ((4 * above) & 15)
 }
 
 // Turn plays one turn and reports whether the game ended in it.
 //
 // Whether a piece bounces, how many it carries and whether they land on red are
 // close to random, so arithmetic and tables decide those, rather than branches.
+// Whether it is blocked or carries anything is worth a branch. Both neighbours
+// are loaded at once, so that a wrong guess at those comes to light early.
 func (g *Game) Turn() (ended bool) {
-	for number := uint32(1); number <= g.count; number++ {
-		from, step := g.cell[number&15], g.step[number&15]
-		bounce := -uint8(g.colors[from+step] >> 1)
-		step = step ^ bounce - bounce
-		g.step[number&15] = step
-		to := from + step
-		color := g.colors[to]
-		if color == stacks.Blue {
+	for number, count := uint32(1), g.count&15; number <= count; number++ {
+		from, step := g.cell[number], g.step[number]
+		ahead, behind := g.colors[from+step], g.colors[from-step]
+		bounce := -uint8(ahead / stacks.Blue)
+		step = (step ^ bounce) - bounce // negated where bounce is all ones
+		g.step[number] = step
+		if ahead&behind >= stacks.Blue {
 			continue
 		}
 
+		to := from + step
 		pile := uint32(g.piles[from])
-		if pile == number { // alone, as most pieces are
-			landed := uint32(g.piles[to])<<4 | number
+		if pile&15 == number { // on top, as most pieces are
+			landed := (uint32(g.piles[to]) << 4) | number
 			if landed > fullPile {
 				return true
 			}
-			g.piles[from], g.piles[to], g.cell[number&15] = 0, uint16(landed), to
+			g.piles[from], g.piles[to], g.cell[number] = uint16(pile>>4), uint16(landed), to
 			continue
 		}
 
-		width := uint32(widths[(pile^number*0x111)&fullPile])
-		left := pile >> (width & 31)
-		moved := pile ^ left<<(width&31)
+		top, second := pile&15, (pile>>4)&15
+		isThird := ((second ^ number) + 15) / 16
+		width := (8 + 4*isThird) & 31
+		left := pile >> width
+		moved := pile ^ (left << width)
 		g.piles[from] = uint16(left)
-		g.cell[number&15], g.cell[moved&15], g.cell[moved>>4&15] = to, to, to
+		g.cell[number], g.cell[top], g.cell[second] = to, to, to
 
-		landed := uint32(g.piles[to])<<(width&31) | uint32(landings[color&1][moved&fullPile])
+		landed := (uint32(g.piles[to]) << width) | uint32(landings[g.colors[to]&1][moved&fullPile])
 		if landed > fullPile {
 			return true
 		}
@@ -105,27 +108,14 @@ func (g *Game) Turn() (ended bool) {
 // fullPile masks three pieces, the most that a pile holds until the game ends.
 const fullPile = 0xfff
 
-var (
-	// landings gives a moved pile as it lands on white and on red.
-	landings = makeLandings()
-	// widths gives the bits of a pile from its top down to its first zero nibble.
-	widths = makeWidths()
-)
-
-func makeWidths() (table [fullPile + 1]uint8) {
-	for pile := range table {
-		for table[pile] = 4; pile>>(table[pile]-4)&15 != 0 && table[pile] < 12; {
-			table[pile] += 4
-		}
-	}
-	return table
-}
+// landings gives a moved pile as it lands on white and on red.
+var landings = makeLandings()
 
 func makeLandings() (table [2][fullPile + 1]uint16) {
 	for pile := range uint16(len(table[0])) {
 		table[stacks.White][pile] = pile
 		for rest := pile; rest != 0; rest >>= 4 {
-			table[stacks.Red][pile] = table[stacks.Red][pile]<<4 | rest&15
+			table[stacks.Red][pile] = (table[stacks.Red][pile] << 4) | (rest & 15)
 		}
 	}
 	return table

@@ -1,10 +1,10 @@
-//go:build amd64 && unix && !purego
+//go:build unix
 
 package vector
 
 import (
+	"math/rand/v2"
 	"os"
-	"regexp"
 	"runtime/debug"
 	"slices"
 	"testing"
@@ -12,9 +12,9 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/boardbench/boardbench/impl/internal/packed"
+	"github.com/boardbench/boardbench/impl/internal/vector/plane"
 	"github.com/boardbench/boardbench/internal/cases/draw"
-	"github.com/boardbench/boardbench/internal/suite"
-	"github.com/boardbench/boardbench/internal/testenv"
 	"github.com/boardbench/boardbench/puzzle/shark"
 	"github.com/boardbench/boardbench/puzzle/stacks"
 	"github.com/boardbench/boardbench/workload"
@@ -62,24 +62,26 @@ func TestGuardPagesCatchAnOverrun(t *testing.T) {
 				t.Errorf("a write past the end faulted: %v", faulted)
 			}
 		}()
-		survey((*[256]uint8)(unsafe.Pointer(one[[191]uint8](f))), new([144]uint8), stacks.MaxSize)
+		seat(new(stacks.Game), nil, &onBoardBySize[0], &unusedByCount[0], &new(group).planes[0][0], (*[256]uint8)(unsafe.Pointer(one[[143]uint8](f))))
 	})
 }
 
 func TestSearchStaysWithinItsBatch(t *testing.T) {
-	set := suite.Repeat(workload.Shark()[1].Load(), maxBoards+1)
+	live, _ := workload.SharkNamed("live")
+	set := live.Load().Repeat(maxBoards + 1)
 	againstGuardPages(t, func(f fence) {
-		for _, n := range []int{1, 31, 32, 33, 65, len(set.Cases)} {
+		for _, n := range []int{1, Width - 1, Width, Width + 1, 2*Width + 1, len(set.Cases)} {
 			src, dst := guarded[shark.Board](f, n), guarded[int](f, n)
 			copy(src, set.Cases)
-			if one[Frontier](f).Search(dst, src); !slices.Equal(dst, set.Answers[:n]) {
+			one[Frontier](f).Search(dst, src)
+			if !slices.Equal(dst, set.Answers[:n]) || one[Lone](f).Search(&src[n-1]) != dst[n-1] {
 				t.Errorf("wrong answers in a batch of %d", n)
 			}
 		}
 	})
 }
 
-func TestExpandFillsItsWindowAndNoMore(t *testing.T) {
+func TestAFullLevelTakesTheMostChildren(t *testing.T) {
 	threeChildren := draw.Where(draw.LiveBoard, func(b shark.Board) bool {
 		first := shark.BestHunt(b)[0]
 		return len(first.Prey()) == 3 && !slices.ContainsFunc(first.Prey(), func(cell int) bool {
@@ -87,13 +89,48 @@ func TestExpandFillsItsWindowAndNoMore(t *testing.T) {
 			return !onBoard
 		})
 	})
-	src := draw.Many(draw.Seeded(1), Width, threeChildren)
+	src := draw.Many(draw.Seeded(1), plane.Capacity+1, threeChildren)
 	againstGuardPages(t, func(f fence) {
-		const at = capacity - window
-		stack, best := one[nodes](f), guarded[int](f, Width)
-		planted, _ := plant(stack, at, &src[0][0].Number, 0, best)
-		if children := expand(stack, at, planted, best); children != window {
-			t.Errorf("%d nodes have %d children, want %d", planted, children, window)
+		frontier, dst := one[Frontier](f), guarded[int](f, len(src))
+		frontier.addRoots(dst, src, 0)
+		frontier.step(dst, mostFish)
+		if children := frontier.sizes[mostFish-1]; children != mostChildren {
+			t.Errorf("%d nodes have %d children, want %d", Width, children, mostChildren)
+		}
+		one[Frontier](f).Search(dst, src)
+		for i, b := range src {
+			if want := shark.Solve(b).Answer; dst[i] != want {
+				t.Fatalf("got %d, want %d, for\n%s", dst[i], want, b)
+			}
+		}
+	})
+}
+
+// junk returns a guarded value of random bytes.
+func junk[T comparable](f fence, r *rand.Rand) *T {
+	value := one[T](f)
+	raw := unsafe.Slice((*uint8)(unsafe.Pointer(value)), unsafe.Sizeof(*value))
+	for i := range raw {
+		raw[i] = uint8(r.Uint32())
+	}
+	return value
+}
+
+func TestSharkKernelsStayWithinTheirArraysOnAnyBytes(t *testing.T) {
+	r := draw.Seeded(1)
+	againstGuardPages(t, func(f fence) {
+		for _, at := range []int{0, plane.Capacity - Width} {
+			parents, children, found := junk[level](f, r), one[level](f), junk[bites](f, r)
+			makeRoots(junk[[Width]shark.Board](f, r), &parents[0][at])
+			for fish := mostFish; fish > 1; fish-- {
+				expand[fish](&parents[0][at], junk[lanes](f, r), found)
+				makeChildren[fish](&parents[0][at], found, junk[lanes](f, r), &children[0][at])
+			}
+			for i := range children {
+				if clear(children[i][at:][:Width]); children[i] != [plane.Capacity]uint8{} {
+					t.Errorf("plane %d is written outside the vector at %d", i, at)
+				}
+			}
 		}
 	})
 }
@@ -101,29 +138,41 @@ func TestExpandFillsItsWindowAndNoMore(t *testing.T) {
 func TestGameKernelsStayWithinTheirArraysOnAnyBytes(t *testing.T) {
 	r := draw.Seeded(1)
 	againstGuardPages(t, func(f fence) {
-		now, mark, looks, sides := one[position](f), one[position](f), one[lanes](f), one[[Width][256]uint8](f)
-		for size := range stacks.MaxSize + 1 {
-			survey(&sides[size], one[[144]uint8](f), size)
-		}
 		for pieces := stacks.MinPieces; pieces <= stacks.MaxPieces; pieces++ {
-			junk := unsafe.Slice(&now[0][0][0], unsafe.Sizeof(*now))
-			for i := range junk {
-				junk[i] = uint8(r.Uint32())
+			first, second := junk[group](f, r), junk[group](f, r)
+			seat(junk[stacks.Game](f, r), nil, junk[boardSides](f, r), junk[[plane.Tail]uint8](f, r), &first.planes[plane.Arrivals+1][Width-2], one[[256]uint8](f))
+			clear(first.planes[plane.Rounds][:])
+			admit(first)
+			playBothGroups[pieces](first, second)
+			findRepeats[pieces](first)
+			atOnce := bitsOf(&first.planes[plane.Repeated])
+			findRepeats[pieces](first)
+			if again := bitsOf(&first.planes[plane.Repeated]); atOnce != 0 || again != 1<<Width-1 {
+				t.Errorf("two looks at one position find repeats in %#x and %#x", atOnce, again)
 			}
-			if played, ended := play(now, sides, pieces, 50, 0); played != 50 || ended != 0 {
-				t.Errorf("idle lanes stopped play after %d turns", played)
-			}
-			clear(looks[:])
-			if first, second := watch(now, mark, looks, pieces), watch(now, mark, looks, pieces); first != 0 || second != 1<<Width-1 {
-				t.Errorf("two looks at one position find repeats in %#x and %#x", first, second)
-			}
+			playGroup[pieces](second)
 		}
 	})
 }
 
-// Short of registers, avo hands out those of AVX-512, and some instructions assemble with them.
-func TestKernelsNeedOnlyAVX2(t *testing.T) {
-	if found := regexp.MustCompile(`.*\b[XY](1[6-9]|[23]\d)\b.*`).FindString(testenv.Read(t, "kernels_amd64.s")); found != "" {
-		t.Errorf("this needs AVX-512: %s", found)
-	}
+func TestTheLastGamesAreHandedOver(t *testing.T) {
+	long, _ := workload.StacksNamed("long")
+	set := long.Load()
+	againstGuardPages(t, func(f fence) {
+		table, src, dst := one[Table](f), guarded[stacks.Game](f, Seats), guarded[int](f, Seats)
+		copy(src, set.Cases)
+		table.SeatInOrder(src, 0)
+		for table.ServesMoreThan(ScalarGames) {
+			table.PlayRound(dst)
+		}
+		left := table.Playing()
+		for table.Playing() > 0 {
+			var game packed.Game
+			index, played := table.Evict(&game, src)
+			dst[index], _, _ = new(packed.History).Finish(&game, played)
+		}
+		if left == 0 || left > ScalarGames || !slices.Equal(dst, set.Answers[:Seats]) {
+			t.Errorf("%d games were handed over, and the answers are %v", left, dst)
+		}
+	})
 }

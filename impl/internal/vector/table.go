@@ -1,147 +1,176 @@
 package vector
 
 import (
-	"math"
+	"encoding/binary"
 	"math/bits"
-	"unsafe"
 
 	"github.com/boardbench/boardbench/impl/internal/packed"
+	"github.com/boardbench/boardbench/impl/internal/vector/plane"
 	"github.com/boardbench/boardbench/puzzle/stacks"
 )
 
-// A position holds, for each piece, these bytes of every lane.
-type position = [stacks.MaxPieces][4]lanes
+// Seats is how many games a Table plays at once.
+const Seats = 2 * Width
 
-const (
-	cellPlane   = iota // row*packed.Stride + column, from 0
-	facingPlane        // facings[direction]
-	abovePlane         // how many pieces lie on top of this one
-	axisPlane          // the bits of facing that a bounce flips
-)
+// A group is a game in each lane.
+type group struct {
+	planes [plane.OfGames]lanes
+	sides  [Width][256]uint8 // by lane and cell, as plane.Side says
+}
 
-// A cell's byte in sides has a bit for each direction: in its low nibble where
-// that neighbour can be entered, and in its high nibble where it is red.
-// A facing selects one direction's two bits.
-var (
-	facings = [8]uint8{stacks.Right: 0x11, stacks.Left: 0x22, stacks.Up: 0x44, stacks.Down: 0x88}
-	axes    = [8]uint8{stacks.Right: 0x33, stacks.Left: 0x33, stacks.Up: 0xcc, stacks.Down: 0xcc}
-)
-
-// parked is a cell off every board, with no open side. A game's unused pieces wait there.
-const parked = 0xff
-
-// A Table plays up to Width games at once, one in each lane. Games come and go
-// one by one, while the others carry on. Its zero value is empty.
+// A Table plays up to Seats games at once, in rounds of a few turns. Games come and
+// go between rounds, while the others carry on. Its zero value is empty.
 type Table struct {
-	position position
-	mark     position // for DropRepeats
-	looks    lanes    // the calls of DropRepeats that each game has seen
-	sides    [Width][256]uint8
+	groups [2]group
 
-	busy     uint32
-	game     [Width]int // the index of each lane's answer
-	joined   [Width]int // the clock when it was seated
-	pieces   lanes
-	byPieces [stacks.MaxPieces + 1]uint32 // the lanes whose latest game had that many pieces
-	clock    int                          // the turns played
-	deadline int                          // no game reaches the turn limit before this
+	busy    uint64     // a bit for each seat
+	arrived uint64     // the seats whose games have yet to be admitted
+	index   [Seats]int // of each game's answer
+
+	// extra has a bit for each piece that a game has beyond the fewest, and none for a free seat.
+	extra [Seats]uint8
+
+	pieces int // that moved in the latest round
 }
 
 // Playing returns the number of games at the table.
-func (t *Table) Playing() int { return bits.OnesCount32(t.busy) }
+func (t *Table) Playing() int { return bits.OnesCount64(t.busy) }
 
-// Full reports whether every lane has a game.
-func (t *Table) Full() bool { return t.busy == math.MaxUint32 }
+// Full reports whether every seat has a game.
+func (t *Table) Full() bool { return t.busy == 1<<Seats-1 }
 
-// Clock returns the number of turns that the table has played.
-func (t *Table) Clock() int { return t.clock }
+// fetchAhead is how many seats early a game is fetched, as the CPU cannot foresee their order.
+const fetchAhead = 4
 
-// Seat starts g, whose answer belongs in dst[index], in a free lane.
-func (t *Table) Seat(index int, g *stacks.Game) {
-	lane := bits.TrailingZeros32(^t.busy) % Width
-	count := min(g.Count, stacks.MaxPieces)
-	t.busy |= 1 << lane
-	t.byPieces[t.pieces[lane]] &^= 1 << lane
-	t.byPieces[count] |= 1 << lane
-	t.game[lane], t.joined[lane], t.pieces[lane], t.looks[lane] = index, t.clock, count, 0
+// Seat starts the games src[start+order[0]], src[start+order[1]] and so on, while there are free
+// seats, and returns how many it started. The answer to src[i] belongs in dst[i].
+func (t *Table) Seat(src []stacks.Game, start int, order []uint16) int {
+	seated, before := min(len(order), Seats-t.Playing()), t.busy
+	for i, offset := range order[:seated] {
+		g, upcoming := &src[start+int(offset)], &src[start+int(order[min(i+fetchAhead, len(order)-1)])]
+		count := min(g.Count, stacks.MaxPieces)
+		games, lane := t.laneOf(t.occupy(start+int(offset), extraByCount[count]))
+		games.planes[plane.Rounds][lane] = 0
+		seat(g, upcoming, &onBoardBySize[min(g.Size, stacks.MaxSize)], &unusedByCount[count], &games.planes[plane.Arrivals+2*lane/Width][2*lane%Width], &games.sides[lane])
+	}
+	t.arrived |= t.busy &^ before
+	return seated
+}
 
-	survey(&t.sides[lane], (*[stacks.MaxSize * stacks.MaxSize]uint8)(unsafe.Pointer(&g.Colors)), int(min(g.Size, stacks.MaxSize)))
-	for i := range t.position {
-		piece, p := &t.position[i], g.Pieces[i]
-		cell := p.Cell.Row*packed.Stride + p.Cell.Col - (packed.Stride + 1)
-		if i >= int(count) {
-			cell = parked
+// SeatInOrder is Seat for the games from src[start] on.
+func (t *Table) SeatInOrder(src []stacks.Game, start int) int {
+	return t.Seat(src, start, inOrder[:min(Seats, len(src)-start)])
+}
+
+var inOrder = func() (order [Seats]uint16) {
+	for i := range order {
+		order[i] = uint16(i)
+	}
+	return order
+}()
+
+var extraByCount = [stacks.MaxPieces + 1]uint8{stacks.MinPieces + 1: 0b1, 0b11, 0b111, 0b1111, 0b11111, 0b111111}
+
+// occupy takes the first free seat.
+func (t *Table) occupy(index int, extra uint8) uint {
+	place := firstOf(^t.busy)
+	t.busy |= 1 << place
+	t.index[place], t.extra[place] = index, extra
+	return place
+}
+
+func (t *Table) vacate(place uint) {
+	t.busy &^= 1 << place
+	t.extra[place] = 0
+}
+
+func seatsOf(group int) uint64 { return (1<<Width - 1) << (group * Width) }
+
+func firstOf(seats uint64) uint { return uint(bits.TrailingZeros64(seats)) % Seats }
+
+func (t *Table) laneOf(place uint) (games *group, lane uint) {
+	return &t.groups[place/Width%2], place % Width
+}
+
+// PlayRound plays a round. It stores the answers of the games that are then over, and frees their seats.
+func (t *Table) PlayRound(dst []int) {
+	for i := range t.groups {
+		if t.arrived&seatsOf(i) != 0 {
+			admit(&t.groups[i])
 		}
-		piece[cellPlane][lane], piece[abovePlane][lane] = cell, 0
-		piece[facingPlane][lane], piece[axisPlane][lane] = facings[p.Direction&7], axes[p.Direction&7]
 	}
-}
-
-// Prefetch starts loading a game that will be seated later.
-func Prefetch(g *stacks.Game) { prefetch(&g.Size) }
-
-// Play plays at most limit turns, and at least one. It stops after a turn in
-// which any game ends, stores those games' answers and frees their lanes.
-func (t *Table) Play(dst []int, limit int) {
-	if t.deadline <= t.clock {
-		t.deadline = t.clock + stacks.MaxTurns
+	t.arrived, t.pieces = 0, t.mostPieces()
+	if t.Playing() > Width {
+		playBothGroups[t.pieces](&t.groups[0], &t.groups[1])
+	} else {
+		t.closeUp()
+		playGroup[t.pieces](&t.groups[0])
 	}
-	played, ended := play(&t.position, &t.sides, t.mostPieces(), min(limit, t.deadline-t.clock), t.busy)
-	t.clock += played
-	t.busy &^= ended
-	for ; ended != 0; ended &= ended - 1 {
-		lane := bits.TrailingZeros32(ended) % Width
-		dst[t.game[lane]] = t.clock - t.joined[lane]
-	}
-	if t.clock == t.deadline {
-		t.dropOverdue(dst)
-	}
-}
-
-func (t *Table) dropOverdue(dst []int) {
-	var overdue uint32
-	t.deadline = t.clock + stacks.MaxTurns
-	for lane, joined := range &t.joined {
-		if due := joined + stacks.MaxTurns; due <= t.clock {
-			overdue |= 1 << lane
-		} else {
-			t.deadline = min(t.deadline, due)
+	for over := t.busyIn(plane.Over); over != 0; over &= over - 1 {
+		place := firstOf(over)
+		games, lane := t.laneOf(place)
+		survived := int(games.planes[plane.Turns][lane])
+		answer := (int(games.planes[plane.Rounds][lane])-1)*plane.RoundTurns + survived + 1
+		if survived == plane.RoundTurns {
+			answer = stacks.Endless
 		}
+		dst[t.index[place]] = answer
+		t.vacate(place)
 	}
-	t.dropEndless(dst, overdue)
 }
 
-// DropRepeats answers the games that are where they were at an earlier call.
-// Such a game is endless, for the reason given at packed.Game.Finish.
+// DropRepeats answers the games that are where they were after an earlier round. Such a game
+// is endless, for the reason given at packed.History. Call it once after a round, or not at all.
 func (t *Table) DropRepeats(dst []int) {
-	t.dropEndless(dst, watch(&t.position, &t.mark, &t.looks, t.mostPieces()))
+	old, looked := t.busyIn(plane.Old), uint64(0)
+	for i := range t.groups {
+		if old&seatsOf(i) != 0 {
+			findRepeats[t.pieces](&t.groups[i])
+			looked |= seatsOf(i)
+		}
+	}
+	for repeated := looked & t.busyIn(plane.Repeated); repeated != 0; repeated &= repeated - 1 {
+		dst[t.index[firstOf(repeated)]] = stacks.Endless
+		t.vacate(firstOf(repeated))
+	}
 }
 
-func (t *Table) dropEndless(dst []int, endless uint32) {
-	endless &= t.busy
-	t.busy &^= endless
-	for ; endless != 0; endless &= endless - 1 {
-		dst[t.game[bits.TrailingZeros32(endless)%Width]] = stacks.Endless
+// busyIn returns the busy seats that have their bit in a plane.
+func (t *Table) busyIn(bitPlane int) uint64 {
+	return t.busy & (bitsOf(&t.groups[0].planes[bitPlane]) | (bitsOf(&t.groups[1].planes[bitPlane]) << Width))
+}
+
+// closeUp moves the second group's games to the first, which must have room for them.
+func (t *Table) closeUp() {
+	for t.busy>>Width != 0 {
+		place := Width + firstOf(t.busy>>Width)
+		from, fromLane := t.laneOf(place)
+		to, toLane := t.laneOf(t.occupy(t.index[place], t.extra[place]))
+		for i := range plane.Rounds + 1 {
+			to.planes[i][toLane] = from.planes[i][fromLane]
+		}
+		to.sides[toLane] = from.sides[fromLane]
+		t.vacate(place)
 	}
 }
 
 // mostPieces returns the number of pieces that must move for all games to be served.
 func (t *Table) mostPieces() int {
-	count := stacks.MaxPieces
-	for count > stacks.MinPieces && t.byPieces[count]&t.busy == 0 {
-		count--
+	var either uint64
+	for first := 0; first < Seats; first += 8 {
+		either |= binary.LittleEndian.Uint64(t.extra[first:])
 	}
-	return count
+	either |= either >> 32
+	either |= either >> 16
+	either |= either >> 8
+	return stacks.MinPieces + bits.Len8(uint8(either))
 }
 
-// Outplays reports whether, on average, a vector move serves more than that many games.
-func (t *Table) Outplays(games int) bool {
-	if t.Playing()*stacks.MinPieces > games*stacks.MaxPieces {
-		return true
-	}
-	pieces := 0
-	for busy := t.busy; busy != 0; busy &= busy - 1 {
-		pieces += int(t.pieces[bits.TrailingZeros32(busy)%Width])
+// ServesMoreThan reports whether, on average, a vector move is of use to more than that many games.
+func (t *Table) ServesMoreThan(games int) bool {
+	pieces := t.Playing() * stacks.MinPieces
+	for first := 0; first < Seats; first += 8 {
+		pieces += bits.OnesCount64(binary.LittleEndian.Uint64(t.extra[first:]))
 	}
 	return pieces > games*t.mostPieces()
 }
@@ -149,19 +178,24 @@ func (t *Table) Outplays(games int) bool {
 // Evict moves one game from the table, which must not be empty, to scalar
 // code. It returns the game's index in src and the turns that it has played.
 func (t *Table) Evict(to *packed.Game, src []stacks.Game) (index, played int) {
-	lane := bits.TrailingZeros32(t.busy) % Width
-	t.busy &^= 1 << lane
+	place := firstOf(t.busy)
+	t.vacate(place)
+	games, lane := t.laneOf(place)
+	index, played = t.index[place], int(games.planes[plane.Rounds][lane])*plane.RoundTurns
+	if played == 0 {
+		to.Load(&src[index])
+		return index, 0
+	}
 	var pieces [stacks.MaxPieces]stacks.Piece
 	var above [stacks.MaxPieces]uint8
-	for i := range t.pieces[lane] {
-		piece := &t.position[i]
-		cell := piece[cellPlane][lane]
+	for i := range pieces {
+		cell := games.planes[plane.Cell+i][lane]
 		pieces[i] = stacks.Piece{
-			Cell:      stacks.Cell{Row: cell/packed.Stride + 1, Col: cell%packed.Stride + 1},
-			Direction: stacks.Direction(bits.Len8(piece[facingPlane][lane] & 15)),
+			Cell:      stacks.Cell{Row: cell/stacks.MaxSize + 1, Col: cell%stacks.MaxSize + 1},
+			Direction: stacks.Direction(games.planes[plane.Direction+i][lane]),
 		}
-		above[i] = piece[abovePlane][lane]
+		above[i] = games.planes[plane.Depth+i][lane] - plane.OnTop
 	}
-	to.Resume(&src[t.game[lane]], &pieces, &above)
-	return t.game[lane], t.clock - t.joined[lane]
+	to.Resume(&src[index], &pieces, &above)
+	return index, played
 }

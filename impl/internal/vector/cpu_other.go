@@ -1,0 +1,40 @@
+//go:build !(amd64 || arm64) || purego
+
+package vector
+
+import (
+	"errors"
+	"runtime"
+
+	"github.com/boardbench/boardbench/impl/internal/vector/plane"
+	"github.com/boardbench/boardbench/puzzle/shark"
+	"github.com/boardbench/boardbench/puzzle/stacks"
+)
+
+// These are as in cpu_amd64.go, and have no effect.
+const (
+	Width        = 16
+	LoneSearches = 0
+	ScalarGames  = 0
+)
+
+func unavailable() error {
+	if runtime.GOARCH == "amd64" || runtime.GOARCH == "arm64" {
+		return errors.New("built with the purego tag")
+	}
+	return errors.New("there are no vector kernels for " + runtime.GOARCH)
+}
+
+// These let the package compile. No scalar code stands in under a vector's name.
+var (
+	makeRoots     func(*[Width]shark.Board, *uint8)
+	moveFishOfOne func(*fishes, *[256]uint8, *[2]lanes)
+	admit         func(*group)
+	seat          func(*stacks.Game, *stacks.Game, *boardSides, *[plane.Tail]uint8, *uint8, *[256]uint8)
+
+	expand         []expandKernel
+	makeChildren   []makeChildrenKernel
+	playGroup      []playGroupKernel
+	playBothGroups []playBothGroupsKernel
+	findRepeats    []findRepeatsKernel
+)

@@ -1,0 +1,78 @@
+package main
+
+import (
+	"math/bits"
+
+	. "github.com/boardbench/boardbench/impl/internal/vector/gen/simd"
+	"github.com/boardbench/boardbench/impl/internal/vector/plane"
+	"github.com/boardbench/boardbench/puzzle/shark"
+)
+
+// A swap is one fish's move, as the other fish see it.
+type swap struct{ from, to Vector }
+
+// after returns where a fish on cell is after swaps.
+func after(swaps []swap, cell Vector) Vector {
+	for _, s := range swaps {
+		cell = Choose(Equal(cell, s.to), s.from, cell)
+	}
+	return cell
+}
+
+// movesPerPass is how many fish move before the others' cells are brought up to
+// date. The cells do not all fit AVX2's registers, so this saves most loads and stores.
+const movesPerPass = 4
+
+// moveFish moves the fish of a vector of nodes. It returns their cells, and their
+// headings in the high nibble.
+func moveFish(n nodes, count int) (cells, headings []Vector) {
+	Comment("Move the fish.")
+	// With 16 added, the gap from a fish is never negative.
+	hunter := Or(LowNibble(At(n.at(plane.Hunter))), Splat(shark.Cells))
+	cells, headings = make([]Vector, count), make([]Vector, count)
+	cellOf := func(fish int) Vector {
+		if cells[fish] == nil {
+			return LowNibble(At(n.at(fish)))
+		}
+		return cells[fish]
+	}
+	for first := 0; first < count; first += movesPerPass {
+		end := min(first+movesPerPass, count)
+		var swaps []swap
+		for fish := first; fish < end; fish++ {
+			from := after(swaps, cellOf(fish))
+			headings[fish] = turn(from, HighNibble(At(n.at(fish))), hunter)
+			swaps = append(swaps, swap{from, LowNibble(Add(from, headings[fish]))})
+		}
+		for i := range count {
+			fish := (end + i) % count // those that move next come first
+			if first <= fish && fish < end {
+				cells[fish] = after(swaps[fish-first+1:], swaps[fish-first].to)
+			} else {
+				cells[fish] = after(swaps, cellOf(fish))
+			}
+		}
+	}
+	return cells, headings
+}
+
+// turn returns a fish's first open direction, from its heading on: that heading
+// in the high nibble, and what it adds to the cell in the low.
+func turn(cell, heading, hunter Vector) Vector {
+	open := And(LookUp(exitsByCell(), cell), LookUpLow(safeByGap(), Sub(hunter, cell)))
+	fromHeadingOn := byHeading(func(d shark.Direction) byte { return -bitOf(d) })
+	ahead := And(open, LookUp(fromHeadingOn, heading))
+	ways := Choose(IsZero(ahead), open, ahead)
+	return Min(LookUp(firstMove(shark.Up), LowNibble(ways)), LookUp(firstMove(shark.Down), HighNibble(ways)))
+}
+
+// firstMove gives the first move in a set of the four directions from start on, or 0xff if it is empty.
+func firstMove(start shark.Direction) Vector {
+	return Table(func(set int) byte {
+		if set == 0 {
+			return 0xff
+		}
+		d := start + shark.Direction(bits.TrailingZeros(uint(set)))
+		return headingOf(d)<<4 | offsetOf(d)
+	})
+}

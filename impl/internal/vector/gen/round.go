@@ -1,0 +1,85 @@
+package main
+
+import (
+	. "github.com/boardbench/boardbench/impl/internal/vector/gen/simd"
+	"github.com/boardbench/boardbench/impl/internal/vector/plane"
+	"github.com/boardbench/boardbench/puzzle/stacks"
+)
+
+// A group is Width games: their planes, and then each lane's table of sides.
+type group struct {
+	Address
+	sides     Address
+	direction Address // of the piece that is to move
+	pieces    int
+}
+
+func newGroup(at Address, pieces int) *group {
+	Store(at.Plane(plane.Turns), Splat(0))
+	return &group{Address: at, sides: Pointer(at.Plane(plane.OfGames)), pieces: pieces}
+}
+
+// lookAround returns the sides of the cell of the piece that is to move.
+func (g *group) lookAround() Vector {
+	Comment("Look up what is around the mover, lane by lane.")
+	return Gather(g.sides, g.Plane(plane.Cell))
+}
+
+// playGroup plays a round in one group. Each move has to wait for its look-up,
+// and the look-up for the move before.
+func playGroup(name string, pieces int) {
+	g := newGroup(Kernel(name, "games *group")[0], pieces)
+	playRound(func() { g.move(g.lookAround()) }, g)
+}
+
+// playBothGroups fills those waits: one group moves while the other looks around.
+// The first takes the vector units, and the second the integer and load units.
+func playBothGroups(name string, pieces int) {
+	arguments := Kernel(name, "first *group", "second *group")
+	first, second := newGroup(arguments[0], pieces), newGroup(arguments[1], pieces)
+	aroundFirst := first.Plane(plane.Around)
+	Store(aroundFirst, first.lookAround())
+	playRound(func() {
+		var aroundSecond Vector
+		Weave(func() { first.move(At(aroundFirst)) }, func() { aroundSecond = second.lookAround() })
+		Weave(func() { second.move(aroundSecond) }, func() { Store(aroundFirst, first.lookAround()) })
+	}, first, second)
+}
+
+// playRound plays all turns of a round. A game that ends plays on, as its depth of 0 remembers.
+func playRound(move func(), groups ...*group) {
+	Repeat(plane.RoundTurns, func() {
+		for _, g := range groups {
+			g.direction = Pointer(g.Plane(plane.Direction))
+		}
+		Repeat(groups[0].pieces, func() {
+			move()
+			for _, g := range groups {
+				Advance(g.direction, Width)
+			}
+		})
+		for _, g := range groups {
+			g.countTurn()
+		}
+	})
+	for _, g := range groups {
+		g.countRound()
+	}
+}
+
+func (g *group) countTurn() {
+	Comment("Count the turn, unless some depth is 0.")
+	survived := Splat(1)
+	for i := range g.pieces {
+		survived = Min(survived, At(g.Plane(plane.Depth+i)))
+	}
+	Store(g.Plane(plane.Turns), Add(survived, At(g.Plane(plane.Turns))))
+}
+
+func (g *group) countRound() {
+	rounds := Add(At(g.Plane(plane.Rounds)), Splat(1))
+	Store(g.Plane(plane.Rounds), rounds)
+	StoreBits(g.Plane(plane.Old), Equal(Max(rounds, Splat(plane.OldRounds)), rounds))
+	ended := Less(At(g.Plane(plane.Turns)), Splat(plane.RoundTurns))
+	StoreBits(g.Plane(plane.Over), Or(ended, Equal(rounds, Splat(stacks.MaxTurns/plane.RoundTurns))))
+}

@@ -1,0 +1,128 @@
+package simd
+
+import (
+	"fmt"
+)
+
+// A Vector is Width bytes. A mask is one with 0xff in the lanes where it holds, and 0 elsewhere.
+type Vector = *value
+
+// TableSize is the number of entries that LookUp reaches, and the length of a row.
+// A vector is one row or two, and no operation moves a byte from one row to another.
+const TableSize = 16
+
+// Arithmetic, lane by lane and without signs.
+var (
+	And   = and.of
+	Or    = or.of
+	Xor   = xor.of
+	Add   = add.of
+	Sub   = sub.of
+	Min   = minimum.of
+	Max   = maximum.of
+	Equal = equal.of
+)
+
+func (op operation) of(a, b Vector) Vector { return target.binary(op, a, b) }
+
+// Less is the mask of a < b, for values under 128.
+func Less(a, b Vector) Vector { return less.of(a, b) }
+
+// IsZero is the mask of x == 0.
+func IsZero(x Vector) Vector { return Equal(x, Splat(0)) }
+
+// Unless is x where mask does not hold, and 0 where it does.
+func Unless(mask, x Vector) Vector { return unless.of(mask, x) }
+
+// Choose is yes where mask holds, and no elsewhere.
+func Choose(mask, yes, no Vector) Vector { return target.choose(mask, yes, no) }
+
+// LowNibble is x % 16.
+func LowNibble(x Vector) Vector { return And(x, Splat(0x0f)) }
+
+// HighNibble is x / 16.
+func HighNibble(x Vector) Vector { return target.highNibble(x) }
+
+// LookUp is table[index] for an index under 16, and 0 for one of 128 or more.
+// For those between, the targets differ.
+func LookUp(table, index Vector) Vector { return lookUp.of(table, index) }
+
+// LookUpLow is table[index%16], for an index under 128.
+func LookUpLow(table, index Vector) Vector { return lookUpLow.of(table, index) }
+
+// Confine changes indexes so that LookUp gives 0 for all past 15.
+func Confine(indexes Vector) Vector { return target.confine(indexes) }
+
+// Interleave returns a[0], b[0], a[1], b[1] and so on, for the first half of each row and for the second.
+func Interleave(a, b Vector) (first, second Vector) {
+	return interleaveLow.of(a, b), interleaveHigh.of(a, b)
+}
+
+// Constant has a value of its own in each lane.
+func Constant(entry func(lane int) byte) Vector {
+	var lanes []byte
+	for lane := range Width {
+		lanes = append(lanes, entry(lane))
+	}
+	if constant[string(lanes)] == nil {
+		constant[string(lanes)] = &value{home: fmt.Sprintf(target.constant, len(constants)), register: none, constant: true}
+		constants = append(constants, lanes...)
+	}
+	return constant[string(lanes)]
+}
+
+// Mask is a constant mask.
+func Mask(holds func(lane int) bool) Vector {
+	return Constant(func(lane int) byte {
+		if holds(lane) {
+			return 0xff
+		}
+		return 0
+	})
+}
+
+// Table is the constant that has the entries in each row.
+func Table(entry func(index int) byte) Vector {
+	return Constant(func(lane int) byte { return entry(lane % TableSize) })
+}
+
+// Splat is the constant that has b in every lane.
+func Splat(b byte) Vector { return Table(func(int) byte { return b }) }
+
+// At is the vector that is now at an address. It is loaded when it is needed,
+// or before a Store to that very address; no other store may overlap it till then.
+func At(from Address) Vector {
+	v := &value{home: from.String(), register: none, since: len(current.code)}
+	current.loaded = append(current.loaded, v)
+	return v
+}
+
+// Store writes x.
+func Store(to Address, x Vector) {
+	record(instruction{text: fmt.Sprintf(target.store, "#0", to), operands: []Vector{x}, storesTo: to.String()})
+}
+
+// LoadTable has the 16 bytes at an address in each row.
+func LoadTable(from Address) Vector { return target.loadTable(from) }
+
+// LoadTableAt is LoadTable from as far into tables as the byte at offset says.
+func LoadTableAt(tables, offset Address) Vector { return target.loadTableAt(tables, offset) }
+
+// LoadRows loads rows that lie that many bytes apart.
+func LoadRows(first Address, apart int) Vector { return target.loadRows(first, apart) }
+
+// LoadPairs loads Width pairs of bytes.
+func LoadPairs(from Address) (firsts, seconds Vector) { return target.loadPairs(from) }
+
+// Gather is tables[lane][indexes[lane]], where each lane has a table of 256 bytes.
+// Neither target has an instruction for that, so it goes lane by lane.
+func Gather(tables, indexes Address) Vector { return target.gather(tables, indexes) }
+
+// StoreBits writes a bit for each lane of mask.
+func StoreBits(to Address, mask Vector) { target.storeBits(to, mask) }
+
+// CopyPair copies two bytes.
+func CopyPair(to, from Address) { target.copyPair(to, from) }
+
+// Prefetch starts loading a cache line. It never faults.
+func Prefetch(at Address) { target.prefetch(at) }

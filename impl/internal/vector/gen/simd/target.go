@@ -1,0 +1,87 @@
+package simd
+
+import "fmt"
+
+// A Target is an instruction set.
+type Target struct {
+	Arch string // as in GOARCH
+
+	width     int
+	registers int      // for vectors
+	pointers  []string // the other registers that a kernel may take
+
+	// These are formats. Their arguments are in the order of Go's assembler: the destination is last.
+	register, load, store, copy string
+	argument, point             string
+	setCounter, countDown       string
+	constant, slot, leave       string
+
+	operations
+}
+
+// operations are what the instruction sets do differently. ops.go says what each does.
+type operations interface {
+	// enter returns a kernel's first lines and the size of its frame, given how many vectors it spills.
+	enter(slots int) (text string, frame int)
+
+	binary(op operation, a, b Vector) Vector
+	choose(mask, yes, no Vector) Vector
+	highNibble(x Vector) Vector
+	confine(indexes Vector) Vector
+	loadTable(from Address) Vector
+	loadTableAt(tables, offset Address) Vector
+	loadRows(first Address, apart int) Vector
+	loadPairs(from Address) (firsts, seconds Vector)
+	gather(tables, indexes Address) Vector
+	storeBits(to Address, mask Vector)
+	copyPair(to, from Address)
+	prefetch(at Address)
+}
+
+type operation int
+
+const (
+	and operation = iota
+	or
+	xor
+	add
+	minimum
+	maximum
+	equal
+
+	sub // from here on, the order of the operands matters
+	less
+	unless
+	lookUp
+	lookUpLow
+	interleaveLow
+	interleaveHigh
+)
+
+// An instruction is a line of assembly, with places for its vectors: {0} is the
+// first operand and {r} the result, and #0 and #r are their registers' numbers.
+type instruction struct {
+	text     string
+	operands []Vector
+	result   Vector
+
+	foldable   bool   // operand 1 may be in memory
+	commutes   bool   // operands 0 and 1 may change places
+	overwrites bool   // the result takes the register of operand 0
+	storesTo   string // an address
+	endsBlock  bool   // no register's value may be relied on afterwards
+}
+
+func record(in instruction) { current.code = append(current.code, in) }
+
+// compute records in, and returns its result.
+func compute(in instruction, operands ...Vector) Vector {
+	in.operands, in.result = operands, &value{register: none}
+	record(in)
+	return in.result
+}
+
+// scalar records an instruction that involves no vector.
+func scalar(format string, arguments ...any) {
+	record(instruction{text: fmt.Sprintf(format, arguments...)})
+}

@@ -1,0 +1,24 @@
+package vector
+
+import (
+	"github.com/boardbench/boardbench/puzzle/shark"
+	"github.com/boardbench/boardbench/puzzle/stacks"
+)
+
+// A Solver uses the lanes for everything, however little there is to fill them, and plays
+// an endless game for all its turns. It is avx2 on amd64, and neon on arm64.
+type Solver struct {
+	frontier Frontier // first, so that the vectors are aligned
+	table    Table
+}
+
+// Shark implements impl.SharkSolver.
+func (s *Solver) Shark(dst []int, src []shark.Board) { s.frontier.Search(dst, src) }
+
+// Stacks implements impl.StacksSolver.
+func (s *Solver) Stacks(dst []int, src []stacks.Game) {
+	for next := 0; next < len(src) || s.table.Playing() > 0; {
+		next += s.table.SeatInOrder(src, next)
+		s.table.PlayRound(dst)
+	}
+}

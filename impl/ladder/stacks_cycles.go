@@ -1,0 +1,39 @@
+package ladder
+
+import (
+	"github.com/boardbench/boardbench/impl/internal/packed"
+	"github.com/boardbench/boardbench/puzzle/stacks"
+)
+
+// cycles is bitpack with Brent's cycle detection: it keeps two marks, which take turns to move
+// on at doubling intervals. A game that is back at a mark is endless, as packed.History explains.
+type cycles struct{ game packed.Game }
+
+func (c *cycles) Stacks(dst []int, src []stacks.Game) {
+	for i := range src {
+		c.game.Load(&src[i])
+		dst[i], _ = c.play()
+	}
+}
+
+// play also returns the turn at which it stopped.
+func (c *cycles) play() (answer, turn int) {
+	var marks [2]packed.Position
+	marked, nextMark := 0, packed.FirstLook
+	for turn = 1; turn <= stacks.MaxTurns; turn++ {
+		if c.game.Turn() {
+			return turn, turn
+		}
+		if turn%packed.LookEvery != 0 {
+			continue
+		}
+		if (marked > 0 && c.game.IsAt(&marks[0])) || (marked > 1 && c.game.IsAt(&marks[1])) {
+			break
+		}
+		if turn >= nextMark {
+			c.game.Save(&marks[marked%2])
+			marked, nextMark = marked+1, 2*turn
+		}
+	}
+	return stacks.Endless, turn
+}

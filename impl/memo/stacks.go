@@ -1,0 +1,15 @@
+package memo
+
+import "github.com/boardbench/boardbench/puzzle/stacks"
+
+func (s *solver) Stacks(dst []int, src []stacks.Game) {
+	for i := range src {
+		s.game.Load(&src[i])
+		answer, looks, repeated := s.history.Finish(&s.game, 0)
+		dst[i] = answer
+		s.lookups += looks
+		if repeated {
+			s.hits++
+		}
+	}
+}
