@@ -2,6 +2,7 @@ package latency
 
 import (
 	"math"
+	"runtime"
 	"slices"
 	"time"
 
@@ -20,13 +21,24 @@ type Timer struct {
 	nsPerTick float64
 }
 
-// NewTimer calibrates the time-stamp counter where it is supported, else hrtime's clock.
+// NewTimer calibrates the time-stamp counter where it is supported, else a monotonic clock.
 func NewTimer() Timer {
-	if !hrtime.TSCSupported() {
-		return calibrate("hrtime's clock", func() int64 { return int64(hrtime.Now()) })
+	if hrtime.TSCSupported() && hasRDTSCP() {
+		// RDTSCP, unlike hrtime.TSC, waits for the call before it to finish.
+		return calibrate("the CPU's time-stamp counter", func() int64 { return int64(hrtime.RDTSCP()) })
 	}
-	// RDTSCP, unlike hrtime.TSC, waits for the call before it to finish.
-	return calibrate("the CPU's time-stamp counter", func() int64 { return int64(hrtime.RDTSCP()) })
+	return monotonicTimer()
+}
+
+// monotonicTimer takes hrtime.Now on Windows only. Elsewhere that is the wall
+// clock, which can step back, and on macOS ticks in whole microseconds.
+func monotonicTimer() Timer {
+	const name = "the monotonic clock"
+	if runtime.GOOS == "windows" {
+		return calibrate(name, func() int64 { return int64(hrtime.Now()) })
+	}
+	start := time.Now()
+	return calibrate(name, func() int64 { return int64(time.Since(start)) })
 }
 
 // calibrate finds the tick's length itself: hrtime's conversion rests on a few
@@ -45,7 +57,7 @@ func calibrate(name string, now func() int64) Timer {
 	return t
 }
 
-// lap returns the nanoseconds that call(i) takes. A wall clock may step back, hence the max.
+// lap returns the nanoseconds that call(i) takes. The cores' counters may differ, hence the max.
 //
 //go:noinline
 func (t Timer) lap(call func(int), i int) float64 {

@@ -1,0 +1,5 @@
+//go:build !amd64 || purego
+
+package latency
+
+func hasRDTSCP() bool { return false }
