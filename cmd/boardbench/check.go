@@ -22,21 +22,21 @@ func (a app) checkCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "check PUZZLE {SOURCE | -- COMMAND...}",
 		Short: "Test your own solution, and find a case on which it fails",
-		Long: `Check compiles a .c, .cpp, .java, .py, .go or .rs file, or takes any command,
-and runs it once for each case: hard cases first, then random ones. It shrinks
-a failing case, saves it, and names the mistake if it knows it.
+		Long: `Check compiles a ` + check.Languages + ` file, or takes any
+command, and runs it once for each case: hard cases first, then random ones. It
+shrinks a failing case, saves it, and names the mistake if it knows it.
 
 The program runs unsandboxed, with your rights. Check only code that you trust.`,
 		Example: `  boardbench check shark Main.java
   boardbench check stacks solution.py --budget 1m
-  boardbench check stacks -- node solution.js`,
+  boardbench check stacks -- ruby solution.rb`,
 		Args:              arguments(2, unlimited),
 		ValidArgsFunction: completePuzzle,
 	}
 	o := check.Options{Count: 1_000_000, Jobs: runtime.GOMAXPROCS(0)}
-	var program check.Program
+	var timeout time.Duration
 	durationFlag(cmd, &o.Budget, 20*time.Second, "budget", "time for the cases")
-	durationFlag(cmd, &program.Timeout, 2*time.Second, "timeout", "limit for one case")
+	durationFlag(cmd, &timeout, check.JudgeTimeout, "timeout", "limit for one case; unless given, more for Java and scripts")
 	countFlag(cmd, &o.Count, unlimited, "count", "the most random cases")
 	countFlag(cmd, &o.Jobs, 1024, "jobs", "cases to run at once")
 	cmd.Flags().Uint64Var(&o.Seed, "seed", 1, "the `number` that fixes the random cases")
@@ -46,6 +46,14 @@ The program runs unsandboxed, with your rights. Check only code that you trust.`
 		name, err := puzzle.ParseName(args[0])
 		if err != nil {
 			return err
+		}
+		*save = cmp.Or(*save, string(name)+"-failure.txt")
+		if err := a.checkOutput(*save, args[1:]...); err != nil {
+			return err
+		}
+		var program check.Program
+		if cmd.Flags().Changed("timeout") {
+			program.Timeout = timeout
 		}
 		if cmd.ArgsLenAtDash() == 1 {
 			program.Args = args[1:]
@@ -59,7 +67,7 @@ The program runs unsandboxed, with your rights. Check only code that you trust.`
 		if err != nil {
 			return err
 		}
-		return a.printReport(report, cmp.Or(*save, string(name)+"-failure.txt"))
+		return a.printReport(report, *save)
 	}
 	return cmd
 }
@@ -71,11 +79,14 @@ func checkProgram(ctx context.Context, name puzzle.Name, source string, program 
 	}
 	defer func() { err = errors.Join(err, program.Scratch.Remove()) }()
 	if program.Args == nil {
-		program.Dir = program.Scratch.Path()
-		if program.Args, err = check.Compile(ctx, program.Scratch, source); err != nil {
+		compiled, err := check.Compile(ctx, program.Scratch, source)
+		if err != nil {
 			return check.Report{}, err
 		}
+		compiled.Timeout = cmp.Or(program.Timeout, compiled.Timeout)
+		program = compiled
 	}
+	program.Timeout = cmp.Or(program.Timeout, check.JudgeTimeout)
 	if name == puzzle.Shark {
 		return check.Shark().Check(ctx, program, o)
 	}

@@ -25,62 +25,107 @@ type build struct {
 	copy    string // the name of the source in the scratch folder
 }
 
-// Compile builds the source at path in scratch, and returns the command that runs it.
-func Compile(ctx context.Context, scratch proc.Scratch, path string) ([]string, error) {
+// Languages lists the extensions that Compile knows, for people.
+const Languages = ".c, .cpp, .java, .py, .js, .go or .rs"
+
+// languages gives the build for each extension.
+var languages = map[string]func(build, context.Context) (Program, error){
+	".c": build.c, ".cc": build.cpp, ".cpp": build.cpp, ".cxx": build.cpp, ".java": build.java, ".py": build.python,
+	".js": build.javaScript, ".cjs": build.javaScript, ".mjs": build.javaScript, ".go": build.golang, ".rs": build.rust,
+}
+
+// JudgeTimeout is the time for a case of compiled code. As on the judge, Java gets
+// twice that and a second more, and scripts get three times that and two seconds more.
+const (
+	JudgeTimeout  = 2 * time.Second
+	javaTimeout   = 2*JudgeTimeout + time.Second
+	scriptTimeout = 3*JudgeTimeout + 2*time.Second
+)
+
+// Compile builds the source at path in scratch, with the judge's usual settings.
+func Compile(ctx context.Context, scratch proc.Scratch, path string) (Program, error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, compileTimeout, fmt.Errorf("compiling took over %v", compileTimeout))
 	defer cancel()
 	extension := strings.ToLower(filepath.Ext(path))
-	if !slices.Contains([]string{".c", ".cc", ".cpp", ".cxx", ".go", ".java", ".py", ".rs"}, extension) {
-		return nil, fmt.Errorf("%s: cannot tell its language: give a .c, .cpp, .java, .py, .go or .rs file, or a command after --", path)
+	compile, known := languages[extension]
+	if !known {
+		return Program{}, fmt.Errorf("%s: cannot tell its language: give a %s file, or a command after --", path, Languages)
 	}
 	source, err := readSource(path)
 	if err != nil {
-		return nil, err
+		return Program{}, err
 	}
-	folder, err := filepath.Abs(filepath.Dir(path))
-	if err != nil {
-		return nil, err
-	}
+	p, err := compile(build{scratch: scratch, path: path, source: source, copy: "solution" + extension}, ctx)
+	p.Scratch, p.Dir, p.source = scratch, scratch.Path(), source
+	return p, err
+}
 
-	b := build{scratch: scratch, path: path, source: source, copy: "solution" + extension}
-	binary := scratch.Path("solution.exe")
-	likeTheJudge := []string{"-O2", "-DONLINE_JUDGE", "-DBOJ", "-iquote", folder, "-o", binary, b.copy, "-lm"}
-	switch extension {
-	case ".py":
-		return b.python(ctx)
-	case ".java":
-		return b.java(ctx)
-	case ".go":
-		_, err = b.run(ctx, []string{"go"}, "build", "-o", binary, b.copy)
-	case ".rs":
-		_, err = b.run(ctx, []string{"rustc"}, "-O", "--edition=2021", "-o", binary, b.copy)
-	case ".c":
-		_, err = b.run(ctx, []string{"cc", "gcc", "clang"}, likeTheJudge...)
-	default:
-		_, err = b.run(ctx, []string{"c++", "g++", "clang++"}, append([]string{"-std=gnu++17"}, likeTheJudge...)...)
+// native runs a compiler that takes the usual -o.
+func (b build) native(ctx context.Context, tools []string, before []string, after ...string) (Program, error) {
+	binary := b.scratch.Path("solution.exe")
+	_, err := b.run(ctx, tools, slices.Concat(before, []string{"-o", binary, b.copy}, after)...)
+	return Program{Args: []string{binary}, Timeout: JudgeTimeout}, err
+}
+
+func (b build) golang(ctx context.Context) (Program, error) {
+	return b.native(ctx, []string{"go"}, []string{"build"})
+}
+
+func (b build) rust(ctx context.Context) (Program, error) {
+	return b.native(ctx, []string{"rustc"}, []string{"-O", "--edition=2021"})
+}
+
+func (b build) c(ctx context.Context) (Program, error) {
+	return b.cFamily(ctx, []string{"cc", "gcc", "clang"}, "gnu11")
+}
+
+// cpp falls back on C++17, which the judge offers too: C++20 has taken some names that older solutions use.
+func (b build) cpp(ctx context.Context) (Program, error) {
+	tools := []string{"c++", "g++", "clang++"}
+	p, err := b.cFamily(ctx, tools, "gnu++20")
+	if err != nil {
+		if older, olderErr := b.cFamily(ctx, tools, "gnu++17"); olderErr == nil {
+			return older, nil
+		}
 	}
-	return []string{binary}, err
+	return p, err
+}
+
+func (b build) cFamily(ctx context.Context, tools []string, standard string) (Program, error) {
+	folder, err := filepath.Abs(filepath.Dir(b.path))
+	if err != nil {
+		return Program{}, err
+	}
+	return b.native(ctx, tools, []string{"-std=" + standard, "-O2", "-DONLINE_JUDGE", "-DBOJ", "-iquote", folder}, "-lm")
 }
 
 // python checks the syntax, and finds the interpreter behind any slow launcher.
-func (b build) python(ctx context.Context) ([]string, error) {
+func (b build) python(ctx context.Context) (Program, error) {
 	const check = "import sys; sys.tracebacklimit = 0; compile(open(sys.argv[1], 'rb').read(), sys.argv[1], 'exec'); print(sys.executable)"
 	b.source = pythonCoding.ReplaceAllString(b.source, "${1}utf-8")
 	interpreter, err := b.run(ctx, []string{"python3", "python"}, "-c", check, b.copy)
-	return []string{strings.TrimSpace(interpreter), b.copy}, err
+	return Program{Args: []string{strings.TrimSpace(interpreter), b.copy}, Timeout: scriptTimeout, script: b.copy}, err
 }
 
-func (b build) java(ctx context.Context) ([]string, error) {
+func (b build) javaScript(ctx context.Context) (Program, error) {
+	_, err := b.run(ctx, []string{"node"}, "--check", b.copy)
+	return Program{Args: []string{"node", b.copy}, Timeout: scriptTimeout, script: b.copy}, err
+}
+
+func (b build) java(ctx context.Context) (Program, error) {
 	file, main := javaNames(b.source)
 	b.copy = file + ".java"
 	if _, err := b.run(ctx, []string{"javac"}, "-encoding", "UTF-8", "-d", "classes", b.copy); err != nil {
-		return nil, err
+		return Program{}, err
 	}
 	if main == "" {
-		return nil, fmt.Errorf("%s: compile error: no class has a main method", b.path)
+		return Program{}, fmt.Errorf("%s: compile error: no class has a main method", b.path)
 	}
-	// The flags shorten start-up, and keep the JVM's own files out of the system's temporary folder.
-	return []string{"java", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData", "-Xss64m", "-cp", "classes", main}, nil
+	// The -XX flags shorten start-up, and keep the JVM's own files out of the system's temporary folder.
+	return Program{Timeout: javaTimeout, Args: []string{
+		"java", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData", "-Xss64m",
+		"-Dfile.encoding=UTF-8", "-DONLINE_JUDGE=1", "-DBOJ=1", "-cp", b.scratch.Path("classes"), main,
+	}}, nil
 }
 
 // run writes the source, and gives it to the first of tools that is installed.
@@ -102,7 +147,7 @@ func (b build) run(ctx context.Context, tools []string, args ...string) (string,
 		if ctx.Err() != nil {
 			return "", context.Cause(ctx)
 		}
-		message := strings.NewReplacer("./"+b.copy, b.path, b.copy, b.path).Replace(err.Error())
+		message := strings.NewReplacer(b.scratch.Path(b.copy), b.path, "./"+b.copy, b.path, b.copy, b.path).Replace(err.Error())
 		return "", errors.New(b.path + ": compile error:\n" + ui.Excerpt(message))
 	}
 	return out, nil

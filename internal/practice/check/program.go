@@ -19,6 +19,10 @@ type Program struct {
 	Dir     string
 	Args    []string
 	Timeout time.Duration
+
+	source     string   // if it was compiled here
+	script     string   // the source's name in Scratch, if that is what runs
+	inputNames []string // where it finds a case, besides standard input
 }
 
 // A Fault is a way of failing a case. The empty Fault is a pass.
@@ -55,12 +59,17 @@ func (p Program) try(ctx context.Context, input string, want int) (attempt, erro
 }
 
 func (p Program) once(parent context.Context, input string, want int) (attempt, error) {
+	stdin, dir, remove, err := p.layOut(input)
+	if err != nil {
+		return attempt{}, err
+	}
+	defer remove()
 	ctx, cancel := context.WithTimeout(parent, p.Timeout)
 	defer cancel()
 	stdout, stderr := &capped{room: outputCap, overflow: cancel}, &capped{room: errorsCap, overflow: func() {}}
-	cmd := p.Scratch.Command(ctx, p.Dir, p.Args[0], p.Args[1:]...)
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(input), stdout, stderr
-	err := proc.Run(cmd)
+	cmd := p.Scratch.Command(ctx, dir, p.Args[0], p.Args[1:]...)
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = stdin, stdout, stderr
+	err = proc.Run(cmd)
 
 	a := attempt{output: strings.Join(strings.Fields(strings.TrimPrefix(stdout.text.String(), "\ufeff")), " ")}
 	_, exited := errors.AsType[*exec.ExitError](err)

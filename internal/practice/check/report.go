@@ -15,6 +15,7 @@ type Report struct {
 	Seed         uint64
 	Hard, Random int      // the cases tried
 	Failure      *Failure // nil for a pass
+	InputNames   []string // the file that it reads in place of standard input, or the guesses at it
 }
 
 // A Failure is the simplest case found on which the program fails.
@@ -32,6 +33,14 @@ type Failure struct {
 
 // Text returns r for a terminal. saved is the file that holds the failing case, or "".
 func (r Report) Text(saved string, style ui.Style) string {
+	if len(r.InputNames) == 0 {
+		return r.verdict(saved, style)
+	}
+	return r.verdict(saved, style) + "\n" + ui.Wrap("Note: the program reads its input from "+ui.Some(r.InputNames)+
+		", so each case was put there. The judge would not allow that: read standard input before you submit.")
+}
+
+func (r Report) verdict(saved string, style ui.Style) string {
 	f := r.Failure
 	if f == nil {
 		return style.Paint(ui.Green, "Passed") + fmt.Sprintf(": %s and %s (seed %d).\n", ui.Count(r.Hard, "hard case"), ui.Count(r.Random, "random case"), r.Seed)

@@ -2,19 +2,14 @@ package check
 
 import (
 	"cmp"
-	"fmt"
-	"io"
 	"os"
 	"regexp"
 	"strings"
-	"unicode/utf8"
 
-	"golang.org/x/text/encoding/korean"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"github.com/boardbench/boardbench/internal/sys/text"
 )
 
-const maxSource = 4 << 20
+const maxSourceMiB = 4
 
 // readSource returns a source file as plain UTF-8, whether it was saved as
 // UTF-16 or CP949, and without the odd spaces that pasting from a page brings.
@@ -24,19 +19,8 @@ func readSource(path string) (string, error) {
 		return "", err
 	}
 	defer f.Close()
-	raw, err := io.ReadAll(io.LimitReader(transform.NewReader(f, unicode.BOMOverride(transform.Nop)), maxSource+1))
-	if err != nil {
-		return "", err
-	}
-	if len(raw) > maxSource {
-		return "", fmt.Errorf("%s is larger than the limit of %d MiB for a source file", path, maxSource>>20)
-	}
-	if !utf8.Valid(raw) {
-		if raw, err = korean.EUCKR.NewDecoder().Bytes(raw); err != nil {
-			return "", fmt.Errorf("%s: %w", path, err)
-		}
-	}
-	return strings.NewReplacer("\u00a0", " ", "\u3000", " ", "\u200b", "", "\ufeff", "").Replace(string(raw)), nil
+	raw, err := text.ReadAll(f, path, maxSourceMiB)
+	return strings.NewReplacer("\u00a0", " ", "\u3000", " ", "\u200b", "", "\ufeff", "").Replace(string(text.FromLegacy(raw))), err
 }
 
 // pythonCoding finds an encoding declaration, which readSource has made untrue.

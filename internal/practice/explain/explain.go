@@ -13,6 +13,8 @@ import (
 type Replay struct {
 	Title   string   `json:"title"`
 	Legend  string   `json:"legend"`
+	Colors  string   `json:"colors"` // what a page's colours mean
+	Stage   string   `json:"stage"`  // what frames are counted in: turns or bites
 	Size    int      `json:"size"`
 	Ground  []Ground `json:"ground"` // row by row
 	Frames  []Frame  `json:"frames"`
@@ -35,6 +37,7 @@ type Frame struct {
 	Heading string `json:"heading"`
 	Caption string `json:"caption"`
 	Spots   []Spot `json:"spots"` // none if the frame only says that steps are left out
+	Stage   int    `json:"stage"` // its turn or bite
 }
 
 // A Spot is an occupied cell.
@@ -42,6 +45,7 @@ type Spot struct {
 	Cell   int      `json:"cell"`
 	Labels []string `json:"labels"` // from the bottom up
 	Role   Role     `json:"role,omitempty"`
+	Moved  int      `json:"moved,omitempty"` // how many of the top labels have just arrived
 }
 
 // A Role is why a spot stands out.
@@ -56,7 +60,7 @@ const (
 //go:embed replay.html
 var pageTemplate string
 
-// HTML returns r as a self-contained page with step, play and a slider.
+// HTML returns r as a self-contained page with controls to step, play and jump.
 func (r Replay) HTML() ([]byte, error) {
 	var page bytes.Buffer
 	err := template.Must(template.New("").Parse(pageTemplate)).Execute(&page, r)

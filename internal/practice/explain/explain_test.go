@@ -2,14 +2,14 @@ package explain
 
 import (
 	"fmt"
-	"os"
-	"os/exec"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/boardbench/boardbench/internal/cases/hard"
 	"github.com/boardbench/boardbench/internal/cli/ui"
 	"github.com/boardbench/boardbench/internal/testenv"
+	"github.com/boardbench/boardbench/puzzle/stacks"
 )
 
 func checkText(t *testing.T, r Replay, answer int, why string, phrases map[string]string) {
@@ -21,9 +21,13 @@ func checkText(t *testing.T, r Replay, answer int, why string, phrases map[strin
 		}
 	}
 	prose := strings.Join(strings.Fields(text), " ")
-	if !strings.Contains(prose, fmt.Sprintf("The answer is %d:", answer)) || !strings.Contains(prose, phrases[why]) {
-		t.Errorf("%s: want the answer %d and %q, but it ends: %s", why, answer, phrases[why], r.Verdict)
+	if !strings.Contains(prose, fmt.Sprintf("The answer is %d:", answer)) {
+		t.Errorf("%s: want the answer %d, but it ends: %s", why, answer, r.Verdict)
 	}
+	if phrase, ok := phrases[why]; ok && !strings.Contains(prose, phrase) {
+		t.Errorf("%s: it does not say %q", why, phrase)
+	}
+	delete(phrases, why)
 }
 
 func TestHardCasesAreExplained(t *testing.T) {
@@ -45,22 +49,15 @@ func TestHardCasesAreExplained(t *testing.T) {
 		}
 		checkText(t, r, c.Answer, c.Why, phrases)
 	}
+	for why := range phrases {
+		t.Errorf("there is no hard case in which %s", why)
+	}
 }
 
-// drive uses each control, and leaves what it saw in the page's title.
-const drive = `<script>
-const seen = [], note = () => seen.push(byId("heading").textContent + "/" + document.querySelectorAll(".piece").length);
-note();
-byId("next").click(); byId("next").click(); byId("back").click(); note();
-document.body.dispatchEvent(new KeyboardEvent("keydown", { key: "ArrowRight", bubbles: true })); note();
-slider.value = last - 2; slider.dispatchEvent(new Event("input")); note();
-byId("play").click(); seen.push(byId("play").textContent);
-setTimeout(() => { note(); document.title = [...seen, byId("play").textContent, byId("next").disabled].join("; "); }, 3000);
-</script>`
-
-func TestReplayInABrowser(t *testing.T) {
-	testenv.Need(t, "chromium")
-	r, err := Game(hard.Stacks()[0].Input, Turns{First: 5, Last: 6})
+func browse(t *testing.T, why string, turns Turns, width int, script string) string {
+	games := hard.Stacks()
+	at := slices.IndexFunc(games, func(c hard.Case[stacks.Game]) bool { return c.Why == why })
+	r, err := Game(games[at].Input, turns)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -68,16 +65,42 @@ func TestReplayInABrowser(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	args := []string{
-		"--headless", "--disable-gpu", "--no-first-run", "--disable-background-networking", "--disable-component-update", "--disable-sync",
-		"--user-data-dir=" + t.TempDir(), "--virtual-time-budget=5000", "--dump-dom", testenv.Write(t, t.TempDir(), "replay.html", string(page)+drive),
+	return testenv.Browse(t, string(page), width, `const byId = id => page.document.getElementById(id);
+		const all = selector => [...page.document.querySelectorAll(selector)];
+		const set = (id, value, event) => { byId(id).value = value; byId(id).dispatchEvent(new page.Event(event)); };`+script)
+}
+
+func TestControlsInABrowser(t *testing.T) {
+	t.Parallel()
+	got := browse(t, "the game ends on turn 1000", Turns{First: 5, Last: 8}, 800, `
+		const seen = [], note = () => seen.push(byId("heading").textContent);
+		note();
+		byId("next").click(); byId("next").click(); byId("back").click(); note();
+		page.document.body.dispatchEvent(new page.KeyboardEvent("keydown", { key: "ArrowRight", bubbles: true })); note();
+		set("stage", 7, "change"); note();
+
+		page.location.href = "page.html?elsewhere"; await wait(500);
+		page.history.back(); await wait(500);
+		note(); seen.push(byId("slider").value);
+
+		set("speed", 35, "change"); byId("play").click(); seen.push(byId("play").textContent);
+		await wait(1000); note();
+		return [...seen, byId("play").textContent, byId("next").disabled, byId("caption").textContent.includes("The answer is 1000")].join("; ");`)
+	if want := "After turn 4; Turn 5, piece 1; Turn 5, piece 2; Turn 7, piece 1; Turn 7, piece 1; 21; Pause; Turn 8, piece 10; Play; true; true"; got != want {
+		t.Errorf("got  %s\nwant %s", got, want)
 	}
-	if os.Geteuid() == 0 {
-		args = append(args, "--no-sandbox") // Chromium does not start as root without it
-	}
-	dom, err := exec.CommandContext(t.Context(), "chromium", args...).Output()
-	want := "<title>After turn 4/10; Turn 5, piece 1/10; Turn 5, piece 2/10; Turn 6, piece 8/10; Pause; Turn 6, piece 10/10; Play; true</title>"
-	if err != nil || !strings.Contains(string(dom), want) {
-		t.Errorf("got %v and %.400s", err, dom)
+}
+
+func TestATallStackStaysInItsCellInABrowser(t *testing.T) {
+	t.Parallel()
+	got := browse(t, "a stack of six", Turns{}, 360, `
+		set("slider", byId("slider").max, "input");
+		const spills = all(".piece").filter(piece => {
+			const p = piece.getBoundingClientRect(), c = piece.closest(".cell").getBoundingClientRect();
+			return p.left < c.left - 0.5 || p.right > c.right + 0.5 || p.top < c.top - 0.5 || p.bottom > c.bottom + 0.5;
+		});
+		return spills.length + " spill, " + all(".moved").length + " of " + all(".actor .piece").length + " are yellow";`)
+	if want := "0 spill, 3 of 6 are yellow"; got != want {
+		t.Errorf("got %s, want %s", got, want)
 	}
 }

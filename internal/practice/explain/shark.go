@@ -15,24 +15,30 @@ func Hunt(b shark.Board) Replay {
 	r := Replay{
 		Title:  "shark: the best hunt",
 		Legend: "Each fish shows its number and direction. S is the shark, and a marked fish is within its reach.",
+		Colors: "The shark's cell is outlined, and the shark is yellow when it has just moved.",
+		Stage:  "Bite",
 		Size:   shark.Side,
 		Ground: slices.Repeat([]Ground{White}, shark.Cells),
-		Frames: []Frame{{"Start", "The shark enters at row 1, column 1.", fishSpots(b, nil)}},
+		Frames: []Frame{{"Start", "The shark enters at row 1, column 1.", fishSpots(b, nil), 0}},
 	}
 	var eaten []string
 	for i, bite := range shark.BestHunt(b) {
 		r.Answer += int(bite.Eaten.Number)
 		eaten = append(eaten, strconv.Itoa(int(bite.Eaten.Number)))
-		hunter := Spot{bite.Cell, []string{"S" + fishArrow(bite.Eaten.Direction)}, Actor}
+		hunter := Spot{Cell: bite.Cell, Labels: []string{"S" + fishArrow(bite.Eaten.Direction)}, Role: Actor}
+		arrived := hunter
+		arrived.Moved = 1
 		r.Frames = append(r.Frames, Frame{
 			fmt.Sprint("Bite ", i+1),
 			fmt.Sprintf("The shark eats fish %d at %s and faces %s. The score is %d.",
 				bite.Eaten.Number, place(bite.Cell/shark.Side+1, bite.Cell%shark.Side+1), fishArrow(bite.Eaten.Direction), r.Answer),
-			append(fishSpots(bite.Before, nil), hunter),
+			append(fishSpots(bite.Before, nil), arrived),
+			i + 1,
 		}, Frame{
 			fmt.Sprintf("Bite %d: the fish move", i+1),
 			outlook(bite),
 			append(fishSpots(bite.After, bite.Prey()), hunter),
+			i + 1,
 		})
 	}
 	r.Verdict = fmt.Sprintf("The answer is %d: the shark eats %s. No hunt scores more, in a search of %s.",

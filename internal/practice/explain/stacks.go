@@ -7,7 +7,6 @@ import (
 	"strconv"
 
 	"github.com/boardbench/boardbench/internal/cli/ui"
-	"github.com/boardbench/boardbench/internal/practice/mistake"
 	"github.com/boardbench/boardbench/puzzle/stacks"
 )
 
@@ -27,7 +26,10 @@ func Game(g stacks.Game, turns Turns) (Replay, error) {
 	r := Replay{
 		Title:  fmt.Sprintf("stacks: %d pieces on a %d×%[2]d board", g.Count, g.Size),
 		Legend: "Each piece shows its number and direction. Places are (row,column), and stacks are listed from the bottom up.",
-		Size:   int(g.Size),
+		Colors: "Red reverses the pieces that land on it. Blue, which is striped, turns the mover round, as the edge does. " +
+			"The mover's cell is outlined, and the pieces that have just moved are yellow.",
+		Stage: "Turn",
+		Size:  int(g.Size),
 	}
 	for row := range g.Size {
 		for _, color := range g.Colors[row][:g.Size] {
@@ -43,16 +45,16 @@ func Game(g stacks.Game, turns Turns) (Replay, error) {
 		return Replay{}, fmt.Errorf("the game has no turn %d: its last is %d", first, lastPlayed)
 	}
 	if first == 1 {
-		r.Frames = append(r.Frames, Frame{"Start", "No piece has moved yet.", pieceSpots(g, start, stacks.Cell{})})
+		r.Frames = append(r.Frames, Frame{"Start", "No piece has moved yet.", pieceSpots(g, stacks.Move{After: start}), 0})
 	} else {
-		r.Frames = append(r.Frames, Frame{fmt.Sprint("After turn ", first-1), "", pieceSpots(g, moves[(first-1)*int(g.Count)-1].After, stacks.Cell{})})
+		r.Frames = append(r.Frames, Frame{fmt.Sprint("After turn ", first-1), "", pieceSpots(g, stacks.Move{After: moves[(first-1)*int(g.Count)-1].After}), first - 1})
 	}
 	abridged := turns.Brief && turns.Last == 0 && last*int(g.Count) > briefMoves
 	for _, move := range moves {
 		switch {
 		case move.Turn < first || move.Turn > last:
 		case !abridged || move.Turn == 1 || move.Turn >= last-1:
-			r.Frames = append(r.Frames, Frame{fmt.Sprintf("Turn %d, piece %d", move.Turn, move.Piece+1), narrate(g, move), pieceSpots(g, move.After, move.To)})
+			r.Frames = append(r.Frames, Frame{fmt.Sprintf("Turn %d, piece %d", move.Turn, move.Piece+1), narrate(g, move), pieceSpots(g, move), move.Turn})
 		case move.Turn == 2 && move.Piece == 0:
 			r.Frames = append(r.Frames, Frame{Heading: fmt.Sprintf("Turns 2 to %d are left out", last-2), Caption: fmt.Sprintf("To see them, give --turns 2-%d.", last-2)})
 		}
@@ -85,7 +87,7 @@ func (r *Replay) conclude(g stacks.Game, start stacks.Position, moves []stacks.M
 		seen[move.After] = move.Turn
 	}
 	r.Verdict = "The answer is -1: no cell holds four pieces within the limit of 1000 turns."
-	if late := mistake.Overtime(g, stacks.MaxTurns); late != stacks.Endless {
+	if late := stacks.SolveWithin(g, 2*stacks.MaxTurns).Answer; late != stacks.Endless {
 		r.Verdict += fmt.Sprintf(" Without the limit, the game would end in turn %d.", late)
 	}
 	return stacks.MaxTurns
@@ -134,7 +136,8 @@ func numbers(pieces []int, lastSeparator string) string {
 	return list(words, lastSeparator)
 }
 
-func pieceSpots(g stacks.Game, p stacks.Position, actor stacks.Cell) (spots []Spot) {
+func pieceSpots(g stacks.Game, m stacks.Move) (spots []Spot) {
+	p := m.After
 	for i, bottom := range p.Pieces[:g.Count] {
 		if p.Levels[i] > 0 {
 			continue
@@ -143,8 +146,8 @@ func pieceSpots(g stacks.Game, p stacks.Position, actor stacks.Cell) (spots []Sp
 		for _, j := range p.Stack(bottom.Cell) {
 			spot.Labels = append(spot.Labels, fmt.Sprint(j+1, pieceArrow(p.Pieces[j].Direction)))
 		}
-		if bottom.Cell == actor {
-			spot.Role = Actor
+		if bottom.Cell == m.To {
+			spot.Role, spot.Moved = Actor, m.Moved
 		}
 		spots = append(spots, spot)
 	}

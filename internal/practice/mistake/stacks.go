@@ -31,9 +31,6 @@ func Stacks() []Mistake[stacks.Game] {
 	}
 }
 
-// Overtime plays g by the rules, but for extra turns past the limit.
-func Overtime(g stacks.Game, extra int) int { return player{extraTurns: extra}.play(g) }
-
 // A player's zero value follows the rules.
 type player struct {
 	exactlyFour, checksAfterTurn, bounceUnchecked bool

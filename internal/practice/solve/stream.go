@@ -59,7 +59,7 @@ func Solve[C puzzle.Case](ctx context.Context, p suite.Puzzle[C], job Job) error
 		f.free <- &batch[C]{solved: make(chan struct{}, 1)}
 	}
 	for range job.Workers {
-		go work(p.NewSolver(job.Impl), f.toSolve)
+		go work(p.NewSolver(job.Impl).Solve, f.toSolve)
 	}
 	// A failed write does not wait for the feeder, which may be blocked on a terminal.
 	fed := make(chan error, 1)

@@ -21,7 +21,8 @@ func solve(t *testing.T, in io.Reader, out io.Writer, differs func(error)) error
 }
 
 func TestAnswersKeepTheirOrderUpToBadInput(t *testing.T) {
-	set := suite.Repeat(workload.Shark()[1].Load(), 40_000)
+	live, _ := workload.SharkNamed("live")
+	set := live.Load().Repeat(40_000)
 	var in, got, want strings.Builder
 	for i, b := range set.Cases {
 		in.WriteString(b.String())
@@ -35,7 +36,8 @@ func TestAnswersKeepTheirOrderUpToBadInput(t *testing.T) {
 
 // The test would deadlock if an answer waited for more input.
 func TestATypedCaseIsAnsweredAtOnce(t *testing.T) {
-	set := workload.Shark()[1].Load()
+	live, _ := workload.SharkNamed("live")
+	set := live.Load()
 	in, keyboard := io.Pipe()
 	screen, out := io.Pipe()
 	done := make(chan error)
@@ -55,7 +57,8 @@ func TestATypedCaseIsAnsweredAtOnce(t *testing.T) {
 }
 
 func TestAnExpectedAnswerMayArriveAfterItsCaseWasAnswered(t *testing.T) {
-	set := workload.Shark()[1].Load()
+	live, _ := workload.SharkNamed("live")
+	set := live.Load()
 	text := fmt.Sprintf("%s%d\n%s0\n%s", set.Cases[0], set.Answers[0], set.Cases[1], set.Cases[2])
 	want := fmt.Sprintf("[<stdin>:10: case 2 expects 0, but the answer is %d]", set.Answers[1])
 	for _, in := range []io.Reader{strings.NewReader(text), iotest.OneByteReader(strings.NewReader(text))} {
@@ -72,7 +75,8 @@ func TestAFailedWriteDoesNotWaitForInput(t *testing.T) {
 	defer keyboard.Close()
 	gone, out := io.Pipe()
 	gone.Close()
-	in := io.MultiReader(strings.NewReader(workload.Shark()[1].Load().Cases[0].String()), silent)
+	live, _ := workload.SharkNamed("live")
+	in := io.MultiReader(strings.NewReader(live.Load().Cases[0].String()), silent)
 	if err := solve(t, in, out, nil); !errors.Is(err, io.ErrClosedPipe) {
 		t.Errorf("got %v", err)
 	}

@@ -50,7 +50,13 @@ type check[C puzzle.Case] struct {
 
 // Check tests program. An error means that it could not be tested.
 func (s Subject[C]) Check(ctx context.Context, program Program, o Options) (Report, error) {
-	return s.check(ctx, program.try, o)
+	program, err := program.findInputName(ctx, s.hard[0].Input.String(), s.hard[0].Answer)
+	if err != nil {
+		return Report{}, err
+	}
+	report, err := s.check(ctx, program.try, o)
+	report.InputNames = program.inputNames
+	return report, err
 }
 
 func (s Subject[C]) check(ctx context.Context, try tryFunc, o Options) (Report, error) {
