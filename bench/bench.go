@@ -35,10 +35,13 @@ func everyWorkload(b *testing.B, name puzzle.Name, extra []impl.Implementation) 
 		}
 		impls = append(impls, im)
 	}
-	workloads := slices.DeleteFunc(suite.Workloads(), func(w suite.Workload) bool { return w.Puzzle != name })
-	for _, row := range suite.Cross(workloads, impls) {
+	for _, row := range suite.Cross(workloadsOf(name), impls) {
 		run(b, row.Path(), row)
 	}
+}
+
+func workloadsOf(name puzzle.Name) []suite.Workload {
+	return slices.DeleteFunc(suite.Workloads(), func(w suite.Workload) bool { return w.Puzzle != name })
 }
 
 func run(b *testing.B, name string, row suite.Row) {

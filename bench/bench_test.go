@@ -15,12 +15,16 @@ import (
 	"github.com/boardbench/boardbench/impl/hybrid"
 	"github.com/boardbench/boardbench/impl/parallel"
 	"github.com/boardbench/boardbench/internal/suite"
+	"github.com/boardbench/boardbench/internal/suite/steps"
 	"github.com/boardbench/boardbench/puzzle"
 	"github.com/boardbench/boardbench/workload"
 )
 
 func BenchmarkShark(b *testing.B)  { Shark(b) }
 func BenchmarkStacks(b *testing.B) { Stacks(b) }
+
+func BenchmarkSharkSteps(b *testing.B)  { ladder(b, puzzle.Shark) }
+func BenchmarkStacksSteps(b *testing.B) { ladder(b, puzzle.Stacks) }
 
 func BenchmarkSharkSingle(b *testing.B)  { single(b, "live") }
 func BenchmarkStacksSingle(b *testing.B) { single(b, "mixed") }
@@ -42,6 +46,12 @@ func rowsOf(b *testing.B, name string, impls []impl.Implementation) []suite.Row 
 		b.Fatal(err)
 	}
 	return rows
+}
+
+func ladder(b *testing.B, name puzzle.Name) {
+	for _, row := range steps.Rows(workloadsOf(name)) {
+		run(b, row.Path(), row)
+	}
 }
 
 func single(b *testing.B, name string) {
@@ -74,7 +84,7 @@ func threads[C puzzle.Case](b *testing.B, p suite.Puzzle[C], name string, size i
 	im := hybrid.Implementation()
 	for jobs := 1; jobs <= runtime.GOMAXPROCS(0); jobs *= 2 {
 		b.Run(fmt.Sprintf("workload=%s/threads=%d/impl=%s", name, jobs, im.Name), func(b *testing.B) {
-			set := suite.Repeat(named(p, name).Load(), size)
+			set := named(p, name).Load().Repeat(size)
 			got := make([]int, len(set.Cases))
 			suite.Loop(b, len(got), func() {
 				if err := solve(b.Context(), im, jobs, got, set.Cases); err != nil {
@@ -92,7 +102,7 @@ func parse[C puzzle.Case](b *testing.B, p suite.Puzzle[C], name string) {
 	printHashes()
 	for _, form := range []struct{ name, lineEnd string }{{"judge", "\n"}, {"loose", " \r\n"}} {
 		b.Run(fmt.Sprintf("workload=%s/form=%s", name, form.name), func(b *testing.B) {
-			want := suite.Repeat(named(p, name).Load(), 8192).Cases
+			want := named(p, name).Load().Repeat(8192).Cases
 			var text strings.Builder
 			for _, c := range want {
 				text.WriteString(strings.ReplaceAll(c.String(), "\n", form.lineEnd))

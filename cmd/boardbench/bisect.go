@@ -38,7 +38,7 @@ It exits 1 if a row got worse.`,
 		if err != nil {
 			return err
 		}
-		return cmp.Or(printAs(a, *format, result), result.Outcome())
+		return cmp.Or(a.printAs(*format, result), result.Outcome())
 	}
 	return cmd
 }

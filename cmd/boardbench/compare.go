@@ -6,12 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/boardbench/boardbench/internal/benchfile"
 	"github.com/boardbench/boardbench/internal/gate/compare"
 	"github.com/boardbench/boardbench/internal/gate/verdict"
 )
@@ -23,7 +23,7 @@ func (a app) compareCommand() *cobra.Command {
 		Long: `Compare measures the benchmarks of any Go module at NEW (default: the working
 tree, uncommitted changes included) against OLD (default: the merge base with
 the default branch). It samples the rows that the change can reach, over many
-random link layouts, and calls each slower, faster, same or inconclusive. It
+random link linkOrders, and calls each slower, faster, same or inconclusive. It
 exits 1 if a row is slower or allocates more, and says where the change went.`,
 		Example: `  boardbench compare
   boardbench compare v1.2.0..v1.3.0 --pkg ./codec --bench Decode --budget 90s
@@ -44,7 +44,7 @@ exits 1 if a row is slower or allocates more, and says where the change went.`,
 	flags.StringArrayVar(&o.Gates, "gate", nil, "a custom `unit` that counts as a regression too; repeatable")
 	maxDoubt := math.Inf(1)
 	flags.Func("max-doubt", "exit 2 if a slowdown above this many `percent` could be hiding", setPercent(&maxDoubt))
-	files := flags.Bool("files", false, "judge two saved files, OLD and NEW")
+	files := flags.Bool("files", false, "judge two saved files, OLD and NEW; - is standard input")
 	merge := flags.Bool("merge", false, "join the JSON files of all shards")
 	format := formatFlag(cmd, "table", "markdown", "json")
 	cmd.MarkFlagsMutuallyExclusive("files", "merge", "shard")
@@ -62,7 +62,7 @@ exits 1 if a row is slower or allocates more, and says where the change went.`,
 		o.Gates = slices.DeleteFunc(o.Gates, func(unit string) bool { return slices.Contains([]string{"ns/op", "sec/op", "B/op", "allocs/op"}, unit) })
 		switch {
 		case *files:
-			c, err = compareFiles(cmd, args, o)
+			c, err = a.compareFiles(cmd, args, o)
 		case *merge:
 			if err = arguments(1, unlimited)(cmd, args); err == nil {
 				c, err = verdict.Merge(args)
@@ -74,20 +74,24 @@ exits 1 if a row is slower or allocates more, and says where the change went.`,
 			return err
 		}
 		c.Judge()
-		return cmp.Or(printAs(a, *format, c), c.Outcome(maxDoubt))
+		return cmp.Or(a.printAs(*format, c), c.Outcome(maxDoubt))
 	}
 	return cmd
 }
 
-func compareFiles(cmd *cobra.Command, args []string, o *gateOptions) (*verdict.Comparison, error) {
+func (a app) compareFiles(cmd *cobra.Command, args []string, o *gateOptions) (*verdict.Comparison, error) {
 	if len(args) != 2 {
 		return nil, withHelpHint(cmd, errors.New("--files needs two files: OLD NEW"))
 	}
-	only, err := regexp.Compile(o.Bench)
+	only, err := benchfile.ParsePattern(o.Bench)
 	if err != nil {
 		return nil, err
 	}
-	c, err := verdict.FromFiles(args[0], args[1], only)
+	files, err := benchfile.ReadFiles(args, a.stdin)
+	if err != nil {
+		return nil, err
+	}
+	c, err := verdict.FromFiles(files[0], files[1], only)
 	if err == nil {
 		c.Threshold, c.Gates = o.Threshold, o.Gates
 	}

@@ -41,6 +41,9 @@ long game it prints the first turn and the last two, unless given --turns.`,
 		if err != nil {
 			return err
 		}
+		if err := a.checkOutput(e.page, append(args[1:], "-")[0]); err != nil {
+			return err
+		}
 		e.input, e.chosen, turns.Brief = a.inputs(args[1:])[0], cmd.Flags().Changed("case"), e.page == ""
 		if name == puzzle.Stacks {
 			return explainCase(e, suite.Stacks(), func(g stacks.Game) (explain.Replay, error) { return explain.Game(g, turns) })

@@ -17,8 +17,8 @@ import (
 
 var puzzleNames = []string{string(puzzle.Shark), string(puzzle.Stacks)}
 
-// selectionFlags adds the flags that choose rows, and returns the function that applies them.
-func (a app) selectionFlags(cmd *cobra.Command) func() ([]suite.Row, error) {
+// selectionFlags adds the flags that choose rows, and returns the function that reads them.
+func (a app) selectionFlags(cmd *cobra.Command) func() suite.Selection {
 	var s suite.Selection
 	var input string
 	flags := cmd.Flags()
@@ -30,11 +30,11 @@ func (a app) selectionFlags(cmd *cobra.Command) func() ([]suite.Row, error) {
 	complete(cmd, "puzzle", puzzleNames)
 	complete(cmd, "impl", a.implNames())
 	complete(cmd, "workload", workloadNames())
-	return func() ([]suite.Row, error) {
+	return func() suite.Selection {
 		if flags.Changed("input") {
 			s.Input = new(suite.NewInput(input, a.stdin))
 		}
-		return s.Rows(a.impls)
+		return s
 	}
 }
 
@@ -134,6 +134,9 @@ func (c count) Set(text string) error {
 	return nil
 }
 
+// forEver is longer than any job, and can still be multiplied without overflow.
+const forEver = 1000 * time.Hour
+
 // durationFlag adds a flag whose value is a positive duration.
 func durationFlag(cmd *cobra.Command, value *time.Duration, initial time.Duration, name, usage string) {
 	*value = initial
@@ -141,6 +144,7 @@ func durationFlag(cmd *cobra.Command, value *time.Duration, initial time.Duratio
 		if *value, err = time.ParseDuration(text); err != nil || *value <= 0 {
 			return errors.New("give a duration, such as 90s")
 		}
+		*value = min(*value, forEver)
 		return nil
 	})
 }

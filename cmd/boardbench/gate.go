@@ -15,9 +15,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/boardbench/boardbench/internal/cli/ui"
-	"github.com/boardbench/boardbench/internal/gate/bisect"
 	"github.com/boardbench/boardbench/internal/gate/compare"
-	"github.com/boardbench/boardbench/internal/gate/verdict"
 )
 
 // gateOptions are those of compare and bisect.
@@ -121,21 +119,4 @@ func (a app) runGate(cmd *cobra.Command, o *gateOptions, work func(context.Conte
 	ctx, stop := interruptible(cmd.Context())
 	defer stop()
 	return work(ctx)
-}
-
-// A finding is the result of compare or bisect.
-type finding interface {
-	*verdict.Comparison | *bisect.Result
-	Text(ui.Style) string
-	Markdown() string
-}
-
-func printAs[T finding](a app, format string, result T) error {
-	switch format {
-	case "markdown":
-		return a.print(result.Markdown())
-	case "json":
-		return printJSON(a, result)
-	}
-	return a.print(result.Text(a.style()))
 }

@@ -53,7 +53,7 @@ func change(ts *testscript.TestScript, _ bool, args []string) {
 // unharmed is exits for a command that must leave the current folder, its
 // .git and its ignored files as they are, and no temporary file.
 func unharmed(ts *testscript.TestScript, _ bool, args []string) {
-	unchanged := testenv.Watch(ts.MkAbs("."))
+	unchanged := testenv.Snapshot(ts.MkAbs("."))
 	exits(ts, false, args)
 	ts.Check(unchanged())
 	tidy(ts, false, nil)

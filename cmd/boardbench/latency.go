@@ -24,7 +24,7 @@ case, to tell slow cases from interrupted calls.`,
   boardbench latency --puzzle shark --format bench > latency.txt`,
 		Args: arguments(0, 0),
 	}
-	selected := a.selectionFlags(cmd)
+	selection := a.selectionFlags(cmd)
 	rounds, keep := 6, 10
 	countFlag(cmd, &rounds, 1000, "count", "rounds, each calling every case three times")
 	countFlag(cmd, &keep, unlimited, "keep", "slowest cases to save for each row")
@@ -32,7 +32,10 @@ case, to tell slow cases from interrupted calls.`,
 	format := formatFlag(cmd, "table", "bench")
 
 	cmd.RunE = func(*cobra.Command, []string) error {
-		rows, err := selected()
+		if err := a.checkOutput(*slowest, cmd.Flag("input").Value.String()); err != nil {
+			return err
+		}
+		rows, err := selection().Rows(a.impls)
 		if err != nil {
 			return err
 		}

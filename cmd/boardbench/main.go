@@ -4,7 +4,6 @@ package main
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"io"
 	"os"
@@ -20,9 +19,6 @@ import (
 	"github.com/boardbench/boardbench/impl/all"
 	"github.com/boardbench/boardbench/internal/cli/exit"
 	"github.com/boardbench/boardbench/internal/cli/ui"
-	"github.com/boardbench/boardbench/internal/gate/bisect"
-	"github.com/boardbench/boardbench/internal/gate/verdict"
-	"github.com/boardbench/boardbench/internal/suite/rank"
 )
 
 func main() {
@@ -53,7 +49,7 @@ on bad usage, bad input or a job that could not be done.`,
 		SilenceUsage:  true,
 	}
 	root.AddCommand(a.runCommand(), a.solveCommand(), a.listCommand(), a.genCommand(), a.compareCommand(), a.bisectCommand(),
-		a.latencyCommand(), a.profileCommand(), a.reportCommand(), a.explainCommand(), a.checkCommand())
+		a.latencyCommand(), a.profileCommand(), a.reportCommand(), a.explainCommand(), a.checkCommand(), a.countCommand())
 	root.SetFlagErrorFunc(withHelpHint)
 	root.SetUsageTemplate(strings.ReplaceAll(root.UsageTemplate(), ".FlagUsages ", fmt.Sprintf(".FlagUsagesWrapped %d ", ui.Columns)))
 	root.SetArgs(args)
@@ -69,17 +65,6 @@ on bad usage, bad input or a job that could not be done.`,
 
 // warn is the one way in which an error reaches the user.
 func (a app) warn(err error) { fmt.Fprintln(a.stderr, "boardbench:", ui.Clean(err.Error())) }
-
-func (a app) print(text string) error {
-	_, err := io.WriteString(a.stdout, text)
-	return err
-}
-
-func printJSON[T rank.Run | *verdict.Comparison | *bisect.Result](a app, value T) error {
-	encoder := json.NewEncoder(a.stdout)
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(value)
-}
 
 // interruptible turns Ctrl-C into the end of a context, for commands that have
 // processes and folders to tidy up. The others are simply killed.

@@ -9,6 +9,7 @@ import (
 	"github.com/boardbench/boardbench/internal/cli/ui"
 	"github.com/boardbench/boardbench/internal/suite"
 	"github.com/boardbench/boardbench/internal/suite/profile"
+	"github.com/boardbench/boardbench/internal/sys/atomicfile"
 )
 
 func (a app) profileCommand() *cobra.Command {
@@ -22,7 +23,7 @@ one workload of each puzzle: live and mixed.`,
   boardbench profile --input cases.txt --impl hybrid --duration 10s`,
 		Args: arguments(0, 0),
 	}
-	selected := a.selectionFlags(cmd)
+	selection := a.selectionFlags(cmd)
 	var duration time.Duration
 	durationFlag(cmd, &duration, 2*time.Second, "duration", "time for each row")
 	top := 8
@@ -30,7 +31,7 @@ one workload of each puzzle: live and mixed.`,
 	dir := cmd.Flags().String("out", "profiles", "`folder` for the pprof files")
 
 	cmd.RunE = func(*cobra.Command, []string) error {
-		rows, err := selected()
+		rows, err := selection().Rows(a.impls)
 		if err != nil {
 			return err
 		}
@@ -41,7 +42,16 @@ one workload of each puzzle: live and mixed.`,
 		if err != nil {
 			return err
 		}
-		if err := profile.Save(profiles, *dir); err != nil {
+		files, err := profile.Files(profiles, *dir)
+		if err != nil {
+			return err
+		}
+		for _, file := range files {
+			if err := a.checkOutput(file.Path, cmd.Flag("input").Value.String()); err != nil {
+				return err
+			}
+		}
+		if err := atomicfile.WriteAll(files...); err != nil {
 			return err
 		}
 		return a.print(profile.Text(profiles, top, *dir, a.style()))

@@ -1,30 +1,46 @@
-// Package benchfile reads and writes the Go benchmark format with x/perf,
-// closing the gaps through which benchfmt would lose or misread results.
+// Package benchfile reads and writes the Go benchmark format.
+//
+// Reading has two stages. unwrap.go undoes whatever a CI system, a terminal or a
+// mail program did to the output of go test, and parse.go then reads that output.
 package benchfile
 
 import (
-	"bufio"
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
-	"math"
 	"os"
-	"regexp"
-	"strings"
+	"slices"
 
 	"golang.org/x/perf/benchfmt"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+
+	"github.com/boardbench/boardbench/internal/sys/text"
 )
 
-const maxLine = 16 << 20
+// The limits keep the cost of any input in bounds.
+const (
+	MaxMiB   = 256
+	maxLine  = 16 << 20
+	maxLines = 2_000_000 // that could matter
+	maxKeys  = 256
+)
 
-// ErrNoResults is the cause of the error for text without a single result.
-var ErrNoResults = errors.New("no benchmark results")
+// StdinName is what messages call standard input.
+const StdinName = "<stdin>"
 
-// ReadFile is Read for a file.
-func ReadFile(path string) ([]*benchfmt.Result, error) {
+// A File is a saved run.
+type File struct {
+	Name     string
+	Results  []*benchfmt.Result
+	Units    map[string]Unit
+	Warnings []string // each is a value that was lost
+	Failure  error    // the first sign that the run failed
+}
+
+// ReadFile is Read for a path, or for stdin if the path is "-".
+func ReadFile(path string, stdin io.Reader) (*File, error) {
+	if path == "-" {
+		return Read(stdin, StdinName)
+	}
 	f, err := os.Open(path)
 	if err != nil {
 		return nil, err
@@ -33,103 +49,39 @@ func ReadFile(path string) ([]*benchfmt.Result, error) {
 	return Read(f, path)
 }
 
-// Read returns the results in r, which errors call name. It takes any line
-// ending, UTF-16, and the chatter of go test -v. A failure, a damaged result
-// line and a lack of results are errors.
-func Read(r io.Reader, name string) ([]*benchfmt.Result, error) {
-	text, err := sift(r, name)
+// ReadFiles reads each of paths, of which one may be "-".
+func ReadFiles(paths []string, stdin io.Reader) (files []*File, err error) {
+	for i, path := range paths {
+		if path == "-" && slices.Contains(paths[:i], path) {
+			return nil, errors.New("standard input can be only one of the files")
+		}
+		file, err := ReadFile(path, stdin)
+		if err != nil {
+			return nil, err
+		}
+		files = append(files, file)
+	}
+	return files, nil
+}
+
+// Read returns the run in r, which messages call name. It has at least one result.
+func Read(r io.Reader, name string) (*File, error) {
+	saved, err := text.ReadAll(r, name, MaxMiB)
 	if err != nil {
 		return nil, err
 	}
-	var results []*benchfmt.Result
-	reader := benchfmt.NewReader(text, name)
-	for reader.Scan() {
-		switch record := reader.Result().(type) {
-		case *benchfmt.SyntaxError:
-			return nil, record
-		case *benchfmt.Result:
-			for _, v := range record.Values {
-				if math.IsNaN(v.Value) || math.IsInf(v.Value, 0) || v.Value < 0 && strings.HasPrefix(v.Unit, "sec/") {
-					_, line := record.Pos()
-					return nil, fmt.Errorf("%s:%d: %v is not a measurement", name, line, v.Value)
-				}
-			}
-			results = append(results, record.Clone())
-		}
-	}
-	if err := reader.Err(); err != nil {
+	lines, err := unwrap(string(saved), name)
+	if err != nil {
 		return nil, err
 	}
-	if len(results) == 0 {
-		return nil, fmt.Errorf("%s: %w", name, ErrNoResults)
+	file, err := parse(lines, name)
+	switch {
+	case err != nil:
+		return nil, err
+	case len(file.Results) > 0:
+		return file, nil
+	case file.Failure != nil:
+		return nil, file.Failure
 	}
-	return results, nil
+	return nil, fmt.Errorf("%s: no benchmark results", name)
 }
-
-var (
-	failure = regexp.MustCompile(`^(--- FAIL|FAIL(\s|$)|panic: |fatal error: )|^Benchmark\S*\s+(--- FAIL|panic: )`)
-	config  = regexp.MustCompile(`^[a-z][^\sA-Z:]*:(\s|$)`)
-
-	// go test prints a name, runs the benchmark and then prints its figures,
-	// so whatever the benchmark prints lands between the two, or before the name.
-	nameOnly    = regexp.MustCompile(`^(Benchmark\S*) *\t`)
-	figuresOnly = regexp.MustCompile(`^\d+\t *[\d.]+ \S+`)
-	wholeResult = regexp.MustCompile(`Benchmark\S*\s+\d+\s+\S+ \S+/op(\s|$)`)
-	resultStart = regexp.MustCompile(`^Benchmark[^a-z\s]\S*\s+\d+(\s+[-+.\d]|\s+(NaN|Inf)|\s*$)|^Benchmark\S*\s.*\sns/op`)
-)
-
-// sift keeps the configuration and result lines of r, and blanks the others so that line numbers hold.
-func sift(r io.Reader, name string) (io.Reader, error) {
-	var kept bytes.Buffer
-	lines := bufio.NewScanner(Decoded(r))
-	lines.Buffer(nil, maxLine)
-	lines.Split(splitLines)
-	pending := ""
-	number := 1
-	for ; lines.Scan(); number++ {
-		line := strings.TrimLeft(lines.Text(), "\ufeff ")
-		keep := ""
-		switch at := wholeResult.FindStringIndex(line); {
-		case strings.ContainsRune(line, 0):
-			return nil, fmt.Errorf("%s:%d: this is not a text file", name, number)
-		case failure.MatchString(line):
-			return nil, fmt.Errorf("%s:%d: the run failed: %.100s", name, number, strings.TrimSpace(line))
-		case at != nil:
-			keep, pending = line[at[0]:], ""
-		case resultStart.MatchString(line):
-			keep, pending = line, ""
-		case nameOnly.MatchString(line):
-			pending = nameOnly.FindStringSubmatch(line)[1]
-		case pending != "" && figuresOnly.MatchString(line):
-			keep, pending = pending+" "+line, ""
-		case pending == "" && config.MatchString(line) && len(line) < bufio.MaxScanTokenSize/2:
-			keep = strings.TrimSpace(line)
-		}
-		kept.WriteString(keep + "\n")
-	}
-	if errors.Is(lines.Err(), bufio.ErrTooLong) {
-		return nil, fmt.Errorf("%s:%d: the line is longer than the limit of %d MiB", name, number, maxLine>>20)
-	}
-	return &kept, lines.Err()
-}
-
-// splitLines is bufio.ScanLines for lines that may also end in a lone CR.
-func splitLines(data []byte, atEOF bool) (advance int, line []byte, err error) {
-	if end := bytes.IndexAny(data, "\r\n"); end >= 0 && data[end] == '\r' && end+1 < len(data) && data[end+1] != '\n' {
-		return end + 1, data[:end], nil
-	}
-	return bufio.ScanLines(data, atEOF)
-}
-
-// Decoded drops a byte order mark, and turns UTF-16, as PowerShell writes it, into UTF-8.
-func Decoded(r io.Reader) io.Reader {
-	buffered := bufio.NewReader(r)
-	var fallback transform.Transformer = transform.Nop
-	if start, _ := buffered.Peek(2); len(start) == 2 && start[0] != 0 && start[1] == 0 {
-		fallback = unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM).NewDecoder()
-	}
-	return transform.NewReader(buffered, unicode.BOMOverride(fallback))
-}
-
-// IsResult reports whether line ends in a whole result, whatever was printed before it.
-func IsResult(line []byte) bool { return wholeResult.Match(line) }

@@ -10,14 +10,12 @@ import (
 	"golang.org/x/perf/benchunit"
 )
 
-// Value returns r's figure in a unit as benchmarks print it, such as "ns/op".
-// benchfmt would offer it in seconds, unless it is 0.
+// Value returns r's figure in a unit as benchmarks print it, such as "ns/op",
+// even if the file has it in seconds.
 func Value(r *benchfmt.Result, unit string) (float64, bool) {
 	factor, tidy := benchunit.Tidy(1, unit)
 	for _, v := range r.Values {
 		switch {
-		case v.OrigUnit == unit:
-			return v.OrigValue, true
 		case v.Unit == unit:
 			return v.Value, true
 		case v.Unit == tidy:
@@ -34,6 +32,14 @@ func Part(name benchfmt.Name, key string) string {
 		if value, ok := strings.CutPrefix(string(part), "/"+key+"="); ok {
 			return value
 		}
+	}
+	return ""
+}
+
+// ProcsSuffix returns the "-N" at the end of a benchmark's name, or "".
+func ProcsSuffix(name benchfmt.Name) string {
+	if _, parts := name.Parts(); len(parts) > 0 && parts[len(parts)-1][0] == '-' {
+		return string(parts[len(parts)-1])
 	}
 	return ""
 }
@@ -59,20 +65,6 @@ func Format(results []*benchfmt.Result) []byte {
 		_ = w.Write(r) // a bytes.Buffer takes anything
 	}
 	return text.Bytes()
-}
-
-// GroupBy splits results by key, keeping the order in which the keys first appear.
-func GroupBy(results []*benchfmt.Result, key func(*benchfmt.Result) string) [][]*benchfmt.Result {
-	var groups [][]*benchfmt.Result
-	index := map[string]int{}
-	for _, r := range results {
-		k := key(r)
-		if _, seen := index[k]; !seen {
-			index[k], groups = len(groups), append(groups, nil)
-		}
-		groups[index[k]] = append(groups[index[k]], r)
-	}
-	return groups
 }
 
 // Add gives r a figure, without the decimals that no timing could claim.

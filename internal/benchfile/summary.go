@@ -3,9 +3,12 @@ package benchfile
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"golang.org/x/perf/benchfmt"
 	"golang.org/x/perf/benchmath"
+
+	"github.com/boardbench/boardbench/internal/cli/ui"
 )
 
 // A Summary is a median and its 95% confidence interval, which takes six samples or more.
@@ -20,32 +23,74 @@ type Interval struct {
 	High float64 `json:"high"`
 }
 
-// Summarize summarises a unit over the results that have it, if any do.
-func Summarize(results []*benchfmt.Result, unit string) (Summary, bool) {
-	var values []float64
+// LeastForInterval is the fewest samples that give a Summary its interval.
+const LeastForInterval = 6
+
+// Values returns the figures in a unit of the results that have it.
+func Values(results []*benchfmt.Result, unit string) (values []float64) {
 	for _, r := range results {
 		if v, ok := Value(r, unit); ok {
 			values = append(values, v)
 		}
 	}
+	return values
+}
+
+// Summarize summarises a unit over the results that have it, if any do.
+func Summarize(results []*benchfmt.Result, unit string) (Summary, bool) {
+	values := Values(results, unit)
 	if len(values) == 0 {
 		return Summary{}, false
 	}
-	s := benchmath.AssumeNothing.Summary(benchmath.NewSample(values, &benchmath.DefaultThresholds), 0.95)
-	if math.IsInf(s.Lo, 0) || math.IsInf(s.Hi, 0) {
-		return Summary{Median: s.Center}, true
-	}
-	return Summary{s.Center, &Interval{s.Lo, s.Hi}}, true
+	return SummaryOf(values), true
 }
 
-// Over returns s divided by other. Its interval is cautious: it sets each end
-// of one interval against the far end of the other.
-func (s Summary) Over(other Summary) Summary {
-	ratio := Summary{Median: s.Median / other.Median}
-	if s.Interval != nil && other.Interval != nil && other.Interval.Low > 0 {
-		ratio.Interval = &Interval{s.Interval.Low / other.Interval.High, s.Interval.High / other.Interval.Low}
+// Median returns the median of Summarize, or nil.
+func Median(results []*benchfmt.Result, unit string) *float64 {
+	if s, ok := Summarize(results, unit); ok {
+		return &s.Median
+	}
+	return nil
+}
+
+// SummaryOf summarises values, of which there must be some.
+func SummaryOf(values []float64) Summary {
+	s := benchmath.AssumeNothing.Summary(benchmath.NewSample(slices.Clone(values), &benchmath.DefaultThresholds), 0.95)
+	if math.IsInf(s.Lo, 0) || math.IsInf(s.Hi, 0) {
+		return Summary{Median: s.Center}
+	}
+	return Summary{s.Center, &Interval{s.Lo, s.Hi}}
+}
+
+// Ratio divides the medians of two rows' positive figures, which are in the order of their rounds.
+//
+// Its interval is that of the ratios within a round, from which a drift of the machine drops out.
+// If the rows have different numbers of rounds, it sets each end of one's interval against the far
+// end of the other's.
+func Ratio(above, below []float64) Summary {
+	a, b := SummaryOf(above), SummaryOf(below)
+	ratio := Summary{Median: a.Median / b.Median}
+	switch {
+	case a.Interval == nil || b.Interval == nil:
+	case len(above) != len(below):
+		ratio.Interval = &Interval{a.Interval.Low / b.Interval.High, a.Interval.High / b.Interval.Low}
+	default:
+		byRound := make([]float64, len(above))
+		for i := range byRound {
+			byRound[i] = above[i] / below[i]
+		}
+		paired := SummaryOf(byRound).Interval
+		ratio.Interval = &Interval{min(paired.Low, ratio.Median), max(paired.High, ratio.Median)}
 	}
 	return ratio
+}
+
+// Range returns the interval of a ratio, as in "1.95–2.10".
+func (s Summary) Range() string {
+	if s.Interval == nil {
+		return "?"
+	}
+	return ui.Number(s.Interval.Low) + "–" + ui.Number(s.Interval.High)
 }
 
 // Spread returns the farther end of the interval as a percentage, as benchstat gives it.

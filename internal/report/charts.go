@@ -15,36 +15,42 @@ import (
 	"github.com/boardbench/boardbench/internal/suite/rank"
 )
 
+// byWorkload groups the results of one family.
+const byWorkload = ".name,/workload"
+
+func titleOf(r *benchfmt.Result) string {
+	return rank.PuzzleOf(r) + "/" + benchfile.Part(r.Name, "workload")
+}
+
 // rankings leaves variants to their own section, unless they are all there is.
 func (b *builder) rankings(m *machine) []rank.Ranking {
 	rankings := rank.Rank(m.of(throughput), b.impls[0])
 	for i, r := range rankings {
 		rankings[i].Entries = slices.DeleteFunc(slices.Clone(r.Entries), func(e rank.Entry) bool { return plainBuild(r, e) != nil })
+		rankings[i].MarkTies()
 	}
 	return rankings
 }
 
+func timesLabel(x float64) string { return strconv.FormatFloat(x, 'g', 6, 64) + "×" }
+
 func (b *builder) speedups(m *machine) (cards []Card) {
-	times := func(x float64) string { return strconv.FormatFloat(x, 'g', 6, 64) + "×" }
 	for _, r := range b.rankings(m) {
-		// Without the baseline, the slowest stands in for it.
-		baseline, reference := b.impls[0], r.Entries[len(r.Entries)-1]
-		if reference.Speedup == nil {
-			baseline = reference.Label()
-			r.CompareWith(baseline)
-		}
 		var bars []chart.Bar
-		t := ui.NewTable("impl", "time/case>", ">", "speed-up>")
+		t := ui.NewTable("impl", "time/case>", ">", "vs "+r.Baseline+">", "")
 		for _, e := range r.Entries {
 			bar := chart.Bar{Label: e.Label(), Text: ui.Number(e.Speedup.Median) + "×", Value: e.Speedup.Median, Look: b.look(e.Impl)}
 			if interval := e.Speedup.Interval; interval != nil {
 				bar.Low, bar.High = interval.Low, interval.High
 			}
+			t.Add(e.Label(), ui.Time(e.Time.Median), e.Time.Spread(), bar.Text, "")
+			if e.TiedWith != "" {
+				bar.Text, t.Rows[len(bars)].Cells[4] = "≈ "+bar.Text, "≈ "+e.TiedWith
+			}
 			bars = append(bars, bar)
-			t.Add(e.Label(), ui.Time(e.Time.Median), e.Time.Spread(), bar.Text)
 		}
-		frame := chart.Frame{Title: r.Title(), Subtitle: joinWords(m.label, "speed-up over "+baseline+", log scale")}
-		cards = append(cards, Card{Title: r.Title(), Table: t, svg: chart.LogBars(frame, bars, 1, times)})
+		frame := chart.Frame{Title: r.Title(), Subtitle: joinWords(m.label, "speed-up over "+r.Baseline+", log scale")}
+		cards = append(cards, Card{Title: r.Title(), Table: t, svg: chart.LogBars(frame, bars, 1, timesLabel)})
 	}
 	return cards
 }
@@ -83,7 +89,7 @@ func (b *builder) latencies(m *machine) (cards []Card) {
 			},
 		})
 	}
-	for _, group := range benchfile.GroupBy(m.of(latencies), topic) {
+	for _, group := range benchfile.GroupBy(m.of(latencies), byWorkload) {
 		cards = append(cards, b.lineCard(group, "cases", joinWords(m.label, "time of one call, log scale"), columns))
 	}
 	return cards
@@ -92,7 +98,7 @@ func (b *builder) latencies(m *machine) (cards []Card) {
 // scaling charts the time per case against the number in a part of the name.
 func (b *builder) scaling(f family, key, subtitle string) func(*machine) []Card {
 	return func(m *machine) (cards []Card) {
-		for _, group := range benchfile.GroupBy(m.of(f), topic) {
+		for _, group := range benchfile.GroupBy(m.of(f), byWorkload) {
 			var sizes []float64
 			for _, r := range group {
 				sizes = append(sizes, numberIn(r, key))
@@ -102,7 +108,7 @@ func (b *builder) scaling(f family, key, subtitle string) func(*machine) []Card 
 				columns = append(columns, column{
 					chart.Tick{X: size, Label: fmt.Sprintf("%.0f", size)},
 					func(samples []*benchfmt.Result) (benchfile.Summary, bool) {
-						return benchfile.Summarize(slices.DeleteFunc(slices.Clone(samples), func(r *benchfmt.Result) bool { return numberIn(r, key) != size }), "ns/case")
+						return benchfile.Summarize(only(samples, func(r *benchfmt.Result) bool { return numberIn(r, key) == size }), "ns/case")
 					},
 				})
 			}
@@ -120,7 +126,7 @@ func (b *builder) lineCard(results []*benchfmt.Result, axis, subtitle string, co
 		ticks, cells = append(ticks, c.Tick), append(cells, []string{c.Label})
 	}
 	var lines []chart.Line
-	for _, samples := range benchfile.GroupBy(results, rank.LabelOf) {
+	for _, samples := range benchfile.GroupBy(results, rank.ByLabel) {
 		line := chart.Line{Label: rank.LabelOf(samples[0]), Look: b.look(benchfile.Part(samples[0].Name, "impl"))}
 		floor, _ := benchfile.Summarize(samples, "floor-ns")
 		for i, c := range columns {
@@ -137,6 +143,6 @@ func (b *builder) lineCard(results []*benchfmt.Result, axis, subtitle string, co
 	for _, row := range cells {
 		t.Add(row...)
 	}
-	title := rank.PuzzleOf(results[0]) + "/" + benchfile.Part(results[0].Name, "workload")
+	title := titleOf(results[0])
 	return Card{Title: title, Table: t, svg: chart.Lines(chart.Frame{Title: title, Subtitle: subtitle}, lines, ticks, ui.RoundTime)}
 }

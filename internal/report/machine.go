@@ -5,13 +5,10 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
-	"strconv"
-	"strings"
 
 	"golang.org/x/perf/benchfmt"
 
 	"github.com/boardbench/boardbench/internal/benchfile"
-	"github.com/boardbench/boardbench/internal/suite/rank"
 )
 
 // A machine is results that may share a table. Samples of one figure always
@@ -20,129 +17,108 @@ type machine struct {
 	label   string // "" if it is the only one
 	files   []string
 	results []*benchfmt.Result
+	topics  map[string]bool
+	config  map[string]string // the first value of each setting
+	setting string            // that tells its results from others in the same file
 }
 
 var identityKeys = []string{"cpu", "goos", "goarch", "go", "commit"}
 
-func identity(r *benchfmt.Result) string {
-	var values []string
-	for _, key := range identityKeys {
-		values = append(values, r.GetConfig(key))
-	}
-	return strings.Join(values, "\n")
-}
+// mostMachines keeps a report readable, and its cost linear.
+const mostMachines = 64
 
 // topic is what the results in one chart or table row have in common.
 func topic(r *benchfmt.Result) string {
-	if workload := benchfile.Part(r.Name, "workload"); workload != "" {
-		return string(r.Name.Base()) + " " + workload
+	if familyOf(r) != other {
+		return string(r.Name.Base()) + " " + benchfile.Part(r.Name, "workload")
 	}
 	return r.GetConfig("pkg") + " " + r.Name.String()
 }
 
-// setting is what may not differ between the samples of one figure.
-func setting(r *benchfmt.Result) string {
-	threads := ""
-	if _, parts := r.Name.Parts(); len(parts) > 0 && parts[len(parts)-1][0] == '-' {
-		threads = string(parts[len(parts)-1])
-	}
-	hash := ""
-	if benchfile.Part(r.Name, "workload") != "" {
-		hash = benchfile.WorkloadHash(r) + r.GetConfig("pkg")
-	}
-	return strings.Join([]string{identity(r), topic(r), threads, hash}, "\n")
+// byTopic splits results into those that are about the same.
+func byTopic(results []*benchfmt.Result) [][]*benchfmt.Result {
+	return slices.Concat(
+		benchfile.GroupBy(only(results, func(r *benchfmt.Result) bool { return familyOf(r) != other }), ".name,/workload,/gomaxprocs"),
+		benchfile.GroupBy(only(results, func(r *benchfmt.Result) bool { return familyOf(r) == other }), "pkg,.fullname"))
 }
 
-func readMachines(paths []string) ([]*machine, error) {
-	var machines []*machine
-	for _, path := range paths {
-		results, err := benchfile.ReadFile(path)
-		if err != nil {
-			return nil, err
+// A series is the results of one topic under one configuration.
+type series struct {
+	results []*benchfmt.Result
+	setting string // what sets it apart from the topic's other series, the machine aside
+}
+
+// byConfiguration splits a topic wherever the samples of one benchmark differ in a setting.
+// A build variant has a place within the topic's tables, so it splits nothing.
+func byConfiguration(results []*benchfmt.Result) (all []series) {
+	var keys []string
+	for _, samples := range benchfile.GroupBy(results, ".fullname,variant") {
+		keys = append(keys, benchfile.Varying(samples)...)
+	}
+	keys = slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(keys))), func(key string) bool { return slices.Contains(identityKeys, key) })
+	index := map[string]int{}
+	for _, r := range results {
+		setting := benchfile.Describe(r, keys)
+		key := fmt.Sprintln(benchfile.Describe(r, identityKeys), r.GetConfig("pkg"), benchfile.WorkloadHash(r), setting)
+		if _, seen := index[key]; !seen {
+			index[key], all = len(all), append(all, series{setting: setting})
 		}
-		for _, group := range benchfile.GroupBy(results, setting) {
-			at := slices.IndexFunc(machines, func(m *machine) bool { return m.accepts(group[0]) })
-			if at < 0 {
-				at, machines = len(machines), append(machines, new(machine))
+		all[index[key]].results = append(all[index[key]].results, r)
+	}
+	return all
+}
+
+func sortIntoMachines(files []*benchfile.File) (machines []*machine, err error) {
+	for _, file := range files {
+		for _, results := range byTopic(file.Results) {
+			for _, s := range byConfiguration(results) {
+				at := slices.IndexFunc(machines, func(m *machine) bool { return m.accepts(s) })
+				if at < 0 {
+					at, machines = len(machines), append(machines, &machine{topics: map[string]bool{}, config: map[string]string{}})
+				}
+				if len(machines) > mostMachines {
+					return nil, fmt.Errorf("%s: %s is under more than the limit of %d configurations, one being: %s",
+						file.Name, s.results[0].Name, mostMachines, cmp.Or(s.setting, benchfile.Describe(s.results[0], identityKeys)))
+				}
+				machines[at].add(filepath.Base(file.Name), s)
 			}
-			machines[at].add(filepath.Base(path), group)
 		}
 	}
 	if len(machines) > 1 {
 		for i, m := range machines {
-			m.label = fmt.Sprintf("#%d %s", i+1, cmp.Or(m.config("cpu"), m.files[0]))
+			m.label = joinWords(fmt.Sprintf("#%d %s", i+1, cmp.Or(m.config["cpu"], m.files[0])), m.setting)
 		}
 	}
 	return machines, nil
 }
 
-func (m *machine) accepts(r *benchfmt.Result) bool {
-	wanted := topic(r)
+func (m *machine) accepts(s series) bool {
+	first := s.results[0]
 	differs := func(key string) bool {
-		ours, theirs := m.config(key), r.GetConfig(key)
+		ours, theirs := m.config[key], first.GetConfig(key)
 		unstated := (ours == "" || theirs == "") && (key == "go" || key == "commit") // go test prints neither
 		return ours != theirs && !unstated
 	}
-	return !slices.ContainsFunc(identityKeys, differs) && !slices.ContainsFunc(m.results, func(other *benchfmt.Result) bool { return topic(other) == wanted })
+	return m.setting == s.setting && !m.topics[topic(first)] && !slices.ContainsFunc(identityKeys, differs)
 }
 
-func (m *machine) add(file string, results []*benchfmt.Result) {
+func (m *machine) add(file string, s series) {
 	if !slices.Contains(m.files, file) {
 		m.files = append(m.files, file)
 	}
-	m.results = append(m.results, results...)
-}
-
-func (m *machine) config(key string) string {
-	for _, r := range m.results {
-		if value := r.GetConfig(key); value != "" {
-			return value
+	m.results, m.setting = append(m.results, s.results...), s.setting
+	m.topics[topic(s.results[0])] = true
+	for _, r := range s.results {
+		for _, key := range append([]string{"cc"}, identityKeys...) {
+			m.config[key] = cmp.Or(m.config[key], r.GetConfig(key))
 		}
 	}
-	return ""
 }
-
-// A family is a kind of benchmark with a section of its own.
-type family int
-
-const (
-	other family = iota
-	throughput
-	latencies
-	batches
-	threads
-)
 
 func (m *machine) of(f family) []*benchfmt.Result {
-	return slices.DeleteFunc(slices.Clone(m.results), func(r *benchfmt.Result) bool { return familyOf(r) != f })
+	return only(m.results, func(r *benchfmt.Result) bool { return familyOf(r) == f })
 }
 
-// familyOf goes by what a result holds as well as by its name, so that a chart gets only figures it can draw.
-func familyOf(r *benchfmt.Result) family {
-	has := func(unit string) bool {
-		value, _ := benchfile.Value(r, unit)
-		return drawable(value)
-	}
-	puzzle := rank.PuzzleOf(r)
-	if puzzle == "" || benchfile.Part(r.Name, "impl") == "" || benchfile.Part(r.Name, "workload") == "" {
-		return other
-	}
-	switch suffix := string(r.Name.Base()[len(puzzle):]); {
-	case suffix == "" && has("ns/case"):
-		return throughput
-	case suffix == "Latency" && has("max-ns"):
-		return latencies
-	case suffix == "Batch" && has("ns/case") && drawable(numberIn(r, "batch")):
-		return batches
-	case suffix == "Threads" && has("ns/case") && drawable(numberIn(r, "threads")):
-		return threads
-	}
-	return other
-}
-
-func drawable(value float64) bool { return 1e-6 < value && value < 1e18 }
-
-func numberIn(r *benchfmt.Result, key string) float64 {
-	n, _ := strconv.Atoi(benchfile.Part(r.Name, key))
-	return float64(n)
+func only(results []*benchfmt.Result, keep func(*benchfmt.Result) bool) []*benchfmt.Result {
+	return slices.DeleteFunc(slices.Clone(results), func(r *benchfmt.Result) bool { return !keep(r) })
 }

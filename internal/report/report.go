@@ -11,16 +11,33 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/boardbench/boardbench/internal/benchfile"
 	"github.com/boardbench/boardbench/internal/cli/ui"
 	"github.com/boardbench/boardbench/internal/report/chart"
+	"github.com/boardbench/boardbench/internal/suite/rank"
 	"github.com/boardbench/boardbench/internal/sys/atomicfile"
 )
 
 // A Section is cards on one subject.
 type Section struct {
 	Title, Intro string
+	Notes        []string
 	Cards        []Card
-	Wide         bool // its tables need the page's whole width
+	Width        width // that its tables need
+}
+
+// A width is a class in the page's style sheet.
+type width string
+
+const (
+	halfPage  width = "half"
+	wholePage width = "wide"
+)
+
+// A page is the whole report.
+type page struct {
+	Warnings, Findings []string
+	Sections           []Section
 }
 
 // A Card is a table of one machine's figures, and perhaps a chart of them.
@@ -52,53 +69,55 @@ type builder struct {
 	files    map[string]bool
 }
 
-// Write reads every file before it writes anything, so that bad input leaves an
-// earlier report whole. impls names the known implementations, the baseline first.
-func Write(paths []string, dir string, impls []string) error {
-	machines, err := readMachines(paths)
+// Make returns the files of the report, in dir. impls names the known implementations, the baseline first.
+func Make(runs []*benchfile.File, dir string, impls []string) ([]atomicfile.File, error) {
+	machines, err := sortIntoMachines(runs)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	b := &builder{machines: machines, impls: slices.Insert(slices.Clone(impls), 1, outsideBaseline), files: map[string]bool{}}
-	sections := slices.DeleteFunc(b.sections(), func(s Section) bool { return len(s.Cards) == 0 })
+	b := &builder{machines: machines, impls: slices.Insert(slices.Clone(impls), 1, rank.PlainC), files: map[string]bool{}}
+	p := page{Findings: b.findings(), Sections: slices.DeleteFunc(b.sections(), func(s Section) bool { return len(s.Cards) == 0 })}
+	for _, run := range runs {
+		if run.Failure != nil {
+			p.Warnings = append(p.Warnings, run.Failure.Error())
+		}
+		p.Warnings = append(p.Warnings, run.Warnings...)
+	}
 
-	var page bytes.Buffer
-	if err := template.Must(template.New("").Parse(pageTemplate)).Execute(&page, sections); err != nil {
-		return err
+	var html bytes.Buffer
+	if err := template.Must(template.New("").Parse(pageTemplate)).Execute(&html, p); err != nil {
+		return nil, err
 	}
 	files := []atomicfile.File{
-		{Path: filepath.Join(dir, "index.html"), Data: page.Bytes()},
-		{Path: filepath.Join(dir, "report.md"), Data: markdown(sections)},
+		{Path: filepath.Join(dir, "index.html"), Data: []byte(ui.Clean(html.String()))},
+		{Path: filepath.Join(dir, "report.md"), Data: p.markdown()},
 	}
-	for _, section := range sections {
+	for _, section := range p.Sections {
 		for _, card := range section.Cards {
 			if card.svg != "" {
 				files = append(files, atomicfile.File{Path: filepath.Join(dir, card.file), Data: []byte(card.svg)})
 			}
 		}
 	}
-	return atomicfile.WriteAll(files...)
+	return files, nil
 }
 
 //go:embed page.html
 var pageTemplate string
 
-// outsideBaseline is the name under which the plain C solvers are recorded.
-const outsideBaseline = "c"
-
 // cards gathers each machine's cards, and sets those with one title next to each other.
 func (b *builder) cards(kind string, ofMachine func(*machine) []Card) (cards []Card) {
-	var titles []string
+	places := map[string]int{}
 	for _, m := range b.machines {
 		for _, card := range ofMachine(m) {
-			if !slices.Contains(titles, card.Title) {
-				titles = append(titles, card.Title)
+			if _, seen := places[card.Title]; !seen {
+				places[card.Title] = len(places)
 			}
 			card.Machine, card.file = m.label, b.fileName(kind+"-"+card.Title)
 			cards = append(cards, card)
 		}
 	}
-	slices.SortStableFunc(cards, func(x, y Card) int { return slices.Index(titles, x.Title) - slices.Index(titles, y.Title) })
+	slices.SortStableFunc(cards, func(x, y Card) int { return places[x.Title] - places[y.Title] })
 	return cards
 }
 
@@ -121,10 +140,22 @@ func (b *builder) look(impl string) chart.Look {
 	return chart.Look(slices.Index(b.impls, impl))
 }
 
-func markdown(sections []Section) []byte {
+func (p page) markdown() []byte {
 	out := bytes.NewBufferString("# boardbench report\n")
-	for _, section := range sections {
-		fmt.Fprintf(out, "\n## %s\n\n%s\n", section.Title, ui.EscapeMarkdown(section.Intro))
+	for _, warning := range p.Warnings {
+		fmt.Fprintf(out, "\n> %s\n", ui.EscapeMarkdown(warning))
+	}
+	if len(p.Findings) > 0 {
+		out.WriteString("\n")
+	}
+	for _, finding := range p.Findings {
+		fmt.Fprintf(out, "- %s\n", ui.EscapeMarkdown(finding))
+	}
+	for _, section := range p.Sections {
+		fmt.Fprintf(out, "\n## %s\n", section.Title)
+		for _, paragraph := range append([]string{section.Intro}, section.Notes...) {
+			fmt.Fprintf(out, "\n%s\n", ui.EscapeMarkdown(paragraph))
+		}
 		for _, card := range section.Cards {
 			if heading := card.Heading(); heading != "" {
 				fmt.Fprintf(out, "\n### %s\n", ui.EscapeMarkdown(heading))

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/boardbench/boardbench/internal/benchfile"
+	"github.com/boardbench/boardbench/internal/sys/atomicfile"
 	"github.com/boardbench/boardbench/internal/testenv"
 )
 
@@ -16,15 +18,73 @@ func rows(name string, ns float64) string {
 }
 
 func write(t *testing.T, files ...string) (dir string) {
-	var paths []string
+	var runs []*benchfile.File
 	for i, text := range files {
-		paths = append(paths, testenv.Write(t, t.TempDir(), fmt.Sprint(i, ".txt"), text))
+		run, err := benchfile.Read(strings.NewReader(text), fmt.Sprint(i, ".txt"))
+		if err != nil {
+			t.Fatal(err)
+		}
+		runs = append(runs, run)
 	}
 	dir = t.TempDir()
-	if err := Write(paths, dir, []string{"slow", "fast"}); err != nil {
+	made, err := Make(runs, dir, []string{"slow", "fast"})
+	if err == nil {
+		err = atomicfile.WriteAll(made...)
+	}
+	if err != nil {
 		t.Fatal(err)
 	}
 	return dir
+}
+
+func wantIn(t *testing.T, dir string, phrases ...string) {
+	t.Helper()
+	text := testenv.Read(t, filepath.Join(dir, "report.md"))
+	for _, phrase := range phrases {
+		if !strings.Contains(text, phrase) {
+			t.Errorf("the report lacks %q:\n%s", phrase, text)
+		}
+	}
+}
+
+func TestFindingsComeFromTheData(t *testing.T) {
+	text := strings.ReplaceAll(rows("Shark/workload=a/impl=slow", 900), "0 allocs", "7 allocs") + rows("Shark/workload=a/impl=fast", 9) + rows("Shark/workload=a/impl=avx2", 9.1) +
+		rows("Stacks/workload=b/impl=slow", 900) + rows("Stacks/workload=b/impl=fast", 90) + rows("SharkSteps/workload=a/step=deep", 900) + rows("SharkSteps/workload=a/step=flat", 300)
+	for batch, ns := range map[int]float64{1: 50, 2: 200, 8: 99, 32: 10} {
+		text += rows(fmt.Sprint("SharkBatch/workload=a/batch=", batch, "/impl=avx2"), ns) + rows(fmt.Sprint("SharkBatch/workload=a/batch=", batch, "/impl=fast"), 100)
+	}
+	wantIn(t, write(t, text), "fast is the fastest on 1 of 2 workloads, and tied for first on 1. It is 10.0 to 100 times as fast as slow.",
+		"from a batch of 8 on", "Only slow (up to 7.00 times a case) allocates.", `buys most is "flat"`, "ladder-shark-a.svg", "≈ fast", "--pair impl=fast,avx2")
+}
+
+func TestTheFirstRowStandsInForTheBaseline(t *testing.T) {
+	wantIn(t, write(t, rows("Shark/workload=a/impl=first", 20)+rows("Shark/workload=a/impl=slowest", 80)), "faster than first each", "| vs first |", "0.250×")
+}
+
+func TestSettingsAreNeverPooled(t *testing.T) {
+	wantIn(t, write(t, "mode: a\n"+rows("Sum", 10)+"mode: b\n"+rows("Sum", 30)+"panic: x\n"), "mode=a", "| Sum | 10.0 ns", "mode=b", "| Sum | 30.0 ns", "30.0\u00a0ns/case", "> 0.txt:15: the run failed")
+}
+
+// crowded has the widest tables and the closest lines that the suite gives.
+func crowded(t *testing.T) string {
+	text := rows("SharkSingle/workload=live/with=a-name-that-is-longer-than-a-phone-is-wide/impl=structs", 8000)
+	for _, impl := range []string{"structs", "arena", "bitpack", "memo", "avx2", "hybrid", "another"} {
+		text += "BenchmarkSharkLatency/workload=w/impl=" + impl + " 1 1234 p50-ns 2345 p90-ns 34567 p99-ns 456789 p99.9-ns 567890 max-ns\n"
+	}
+	return testenv.Read(t, filepath.Join(write(t, text), "index.html"))
+}
+
+func TestInABrowser(t *testing.T) {
+	const cutTables = `page.document.querySelectorAll("details").forEach(d => { d.open = true; });
+		const cut = selector => [...page.document.querySelectorAll(selector)].map(box => box.scrollWidth > box.clientWidth).join();`
+	const hiddenMarkers = `const markers = [...page.document.querySelectorAll(".marker")];
+		const hidden = markers.filter(m => { const r = m.getBoundingClientRect(); return page.document.elementFromPoint(r.x + r.width / 2, r.y + r.height / 2) !== m; });`
+	if got := testenv.Browse(t, crowded(t), 1280, cutTables+hiddenMarkers+`return cut("details .scroll") + "; " + hidden.length + " of " + markers.length;`); got != "false; 0 of 42" {
+		t.Errorf("on a laptop, the latency table is cut off, and so many markers are hidden: %s", got)
+	}
+	if got := testenv.Browse(t, crowded(t), 360, cutTables+`return cut(".wide .scroll") + " " + cut("html");`); got != "false false" {
+		t.Errorf("on a phone, the other benchmarks and the page are cut off: %s", got)
+	}
 }
 
 func TestMachinesAreNeverPooled(t *testing.T) {
@@ -48,13 +108,13 @@ func TestAnImplementationKeepsItsColour(t *testing.T) {
 }
 
 func TestNamesStayTextAndOddFiguresAreSurvived(t *testing.T) {
-	const name = `<script>&"x\xff|`
+	const name = "<script>&\"x\xff|\a\u202e"
 	dir := write(t, "cpu: "+name+"\npkg: "+name+"\n"+rows("Shark/workload=..\\"+name+"/impl="+name, 5)+rows("SharkBatch/workload=w/batch=1/impl="+name, 5)+
 		rows(name, 0)+rows("Shark/workload=w/impl=zero", 0)+rows("Shark/workload=w/impl=vast", 1e300)+rows("SharkThreads/workload=w/threads=0/impl=a", 1))
 	files, _ := filepath.Glob(filepath.Join(dir, "*"))
 	for _, file := range files {
 		text := testenv.Read(t, file)
-		if strings.Contains(text, "<script") || strings.Contains(text, "NaN") || strings.Contains(text, "Inf") {
+		if strings.Contains(text, "<script") || strings.ContainsAny(text, "\a\u202e") || strings.Contains(text, "NaN") || strings.Contains(text, "Inf") {
 			t.Errorf("%s has markup from a name, or a figure that is none", file)
 		}
 		if err := xml.Unmarshal([]byte(text), new(struct{})); filepath.Ext(file) == ".svg" && err != nil {

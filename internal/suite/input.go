@@ -9,11 +9,15 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"strings"
 
 	"github.com/boardbench/boardbench/internal/cli/exit"
 	"github.com/boardbench/boardbench/puzzle"
 	"github.com/boardbench/boardbench/workload"
 )
+
+// InputName is the name of the workload that an Input makes.
+const InputName = "input"
 
 // An Input is a user's file of cases, not yet opened.
 type Input struct {
@@ -129,8 +133,25 @@ func (p Puzzle[C]) answer(text io.Reader, file string) (Workload, error) {
 		hash.Write([]byte(found.Case.String()))
 	})
 	return Workload{
-		Puzzle: p.Name, Name: "input", About: file, Size: len(set.Cases),
+		Puzzle: p.Name, Name: InputName, About: file, Size: len(set.Cases),
 		Hash: func() string { return hex.EncodeToString(hash.Sum(nil)[:6]) },
 		Load: func() *Set { return p.erase(set) },
 	}, cmp.Or(err, difference)
+}
+
+// Answered makes a workload of cases in judge format whose answers are known.
+func Answered(name puzzle.Name, cases string, answers []int) (Workload, error) {
+	if name == puzzle.Shark {
+		return Shark().answered(cases, answers)
+	}
+	return Stacks().answered(cases, answers)
+}
+
+func (p Puzzle[C]) answered(cases string, answers []int) (Workload, error) {
+	set := workload.Set[C]{Answers: answers}
+	err := p.each(strings.NewReader(cases), "cases", func(found Found[C]) { set.Cases = append(set.Cases, found.Case) })
+	if err == nil && len(set.Cases) != len(answers) {
+		err = fmt.Errorf("%d cases have %d answers", len(set.Cases), len(answers))
+	}
+	return Workload{Puzzle: p.Name, Name: InputName, Size: len(answers), Load: func() *Set { return p.erase(set) }}, err
 }

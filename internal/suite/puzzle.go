@@ -7,6 +7,7 @@ import (
 	"io"
 
 	"github.com/boardbench/boardbench/impl"
+	"github.com/boardbench/boardbench/internal/cases/oracle"
 	"github.com/boardbench/boardbench/puzzle"
 	"github.com/boardbench/boardbench/puzzle/shark"
 	"github.com/boardbench/boardbench/puzzle/stacks"
@@ -19,8 +20,14 @@ type Puzzle[C puzzle.Case] struct {
 	WorkUnit  string
 	Workloads []workload.Workload[C]
 	NewReader func(r io.Reader, file string) puzzle.Reader[C]
-	Oracle    func(C) (answer, work int)
-	NewSolver func(impl.Implementation) func(dst []int, src []C)
+	Oracle    oracle.Func[C]
+	NewSolver func(impl.Implementation) Solver[C]
+}
+
+// A Solver is an implementation's solver of one puzzle.
+type Solver[C puzzle.Case] struct {
+	Solve    func(dst []int, src []C)
+	Reporter impl.Reporter // nil if it has no figures of its own
 }
 
 // Shark describes the shark puzzle.
@@ -30,11 +37,12 @@ func Shark() Puzzle[shark.Board] {
 		WorkUnit:  "states",
 		Workloads: workload.Shark(),
 		NewReader: shark.NewReader,
-		Oracle: func(b shark.Board) (int, int) {
-			outcome := shark.Solve(b)
-			return outcome.Answer, outcome.States
+		Oracle:    oracle.Shark,
+		NewSolver: func(im impl.Implementation) Solver[shark.Board] {
+			solver := im.NewShark()
+			reporter, _ := solver.(impl.Reporter)
+			return Solver[shark.Board]{solver.Shark, reporter}
 		},
-		NewSolver: func(im impl.Implementation) func([]int, []shark.Board) { return im.NewShark().Shark },
 	}
 }
 
@@ -45,10 +53,14 @@ func Stacks() Puzzle[stacks.Game] {
 		WorkUnit:  "turns",
 		Workloads: workload.Stacks(),
 		NewReader: stacks.NewReader,
-		Oracle: func(g stacks.Game) (int, int) {
-			outcome := stacks.Solve(g)
-			return outcome.Answer, outcome.Turns
+		Oracle:    oracle.Stacks,
+		NewSolver: func(im impl.Implementation) Solver[stacks.Game] {
+			solver := im.NewStacks()
+			reporter, _ := solver.(impl.Reporter)
+			return Solver[stacks.Game]{solver.Stacks, reporter}
 		},
-		NewSolver: func(im impl.Implementation) func([]int, []stacks.Game) { return im.NewStacks().Stacks },
 	}
 }
+
+// IsVector reports whether an implementation is one of those that use vectors and nothing else.
+func IsVector(name string) bool { return name == "avx2" || name == "neon" }

@@ -14,7 +14,8 @@ import (
 type Row struct {
 	Workload Workload
 	Impl     impl.Implementation
-	Batch    int // the cases in each call of the solver; 0 is all of them
+	Batch    int  // the cases in each call of the solver; 0 is all of them
+	IsStep   bool // Impl is a step of the ladder
 }
 
 // Name returns the row's benchmark name, without "Benchmark". A family such as
@@ -26,10 +27,14 @@ func (r Row) Name(family string) string {
 
 // Path returns the row's part of a benchmark name.
 func (r Row) Path() string {
+	path := "workload=" + r.Workload.Name
 	if r.Batch > 0 {
-		return fmt.Sprintf("workload=%s/batch=%d/impl=%s", r.Workload.Name, r.Batch, r.Impl.Name)
+		path += fmt.Sprint("/batch=", r.Batch)
 	}
-	return fmt.Sprintf("workload=%s/impl=%s", r.Workload.Name, r.Impl.Name)
+	if r.IsStep {
+		return path + "/step=" + r.Impl.Name
+	}
+	return path + "/impl=" + r.Impl.Name
 }
 
 // String names the row for people.
@@ -37,21 +42,24 @@ func (r Row) String() string {
 	return r.Impl.Name + " on " + r.Workload.String()
 }
 
-// A Runner is a row whose solver is warm and has answered every case rightly.
+// A Runner is a row with its solver and its cases.
 type Runner struct {
 	Row
 	Set *Set
 
-	solve    func(dst []int, first int)
-	reporter impl.Reporter // may be nil
-	got      []int
+	solver SetSolver
+	got    []int
 }
 
-// Verify returns a runner for r, or the finding that it answers wrongly.
+// NewRunner returns a runner whose answers the caller must Check.
+func (r Row) NewRunner() *Runner {
+	set := r.Workload.Load()
+	return &Runner{Row: r, Set: set, solver: set.NewSolver(r.Impl), got: make([]int, len(set.Answers))}
+}
+
+// Verify returns a runner that is warm and has answered every case rightly, or the finding that it has not.
 func (r Row) Verify() (*Runner, error) {
-	runner := &Runner{Row: r, Set: r.Workload.Load()}
-	runner.solve = runner.Set.NewSolver(runner.watchingReporter())
-	runner.got = make([]int, len(runner.Set.Answers))
+	runner := r.NewRunner()
 	runner.Pass()
 	return runner, runner.Check()
 }
@@ -69,22 +77,6 @@ func VerifyAll(rows []Row, progress func(share float64, doing string)) ([]*Runne
 	return runners, nil
 }
 
-// watchingReporter returns r.Impl, changed to note whether its solver is a Reporter.
-func (r *Runner) watchingReporter() impl.Implementation {
-	im := r.Impl
-	im.NewShark = func() impl.SharkSolver {
-		solver := r.Impl.NewShark()
-		r.reporter, _ = solver.(impl.Reporter)
-		return solver
-	}
-	im.NewStacks = func() impl.StacksSolver {
-		solver := r.Impl.NewStacks()
-		r.reporter, _ = solver.(impl.Reporter)
-		return solver
-	}
-	return im
-}
-
 // Pass solves every case once. It is one op of a benchmark, so that all
 // implementations and all samples do the same work.
 func (r *Runner) Pass() {
@@ -93,12 +85,12 @@ func (r *Runner) Pass() {
 		batch = r.Batch
 	}
 	for first := 0; first < len(r.got); first += batch {
-		r.solve(r.got[first:min(first+batch, len(r.got))], first)
+		r.solver.Solve(r.got[first:min(first+batch, len(r.got))], first)
 	}
 }
 
 // SolveOne solves case i alone.
-func (r *Runner) SolveOne(i int) { r.solve(r.got[i:i+1], i) }
+func (r *Runner) SolveOne(i int) { r.solver.Solve(r.got[i:i+1], i) }
 
 // Check compares the latest answers with the oracle's, and then wipes them, so
 // that a solver that stops writing cannot pass on old ones.
@@ -118,8 +110,8 @@ func (r *Runner) Check() error {
 func (r *Runner) Bench(b *testing.B) error {
 	Loop(b, len(r.got), r.Pass)
 	b.ReportMetric(r.Set.Work, r.Set.WorkUnit+"/case")
-	if r.reporter != nil {
-		r.reporter.Report(b.ReportMetric)
+	if r.solver.Reporter != nil {
+		r.solver.Reporter.Report(b.ReportMetric)
 	}
 	return r.Check()
 }

@@ -2,7 +2,6 @@ package suite
 
 import (
 	"iter"
-	"slices"
 	"sync"
 
 	"github.com/boardbench/boardbench/impl"
@@ -30,11 +29,16 @@ type Set struct {
 	WorkUnit string
 
 	// Text returns case i in judge format.
-	Text func(i int) string
-	// NewSolver returns a function that answers len(dst) cases, starting at first.
-	NewSolver func(impl.Implementation) func(dst []int, first int)
+	Text      func(i int) string
+	NewSolver func(impl.Implementation) SetSolver
 
 	repeated func(size int) *Set
+}
+
+// A SetSolver is a Solver that is bound to a Set.
+type SetSolver struct {
+	Solve    func(dst []int, first int) // answers len(dst) cases, starting at first
+	Reporter impl.Reporter
 }
 
 // Workloads returns the named workloads of both puzzles.
@@ -73,18 +77,13 @@ func (p Puzzle[C]) erase(set workload.Set[C]) *Set {
 		Work:     float64(set.Work) / float64(len(set.Cases)),
 		WorkUnit: p.WorkUnit,
 		Text:     func(i int) string { return set.Cases[i].String() },
-		NewSolver: func(im impl.Implementation) func([]int, int) {
-			solve := p.NewSolver(im)
-			return func(dst []int, first int) { solve(dst, set.Cases[first:first+len(dst)]) }
+		NewSolver: func(im impl.Implementation) SetSolver {
+			solver := p.NewSolver(im)
+			solve := solver.Solve
+			return SetSolver{func(dst []int, first int) { solve(dst, set.Cases[first:first+len(dst)]) }, solver.Reporter}
 		},
-		repeated: func(size int) *Set { return p.erase(Repeat(set, size)) },
+		repeated: func(size int) *Set { return p.erase(set.Repeat(size)) },
 	}
-}
-
-// Repeat returns whole copies of set, enough to hold at least size cases.
-func Repeat[C puzzle.Case](set workload.Set[C], size int) workload.Set[C] {
-	copies := (size + len(set.Cases) - 1) / len(set.Cases)
-	return workload.Set[C]{Cases: slices.Repeat(set.Cases, copies), Answers: slices.Repeat(set.Answers, copies), Work: set.Work * copies}
 }
 
 // Typical names the workload that stands for a puzzle where only one can.

@@ -46,8 +46,8 @@ func Lay(t testing.TB, dir, archive string) {
 	}
 }
 
-// Watch returns a function that says what has been written to dir since.
-func Watch(dir string) (unchanged func() error) {
+// Snapshot returns a function that says what has been written to dir since.
+func Snapshot(dir string) (unchanged func() error) {
 	before, firstErr := stateOf(dir)
 	return func() error {
 		after, err := stateOf(dir)

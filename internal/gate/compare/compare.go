@@ -1,5 +1,5 @@
 // Package compare leads a comparison through its steps: copy both sides (tree),
-// compile them (build), see what the change can reach (reach, survey), sample
+// compile them (build), see what the change can reach (reach, roster), sample
 // that (sample), judge it (verdict), and say where a regression went (why).
 // docs/verdicts.md explains the design.
 package compare

@@ -9,8 +9,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/boardbench/boardbench/internal/gate/roster"
 	"github.com/boardbench/boardbench/internal/gate/sample"
-	"github.com/boardbench/boardbench/internal/gate/survey"
 	"github.com/boardbench/boardbench/internal/gate/verdict"
 	"github.com/boardbench/boardbench/internal/gate/why"
 )
@@ -29,7 +29,7 @@ func (m *Match) leavesTimeToExplain() bool {
 // HasLeastSamples reports whether every row to be sampled could be found slower.
 func (m *Match) HasLeastSamples() bool {
 	return !slices.ContainsFunc(m.sampled, func(r *sample.Row) bool {
-		return r.Result.Samples == nil || len(r.Result.Samples.Old) < verdict.MinLayouts(m.Family)
+		return r.Result.Samples == nil || len(r.Result.Samples.Old) < verdict.MinOrders(m.Family)
 	})
 }
 
@@ -50,7 +50,7 @@ func (m *Match) Explain(ctx context.Context, deadline time.Time, dir string) {
 		m.session.Report("explaining " + r.Result.Name)
 		var edited map[string]bool
 		for _, p := range m.packages {
-			if p.Sides[survey.New] == r.Sides[survey.New].Package && p.Change != nil {
+			if p.Sides[roster.New] == r.Sides[roster.New].Package && p.Change != nil {
 				edited = p.Change.Edited
 			}
 		}

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/boardbench/boardbench/internal/cli/ui"
-	"github.com/boardbench/boardbench/internal/gate/survey"
+	"github.com/boardbench/boardbench/internal/gate/roster"
 	"github.com/boardbench/boardbench/internal/gate/tree"
 	"github.com/boardbench/boardbench/internal/gate/verdict"
 )
@@ -19,10 +19,10 @@ func (m *Match) warnOfLimits(ctx context.Context) error {
 	for _, pair := range m.packages {
 		for _, p := range pair.Sides {
 			if p != nil && p.Compiled && !p.Shuffles() {
-				m.Warn(fmt.Sprintf("%s cannot link functions in a random order, which takes Go 1.23 or later. Every sample has the same layout, so a shift of the code can pass for a change of a few percent.", p.Toolchain.Version))
+				m.Warn(fmt.Sprintf("%s cannot link functions in a random order, which takes Go 1.23 or later. Every sample has the same link order, so a shift of the code can pass for a change of a few percent.", p.Toolchain.Version))
 			}
 		}
-		if p := pair.Sides[survey.New]; p != nil && p.Compiled && m.old != m.current {
+		if p := pair.Sides[roster.New]; p != nil && p.Compiled && m.old != m.current {
 			names, err := p.Unversioned(ctx)
 			if err != nil {
 				return err
@@ -30,7 +30,7 @@ func (m *Match) warnOfLimits(ctx context.Context) error {
 			unversioned = append(unversioned, names...)
 		}
 		if pair.Change != nil && pair.Change.Everywhere != nil && !m.session.All {
-			m.Warn(fmt.Sprintf("Every row of %s counts as touched, as %v.", pair.Sides[survey.New].ImportPath, pair.Change.Everywhere))
+			m.Warn(fmt.Sprintf("Every row of %s counts as touched, as %v.", pair.Sides[roster.New].ImportPath, pair.Change.Everywhere))
 		}
 	}
 	m.warnOf("Both sides are built from the same %s, which git does not track here, so a change in that cannot be seen.", unversioned)
@@ -45,7 +45,7 @@ func (m *Match) warnOfLimits(ctx context.Context) error {
 		m.Warn("To run added benchmarks against the old code as well, give --new-benchmarks.")
 	}
 	for _, row := range m.sampled {
-		for unit, value := range row.Sides[survey.New].First.Values {
+		for unit, value := range row.Sides[roster.New].First.Values {
 			if math.IsNaN(value) || math.IsInf(value, 0) {
 				m.Warn(fmt.Sprintf("Values of %s that are NaN or infinite are left out.", unit))
 			}

@@ -11,8 +11,8 @@ import (
 	"github.com/boardbench/boardbench/internal/gate/build"
 	"github.com/boardbench/boardbench/internal/gate/harness"
 	"github.com/boardbench/boardbench/internal/gate/reach"
+	"github.com/boardbench/boardbench/internal/gate/roster"
 	"github.com/boardbench/boardbench/internal/gate/sample"
-	"github.com/boardbench/boardbench/internal/gate/survey"
 	"github.com/boardbench/boardbench/internal/gate/verdict"
 )
 
@@ -22,14 +22,14 @@ type Match struct {
 
 	session      *Session
 	old, current *Version
-	packages     []survey.Package
+	packages     []roster.Package
 	sampled      []*sample.Row // of this shard
 }
 
 // Match builds two versions whose packages have been found, and finds their rows.
 func (s *Session) Match(ctx context.Context, old, current *Version) (*Match, error) {
 	m := &Match{session: s, old: old, current: current, Comparison: &verdict.Comparison{
-		Method: verdict.Layouts, Old: s.describe(ctx, old), New: s.describe(ctx, current), Threshold: s.Threshold, Gates: s.Gates, Shard: s.Shard,
+		Method: verdict.Paired, Old: s.describe(ctx, old), New: s.describe(ctx, current), Threshold: s.Threshold, Gates: s.Gates, Shard: s.Shard,
 	}}
 	if err := m.pairPackages(ctx); err != nil {
 		return nil, err
@@ -46,12 +46,12 @@ func (s *Session) Match(ctx context.Context, old, current *Version) (*Match, err
 	if s.Iterations > 0 {
 		longRun = harness.Times(s.Iterations)
 	}
-	finder := &survey.Survey{Settings: s.settings(), Bench: s.bench, Procs: s.Procs, All: s.All, LongRun: longRun, Lanes: s.lanes, Progress: s.Report}
+	finder := &roster.Finder{Settings: s.settings(), Bench: s.bench, Procs: s.Procs, All: s.All, LongRun: longRun, Lanes: s.lanes, Progress: s.Report}
 	rows, err := finder.Rows(ctx, m.packages)
 	if err != nil {
 		return nil, err
 	}
-	if !slices.ContainsFunc(rows, func(r *survey.Row) bool { return r.Sides[survey.New].Package != nil }) {
+	if !slices.ContainsFunc(rows, func(r *roster.Row) bool { return r.Sides[roster.New].Package != nil }) {
 		return nil, s.nothingMatched(current)
 	}
 	if s.Pair != nil {
@@ -69,7 +69,7 @@ func (s *Session) Match(ctx context.Context, old, current *Version) (*Match, err
 func (m *Match) pairPackages(ctx context.Context) error {
 	unpaired := func(same func(*build.Package) bool) *build.Package {
 		for _, p := range m.old.Packages {
-			if same(p) && !slices.ContainsFunc(m.packages, func(pair survey.Package) bool { return pair.Sides[survey.Old] == p }) {
+			if same(p) && !slices.ContainsFunc(m.packages, func(pair roster.Package) bool { return pair.Sides[roster.Old] == p }) {
 				return p
 			}
 		}
@@ -80,15 +80,15 @@ func (m *Match) pairPackages(ctx context.Context) error {
 		if m.old != m.current {
 			old = unpaired(func(o *build.Package) bool { return o.ImportPath == p.ImportPath })
 		}
-		m.packages = append(m.packages, survey.Package{Sides: [2]*build.Package{old, p}})
+		m.packages = append(m.packages, roster.Package{Sides: [2]*build.Package{old, p}})
 	}
 	for i := range m.packages {
 		sides := &m.packages[i].Sides
-		if folder := sides[survey.New].Folder(); sides[survey.Old] == nil && m.old != m.current && filepath.IsLocal(folder) {
+		if folder := sides[roster.New].Folder(); sides[roster.Old] == nil && m.old != m.current && filepath.IsLocal(folder) {
 			if err := m.old.Find(ctx, filepath.Join(m.old.Root, folder), true); err != nil {
 				return err
 			}
-			sides[survey.Old] = unpaired(func(o *build.Package) bool { return o.Folder() == folder })
+			sides[roster.Old] = unpaired(func(o *build.Package) bool { return o.Folder() == folder })
 		}
 	}
 	for m.old != m.current {
@@ -96,7 +96,7 @@ func (m *Match) pairPackages(ctx context.Context) error {
 		if removed == nil {
 			break
 		}
-		m.packages = append(m.packages, survey.Package{Sides: [2]*build.Package{removed, nil}})
+		m.packages = append(m.packages, roster.Package{Sides: [2]*build.Package{removed, nil}})
 	}
 	for _, pair := range m.packages {
 		if err := build.SeparateTwins(slices.DeleteFunc(slices.Clone(pair.Sides[:]), func(p *build.Package) bool { return p == nil || p.Compiled })...); err != nil {
@@ -111,24 +111,24 @@ func (m *Match) findChanges(ctx context.Context) {
 		return // the runtime and any code may read it
 	}
 	files := m.old.contents.Differences(m.current.contents)
-	var pairs []*survey.Package
+	var pairs []*roster.Package
 	for i, pair := range m.packages {
-		if m.session.selects(pair.Sides[survey.Old]) && m.session.selects(pair.Sides[survey.New]) {
+		if m.session.selects(pair.Sides[roster.Old]) && m.session.selects(pair.Sides[roster.New]) {
 			pairs = append(pairs, &m.packages[i])
 		}
 	}
-	_ = sample.Each(ctx, m.session.lanes, pairs, func(ctx context.Context, _ int, pair *survey.Package) error {
-		pair.Change = reach.Between(ctx, pair.Sides[survey.Old], pair.Sides[survey.New], files)
+	_ = sample.Each(ctx, m.session.lanes, pairs, func(ctx context.Context, _ int, pair *roster.Package) error {
+		pair.Change = reach.Between(ctx, pair.Sides[roster.Old], pair.Sides[roster.New], files)
 		return nil
 	})
 }
 
 // takeShard deals the rows out in the order of their names, which every shard
 // agrees on, and the rows to be sampled apart from the others.
-func (m *Match) takeShard(rows []*survey.Row) {
-	mine := map[*survey.Row]bool{}
+func (m *Match) takeShard(rows []*roster.Row) {
+	mine := map[*roster.Row]bool{}
 	dealt := map[bool]int{}
-	for _, r := range slices.SortedFunc(slices.Values(rows), func(a, b *survey.Row) int { return a.Compare(b.ID) }) {
+	for _, r := range slices.SortedFunc(slices.Values(rows), func(a, b *roster.Row) int { return a.Compare(b.ID) }) {
 		sampled := r.Verdict == ""
 		mine[r] = m.Shard == nil || dealt[sampled]%m.Shard.Count == m.Shard.Index-1
 		dealt[sampled]++

@@ -5,16 +5,16 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/boardbench/boardbench/internal/gate/survey"
+	"github.com/boardbench/boardbench/internal/gate/roster"
 	"github.com/boardbench/boardbench/internal/gate/verdict"
 )
 
 // match makes one row of each two whose names differ only in p's values.
-func (p Pair) match(rows []*survey.Row) (paired []*survey.Row, err error) {
-	byID := map[verdict.ID]*survey.Row{}
+func (p Pair) match(rows []*roster.Row) (paired []*roster.Row, err error) {
+	byID := map[verdict.ID]*roster.Row{}
 	var values []string
 	for _, r := range rows {
-		subject := r.Sides[survey.New]
+		subject := r.Sides[roster.New]
 		for part := range strings.SplitSeq(subject.Name, "/") {
 			value, hasKey := strings.CutPrefix(part, p.Key+"=")
 			if hasKey && !slices.Contains(values, value) {
@@ -26,7 +26,7 @@ func (p Pair) match(rows []*survey.Row) (paired []*survey.Row, err error) {
 			}
 			id := verdict.ID{Package: r.Package, Name: strings.Replace(r.Name, "/"+part, fmt.Sprintf("/%s=%s,%s", p.Key, p.Old, p.New), 1)}
 			if byID[id] == nil {
-				byID[id] = &survey.Row{Row: verdict.Row{ID: id}}
+				byID[id] = &roster.Row{Row: verdict.Row{ID: id}}
 				paired = append(paired, byID[id])
 			}
 			byID[id].Sides[side], byID[id].Crowded = subject, byID[id].Crowded || r.Crowded
@@ -40,7 +40,7 @@ func (p Pair) match(rows []*survey.Row) (paired []*survey.Row, err error) {
 		}
 	}
 	for _, r := range paired {
-		switch r.Verdict, r.Note = survey.Obstacle(r.Sides); r.Verdict {
+		switch r.Verdict, r.Note = roster.Obstacle(r.Sides); r.Verdict {
 		case verdict.Added:
 			r.Verdict, r.Note = verdict.NotCompared, fmt.Sprintf("it has no %s=%s", p.Key, p.Old)
 		case verdict.Removed:

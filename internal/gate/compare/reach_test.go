@@ -105,7 +105,7 @@ func TestEveryKindOfChangeIsReached(t *testing.T) {
 	}
 }
 
-func TestLayoutsDiffer(t *testing.T) {
+func TestOrdersDiffer(t *testing.T) {
 	if testenv.Need(t, "go", "git", "bash"); runtime.GOOS != "linux" {
 		t.Skip("it reads ELF")
 	}

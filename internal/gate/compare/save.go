@@ -9,8 +9,8 @@ import (
 	"golang.org/x/perf/benchfmt"
 
 	"github.com/boardbench/boardbench/internal/benchfile"
+	"github.com/boardbench/boardbench/internal/gate/roster"
 	"github.com/boardbench/boardbench/internal/gate/sample"
-	"github.com/boardbench/boardbench/internal/gate/survey"
 	"github.com/boardbench/boardbench/internal/gate/verdict"
 	"github.com/boardbench/boardbench/internal/sys/atomicfile"
 )
@@ -31,21 +31,21 @@ func (m *Match) save() error {
 		}
 		files = append(files, atomicfile.File{Path: filepath.Join(m.session.Out, name), Data: append([]byte(header), benchfile.Format(results)...)})
 	}
-	m.Benchstat = verdict.BenchstatCommand(files[survey.Old].Path, files[survey.New].Path)
+	m.Benchstat = verdict.BenchstatCommand(files[roster.Old].Path, files[roster.New].Path)
 	return atomicfile.WriteAll(files...)
 }
 
 func (m *Match) resultsOf(r *sample.Row, side int) (results []*benchfmt.Result) {
 	config := []benchfmt.Config{benchfile.Setting("pkg", r.Result.Package)}
-	settings := r.Sides[survey.New].Settings
+	settings := r.Sides[roster.New].Settings
 	for _, key := range slices.Sorted(maps.Keys(settings)) {
-		if settings[key] == r.Sides[survey.Old].Settings[key] {
+		if settings[key] == r.Sides[roster.Old].Settings[key] {
 			config = append(config, benchfile.Setting(key, settings[key]))
 		}
 	}
 	name := r.Result.Name
 	if len(m.session.Procs) <= 1 {
-		name += r.Sides[survey.New].Suffix
+		name += r.Sides[roster.New].Suffix
 	}
 	for _, s := range slices.Concat([][][]verdict.Sample{r.Result.Samples.Old, r.Result.Samples.New}[side]...) {
 		result := &benchfmt.Result{Config: config, Name: benchfmt.Name(name), Iters: r.N}

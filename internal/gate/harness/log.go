@@ -17,7 +17,7 @@ func (j Job) askProbe(cmd *exec.Cmd) (log probeLog, err error) {
 	}
 	cmd.Env = append(cmd.Env, j.Probe.Variable())
 	cmd.ExtraFiles = []*os.File{probe.LogFile: j.Into, probe.PeerFile: j.Peer}
-	if j.Probe.Mode == probe.Watch {
+	if j.Probe.Mode == probe.LogFiles {
 		log.File, err = os.CreateTemp(j.Package.Side.Private("."), "log")
 		cmd.ExtraFiles[probe.LogFile] = log.File
 	}

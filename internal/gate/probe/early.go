@@ -46,7 +46,7 @@ func init() {
 	}
 	Mode, patience, Narrow, N = words[0], number(words[2]), words[3] == "true", int(number(words[4]))
 	switch Mode {
-	case "watch":
+	case "files":
 		testlog.SetLogger(files{})
 	case "paired":
 		syscall.CloseOnExec(peer)

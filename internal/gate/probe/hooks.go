@@ -24,7 +24,7 @@ func probeEnter(b *B) {
 		if isRepeat := b.parent == nil && b.name != "Main"; isRepeat {
 			b.benchTime.n = benchprobe.N
 		}
-	case "watch":
+	case "files":
 		benchprobe.Log("run", b.name)
 	case "trial":
 		runtime.LockOSThread() // so that any other goroutine's work is another thread's

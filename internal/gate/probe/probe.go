@@ -20,15 +20,15 @@ type Mode string
 
 // The modes.
 const (
-	Watch   Mode = "watch"   // log the benchmarks that start and the files that are read
-	Trial   Mode = "trial"   // report the units Waiting and Elsewhere
-	Paired  Mode = "paired"  // use the CPU clock, and start timing when the peer does
-	Profile Mode = "profile" // write a CPU profile of the last benchmark's timed part
+	LogFiles Mode = "files"   // log the benchmarks that start and the files that are read
+	Trial    Mode = "trial"   // report the units Waiting and Elsewhere
+	Paired   Mode = "paired"  // use the CPU clock, and start timing when the peer does
+	Profile  Mode = "profile" // write a CPU profile of the last benchmark's timed part
 )
 
 // The files that a probed process inherits, by their place in exec.Cmd.ExtraFiles.
 const (
-	LogFile  = iota // for Watch and Profile
+	LogFile  = iota // for LogFiles and Profile
 	PeerFile        // a socket, for Paired
 )
 

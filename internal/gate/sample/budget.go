@@ -26,9 +26,9 @@ func (s *Sampler) linkTime(p *build.Package) time.Duration {
 	return cmp.Or(s.linkCosts[p], guess) / time.Duration(len(s.Lanes))
 }
 
-// lacks returns how many more layouts r needs before it could be found slower.
+// lacks returns how many more link orders r needs before it could be found slower.
 func (s *Sampler) lacks(r *Row) int {
-	return max(verdict.MinLayouts(s.Judge.Family)-len(r.samples.Old), 0)
+	return max(verdict.MinOrders(s.Judge.Family)-len(r.samples.Old), 0)
 }
 
 // timeToJudge is the least time in which all of rows could get a verdict.
@@ -82,7 +82,7 @@ func (s *Sampler) affordable(rows []*Row) (chosen []*Row) {
 	return chosen
 }
 
-// choose returns the rows for the next layouts, and how many pairs each may take.
+// choose returns the rows for the next link orders, and how many pairs each may take.
 // While time is short, it goes to the rows that could not yet fail.
 func (s *Sampler) choose(active []*Row) (rows []*Row, pairs int) {
 	rows = s.affordable(active)

@@ -12,12 +12,12 @@ import (
 	"github.com/boardbench/boardbench/internal/gate/verdict"
 )
 
-// A block is what one layout gives for one row: old samples and new ones.
+// A block is what one link order gives for one row: old samples and new ones.
 type block [2][]verdict.Sample
 
 // together takes a pair of samples at the same moment on one CPU. The kernel
 // alternates them in less than a millisecond, so whatever slows one slows the other.
-func (s *Sampler) together(ctx context.Context, cpu int, r *Row, l layout, into *block) error {
+func (s *Sampler) together(ctx context.Context, cpu int, r *Row, l linkOrder, into *block) error {
 	ends, err := meetingPoint()
 	if err != nil {
 		return err
@@ -42,7 +42,7 @@ func (s *Sampler) together(ctx context.Context, cpu int, r *Row, l layout, into 
 
 // inTurn takes pairs of samples with the machine to itself, in the order ABBA or
 // BAAB as a coin decides, so that neither a drift nor going first favours a side.
-func (s *Sampler) inTurn(ctx context.Context, r *Row, l layout, pairs int, into *block) error {
+func (s *Sampler) inTurn(ctx context.Context, r *Row, l linkOrder, pairs int, into *block) error {
 	for _, side := range turns(pairs, rand.IntN(2)) {
 		if err := r.take(ctx, side, r.job(s.Settings, side, l, r.N), into); err != nil {
 			return err
@@ -58,7 +58,7 @@ func turns(pairs, first int) (sides []int) {
 	return sides
 }
 
-func (r *Row) job(settings harness.Settings, side int, l layout, n int) harness.Job {
+func (r *Row) job(settings harness.Settings, side int, l linkOrder, n int) harness.Job {
 	job := r.Sides[side].Job(settings, harness.Times(n))
 	job.Count = r.calls
 	if binary, ok := l[job.Package]; ok {

@@ -11,23 +11,23 @@ import (
 	"github.com/boardbench/boardbench/internal/gate/verdict"
 )
 
-// round adds the same few layouts to each of rows: enough to keep every lane busy, but none past a look.
+// round adds the same few link orders to each of rows: enough to keep every lane busy, but none past a look.
 func (s *Sampler) round(ctx context.Context, rows []*Row, pairs int) error {
 	const tasksForALane = 6
 	count := (tasksForALane*len(s.Lanes) + len(rows) - 1) / len(rows)
 	for _, r := range rows {
 		count = min(count, verdict.UntilNextLook(&r.samples), cmp.Or(s.lacks(r), count), 2*len(s.Lanes))
 	}
-	layouts, err := s.link(ctx, rows, count)
+	linkOrders, err := s.link(ctx, rows, count)
 	if err != nil {
 		return err
 	}
 	type task struct {
 		*Row
-		layout layout
+		linkOrder linkOrder
 	}
 	var shared, alone []task
-	for _, l := range layouts {
+	for _, l := range linkOrders {
 		for _, i := range rand.Perm(len(rows)) {
 			if rows[i].Alone == "" {
 				shared = append(shared, task{rows[i], l})
@@ -44,7 +44,7 @@ func (s *Sampler) round(ctx context.Context, rows []*Row, pairs int) error {
 		var b block
 		var err error
 		for i := 0; i < pairs && err == nil; i++ {
-			err = s.together(ctx, cpu, t.Row, t.layout, &b)
+			err = s.together(ctx, cpu, t.Row, t.linkOrder, &b)
 		}
 		s.mu.Lock()
 		defer s.mu.Unlock()
@@ -57,7 +57,7 @@ func (s *Sampler) round(ctx context.Context, rows []*Row, pairs int) error {
 		began := time.Now()
 		var b block
 		if err == nil {
-			err = s.inTurn(ctx, t.Row, t.layout, pairs, &b)
+			err = s.inTurn(ctx, t.Row, t.linkOrder, pairs, &b)
 		}
 		if err == nil {
 			s.add(t.Row, b, time.Since(began))

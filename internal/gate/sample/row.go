@@ -1,5 +1,5 @@
 // Package sample measures rows on both sides of a change, over random link
-// layouts, until each is settled or the time is up. docs/verdicts.md explains the design.
+// link orders, until each is settled or the time is up. docs/verdicts.md explains the design.
 package sample
 
 import (

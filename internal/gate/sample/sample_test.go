@@ -40,7 +40,7 @@ func TestTheBudgetGoesToTheRowsThatItCanJudge(t *testing.T) {
 		rows = append(rows, &Row{Sides: [2]Subject{subject, subject}, N: 1 + i, Cost: cost})
 	}
 	rows[3].Alone = "it waits" // and so takes both lanes
-	// Each row needs ten layouts.
+	// Each row needs ten link orders.
 	for budget, want := range map[time.Duration]string{time.Hour: "2341", time.Minute: "234", 20 * time.Second: "23", time.Second: ""} {
 		s := &Sampler{Lanes: Lanes{0, 1}, Deadline: time.Now().Add(budget), Judge: &verdict.Comparison{Family: len(rows)}}
 		got := ""

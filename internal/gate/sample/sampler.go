@@ -26,7 +26,7 @@ type Sampler struct {
 	Deadline   time.Time
 	Judge      *verdict.Comparison // says when a row is settled, and takes the warnings
 	Progress   func(doing string)
-	// Enough may end the sampling before the deadline. It is asked between layouts.
+	// Enough may end the sampling before the deadline. It is asked between link orders.
 	Enough func() bool
 
 	mu        sync.Mutex
@@ -97,14 +97,14 @@ func (s *Sampler) sampleAll(ctx context.Context, rows []*Row) error {
 		if len(chosen) == 0 {
 			break
 		}
-		s.Progress(fmt.Sprintf("layout %d, %s of %d in doubt", len(chosen[0].samples.Old)+1, ui.Count(len(active), "row"), len(rows)))
+		s.Progress(fmt.Sprintf("link order %d, %s of %d in doubt", len(chosen[0].samples.Old)+1, ui.Count(len(active), "row"), len(rows)))
 		if err := s.round(ctx, chosen, pairs); err != nil {
 			return err
 		}
 		if err := s.checkAllocations(ctx, chosen); err != nil {
 			return err
 		}
-		active = slices.DeleteFunc(active, func(r *Row) bool { return !r.failed && (r.samples.Settled || len(r.samples.Old) >= verdict.MaxLayouts) })
+		active = slices.DeleteFunc(active, func(r *Row) bool { return !r.failed && (r.samples.Settled || len(r.samples.Old) >= verdict.MaxOrders) })
 	}
 	return nil
 }

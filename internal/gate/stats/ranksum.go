@@ -7,27 +7,34 @@ import (
 
 // exactLimit is the most values for which RankSum counts arrangements. Past it
 // the normal approximation is good, and counting is slow.
-const exactLimit = 64
+const exactLimit = 40
 
 // RankSum is the Mann-Whitney test for a shift from before to after, neither of which may be empty.
 func RankSum(before, after []float64, alpha float64) Shift {
-	var differences []float64
-	for _, b := range before {
-		for _, a := range after {
-			differences = append(differences, a-b)
-		}
-	}
 	ranks, observed := doubledRanks(slices.Concat(after, before)), 0
 	for _, rank := range ranks[:len(after)] {
 		observed += rank
 	}
 	if len(ranks) > exactLimit {
-		p, tail := approximate(ranks, len(after), observed, alpha)
-		return newShift(p, differences, tail)
+		return newDifferences(before, after).shift(approximate(ranks, len(after), observed, alpha))
 	}
 	least := len(after) * (len(after) + 1) / 2
 	untied := subsetSums(oneTo(len(ranks)), len(after))[least:]
-	return newShift(subsetSums(ranks, len(after)).twoSided(observed), differences, untied.tail(alpha/2))
+	return newDifferences(before, after).shift(subsetSums(ranks, len(after)).twoSided(observed), untied.tail(alpha/2))
+}
+
+// LeastRankSumP returns the p-value of RankSum when two sets of that many values do not overlap.
+func LeastRankSumP(before, after int) float64 {
+	total := before + after
+	if total > exactLimit {
+		pairs := float64(before) * float64(after)
+		return math.Erfc((pairs/2 - 0.5) / math.Sqrt(pairs*float64(total+1)/6))
+	}
+	p := 2.0
+	for i := 1; i <= after; i++ {
+		p *= float64(i) / float64(before+i)
+	}
+	return p
 }
 
 // subsetSums is the distribution of the sum of size of the ranks, chosen at random.
@@ -37,9 +44,10 @@ func subsetSums(ranks []int, size int) distribution {
 		ways[k] = make(distribution, k*slices.Max(ranks)+1)
 	}
 	ways[0][0] = 1
-	for _, rank := range ranks {
-		for k := size; k > 0; k-- {
-			for sum, count := range ways[k-1] {
+	for i, rank := range slices.Sorted(slices.Values(ranks)) {
+		// A subset that is too small to be completed is of no use, and no sum so far is above k times this rank.
+		for k := min(size, i+1); k > max(size-len(ranks)+i, 0); k-- {
+			for sum, count := range ways[k-1][:(k-1)*rank+1] {
 				ways[k][sum+rank] += count
 			}
 		}

@@ -1,4 +1,4 @@
-// Package stats has the rank tests behind a verdict. They assume no shape of
+// Package stats has the tests behind a verdict. The rank tests assume no shape of
 // noise, and are exact with ties, where x/perf's U test is not.
 package stats
 

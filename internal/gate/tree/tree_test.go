@@ -23,7 +23,7 @@ func copies(t *testing.T, script string, env ...string) (root string, old, curre
 		name, value, _ := strings.Cut(entry, "=")
 		t.Setenv(name, strings.ReplaceAll(value, "$ROOT", root))
 	}
-	unchanged := testenv.Watch(filepath.Dir(root))
+	unchanged := testenv.Snapshot(filepath.Dir(root))
 	t.Cleanup(func() { check(t, unchanged()) })
 
 	scratch, err := proc.NewScratch()

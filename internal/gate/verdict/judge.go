@@ -12,11 +12,11 @@ import (
 // The chance that any row whose time is unchanged is called slower or faster.
 // Saved files seldom have the samples to reach the stricter level, and get benchstat's.
 const (
-	layoutsAlpha = 0.01
-	filesAlpha   = 0.05
+	pairedAlpha = 0.01
+	filesAlpha  = 0.05
 )
 
-// A row may stop being sampled only at one of these numbers of layouts. Each
+// A row may stop being sampled only at one of these numbers of link orders. Each
 // look is a chance to be fooled, so each is given a share of alpha, and the
 // shares add up to one.
 var looks = []int{16, 24, 32, 48, 64, 96, 128, 192}
@@ -25,23 +25,23 @@ const (
 	finalShare = 0.8
 	lookShare  = (1 - finalShare) / 8
 
-	// MaxLayouts is where sampling ends whatever the budget.
-	MaxLayouts = 256
+	// MaxOrders is where sampling ends whatever the budget.
+	MaxOrders = 256
 )
 
-// MinLayouts is the fewest layouts with which a row among family can be found slower.
-func MinLayouts(family int) int {
-	return int(math.Log2(2*float64(max(family, 1))/(layoutsAlpha*finalShare))) + 1
+// MinOrders is the fewest link orders with which a row among family can be found slower.
+func MinOrders(family int) int {
+	return int(math.Log2(2*float64(max(family, 1))/(pairedAlpha*finalShare))) + 1
 }
 
-// UntilNextLook returns how many layouts s may gain before Settle must be called.
+// UntilNextLook returns how many link orders s may gain before Settle must be called.
 func UntilNextLook(s *Samples) int {
 	for _, look := range looks {
 		if look > len(s.Old) {
 			return look - len(s.Old)
 		}
 	}
-	return MaxLayouts - len(s.Old)
+	return MaxOrders - len(s.Old)
 }
 
 // Settle marks s as settled, and reports so, if a look is due and leaves no
@@ -52,7 +52,7 @@ func (c *Comparison) Settle(s *Samples) bool {
 	}
 	shift := c.test(s, lookShare)
 	beyond := shift.Low > c.Threshold || shift.High < -c.Threshold
-	s.Settled = c.within(shift) || beyond && shift.P*float64(c.Family) < layoutsAlpha
+	s.Settled = c.within(shift) || beyond && shift.P*float64(c.Family) < pairedAlpha
 	if s.Settled && len(c.Gates) > 0 {
 		s.Settled = !slices.ContainsFunc(c.unitChanges(s, lookShare), func(u UnitChange) bool { return u.Gated && u.Verdict == Inconclusive })
 	}
@@ -110,8 +110,10 @@ func (c *Comparison) fill(row *Row, shift stats.Shift) {
 	// The new side's own median would hold noise that pairing has taken out of the change.
 	before := stats.Median(fastestOfEach(s.Old))
 	row.Time = &Medians{before, before * (1 + shift.Estimate)}
-	if c.Method == Layouts {
+	if c.Method == Paired {
 		row.Clock = cmp.Or(s.Clock, WallClock)
+	} else {
+		row.Starved = row.Verdict == Inconclusive && !c.couldFail(s)
 	}
 	row.Allocs, row.Bytes, row.AllocsRose = s.medians(allocsUnit), s.medians(bytesUnit), c.AllocatesMore(s)
 	row.Units = c.unitChanges(s, c.share(s))
@@ -136,7 +138,7 @@ func (c *Comparison) alpha() float64 {
 	if c.Method == Files {
 		return filesAlpha
 	}
-	return layoutsAlpha
+	return pairedAlpha
 }
 
 // test returns the change in time as a fraction, using a share of alpha. It
@@ -144,7 +146,7 @@ func (c *Comparison) alpha() float64 {
 func (c *Comparison) test(s *Samples, share float64) stats.Shift {
 	var shift stats.Shift
 	if c.Method == Files {
-		shift = stats.RankSum(logs(fastestOfEach(s.Old)), logs(fastestOfEach(s.New)), c.alpha()*share)
+		shift = c.unpaired(logs(fastestOfEach(s.Old)), logs(fastestOfEach(s.New)), 1, c.alpha()*share)
 	} else {
 		shift = stats.SignedRank(s.logRatios(), c.alpha()*share)
 	}

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/boardbench/boardbench/internal/benchfile"
+	"github.com/boardbench/boardbench/internal/sys/text"
 )
 
 // Merge joins the JSON of every shard of one comparison. A lone file that is
@@ -51,7 +52,7 @@ func Merge(paths []string) (*Comparison, error) {
 		merged.Roster = append(merged.Roster, parts[index].Roster...)
 	}
 	if len(paths) == 1 {
-		merged.Benchstat = first.Benchstat
+		merged.Benchstat, merged.Failures = first.Benchstat, first.Failures
 	}
 	if err := merged.CheckRows(); err != nil {
 		return nil, fmt.Errorf("%s: %w", strings.Join(paths, ", "), err)
@@ -91,19 +92,19 @@ func (c *Comparison) identity() string {
 }
 
 func load(path string) (*Comparison, error) {
-	text, err := readText(path)
+	saved, err := readText(path)
 	if err != nil {
 		return nil, err
 	}
 	c := &Comparison{}
-	if err := json.Unmarshal(text, c); err != nil {
+	if err := json.Unmarshal(saved, c); err != nil {
 		var offset int64
 		if bad, ok := errors.AsType[*json.SyntaxError](err); ok {
 			offset = bad.Offset
 		} else if bad, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 			offset = bad.Offset
 		}
-		return nil, fmt.Errorf("%s:%d: not the output of compare --format json: %w", path, 1+bytes.Count(text[:offset], []byte("\n")), err)
+		return nil, fmt.Errorf("%s:%d: not the output of compare --format json: %w", path, 1+bytes.Count(saved[:offset], []byte("\n")), err)
 	}
 	if c.Shard == nil {
 		c.Shard = &Shard{1, 1}
@@ -120,16 +121,14 @@ func readText(path string) ([]byte, error) {
 		return nil, err
 	}
 	defer f.Close()
-	var text bytes.Buffer
-	_, err = text.ReadFrom(benchfile.Decoded(f))
-	return text.Bytes(), err
+	return text.ReadAll(f, path, benchfile.MaxMiB)
 }
 
 func (c *Comparison) validate() error {
 	switch {
 	case c.Version > version:
 		return fmt.Errorf("its format is version %d, and this boardbench knows only up to %d", c.Version, version)
-	case c.Version < 1 || c.Method != Layouts && c.Method != Files:
+	case c.Version < 1 || c.Method != Paired && c.Method != Files:
 		return errors.New("not the output of compare --format json")
 	case c.Shard.Index < 1 || c.Shard.Index > c.Shard.Count:
 		return fmt.Errorf("there is no shard %d/%d", c.Shard.Index, c.Shard.Count)
@@ -150,6 +149,6 @@ func (r Row) sound(method Method) bool {
 	unusable := func(block []Sample) bool {
 		return len(block) == 0 || slices.ContainsFunc(block, func(s Sample) bool { return s.Ns <= 0 })
 	}
-	paired := len(s.Old) <= MaxLayouts && slices.EqualFunc(s.Old, s.New, func(a, b []Sample) bool { return len(a) == len(b) })
+	paired := len(s.Old) <= MaxOrders && slices.EqualFunc(s.Old, s.New, func(a, b []Sample) bool { return len(a) == len(b) })
 	return len(s.Old) > 0 && len(s.New) > 0 && !slices.ContainsFunc(slices.Concat(s.Old, s.New), unusable) && (paired || method == Files)
 }

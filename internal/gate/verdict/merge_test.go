@@ -3,11 +3,11 @@ package verdict
 import (
 	"encoding/json"
 	"math/rand/v2"
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/boardbench/boardbench/internal/benchfile"
 	"github.com/boardbench/boardbench/internal/testenv"
 )
 
@@ -51,7 +51,11 @@ func TestShardsOfTheFirstReleaseStillMerge(t *testing.T) {
 	if got, want := c.verdicts(), "Work:slower Added:added Steady:same Gone:removed"; got != want || !c.Regression {
 		t.Errorf("got %s, want %s", got, want)
 	}
-	saved, err := FromFiles("testdata/released/old.txt", "testdata/released/new.txt", regexp.MustCompile("."))
+	files, err := benchfile.ReadFiles([]string{"testdata/released/old.txt", "testdata/released/new.txt"}, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	saved, err := FromFiles(files[0], files[1], benchfile.Pattern{nil})
 	if err != nil {
 		t.Fatal(err)
 	}

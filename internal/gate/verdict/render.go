@@ -83,19 +83,19 @@ func (c *Comparison) Markdown() string {
 
 func (c *Comparison) method() string {
 	text := fmt.Sprintf("Old is %s, new is %s. Intervals are %.0f%%, and the threshold is %.4g%%.", c.Old, c.New, 100*c.Confidence, 100*c.Threshold)
-	var layouts []int
+	var linkOrders []int
 	for _, row := range c.Rows {
-		if row.Samples != nil && c.Method == Layouts {
-			layouts = append(layouts, len(row.Samples.Old))
+		if row.Samples != nil && c.Method == Paired {
+			linkOrders = append(linkOrders, len(row.Samples.Old))
 		}
 	}
-	if len(layouts) > 0 {
-		span := fmt.Sprint(slices.Max(layouts))
-		if fewest := slices.Min(layouts); fewest < slices.Max(layouts) {
+	if len(linkOrders) > 0 {
+		span := fmt.Sprint(slices.Max(linkOrders))
+		if fewest := slices.Min(linkOrders); fewest < slices.Max(linkOrders) {
 			span = fmt.Sprint(fewest, " to ", span)
 		}
-		text += fmt.Sprintf(" Rows were sampled over %s link layouts, by %s.", span, c.clocks())
-		if slices.ContainsFunc(c.Rows, func(r Row) bool { return r.Verdict == Inconclusive && len(r.Samples.Old) < MaxLayouts }) {
+		text += fmt.Sprintf(" Rows were sampled over %s link orders, by %s.", span, c.clocks())
+		if slices.ContainsFunc(c.Rows, func(r Row) bool { return r.Verdict == Inconclusive && len(r.Samples.Old) < MaxOrders }) {
 			text += " A larger --budget or a narrower --bench tightens inconclusive rows."
 		}
 	}

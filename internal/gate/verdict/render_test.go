@@ -1,11 +1,8 @@
 package verdict
 
 import (
-	"flag"
 	"math"
 	"math/rand/v2"
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -14,8 +11,6 @@ import (
 	"github.com/boardbench/boardbench/internal/cli/ui"
 	"github.com/boardbench/boardbench/internal/testenv"
 )
-
-var update = flag.Bool("update", false, "rewrite the golden files")
 
 func TestARowNeverContradictsItself(t *testing.T) {
 	r := rand.New(rand.NewPCG(5, 5))
@@ -92,15 +87,6 @@ func TestGoldenOutput(t *testing.T) {
 	}
 	c.Rows = append(c.Rows, Row{ID: ID{"example.com/codec", "Far"}, Verdict: Same, Untouched: true}, Row{ID: ID{"example.com/codec", "Fresh"}, Verdict: Added})
 	c.Judge()
-	for name, got := range map[string]string{"golden.txt": c.Text(ui.Style{}), "golden.md": c.Markdown()} {
-		path := filepath.Join("testdata", name)
-		if *update {
-			if err := os.WriteFile(path, []byte(got), 0o666); err != nil {
-				t.Fatal(err)
-			}
-		}
-		if got != testenv.Read(t, path) {
-			t.Errorf("%s differs; with -update it becomes:\n%s", path, got)
-		}
-	}
+	testenv.Golden(t, "golden.txt", c.Text(ui.Style{}))
+	testenv.Golden(t, "golden.md", c.Markdown())
 }

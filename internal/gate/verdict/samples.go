@@ -21,7 +21,7 @@ const (
 const Longer = 4
 
 // Samples are a row's measurements in blocks, a block being the unit of the
-// test. With Layouts a block is a layout, and Old[k][i] was taken with or next
+// test. With Paired a block is a link order, and Old[k][i] was taken with or next
 // to New[k][i]. With Files each sample is a block.
 type Samples struct {
 	Old     [][]Sample `json:"old"`
@@ -112,7 +112,7 @@ func (s *Samples) medians(unit string) *Medians {
 	return &Medians{stats.Median(before), stats.Median(after)}
 }
 
-// logRatios gives one figure for each layout. Its samples share the layout's
+// logRatios gives one figure for each link order. Its samples share the link order's
 // luck, so counting each of them would overstate the evidence.
 func (s *Samples) logRatios() (ratios []float64) {
 	for k := range s.Old {

@@ -33,6 +33,8 @@ func (c *Comparison) count(counts func(Row) bool) int { return len(c.filter(coun
 func (c *Comparison) Headline() (verdict, tally string) {
 	starved := c.count(func(r Row) bool { return r.Starved })
 	switch doubt, _ := c.doubt(false); {
+	case len(c.Failures) > 0:
+		verdict = "A run failed"
 	case c.Regression:
 		verdict = "Regression"
 	case !slices.ContainsFunc(c.Rows, func(r Row) bool { return r.Samples != nil || r.Untouched }):
@@ -98,11 +100,15 @@ func percentDown(fraction float64) float64 { return math.Floor(1000*fraction+1e-
 // Outcome returns the error that a judged comparison ends in, if any: a
 // finding, or why passing it would claim too much.
 func (c *Comparison) Outcome(maxDoubt float64) error {
-	if starved := c.filter(func(r Row) bool { return r.Starved }); len(starved) > 0 {
-		return errors.New(c.shortfall(starved))
-	}
-	if c.Regression {
+	switch starved := c.filter(func(r Row) bool { return r.Starved }); {
+	case len(c.Failures) > 0:
+		return errors.New(strings.Join(c.Failures, "\n"))
+	case c.Regression && (len(starved) == 0 || c.Method == Files):
 		return exit.Findingf("found a regression")
+	case len(starved) > 0:
+		return errors.New(c.shortfall(starved))
+	case c.Method == Files && c.Family == 0:
+		return errors.New("no row could be compared")
 	}
 	for _, unit := range c.Gates {
 		reports := func(r Row) bool {
@@ -126,6 +132,10 @@ func (c *Comparison) shortfall(starved []Row) string {
 	var names []string
 	for _, row := range starved {
 		names = append(names, row.Name)
+	}
+	if c.Method == Files {
+		return fmt.Sprintf("there are too few samples to find any slowdown in %s (%s): save both runs with -count %d or more",
+			ui.Count(len(starved), "row"), ui.Some(names), c.countNeeded())
 	}
 	return fmt.Sprintf("the budget is too small for a verdict on %s (%s): give --budget %v or more, or narrow --bench",
 		ui.Count(len(starved), "row"), ui.Some(names), time.Duration(c.Needs)*time.Second)

@@ -26,7 +26,7 @@ type UnitChange struct {
 
 func (u UnitChange) regression() bool { return u.Gated && u.Verdict == Worse }
 
-func (u UnitChange) moved() bool { return u.Verdict != Same && u.Verdict != Inconclusive }
+func (u UnitChange) shown() bool { return u.Verdict != Same && (u.Verdict != Inconclusive || u.Gated) }
 
 func customUnits(blocks [][]Sample) []string {
 	units := map[string]float64{}
@@ -64,7 +64,7 @@ func (c *Comparison) judgeUnit(u *UnitChange, s *Samples, share float64) {
 	shift := stats.Shift{Estimate: u.New - u.Old, Low: u.New - u.Old, High: u.New - u.Old}
 	if !c.Units[u.Unit].Exact && (!constant(before) || !constant(after)) {
 		if c.Method == Files || len(before) != len(s.Old) || len(after) != len(s.New) {
-			shift = stats.RankSum(before, after, c.alpha()*share)
+			shift = c.unpaired(before, after, max(math.Abs(u.Old), math.Abs(u.New)), c.alpha()*share)
 		} else {
 			for k := range after {
 				after[k] -= before[k]

@@ -18,8 +18,8 @@ type Method string
 
 // The methods.
 const (
-	Layouts Method = "layouts" // in pairs, over random link layouts
-	Files   Method = "files"   // one side after the other, by someone else
+	Paired Method = "layouts" // in pairs, over random link orders
+	Files  Method = "files"   // one side after the other, by someone else
 )
 
 // A Comparison is samples and, after Judge, their verdict.
@@ -34,6 +34,7 @@ type Comparison struct {
 	Family     int      `json:"family"` // the rows to be sampled, in all shards together
 	Shard      *Shard   `json:"shard,omitempty"`
 	Warnings   []string `json:"warnings,omitempty"`
+	Failures   []string `json:"failures,omitempty"`  // of saved runs
 	Benchstat  string   `json:"benchstat,omitempty"` // the command that shows the raw samples
 
 	Gates []string                  `json:"gates,omitempty"` // custom units that count as regressions

@@ -35,14 +35,14 @@ func TestRecordedSamples(t *testing.T) {
 }
 
 // simulate samples rows with these true changes as compare would, looks
-// included. Each side of each layout has its own luck, and a third of the
+// included. Each side of each link order has its own luck, and a third of the
 // samples meet a busy neighbour.
 func simulate(r *rand.Rand, changes ...float64) *Comparison {
 	return simulateUpTo(r, 40, 0.02, 0.004, changes...)
 }
 
-func simulateUpTo(r *rand.Rand, layouts int, threshold, luck float64, changes ...float64) *Comparison {
-	c := &Comparison{Method: Layouts, Threshold: threshold, Family: len(changes)}
+func simulateUpTo(r *rand.Rand, linkOrders int, threshold, luck float64, changes ...float64) *Comparison {
+	c := &Comparison{Method: Paired, Threshold: threshold, Family: len(changes)}
 	block := func(ns float64) (samples []Sample) {
 		ns *= math.Exp(luck * r.NormFloat64())
 		for range 3 {
@@ -52,7 +52,7 @@ func simulateUpTo(r *rand.Rand, layouts int, threshold, luck float64, changes ..
 	}
 	for i, change := range changes {
 		s := new(Samples)
-		for len(s.Old) < layouts && !c.Settle(s) {
+		for len(s.Old) < linkOrders && !c.Settle(s) {
 			s.Old, s.New = append(s.Old, block(1000)), append(s.New, block(1000*(1+change)))
 		}
 		c.Rows = append(c.Rows, Row{ID: ID{Name: fmt.Sprint(i)}, Samples: s})
@@ -62,7 +62,7 @@ func simulateUpTo(r *rand.Rand, layouts int, threshold, luck float64, changes ..
 }
 
 // With a threshold of 0, no row is the same and every significant one is called, so all of alpha is at stake.
-func TestLayoutLuckAndLooksRaiseFewFalseAlarms(t *testing.T) {
+func TestOrderLuckAndLooksRaiseFewFalseAlarms(t *testing.T) {
 	const comparisons = 300
 	r, alarms, longest := rand.New(rand.NewPCG(1, 1)), 0, 0
 	for range comparisons {
@@ -72,8 +72,8 @@ func TestLayoutLuckAndLooksRaiseFewFalseAlarms(t *testing.T) {
 			alarms++
 		}
 	}
-	if alarms > layoutsAlpha*comparisons || longest <= looks[len(looks)-1] {
-		t.Errorf("%d false alarms in %d comparisons of up to %d layouts", alarms, comparisons, longest)
+	if alarms > pairedAlpha*comparisons || longest <= looks[len(looks)-1] {
+		t.Errorf("%d false alarms in %d comparisons of up to %d link orders", alarms, comparisons, longest)
 	}
 }
 
@@ -83,7 +83,7 @@ func TestRealChangesAreFoundAndClearRowsStopEarly(t *testing.T) {
 		t.Errorf("got %s, want %s", got, want)
 	}
 	if gross := c.Rows[5].Samples; !gross.Settled || len(gross.Old) > 24 {
-		t.Errorf("a doubling took %d layouts", len(gross.Old))
+		t.Errorf("a doubling took %d link orders", len(gross.Old))
 	}
 }
 
@@ -93,15 +93,15 @@ func TestTheSharesOfAlphaAddUpToOne(t *testing.T) {
 	}
 }
 
-func TestMinLayoutsIsTheLeastThatCanFail(t *testing.T) {
+func TestMinOrdersIsTheLeastThatCanFail(t *testing.T) {
 	for _, family := range []int{1, 6, 150} {
-		c := &Comparison{Method: Layouts, Threshold: 0.02, Family: family, Rows: []Row{{Samples: new(Samples)}}}
+		c := &Comparison{Method: Paired, Threshold: 0.02, Family: family, Rows: []Row{{Samples: new(Samples)}}}
 		s := c.Rows[0].Samples
 		for ; !c.Regression; c.Judge() {
 			s.Old, s.New = append(s.Old, []Sample{{Ns: 100}}), append(s.New, []Sample{{Ns: float64(200 + len(s.New))}})
 		}
-		if len(s.Old) != MinLayouts(family) {
-			t.Errorf("among %d rows it takes %d layouts, not %d", family, len(s.Old), MinLayouts(family))
+		if len(s.Old) != MinOrders(family) {
+			t.Errorf("among %d rows it takes %d link orders, not %d", family, len(s.Old), MinOrders(family))
 		}
 	}
 }

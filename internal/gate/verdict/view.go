@@ -2,6 +2,7 @@ package verdict
 
 import (
 	"fmt"
+	"maps"
 	"math"
 	"path"
 	"slices"
@@ -103,7 +104,7 @@ func (v view) unitTable() *ui.Table {
 			if u.regression() {
 				color = ui.Red
 			}
-			if u.moved() || u.Gated && u.Verdict == Inconclusive {
+			if u.shown() {
 				t.AddColored(color, v.label(row), u.Unit, figure(u.Old), figure(u.New), change, verdict)
 			}
 		}
@@ -151,7 +152,22 @@ func (v view) remarks() (remarks []string) {
 			remarks = append(remarks, fmt.Sprintf("Not compared: %s: %s.", name, row.Note))
 		}
 	}
-	return remarks
+	if units := v.unmovedUnits(); len(units) > 0 {
+		remarks = append(remarks, "No change was found in "+ui.Some(units)+".")
+	}
+	return slices.Concat(v.Failures, remarks)
+}
+
+// unmovedUnits returns the custom units that the table of units has no line for.
+func (v view) unmovedUnits() []string {
+	shown := map[string]bool{}
+	for _, row := range v.Rows {
+		for _, u := range row.Units {
+			shown[u.Unit] = shown[u.Unit] || u.shown()
+		}
+	}
+	maps.DeleteFunc(shown, func(_ string, shown bool) bool { return shown })
+	return slices.Sorted(maps.Keys(shown))
 }
 
 func allocationRises(row Row) (text string) {

@@ -1,6 +1,7 @@
 package chart
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 )
@@ -9,13 +10,14 @@ import (
 type Bar struct {
 	Label, Text      string
 	Value, Low, High float64
+	From             float64 // where it starts, if not at the chart's origin
 	Look             Look
 }
 
 const (
 	barPitch = 22
 	barsLeft = 82
-	barsEnd  = width - 62
+	barsEnd  = width - 66
 )
 
 // LogBars draws positive values as bars that grow from origin, on a logarithmic axis.
@@ -45,7 +47,8 @@ func drawBars(f Frame, bars []Bar, x scale, origin float64, tickLabel func(float
 	}
 	for i, b := range bars {
 		y := top + barPitch*(float64(i)+0.5)
-		left, right := min(x.at(origin), x.at(b.Value)), max(x.at(origin), x.at(b.Value))
+		start := x.at(cmp.Or(b.From, origin))
+		left, right := min(start, x.at(b.Value)), max(start, x.at(b.Value))
 		c.text(barsLeft-8, y+4, "end", "label", shorten(b.Label, 11))
 		fmt.Fprintf(c, `<rect fill="%s" x="%.1f" y="%.1f" width="%.1f" height="14"/>`+"\n", b.Look.color(), left, y-7, max(right-left, 2))
 		if b.High > b.Low {

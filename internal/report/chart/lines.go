@@ -49,17 +49,49 @@ func Lines(f Frame, lines []Line, ticks []Tick, yLabel func(float64) string) str
 			taken = x.at(tick.X) + half + 2
 		}
 	}
+	places := spreadOut(lines, x, y)
 	for i, line := range lines {
 		var points []string
-		for _, p := range slices.SortedFunc(slices.Values(line.Points), func(a, b Point) int { return cmp.Compare(a.X, b.X) }) {
-			points = append(points, fmt.Sprintf("%.1f,%.1f", x.at(p.X), y.at(p.Y)))
-			c.marker(x.at(p.X), y.at(p.Y), line.Look)
+		for _, p := range places[i] {
+			points = append(points, fmt.Sprintf("%.1f,%.1f", p.X, p.Y))
 		}
-		fmt.Fprintf(c, `<polyline fill="none" stroke="%s" stroke-width="1.8" points="%s"/>`+"\n", line.Look.color(), strings.Join(points, " "))
-
+		fmt.Fprintf(c, `<polyline fill="none" stroke="%s" stroke-width="1.6" stroke-dasharray="%s" points="%s"/>`+"\n", line.Look.color(), line.Look.dashes(), strings.Join(points, " "))
+	}
+	for i, line := range lines {
+		for _, p := range places[i] {
+			c.marker(p.X, p.Y, line.Look)
+		}
 		keyX, keyY := float64(20+85*(i%perRow)), float64(bottom+34+18*(i/perRow))
 		c.marker(keyX, keyY, line.Look)
 		c.text(keyX+9, keyY+4, "start", "label", shorten(line.Label, 11))
 	}
 	return c.finish()
+}
+
+// spreadOut returns where each line's points are drawn, from left to right.
+// Points that would hide each other are set side by side, at their true heights.
+func spreadOut(lines []Line, x, y scale) [][]Point {
+	const markerSize = 8
+	places, columns := make([][]Point, len(lines)), map[float64][]*Point{}
+	for i, line := range lines {
+		places[i] = slices.SortedFunc(slices.Values(line.Points), func(a, b Point) int { return cmp.Compare(a.X, b.X) })
+		for j, p := range places[i] {
+			places[i][j] = Point{x.at(p.X), y.at(p.Y)}
+			columns[p.X] = append(columns[p.X], &places[i][j])
+		}
+	}
+	for _, column := range columns {
+		slices.SortStableFunc(column, func(a, b *Point) int { return cmp.Compare(a.Y, b.Y) })
+		for len(column) > 0 {
+			crowd := 1
+			for crowd < len(column) && column[crowd].Y-column[crowd-1].Y < markerSize {
+				crowd++
+			}
+			for i, p := range column[:crowd] {
+				p.X += markerSize * (float64(i) - float64(crowd-1)/2)
+			}
+			column = column[crowd:]
+		}
+	}
+	return places
 }

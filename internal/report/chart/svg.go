@@ -34,8 +34,12 @@ var shapes = []string{
 	"m4.5 0l-7.5 4v-8z", "m-3.5 0a3.5 3.5 0 1 0 7 0a3.5 3.5 0 1 0-7 0", "m-4.5 0l7.5 4v-8z",
 }
 
-func (l Look) color() string { return colors[int(l)%len(colors)] }
-func (l Look) shape() string { return shapes[int(l)%len(shapes)] }
+// Lines that run together show through each other's gaps.
+var dashes = []string{"none", "1 3", "8 3", "none", "2 3", "none", "5 3 1 3", "4 4"}
+
+func (l Look) dashes() string { return dashes[int(l)%len(dashes)] }
+func (l Look) color() string  { return colors[int(l)%len(colors)] }
+func (l Look) shape() string  { return shapes[int(l)%len(shapes)] }
 
 // A Frame is the text around a chart.
 type Frame struct{ Title, Subtitle string }
@@ -64,7 +68,7 @@ func (c *canvas) rule(x1, y1, x2, y2 float64) {
 }
 
 func (c *canvas) marker(x, y float64, look Look) {
-	fmt.Fprintf(c, `<path fill="%s" d="M%.1f %.1f%s"/>`+"\n", look.color(), x, y, look.shape())
+	fmt.Fprintf(c, `<path class="marker" fill="%s" d="M%.1f %.1f%s"/>`+"\n", look.color(), x, y, look.shape())
 }
 
 func (c *canvas) finish() string { return c.String() + "</svg>\n" }

@@ -161,19 +161,18 @@ func stack(s *profile.Sample) (names []string) {
 	return names
 }
 
-// Save writes profiles to dir, as files for go tool pprof.
-func Save(profiles []Profile, dir string) error {
-	var files []atomicfile.File
+// Files returns profiles as files in dir, for go tool pprof.
+func Files(profiles []Profile, dir string) (files []atomicfile.File, err error) {
 	for _, p := range profiles {
 		for kind, data := range map[string]*profile.Profile{"cpu": p.cpu, "allocs": p.allocs} {
 			var raw bytes.Buffer
 			if err := data.Compact().Write(&raw); err != nil {
-				return err
+				return nil, err
 			}
 			files = append(files, atomicfile.File{Path: p.path(dir, kind), Data: raw.Bytes()})
 		}
 	}
-	return atomicfile.WriteAll(files...)
+	return files, nil
 }
 
 func (p Profile) path(dir, kind string) string {

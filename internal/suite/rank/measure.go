@@ -54,7 +54,9 @@ func Measure(rows []suite.Row, rounds int, benchtime string, progress ui.Progres
 
 func toResult(row suite.Row, timed testing.BenchmarkResult, config []benchfmt.Config) *benchfmt.Result {
 	family := ""
-	if row.Batch > 0 {
+	if row.IsStep {
+		family = "Steps"
+	} else if row.Batch > 0 {
 		family = "Batch"
 	}
 	r := &benchfmt.Result{Config: config, Name: benchfmt.Name(row.Name(family)), Iters: timed.N}

@@ -19,7 +19,7 @@ boardbench() {
 	case "$*" in
 	*--merge* | *--files*) command boardbench "$@" ;;
 	compare* | bisect*) command boardbench "$@" --threshold 1000 --benchtime 1ms ;;
-	run*) command boardbench "$@" --count 1 --benchtime 1x ;;
+	run*) command boardbench "$@" --no-counts --count 1 --benchtime 1x ;;
 	latency*) command boardbench "$@" --count 1 ;;
 	profile*) command boardbench "$@" --duration 60ms ;;
 	check*) command boardbench "$1" --count 5 "${@:2}" ;;
@@ -42,7 +42,7 @@ var fenced = regexp.MustCompile("(?ms)^```(\\w+)(?: title=(\\S+))?\n(.*?)^```$")
 // Each page runs from top to bottom in a copy of the project. The pages on the
 // gate run in a tiny module, as this one's benchmarks would take minutes.
 func TestCommands(t *testing.T) {
-	testenv.Need(t, "go", "git", "bash", "python3")
+	testenv.Slow(t, "go", "git", "bash", "python3")
 	for _, page := range pages(t) {
 		blocks := fenced.FindAllStringSubmatch(testenv.Read(t, page), -1)
 		if !strings.Contains(testenv.Read(t, page), "```sh") {

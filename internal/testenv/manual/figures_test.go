@@ -1,8 +1,9 @@
 package manual
 
 import (
-	"flag"
+	"cmp"
 	"fmt"
+	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -10,15 +11,15 @@ import (
 
 	"golang.org/x/perf/benchfmt"
 
+	"github.com/boardbench/boardbench/impl/all"
 	"github.com/boardbench/boardbench/internal/benchfile"
 	"github.com/boardbench/boardbench/internal/cli/ui"
 	"github.com/boardbench/boardbench/internal/report"
 	"github.com/boardbench/boardbench/internal/suite/rank"
+	"github.com/boardbench/boardbench/internal/suite/steps"
 	"github.com/boardbench/boardbench/internal/sys/atomicfile"
 	"github.com/boardbench/boardbench/internal/testenv"
 )
-
-var update = flag.Bool("update", false, "rewrite the figures from results/")
 
 func pages(t *testing.T) []string {
 	paths, err := filepath.Glob(filepath.Join(testenv.Root(t), "docs", "*.md"))
@@ -33,7 +34,7 @@ var figureBlock = regexp.MustCompile(`(?s)<!-- figures: (\w+) -->\n.*?<!-- end -
 func TestFigures(t *testing.T) {
 	r := recorded{t}
 	unused := map[string]func() string{
-		"headline": r.headline, "times": r.times, "instructions": r.instructions, "hits": r.hits,
+		"headline": r.headline, "times": r.times, "steps": r.steps, "counts": r.counts, "neon": r.neon, "hits": r.hits,
 		"profile": r.profile, "process": r.process, "pgo": r.pgo,
 		"calibration": r.calibration, "suite": r.suite, "why": r.why, "bisect": r.bisect,
 	}
@@ -47,7 +48,7 @@ func TestFigures(t *testing.T) {
 			defer delete(unused, name)
 			return fmt.Sprintf("<!-- figures: %s -->\n%s<!-- end -->", name, unused[name]())
 		})
-		if *update {
+		if *testenv.Update {
 			if err := atomicfile.Write(path, []byte(want)); err != nil {
 				t.Fatal(err)
 			}
@@ -61,18 +62,22 @@ func TestFigures(t *testing.T) {
 }
 
 func TestTheReportIsOfTheRecordedData(t *testing.T) {
-	r, fresh := recorded{t}, t.TempDir()
+	r := recorded{t}
 	var impls []string
-	for _, samples := range benchfile.GroupBy(r.read("latency.txt"), rank.LabelOf) {
-		impls = append(impls, rank.LabelOf(samples[0]))
+	for _, im := range all.Implementations() {
+		impls = append(impls, im.Name)
 	}
-	if err := report.Write([]string{r.path("run.txt"), r.path("latency.txt"), r.path("scaling.txt"), r.path("process.txt")}, fresh, impls); err != nil {
+	runs := []*benchfile.File{r.file("run.txt"), r.file("steps.txt"), r.file("latency.txt"), r.file("scaling.txt"), r.file("process.txt")}
+	files, err := report.Make(runs, r.path("report"), impls)
+	if err == nil && *testenv.Update {
+		err = cmp.Or(os.RemoveAll(r.path("report")), atomicfile.WriteAll(files...))
+	}
+	if err != nil {
 		t.Fatal(err)
 	}
-	files, _ := filepath.Glob(filepath.Join(fresh, "*"))
 	for _, file := range files {
-		if kept := r.path("report/" + filepath.Base(file)); testenv.Read(t, kept) != testenv.Read(t, file) {
-			t.Errorf("%s is not what boardbench report makes of results/", kept)
+		if testenv.Read(t, file.Path) != string(file.Data) {
+			t.Errorf("%s is not what boardbench report makes of results/", file.Path)
 		}
 	}
 }
@@ -82,39 +87,63 @@ type recorded struct{ *testing.T }
 
 func (r recorded) path(name string) string { return filepath.Join(testenv.Root(r), "results", name) }
 
-func (r recorded) read(name string) []*benchfmt.Result {
-	results, err := benchfile.ReadFile(r.path(name))
+func (r recorded) read(name string) []*benchfmt.Result { return r.file(name).Results }
+
+func (r recorded) file(name string) *benchfile.File {
+	file, err := benchfile.ReadFile(r.path(name), nil)
 	if err != nil {
 		r.Fatal(err)
 	}
-	return results
+	return file
 }
 
 func (r recorded) rankings() []rank.Ranking { return rank.Rank(r.read("run.txt"), "structs") }
 
-func entry(ranking rank.Ranking, label string) rank.Entry {
-	if i := slices.IndexFunc(ranking.Entries, func(e rank.Entry) bool { return e.Label() == label }); i >= 0 {
-		return ranking.Entries[i]
-	}
-	return rank.Entry{}
+func (r recorded) ladder(title string) steps.Ladder {
+	ladders := steps.Ladders(r.read("steps.txt"))
+	return ladders[slices.IndexFunc(ladders, func(l steps.Ladder) bool { return l.Title() == title })]
 }
 
-func times(slow, fast float64) string {
-	if slow == 0 || fast == 0 {
+// ratio formats a ratio, with its interval if that reaches more than 10% from it.
+func ratio(s benchfile.Summary) string {
+	if i := s.Interval; i != nil && max(i.High/s.Median, s.Median/i.Low) > 1.1 {
+		return fmt.Sprintf("%s× (%s)", ui.Number(s.Median), s.Range())
+	}
+	return ui.Number(s.Median) + "×"
+}
+
+// over is how many times faster one entry is than another.
+func over(ranking rank.Ranking, fast, slow string) string {
+	if ranking.Entry(fast) == nil || ranking.Entry(slow) == nil {
 		return "-" // recorded without a C compiler, say
 	}
-	return ui.Number(slow/fast) + "×"
+	return ratio(ranking.Entry(fast).Over(*ranking.Entry(slow)))
 }
 
 func (r recorded) headline() string {
-	t := ui.NewTable("workload", "hybrid, time per case>", "vs plain C>", "vs structs>")
-	for _, ranking := range r.rankings() {
-		ns := entry(ranking, "hybrid").Time.Median
-		t.Add(ranking.Title(), ui.Time(ns), times(entry(ranking, "c").Time.Median, ns), times(entry(ranking, "structs").Time.Median, ns))
-	}
+	table := r.grid(append(r.impls(), "algorithm", "layout"), func(ranking rank.Ranking, label string) string {
+		algorithm := r.ladder(ranking.Title()).ShortcutGain()
+		switch {
+		case label == "algorithm":
+			return ui.Number(algorithm) + "×"
+		case label == "layout" && ranking.Entry(rank.PlainC) != nil:
+			return ui.Number(ranking.Entry("hybrid").Over(*ranking.Entry(rank.PlainC)).Median/algorithm) + "×"
+		}
+		return over(ranking, label, rank.PlainC)
+	})
 	first := r.read("run.txt")[0]
-	return t.Markdown() + fmt.Sprintf("\nMedians of %d interleaved rounds on one thread of a shared %s machine, %s.\n",
+	return table + fmt.Sprintf("\nMedians of %d interleaved rounds on one thread of a shared %s machine, %s. Wide 95%% intervals are in brackets.\n",
 		r.rankings()[0].Entries[0].Samples, first.GetConfig("cpu"), first.GetConfig("go"))
+}
+
+// impls returns those that ran on the recording machine.
+func (r recorded) impls() (names []string) {
+	for _, im := range all.Implementations() {
+		if r.rankings()[0].Entry(im.Name) != nil {
+			names = append(names, im.Name)
+		}
+	}
+	return names
 }
 
 // grid has a row for each workload, and a column for each label.
@@ -134,42 +163,75 @@ func (r recorded) grid(labels []string, cell func(ranking rank.Ranking, label st
 	return t.Markdown()
 }
 
-var theSix = []string{"structs", "arena", "bitpack", "memo", "avx2", "hybrid"}
-
 func (r recorded) times() string {
-	return r.grid(append([]string{"c"}, theSix...), func(ranking rank.Ranking, label string) string { return ui.Time(entry(ranking, label).Time.Median) })
+	return r.grid(append([]string{rank.PlainC}, r.impls()...), func(ranking rank.Ranking, label string) string {
+		if ranking.Entry(label) == nil {
+			return "-"
+		}
+		return ui.Time(ranking.Entry(label).Time.Median)
+	})
 }
 
 func (r recorded) pgo() string {
-	return r.grid(theSix, func(ranking rank.Ranking, label string) string {
-		return times(entry(ranking, label).Time.Median, entry(ranking, label+"+pgo").Time.Median)
-	})
+	var gains []float64
+	beyondDoubt := 0
+	for _, ranking := range r.rankings() {
+		for _, name := range r.impls() {
+			gain := ranking.Entry(name + "+pgo").Over(*ranking.Entry(name))
+			if gains = append(gains, gain.Median); gain.Interval.Low > 1 || gain.Interval.High < 1 {
+				beyondDoubt++
+			}
+		}
+	}
+	return fmt.Sprintf("It runs at %.2f to %.2f times the plain build's speed, and the interval leaves out 1 in %d of %d rows.\n", slices.Min(gains), slices.Max(gains), beyondDoubt, len(gains))
 }
 
 func (r recorded) hits() string {
 	return r.grid([]string{"look-ups that hit", "speed vs bitpack"}, func(ranking rank.Ranking, label string) string {
-		memo := entry(ranking, "memo")
 		if label == "look-ups that hit" {
-			return fmt.Sprintf("%.3f%%", 100**memo.HitRate)
+			return fmt.Sprintf("%.3f%%", 100**ranking.Entry("memo").HitRate)
 		}
-		return times(entry(ranking, "bitpack").Time.Median, memo.Time.Median)
+		return over(ranking, "memo", "bitpack")
 	})
 }
 
-func (r recorded) instructions() string {
-	if testenv.Read(r, r.path("instructions.txt")) == "" {
-		return "The run was recorded without valgrind.\n"
-	}
-	const movesInATurn = 10 // of the workload long
-	t, rankings := ui.NewTable("workload", "impl", "instructions>", "per", "instructions/ns>"), r.rankings()
-	for _, result := range r.read("instructions.txt") {
-		ranking := rankings[slices.IndexFunc(rankings, func(r rank.Ranking) bool { return r.Workload == benchfile.Part(result.Name, "workload") })]
-		count, _ := benchfile.Value(result, "instructions/case")
-		steps, unit := ranking.Work, "state"
-		if ranking.Puzzle == "stacks" {
-			steps, unit = ranking.Work*movesInATurn, "move"
+func (r recorded) steps() (text string) {
+	for _, title := range []string{"shark/live", "stacks/mixed"} {
+		t := ui.NewTable(title, "idea", "gain>", "allocations>")
+		for _, s := range r.ladder(title).Steps {
+			gain := ""
+			if s.Gain != nil {
+				gain = ratio(*s.Gain)
+			}
+			if s.Branch {
+				s.Name = "↳ " + s.Name
+			}
+			t.Add(s.Name, s.Idea, gain, rank.Amount(s.Allocs))
 		}
-		t.Add(ranking.Title(), rank.LabelOf(result), ui.Number(count/steps), unit, fmt.Sprintf("%.1f", count/entry(ranking, rank.LabelOf(result)).Time.Median))
+		text += "\n" + t.Markdown()
+	}
+	return text[1:]
+}
+
+func (r recorded) counts() string {
+	t, source := ui.NewTable("workload", "step", "instructions>", "mispredicts>", "instructions/ns>"), "The run was recorded without counts."
+	for _, l := range []steps.Ladder{r.ladder("shark/live"), r.ladder("stacks/long")} {
+		for _, s := range l.Steps {
+			if s.Counts != nil && !slices.Contains([]string{"bytes", "memo", "border", "cycles", "handover", "grouping"}, s.Name) {
+				t.Add(l.Title(), s.Name, ui.Number(s.Counts.Instructions), ui.Number(s.Counts.Mispredicts), fmt.Sprintf("%.1f", s.Counts.Instructions/s.Time.Median))
+				source = s.Counts.Source()
+			}
+		}
+	}
+	return t.Markdown() + "\n" + source + "\n"
+}
+
+func (r recorded) neon() string {
+	t := ui.NewTable("workload", "bitpack, instructions a case>", "neon>", "share>")
+	for _, pair := range benchfile.GroupBy(r.read("neon.txt"), ".name,/workload") {
+		if counts := benchfile.Values(pair, "instructions/case"); len(counts) == 2 {
+			t.Add(rank.PuzzleOf(pair[0])+"/"+benchfile.Part(pair[0].Name, "workload"), ui.Number(counts[0]), ui.Number(counts[1]), fmt.Sprintf("%.2f", counts[1]/counts[0]))
+		}
 	}
 	return t.Markdown()
 }
@@ -179,17 +241,16 @@ func (r recorded) profile() string {
 }
 
 func (r recorded) process() string {
-	median := func(results []*benchfmt.Result, unit, key, value string) float64 {
-		s, _ := benchfile.Summarize(slices.DeleteFunc(slices.Clone(results), func(r *benchfmt.Result) bool { return benchfile.Part(r.Name, key) != value }), unit)
-		return s.Median
+	values := func(results []*benchfmt.Result, unit, key, value string) []float64 {
+		return benchfile.Values(slices.DeleteFunc(slices.Clone(results), func(r *benchfmt.Result) bool { return benchfile.Part(r.Name, key) != value }), unit)
 	}
-	t := ui.NewTable("input", "solve, whole process>", "vs plain C's>", "library, 2 threads vs 1>")
-	for _, group := range benchfile.GroupBy(r.read("process.txt"), rank.PuzzleOf) {
+	t := ui.NewTable("input", "solve, whole process>", "library, 2 threads vs 1>")
+	for _, group := range benchfile.GroupBy(r.read("process.txt"), ".name") {
 		name, puzzle := group[0].Name, rank.PuzzleOf(group[0])
 		scaling := slices.DeleteFunc(r.read("scaling.txt"), func(r *benchfmt.Result) bool { return rank.PuzzleOf(r) != puzzle })
-		ours := median(group, "ns/op", "impl", "hybrid")
-		t.Add(fmt.Sprintf("%s cases of %s/%s", benchfile.Part(name, "cases"), puzzle, benchfile.Part(name, "workload")), ui.Time(ours),
-			times(median(group, "ns/op", "impl", "c"), ours), times(median(scaling, "ns/case", "threads", "1"), median(scaling, "ns/case", "threads", "2")))
+		threads := benchfile.Ratio(values(scaling, "ns/case", "threads", "1"), values(scaling, "ns/case", "threads", "2"))
+		t.Add(fmt.Sprintf("%s cases of %s/%s", benchfile.Part(name, "cases"), puzzle, benchfile.Part(name, "workload")),
+			ui.Time(benchfile.SummaryOf(values(group, "ns/op", "impl", "hybrid")).Median), fmt.Sprintf("%s× (%s)", ui.Number(threads.Median), threads.Range()))
 	}
 	return t.Markdown()
 }

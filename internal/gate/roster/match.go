@@ -1,4 +1,4 @@
-package survey
+package roster
 
 import (
 	"cmp"
@@ -14,7 +14,7 @@ import (
 )
 
 // match makes g's rows from the benchmarks that each side ran.
-func (s *Survey) match(g *group, subjects [2][]sample.Subject, untouched bool) {
+func (s *Finder) match(g *group, subjects [2][]sample.Subject, untouched bool) {
 	g.rows = nil
 	byName := map[string]*Row{}
 	for _, side := range []int{New, Old} {
@@ -37,12 +37,12 @@ func (s *Survey) match(g *group, subjects [2][]sample.Subject, untouched bool) {
 }
 
 // asksForAllOf reports whether g can lack results only by its own doing.
-func (s *Survey) asksForAllOf(g *group) bool {
+func (s *Finder) asksForAllOf(g *group) bool {
 	skips := slices.ContainsFunc(s.Flags, func(flag string) bool { return strings.Contains(flag, "-test.skip") })
 	return s.Bench.Matches(g.function.Name) && !skips
 }
 
-func (s *Survey) id(g *group, compiled string) verdict.ID {
+func (s *Finder) id(g *group, compiled string) verdict.ID {
 	id := verdict.ID{
 		Package: cmp.Or(g.Sides[New], g.Sides[Old]).ImportPath,
 		Name:    strings.TrimPrefix(g.function.Name, "Benchmark") + strings.TrimPrefix(compiled, g.function.Compiled()),

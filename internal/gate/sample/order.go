@@ -10,31 +10,31 @@ import (
 	"github.com/boardbench/boardbench/internal/gate/build"
 )
 
-// A layout is a binary for each package, with its functions in one random order.
+// A link order is a binary for each package, with its functions in one random order.
 // A package that cannot be shuffled has none.
-type layout map[*build.Package]string
+type linkOrder map[*build.Package]string
 
-// link makes new layouts of the packages that rows need. Both sides get the same
-// seed: the more alike their code, the more of a layout's luck they then share.
-func (s *Sampler) link(ctx context.Context, rows []*Row, count int) ([]layout, error) {
+// link makes new link orders of the packages that rows need. Both sides get the same
+// seed: the more alike their code, the more of a link order's luck they then share.
+func (s *Sampler) link(ctx context.Context, rows []*Row, count int) ([]linkOrder, error) {
 	type task struct {
 		pkg    *build.Package
 		seed   int32
 		binary string
 	}
 	var tasks []task
-	layouts, packages := make([]layout, count), shuffled(rows)
-	for i := range layouts {
-		layouts[i] = layout{}
+	linkOrders, packages := make([]linkOrder, count), shuffled(rows)
+	for i := range linkOrders {
+		linkOrders[i] = linkOrder{}
 		seed := 1 + rand.Int32N(1<<30)
 		for _, p := range packages {
-			layouts[i][p] = fmt.Sprintf("%s.%04d.exe", p.Binary, i)
-			tasks = append(tasks, task{p, seed, layouts[i][p]})
+			linkOrders[i][p] = fmt.Sprintf("%s.%04d.exe", p.Binary, i)
+			tasks = append(tasks, task{p, seed, linkOrders[i][p]})
 		}
 	}
-	return layouts, Each(ctx, s.Lanes, tasks, func(ctx context.Context, _ int, t task) error {
+	return linkOrders, Each(ctx, s.Lanes, tasks, func(ctx context.Context, _ int, t task) error {
 		began := time.Now()
-		_ = os.Remove(t.binary) // the layout before; a file of its own gets pages of its own
+		_ = os.Remove(t.binary) // the link order before; a file of its own gets pages of its own
 		err := t.pkg.Shuffle(ctx, t.seed, t.binary)
 		s.mu.Lock()
 		defer s.mu.Unlock()

@@ -1,4 +1,4 @@
-package survey
+package roster
 
 import (
 	"context"
@@ -20,11 +20,11 @@ import (
 )
 
 // list runs one op of each of g's benchmarks on a side.
-func (s *Survey) list(ctx context.Context, g *group, side int, binary string) ([]sample.Subject, harness.Report, error) {
+func (s *Finder) list(ctx context.Context, g *group, side int, binary string) ([]sample.Subject, harness.Report, error) {
 	whole := sample.Subject{Package: g.Sides[side], Func: g.function, Name: g.function.Compiled(), Procs: g.procs}
 	job := whole.Job(s.Settings, harness.Times(1))
 	job.Binary, job.Pattern = binary, s.Bench.Within(g.function.Name, g.function.Compiled())
-	report, err := s.watch(ctx, g, job)
+	report, err := s.runWithLoans(ctx, g, job)
 	if err != nil || len(report.Results) == 0 {
 		return nil, report, err
 	}
@@ -51,7 +51,7 @@ var procsSuffix = regexp.MustCompile(`-\d+$`)
 
 // suffix returns what the binary adds to names for GOMAXPROCS, which TestMain may
 // have set. For 1 it adds nothing, and a name may end in digits of its own.
-func (s *Survey) suffix(ctx context.Context, whole sample.Subject, results []harness.Result) (string, error) {
+func (s *Finder) suffix(ctx context.Context, whole sample.Subject, results []harness.Result) (string, error) {
 	first := results[0].Name
 	suffix := procsSuffix.FindString(first)
 	switch {
@@ -68,9 +68,9 @@ func (s *Survey) suffix(ctx context.Context, whole sample.Subject, results []har
 	return suffix, err
 }
 
-// watch runs job until it has had every large ignored file that it asks for.
-func (s *Survey) watch(ctx context.Context, g *group, job harness.Job) (harness.Report, error) {
-	job.Probe.Mode = probe.Watch
+// runWithLoans runs job until it has had every large ignored file that it asks for.
+func (s *Finder) runWithLoans(ctx context.Context, g *group, job harness.Job) (harness.Report, error) {
+	job.Probe.Mode = probe.LogFiles
 	for round := 0; ; round++ {
 		s.mu.Lock()
 		before := s.loans
@@ -87,7 +87,7 @@ func (s *Survey) watch(ctx context.Context, g *group, job harness.Job) (harness.
 }
 
 // provide brings into both copies what a run in one of them lacked, and returns the count of loans.
-func (s *Survey) provide(ctx context.Context, g *group, ranIn *tree.Copy, report harness.Report, failed error, round int) (int, error) {
+func (s *Finder) provide(ctx context.Context, g *group, ranIn *tree.Copy, report harness.Report, failed error, round int) (int, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	var errs []error

@@ -1,6 +1,6 @@
-// Package survey runs every benchmark briefly, to learn which rows each side
+// Package roster runs every benchmark briefly, to learn which rows each side
 // has, that they pass, and which of them the change touches.
-package survey
+package roster
 
 import (
 	"context"
@@ -39,8 +39,8 @@ type Row struct {
 	Crowded bool // it failed beside other benchmarks, and passed alone
 }
 
-// A Survey holds what all runs have in common.
-type Survey struct {
+// A Finder holds what all runs have in common.
+type Finder struct {
 	harness.Settings
 	Bench    benchfile.Pattern
 	Procs    []int  // the values of GOMAXPROCS to run with; none for the binary's own
@@ -69,7 +69,7 @@ type group struct {
 }
 
 // Rows returns a row for each benchmark, in the order of the new side.
-func (s *Survey) Rows(ctx context.Context, packages []Package) (rows []*Row, err error) {
+func (s *Finder) Rows(ctx context.Context, packages []Package) (rows []*Row, err error) {
 	s.Units = map[string]benchfile.Unit{}
 	groups := s.groups(packages)
 	err = sample.Each(ctx, s.Lanes, groups, func(ctx context.Context, _ int, g *group) error {
@@ -106,7 +106,7 @@ func sweep(packages ...Package) {
 	}
 }
 
-func (s *Survey) groups(packages []Package) (groups []*group) {
+func (s *Finder) groups(packages []Package) (groups []*group) {
 	procs := s.Procs
 	if len(procs) == 0 {
 		procs = []int{0}
@@ -139,12 +139,12 @@ func (g *group) has(side int) bool {
 	return slices.ContainsFunc(funcsOf(g.Sides[side]), func(f build.Func) bool { return f.Compiled() == g.function.Compiled() })
 }
 
-func (s *Survey) mayBeUntouched(g *group) bool {
+func (s *Finder) mayBeUntouched(g *group) bool {
 	return !s.All && g.Change != nil && g.Change.Everywhere == nil && g.has(Old) && g.has(New)
 }
 
 // find fills in g's rows.
-func (s *Survey) find(ctx context.Context, g *group) error {
+func (s *Finder) find(ctx context.Context, g *group) error {
 	s.report(fmt.Sprintf("trying %s", g.function.Name))
 	if s.mayBeUntouched(g) {
 		// A run that meets no difference stands for both sides.
@@ -166,7 +166,7 @@ func (s *Survey) find(ctx context.Context, g *group) error {
 	return s.findOnBothSides(ctx, g)
 }
 
-func (s *Survey) findOnBothSides(ctx context.Context, g *group) error {
+func (s *Finder) findOnBothSides(ctx context.Context, g *group) error {
 	var subjects [2][]sample.Subject
 	for _, side := range []int{New, Old} {
 		if g.has(side) {
@@ -183,7 +183,7 @@ func (s *Survey) findOnBothSides(ctx context.Context, g *group) error {
 
 // markUntouched runs each row that is still to be sampled alone, with the traps
 // set, for longer than a sample would.
-func (s *Survey) markUntouched(ctx context.Context, groups []*group) error {
+func (s *Finder) markUntouched(ctx context.Context, groups []*group) error {
 	type task struct {
 		*Row
 		group *group
@@ -205,7 +205,7 @@ func (s *Survey) markUntouched(ctx context.Context, groups []*group) error {
 		// A row that stops its timer in every op could go on for minutes, and no sample will.
 		limited, cancel := context.WithTimeout(ctx, 2*time.Second+8*t.group.took)
 		defer cancel()
-		report, err := s.watch(limited, t.group, job)
+		report, err := s.runWithLoans(limited, t.group, job)
 		if passed := err == nil && len(report.Results) > 0 || limited.Err() != nil; passed && !t.group.Change.ReadBy(report) {
 			t.Verdict, t.Untouched = verdict.Same, true
 		}
@@ -213,7 +213,7 @@ func (s *Survey) markUntouched(ctx context.Context, groups []*group) error {
 	})
 }
 
-func (s *Survey) report(doing string) {
+func (s *Finder) report(doing string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.Progress(doing)

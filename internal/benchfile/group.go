@@ -1,0 +1,70 @@
+package benchfile
+
+import (
+	"slices"
+	"strings"
+
+	"golang.org/x/perf/benchfmt"
+	"golang.org/x/perf/benchproc"
+)
+
+// GroupBy splits results by fields, in benchproc's syntax, as in "pkg,/workload".
+// The groups keep the order in which they first appear.
+func GroupBy(results []*benchfmt.Result, fields string) (groups [][]*benchfmt.Result) {
+	projection, err := new(benchproc.ProjectionParser).Parse(fields, nil)
+	if err != nil {
+		panic(err) // fields is a constant
+	}
+	index := map[benchproc.Key]int{}
+	for _, r := range results {
+		key := projection.Project(r)
+		if _, seen := index[key]; !seen {
+			index[key], groups = len(groups), append(groups, nil)
+		}
+		groups[index[key]] = append(groups[index[key]], r)
+	}
+	return groups
+}
+
+// Set gives r a setting, or takes it away if value is empty. The results of a
+// file share their settings, so r gets a copy.
+func Set(r *benchfmt.Result, key, value string) {
+	config := slices.DeleteFunc(slices.Clone(r.Config), func(c benchfmt.Config) bool { return c.Key == key })
+	if value != "" {
+		config = append(config, Setting(key, value))
+	}
+	*r = benchfmt.Result{Config: config, Name: r.Name, Iters: r.Iters, Values: r.Values}
+}
+
+// Varying returns the keys of the settings in which results differ, workload hashes aside.
+func Varying(results []*benchfmt.Result) (keys []string) {
+	first, agreeing := map[string]string{}, map[string]int{}
+	for _, r := range results {
+		for _, c := range r.Config {
+			if _, seen := first[c.Key]; !seen {
+				first[c.Key] = string(c.Value)
+			}
+			if first[c.Key] == string(c.Value) {
+				agreeing[c.Key]++
+			}
+		}
+	}
+	for key, count := range agreeing {
+		if count < len(results) && !strings.HasPrefix(key, WorkloadKey("")) {
+			keys = append(keys, key)
+		}
+	}
+	slices.Sort(keys)
+	return keys
+}
+
+// Describe returns r's settings for some keys, as in "goarch=arm64 mode=fast".
+func Describe(r *benchfmt.Result, keys []string) string {
+	var settings []string
+	for _, key := range keys {
+		if value := r.GetConfig(key); value != "" {
+			settings = append(settings, key+"="+value)
+		}
+	}
+	return strings.Join(settings, " ")
+}

@@ -1,0 +1,106 @@
+package verdict
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	"github.com/boardbench/boardbench/internal/benchfile"
+	"github.com/boardbench/boardbench/internal/cli/exit"
+	"github.com/boardbench/boardbench/internal/cli/ui"
+)
+
+func runs(name string, count int, ns float64) (text string) {
+	for i := range count {
+		text += fmt.Sprintf("Benchmark%s\t1000\t%g ns/op\t%g MB/s\n", name, ns*(1+float64(i%50)/500), 1000/ns)
+	}
+	return text
+}
+
+func manyRows(rows, count int, ns float64) (text string) {
+	for row := range rows {
+		text += runs(fmt.Sprintf("R%dx-4", row), count, ns)
+	}
+	return text
+}
+
+// judgeFiles returns the exit code, and all that compare would print.
+func judgeFiles(t *testing.T, before, after, pattern string) (code int, output string) {
+	t.Helper()
+	var files []*benchfile.File
+	for i, text := range []string{before, after} {
+		file, err := benchfile.Read(strings.NewReader(text), []string{"old", "new"}[i])
+		if err != nil {
+			t.Fatal(err)
+		}
+		files = append(files, file)
+	}
+	only, err := benchfile.ParsePattern(cmp.Or(pattern, "."))
+	if err != nil {
+		t.Fatal(err)
+	}
+	c, err := FromFiles(files[0], files[1], only)
+	if err == nil {
+		c.Threshold = 0.02
+		c.Judge()
+		output, err = c.Text(ui.Style{}), c.Outcome(math.Inf(1))
+	}
+	return exit.Code(err), strings.Join(strings.Fields(fmt.Sprint(output, err)), " ")
+}
+
+func TestSavedRuns(t *testing.T) {
+	fast, slow := runs("Sum-4", 10, 100), runs("Sum-4", 10, 200)
+	for name, test := range map[string]struct {
+		old, new, pattern string
+		code              int
+		says              string
+	}{
+		"packages stay apart":       {"pkg: ex/a\n" + fast + "pkg: ex/b\n" + fast, "pkg: ex/a\n" + slow + "pkg: ex/b\n" + fast, "", 1, "1 slower, 1 same"},
+		"settings stay apart":       {"goarch: a\n" + fast + "goarch: b\n" + slow, "goarch: a\n" + slow + "goarch: b\n" + fast, "", 1, "Sum-4 goarch=b 202 ns 101 ns"},
+		"the commit is no setting":  {"commit: 1\n" + fast, "commit: 2\n" + slow, "", 1, "1 slower"},
+		"settings that never match": {"seed: 1\n" + fast + "seed: 2\n" + fast, "seed: 3\n" + slow, "", 2, "one has Sum-4 seed=1, and the other Sum-4 seed=3"},
+		"no header":                 {fast, "pkg: ex/a\n" + slow, "", 1, "1 slower"},
+		"no header, two packages":   {fast, "pkg: ex/a\n" + slow + "pkg: ex/b\n" + fast, "", 2, "old: it names no package for Sum-4, which the other file has in ex/a, ex/b"},
+		"other GOMAXPROCS":          {fast, runs("Sum-8", 10, 200), "", 1, "names end in -4 and in -8"},
+		"GOMAXPROCS 1":              {runs("Sum/n-16", 10, 100), runs("Sum/n-16-8", 10, 200), "", 1, "names end in nothing and in -8"},
+		"another module path":       {"pkg: m/a\n" + fast + "pkg: m/b\n" + fast, "pkg: m/v2/a\n" + slow + "pkg: m/v2/b\n" + fast, "", 1, "different module paths: m and m/v2"},
+		"a pattern as in go test":   {fast + runs("Summary-4", 10, 1), slow + runs("Summary-4", 10, 1), "Sum$", 1, "Regression: 1 slower."},
+		"MB/s":                      {fast, slow, "", 1, "MB/s 10 5 -50.0% worse"},
+		"units that did not move":   {fast, fast, "", 0, "No change was found in MB/s"},
+		"a failed run":              {fast, slow + "panic: x\n", "", 2, "A run failed: 1 slower"},
+		"7 rows of 5":               {manyRows(7, 5, 100), manyRows(7, 5, 1000), "", 1, "7 slower"},
+		"42 rows of 6":              {manyRows(42, 6, 100), manyRows(42, 6, 1000), "", 1, "42 slower"},
+		"one sample":                {runs("A", 1, 100), runs("A", 1, 10000), "", 2, "-count 4 or more"},
+		"two wild samples":          {runs("A", 1, 100) + runs("A", 1, 400), runs("A", 2, 200), "", 2, "-count 4 or more"},
+		"no times":                  {"BenchmarkA 1 5 hits\n", "BenchmarkA 1 5 hits\n", "", 2, "Nothing was compared"},
+		"many samples":              {runs("A", 4000, 100), runs("A", 4000, 110), "", 1, "+10.0%"},
+	} {
+		if code, output := judgeFiles(t, test.old, test.new, test.pattern); code != test.code || !strings.Contains(output, test.says) {
+			t.Errorf("%s: want exit %d and %q, got %d: %s", name, test.code, test.says, code, output)
+		}
+	}
+}
+
+func TestFewSamplesRaiseFewFalseAlarms(t *testing.T) {
+	const trials = 600
+	r, alarms := rand.New(rand.NewPCG(7, 7)), 0
+	for range trials {
+		c := &Comparison{Method: Files, Family: 7}
+		for range c.Family {
+			s := new(Samples)
+			for range 5 { // a busy neighbour only ever adds time
+				s.Old, s.New = append(s.Old, []Sample{{Ns: 100 + 20*r.ExpFloat64()}}), append(s.New, []Sample{{Ns: 100 + 20*r.ExpFloat64()}})
+			}
+			c.Rows = append(c.Rows, Row{Samples: s})
+		}
+		if c.Judge(); c.count(func(r Row) bool { return r.Verdict == Slower || r.Verdict == Faster }) > 0 {
+			alarms++
+		}
+	}
+	if alarms > filesAlpha*trials {
+		t.Errorf("%d of %d comparisons raise a false alarm", alarms, trials)
+	}
+}

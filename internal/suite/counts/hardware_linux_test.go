@@ -1,0 +1,31 @@
+package counts
+
+import (
+	"errors"
+	"testing"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/boardbench/boardbench/impl/all"
+	"github.com/boardbench/boardbench/internal/cli/ui"
+	"github.com/boardbench/boardbench/internal/suite"
+)
+
+// Virtual machines seldom have hardware counters, so the kernel's own count of nanoseconds stands in.
+func TestEventsAreCountedForEachCase(t *testing.T) {
+	rows, err := suite.Selection{Workloads: []string{"live"}, Impls: []string{"structs"}}.Rows(all.Implementations())
+	if err != nil {
+		t.Fatal(err)
+	}
+	clock, never := event{unix.PERF_TYPE_SOFTWARE, unix.PERF_COUNT_SW_TASK_CLOCK}, event{unix.PERF_TYPE_SOFTWARE, unix.PERF_COUNT_SW_DUMMY}
+	got, err := byEvents(rows, clock, never, ui.Progress{})
+	if _, unavailable := errors.AsType[Unavailable](err); unavailable {
+		t.Skip(err)
+	}
+	if err != nil || len(got) != 1 || got[0].Instructions <= 0 || got[0].Mispredicts != 0 {
+		t.Errorf("got %v, %v", got, err)
+	}
+	if _, err := byEvents(rows, never, never, ui.Progress{}); !errors.As(err, new(Unavailable)) {
+		t.Errorf("a counter that stays at 0 gives %v", err)
+	}
+}

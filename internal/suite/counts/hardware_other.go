@@ -1,0 +1,12 @@
+//go:build !linux
+
+package counts
+
+import (
+	"github.com/boardbench/boardbench/internal/cli/ui"
+	"github.com/boardbench/boardbench/internal/suite"
+)
+
+func byHardware([]suite.Row, ui.Progress) ([]PerCase, error) {
+	return nil, Unavailable{"hardware counters are read on Linux only"}
+}

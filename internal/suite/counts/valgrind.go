@@ -1,0 +1,155 @@
+package counts
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"runtime"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/boardbench/boardbench/impl"
+	"github.com/boardbench/boardbench/internal/cli/ui"
+	"github.com/boardbench/boardbench/internal/suite"
+	"github.com/boardbench/boardbench/internal/sys/proc"
+	"github.com/boardbench/boardbench/puzzle"
+)
+
+// A job is rows of one workload, for a process under valgrind. It has the
+// answers, as the oracle would take minutes there.
+type job struct {
+	Puzzle  puzzle.Name
+	Cases   string
+	Answers []int
+	Batch   int
+	Impls   []string
+}
+
+// bySimulation counts each workload in a process of its own, on all cores.
+func bySimulation(ctx context.Context, rows []suite.Row, arguments []string, progress ui.Progress) ([]PerCase, error) {
+	workloads := suite.ByWorkload(rows)
+	counted, done := make([][]PerCase, len(workloads)), 0
+	var showing sync.Mutex
+	progress.Show(0, "counting under valgrind")
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(runtime.NumCPU())
+	for i, rows := range slices.Backward(workloads) { // the slowest are last
+		group.Go(func() (err error) {
+			counted[i], err = simulate(ctx, newJob(rows), arguments)
+			showing.Lock()
+			defer showing.Unlock()
+			done++
+			progress.Show(float64(done)/float64(len(workloads)), "counting under valgrind")
+			return err
+		})
+	}
+	err := group.Wait()
+	return slices.Concat(counted...), err
+}
+
+func newJob(rows []suite.Row) job {
+	set := rows[0].Workload.Load()
+	var cases strings.Builder
+	for i := range set.Answers {
+		cases.WriteString(set.Text(i))
+	}
+	j := job{Puzzle: rows[0].Workload.Puzzle, Cases: cases.String(), Answers: set.Answers, Batch: rows[0].Batch}
+	for _, row := range rows {
+		j.Impls = append(j.Impls, row.Impl.Name)
+	}
+	return j
+}
+
+func simulate(ctx context.Context, j job, arguments []string) (all []PerCase, err error) {
+	program, err := os.Executable()
+	if err != nil {
+		return nil, err
+	}
+	input, err := json.Marshal(j)
+	if err != nil {
+		return nil, err
+	}
+	scratch, err := proc.NewScratch()
+	if err != nil {
+		return nil, err
+	}
+	defer func() { err = errors.Join(err, scratch.Remove()) }()
+
+	options := []string{"--quiet", "--tool=callgrind", "--branch-sim=yes", "--callgrind-out-file=counts", "--dump-before=" + markerName, program}
+	cmd := scratch.Command(ctx, scratch.Path(), "valgrind", append(options, arguments...)...)
+	cmd.Env = append(cmd.Env, "GOMAXPROCS=1", "GODEBUG=asyncpreemptoff=1") // callgrind loses its place on a signal
+	cmd.Stdin = bytes.NewReader(input)
+	if _, err := proc.Output(cmd); err != nil {
+		return nil, err
+	}
+	for i := range j.Impls {
+		dump, err := os.ReadFile(scratch.Path(fmt.Sprint("counts.", 2*i+2)))
+		if err != nil {
+			return nil, errors.New("it found no symbols in this program")
+		}
+		totals, cases := totalsOf(string(dump)), float64(len(j.Answers))
+		if totals["Ir"] == 0 {
+			return nil, errors.New("its output has no count of instructions")
+		}
+		all = append(all, PerCase{totals["Ir"] / cases, (totals["Bcm"] + totals["Bim"]) / cases, true})
+	}
+	return all, nil
+}
+
+// totalsOf returns the total of each event in a file of callgrind.
+func totalsOf(dump string) map[string]float64 {
+	fields := func(key string) []string {
+		_, rest, _ := strings.Cut(dump, "\n"+key+":")
+		line, _, _ := strings.Cut(rest, "\n")
+		return strings.Fields(line)
+	}
+	totals, events := map[string]float64{}, fields("events")
+	for i, field := range fields("totals") {
+		if i < len(events) {
+			totals[events[i]], _ = strconv.ParseFloat(field, 64)
+		}
+	}
+	return totals
+}
+
+const markerName = "github.com/boardbench/boardbench/internal/suite/counts.marker"
+
+// marker makes callgrind write a file of what it has counted since the last call.
+//
+//go:noinline
+func marker() {}
+
+// Serve is the process under valgrind. It reads a job, and runs a pass of each row between two markers.
+func Serve(input io.Reader, impls []impl.Implementation) error {
+	var j job
+	if err := json.NewDecoder(input).Decode(&j); err != nil {
+		return err
+	}
+	w, err := suite.Answered(j.Puzzle, j.Cases, j.Answers)
+	if err != nil {
+		return err
+	}
+	for _, row := range suite.Cross([]suite.Workload{w}, impls) {
+		if !slices.Contains(j.Impls, row.Impl.Name) {
+			continue
+		}
+		row.Batch = j.Batch
+		runner := row.NewRunner()
+		runtime.GC()
+		marker()
+		runner.Pass()
+		marker()
+		if err := runner.Check(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
