@@ -126,12 +126,12 @@ func (p *parser) takeResult(r found) error {
 func (p *parser) valuesOf(name string, figures []field) (values []benchfmt.Value, err error) {
 	for ; len(figures) >= 2; figures = figures[2:] {
 		text, unit := figures[0].text, figures[1].text
-		value, err := strconv.ParseFloat(text, 64)
-		finite := err == nil && !math.IsNaN(value) && !math.IsInf(value, 0)
+		value, _ := strconv.ParseFloat(text, 64)
+		finite := isValue(text) && !math.IsNaN(value) && !math.IsInf(value, 0)
 		switch {
 		case isStandard(unit) && unit != "MB/s" && (!finite || value < 0):
 			return nil, fmt.Errorf("%.30s is not a measurement of %s", text, unit)
-		case err != nil:
+		case !isValue(text):
 			p.warn(p.line, fmt.Sprintf("the line of %s goes on with %.30q, which is no figure", name, text))
 			return values, nil
 		case !finite:

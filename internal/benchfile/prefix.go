@@ -127,8 +127,8 @@ func withoutClosing(text, prefix string) string {
 	}
 	mark := opened[len(opened)-1:]
 	inside, closed := strings.CutSuffix(strings.TrimRight(text, " \t,;+"), mark)
-	if end := strings.Index(text, `" `); !closed && mark == `"` && end >= 0 {
-		inside, closed = text[:end], true // more fields follow, as in msg="..." level=info
+	if !closed && mark == `"` {
+		inside, _, closed = strings.Cut(text, `" `) // more fields follow, as in msg="..." level=info
 	}
 	if !closed {
 		return text

@@ -15,10 +15,10 @@ import (
 func Value(r *benchfmt.Result, unit string) (float64, bool) {
 	factor, tidy := benchunit.Tidy(1, unit)
 	for _, v := range r.Values {
-		switch {
-		case v.Unit == unit:
+		switch v.Unit {
+		case unit:
 			return v.Value, true
-		case v.Unit == tidy:
+		case tidy:
 			return v.Value / factor, true
 		}
 	}

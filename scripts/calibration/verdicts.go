@@ -30,7 +30,7 @@ func (l *lab) sixRows() {
 	for _, series := range []struct {
 		kind                string
 		trials, ofBenchstat int
-	}{{"planted", 12, 3}, {"unrelated", 20, 3}, {"identical", 10, 3}} {
+	}{{"planted", 12, 3}, {"unrelated", 20, 2}, {"identical", 10, 2}} {
 		for number := range series.trials {
 			t := l.sixRowTrial(series.kind, number, 1)
 			l.compare(t, "--all", "--budget", "30s")
@@ -43,16 +43,22 @@ func (l *lab) sixRows() {
 }
 
 // suite compares this project with itself, and with a copy that solves every 25th board twice.
+// The second time comes 200 boards later: straight away, the branch predictor would halve its cost.
 func (l *lab) suite() {
 	l.note(columns)
 	const project = "go.mod go.sum bench impl internal puzzle workload"
 	l.compare(trial{"suite-identical", 0, l.repository(project), func(string) int { return 0 }}, "--all")
 	dir := l.repository(project)
 	shark := filepath.Join(dir, "impl", "arena", "shark.go")
-	edit(shark, "func (s *solver) Shark", "dst[i] = s.hunt(&src[i])", "dst[i] = s.hunt(&src[i])\nif solved++; solved == 25 {\nsolved = 0\nif src[i].Validate() == nil {\ndst[i] = s.hunt(&src[i])\n}\n}")
-	edit(shark, "", "type fish ", "var solved int\n\ntype fish ")
+	edit(shark, "func (s *solver) Shark", "dst[i] = s.hunt(&src[i])", `dst[i] = s.hunt(&src[i])
+		if solved++; solved%25 == 0 {
+			earlier := &kept[solved/25%len(kept)]
+			s.hunt(earlier)
+			*earlier = src[i]
+		}`)
+	edit(shark, "", "type fish ", "var solved int\nvar kept [8]shark.Board\n\ntype fish ")
 	l.compare(trial{"suite-planted", 0, dir, func(row string) int {
-		if strings.HasPrefix(row, "Shark") && strings.HasSuffix(row, "impl=arena") {
+		if strings.HasPrefix(row, "Shark") && strings.HasSuffix(row, "=arena") {
 			return 4
 		}
 		return 0

@@ -82,22 +82,36 @@ func (s *Sampler) affordable(rows []*Row) (chosen []*Row) {
 	return chosen
 }
 
-// choose returns the rows for the next link orders, and how many pairs each may take.
+// choose returns the rows for the next link orders, and sets how many pairs each takes in one.
 // While time is short, it goes to the rows that could not yet fail.
-func (s *Sampler) choose(active []*Row) (rows []*Row, pairs int) {
-	rows = s.affordable(active)
+func (s *Sampler) choose(active []*Row) []*Row {
+	rows := s.affordable(active)
 	const roomy = 3
 	if need := s.timeToJudge(rows); need > 0 && roomy*need > s.left() {
-		return slices.DeleteFunc(rows, func(r *Row) bool { return s.lacks(r) == 0 }), 1
+		for _, r := range rows {
+			r.pairs = 1
+		}
+		return slices.DeleteFunc(rows, func(r *Row) bool { return s.lacks(r) == 0 })
 	}
-	// More pairs are worth taking while they cost little beside linking.
-	var linking, sampling time.Duration
+	var linking time.Duration
 	for _, p := range shuffled(rows) {
 		linking += s.linkTime(p)
 	}
+	// More pairs are worth taking while they cost little beside linking. They are worth
+	// more to a row whose figures stray beyond the threshold, as a median of three drops an outlier.
+	s.addPairs(rows, linking/2)
+	s.addPairs(slices.DeleteFunc(slices.Clone(rows), func(r *Row) bool { return s.lacks(r) > 0 || !s.Judge.Strays(&r.samples) }), 3*linking/2)
+	return rows
+}
+
+// addPairs gives each of rows one pair, and as many more as all of them can take in the spare time.
+func (s *Sampler) addPairs(rows []*Row, spare time.Duration) {
+	const mostPairs = 4
+	var sampling time.Duration
 	for _, r := range rows {
 		sampling += s.pairTime(r)
 	}
-	const mostPairs = 4
-	return rows, int(min(1+linking/(2*sampling+1), mostPairs))
+	for _, r := range rows {
+		r.pairs = int(min(1+spare/(sampling+1), mostPairs))
+	}
 }

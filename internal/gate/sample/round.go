@@ -12,7 +12,7 @@ import (
 )
 
 // round adds the same few link orders to each of rows: enough to keep every lane busy, but none past a look.
-func (s *Sampler) round(ctx context.Context, rows []*Row, pairs int) error {
+func (s *Sampler) round(ctx context.Context, rows []*Row) error {
 	const tasksForALane = 6
 	count := (tasksForALane*len(s.Lanes) + len(rows) - 1) / len(rows)
 	for _, r := range rows {
@@ -43,7 +43,7 @@ func (s *Sampler) round(ctx context.Context, rows []*Row, pairs int) error {
 		began := time.Now()
 		var b block
 		var err error
-		for i := 0; i < pairs && err == nil; i++ {
+		for i := 0; i < t.pairs && err == nil; i++ {
 			err = s.together(ctx, cpu, t.Row, t.linkOrder, &b)
 		}
 		s.mu.Lock()
@@ -57,7 +57,7 @@ func (s *Sampler) round(ctx context.Context, rows []*Row, pairs int) error {
 		began := time.Now()
 		var b block
 		if err == nil {
-			err = s.inTurn(ctx, t.Row, t.linkOrder, pairs, &b)
+			err = s.inTurn(ctx, t.Row, t.linkOrder, t.pairs, &b)
 		}
 		if err == nil {
 			s.add(t.Row, b, time.Since(began))

@@ -62,6 +62,7 @@ type Row struct {
 	Cost  time.Duration // that one pair of samples keeps a CPU busy
 
 	calls    int  // of the benchmark in a process: the last is the sample, the others warm up
+	pairs    int  // in each of the next link orders
 	collects bool // its samples allocate enough for the garbage collector to run
 	samples  verdict.Samples
 	failed   bool // while other samples were running

@@ -87,7 +87,7 @@ func (s *Sampler) cannotPair(r *Row) string {
 
 func (s *Sampler) sampleAll(ctx context.Context, rows []*Row) error {
 	for active := slices.Clone(rows); len(active) > 0 && (s.Enough == nil || !s.Enough()); {
-		chosen, pairs := s.choose(active)
+		chosen := s.choose(active)
 		if unsized := slices.DeleteFunc(slices.Clone(chosen), func(r *Row) bool { return r.N > 0 && !r.failed }); len(unsized) > 0 {
 			if err := s.sizeSome(ctx, unsized); err != nil {
 				return err
@@ -98,7 +98,7 @@ func (s *Sampler) sampleAll(ctx context.Context, rows []*Row) error {
 			break
 		}
 		s.Progress(fmt.Sprintf("link order %d, %s of %d in doubt", len(chosen[0].samples.Old)+1, ui.Count(len(active), "row"), len(rows)))
-		if err := s.round(ctx, chosen, pairs); err != nil {
+		if err := s.round(ctx, chosen); err != nil {
 			return err
 		}
 		if err := s.checkAllocations(ctx, chosen); err != nil {

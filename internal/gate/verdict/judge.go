@@ -59,6 +59,16 @@ func (c *Comparison) Settle(s *Samples) bool {
 	return s.Settled
 }
 
+// Strays reports whether most of the link orders of s, which has some, differ by more than the threshold.
+// It ignores their signs, so acting on it cannot favour a verdict.
+func (c *Comparison) Strays(s *Samples) bool {
+	sizes := s.logRatios()
+	for i, size := range sizes {
+		sizes[i] = math.Abs(size)
+	}
+	return stats.Median(sizes) > c.Threshold
+}
+
 // share returns the part of alpha that is left for the verdict on s.
 func (c *Comparison) share(s *Samples) float64 {
 	switch {

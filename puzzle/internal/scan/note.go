@@ -118,7 +118,7 @@ func onlySymbols(t tokens, c context) (note, bool) {
 	switch {
 	case len(t) == 1:
 		return note{kind: bareNumber, number: last}, true
-	case closer.kind == symbol && strings.Contains(".:)]}>-=", closer.text) && numbers[0].number == c.finished+1:
+	case closer.isOneOf(".:)]}>-=") && numbers[0].number == c.finished+1:
 		return note{kind: label}, true
 	}
 	return note{kind: answer, number: last}, true
@@ -155,8 +155,8 @@ func pointedAt(t tokens, _ context) (note, bool) {
 // endInPointer looks past the symbols that stress or enclose a number.
 func (t tokens) endInPointer() bool {
 	for _, x := range slices.Backward(t) {
-		if x.kind != symbol || !strings.Contains("*_~([{", x.text) {
-			return x.kind == symbol && strings.Contains(":=>→⇒", x.text)
+		if !x.isOneOf("*_~([{") {
+			return x.isOneOf(":=>→⇒")
 		}
 	}
 	return false

@@ -24,6 +24,10 @@ const (
 	typo // digits with one letter among them, or too many of them
 )
 
+func (x token) isOneOf(symbols string) bool {
+	return x.kind == symbol && strings.ContainsAny(x.text, symbols)
+}
+
 type tokens []token
 
 // A stamp has digits that are no number of ours: an address, a date, a time or a version.
@@ -85,7 +89,7 @@ func isASCIIAlphanumeric(r rune) bool {
 // isTypo knows "3l" and "l3", but leaves "Q3" and "3rd" to be a word and a number.
 func isTypo(glued string) bool {
 	letters := strings.Trim(glued, "0123456789")
-	return len(glued) > 1 && len(letters) == 1 && (isDigit(rune(glued[0])) || strings.Contains("lIOo", letters))
+	return len(glued) > 1 && len(letters) == 1 && (isDigit(rune(glued[0])) || strings.ContainsAny(letters, "lIOo"))
 }
 
 // endIn reports whether the last token is of that kind and, unless that is empty, has that text.
