@@ -6,10 +6,14 @@ package vector
 const Width = 16
 
 // These are as in cpu_amd64.go, but were never measured. They follow from llvm-mca's
-// estimates for an Apple and a Neoverse core, which scripts/estimate-neon records.
+// estimates for Apple and Neoverse cores, in results/neon.txt.
 const (
-	LoneSearches = 3
-	ScalarGames  = 3
+	// A level of the frontier takes five to eight times the kernel of a lone node, which has
+	// more Go around it. A few boards have about as many levels as one board has nodes.
+	LoneSearches = 4
+
+	// A vector move takes two to six scalar ones, and only those also mispredict branches.
+	ScalarGames = 3
 )
 
 // Go requires NEON of every arm64 CPU.
