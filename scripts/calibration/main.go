@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"github.com/boardbench/boardbench/internal/benchfile"
+	"github.com/boardbench/boardbench/internal/cli/ui"
 	"github.com/boardbench/boardbench/internal/gate/bisect"
 	"github.com/boardbench/boardbench/internal/gate/verdict"
 	"github.com/boardbench/boardbench/internal/sys/atomicfile"
@@ -41,8 +42,8 @@ func main() {
 		began := time.Now()
 		l.record.Reset()
 		parts[name](l)
-		cpu := benchfile.Machine()[3].Value
-		heading := fmt.Sprintf("# %s on %d shared cores of an %s, in %.0f minutes\n", runtime.Version(), runtime.NumCPU(), cpu, time.Since(began).Minutes())
+		cpu, minutes := benchfile.Machine()[3].Value, int(time.Since(began).Round(time.Minute).Minutes())
+		heading := fmt.Sprintf("# %s on %d shared cores of an %s, in %s\n", runtime.Version(), runtime.NumCPU(), cpu, ui.Count(minutes, "minute"))
 		must(atomicfile.Write(filepath.Join("results", "calibration", name+".txt"), append([]byte(heading), l.record.Bytes()...)))
 	}
 }

@@ -1,4 +1,4 @@
-// Package sample measures rows on both sides of a change, over random link
+// Package sample measures rows on both sides of a change, over random
 // link orders, until each is settled or the time is up. docs/verdicts.md explains the design.
 package sample
 
