@@ -11,7 +11,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/boardbench/boardbench/internal/cli/exit"
-	"github.com/boardbench/boardbench/internal/cli/ui"
 	"github.com/boardbench/boardbench/internal/practice/check"
 	"github.com/boardbench/boardbench/internal/sys/atomicfile"
 	"github.com/boardbench/boardbench/internal/sys/proc"
@@ -60,7 +59,7 @@ The program runs unsandboxed, with your rights. Check only code that you trust.`
 		} else if len(args) > 2 {
 			return withHelpHint(cmd, errors.New("give one source file, or a command after --"))
 		}
-		o.Progress = ui.NewProgress(a.stderr)
+		o.Progress = a.progress()
 		ctx, stop := interruptible(cmd.Context())
 		defer stop()
 		report, err := checkProgram(ctx, name, args[1], program, o)

@@ -14,7 +14,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/boardbench/boardbench/internal/cli/ui"
 	"github.com/boardbench/boardbench/internal/gate/compare"
 )
 
@@ -113,7 +112,7 @@ func (a app) runGate(cmd *cobra.Command, o *gateOptions, work func(context.Conte
 		}
 		o.Out = filepath.Join(cache, "boardbench", time.Now().Format("20060102-150405.000"))
 	}
-	progress := ui.NewProgress(a.stderr).OrLog(a.stderr, o.logEvery)
+	progress := a.progress().OrLog(a.stderr, o.logEvery)
 	defer progress.Clear()
 	o.Progress = progress.Show
 	ctx, stop := interruptible(cmd.Context())

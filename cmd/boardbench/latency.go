@@ -7,7 +7,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/boardbench/boardbench/internal/benchfile"
-	"github.com/boardbench/boardbench/internal/cli/ui"
 	"github.com/boardbench/boardbench/internal/suite"
 	"github.com/boardbench/boardbench/internal/suite/latency"
 	"github.com/boardbench/boardbench/internal/sys/atomicfile"
@@ -42,7 +41,7 @@ case, to tell slow cases from interrupted calls.`,
 		if *slowest != "" && slices.ContainsFunc(rows, func(r suite.Row) bool { return r.Workload.Puzzle != rows[0].Workload.Puzzle }) {
 			return errors.New("--slowest saves cases of one puzzle: choose it with --puzzle or --workload")
 		}
-		run, err := latency.Measure(rows, rounds, ui.NewProgress(a.stderr))
+		run, err := latency.Measure(rows, rounds, a.progress())
 		if err != nil {
 			return err
 		}

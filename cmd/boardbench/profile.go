@@ -6,7 +6,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/boardbench/boardbench/internal/cli/ui"
 	"github.com/boardbench/boardbench/internal/suite"
 	"github.com/boardbench/boardbench/internal/suite/profile"
 	"github.com/boardbench/boardbench/internal/sys/atomicfile"
@@ -38,7 +37,7 @@ one workload of each puzzle: live and mixed.`,
 		if !cmd.Flags().Changed("workload") && !cmd.Flags().Changed("input") {
 			rows = slices.DeleteFunc(rows, func(r suite.Row) bool { return r.Workload.Name != suite.Typical(r.Workload.Puzzle) })
 		}
-		profiles, err := profile.Take(rows, duration, ui.NewProgress(a.stderr))
+		profiles, err := profile.Take(rows, duration, a.progress())
 		if err != nil {
 			return err
 		}

@@ -10,7 +10,6 @@ import (
 
 	"github.com/boardbench/boardbench/impl"
 	"github.com/boardbench/boardbench/internal/benchfile"
-	"github.com/boardbench/boardbench/internal/cli/ui"
 	"github.com/boardbench/boardbench/internal/suite"
 	"github.com/boardbench/boardbench/internal/suite/counts"
 	"github.com/boardbench/boardbench/internal/suite/rank"
@@ -57,7 +56,7 @@ and counts each step's instructions and mispredicted branches.`,
 		if !cmd.Flags().Changed("impl") {
 			a.warnUnavailable(impls)
 		}
-		results, err := rank.Measure(rows, rounds, *benchtime, ui.NewProgress(a.stderr))
+		results, err := rank.Measure(rows, rounds, *benchtime, a.progress())
 		if err != nil {
 			return err
 		}
@@ -90,7 +89,7 @@ func (a app) printRun(format string, results []*benchfmt.Result, run printable) 
 func (a app) addCounts(ctx context.Context, rows []suite.Row, results []*benchfmt.Result) (whyNone string, err error) {
 	ctx, stop := interruptible(ctx)
 	defer stop()
-	counted, err := counts.Measure(ctx, rows, []string{countCommandName}, ui.NewProgress(a.stderr))
+	counted, err := counts.Measure(ctx, rows, []string{countCommandName}, a.progress())
 	if unavailable, ok := errors.AsType[counts.Unavailable](err); ok {
 		return unavailable.Reason, nil
 	}

@@ -4,32 +4,24 @@ import (
 	"fmt"
 	"io"
 	"time"
-
-	"github.com/schollz/progressbar/v3"
 )
 
-// A Progress is a bar that shows on a terminal and nowhere else. It draws only
-// when told to, so that no goroutine of its own disturbs a measurement.
+// A Progress tells the user how far a job is. Its zero value shows nothing.
 type Progress struct {
-	bar *progressbar.ProgressBar
+	Bar Bar
 	log func(doing string)
 }
 
-const progressSteps = 1000
-
-// NewProgress returns a bar on w, which may be nil.
-func NewProgress(w io.Writer) Progress {
-	if !IsTerminal(w) {
-		return Progress{}
-	}
-	return Progress{bar: progressbar.NewOptions(progressSteps,
-		progressbar.OptionSetWriter(w),
-		progressbar.OptionSetWidth(16),
-		progressbar.OptionSetPredictTime(false),
-		progressbar.OptionSetElapsedTime(false),
-		progressbar.OptionShowDescriptionAtLineEnd(),
-		progressbar.OptionThrottle(100*time.Millisecond))}
+// A Bar draws progress on a terminal. The library that does so brings net/http and
+// cgo with it, which would slow the linking and the start of every benchmark binary.
+type Bar interface {
+	Describe(text string)
+	Set(steps int) error
+	Clear() error
 }
+
+// BarSteps is the length of a Bar.
+const BarSteps = 1000
 
 // OrLog makes p write a line now and then where it has no bar, for jobs so
 // long that silence would look like a hang.
@@ -46,11 +38,11 @@ func (p Progress) OrLog(w io.Writer, every time.Duration) Progress {
 
 // Show says what is being done, and what share of the work is behind.
 func (p Progress) Show(share float64, doing string) {
-	if p.bar != nil {
+	if p.Bar != nil {
 		const room = Columns - 28
 		text := []rune(oneLine(doing))
-		p.bar.Describe(string(text[:min(len(text), room)]))
-		_ = p.bar.Set(min(int(share*progressSteps), progressSteps-1)) // a bar that cannot be drawn is no failure
+		p.Bar.Describe(string(text[:min(len(text), room)]))
+		_ = p.Bar.Set(min(int(share*BarSteps), BarSteps-1)) // a bar that cannot be drawn is no failure
 	} else if p.log != nil {
 		p.log(doing)
 	}
@@ -58,7 +50,7 @@ func (p Progress) Show(share float64, doing string) {
 
 // Clear takes the bar off the screen.
 func (p Progress) Clear() {
-	if p.bar != nil {
-		_ = p.bar.Clear()
+	if p.Bar != nil {
+		_ = p.Bar.Clear()
 	}
 }

@@ -1,0 +1,24 @@
+package main
+
+import (
+	"time"
+
+	"github.com/schollz/progressbar/v3"
+
+	"github.com/boardbench/boardbench/internal/cli/ui"
+)
+
+// progress returns a bar that shows on a terminal and nowhere else. It draws
+// only when told to, so that no goroutine of its own disturbs a measurement.
+func (a app) progress() ui.Progress {
+	if !ui.IsTerminal(a.stderr) {
+		return ui.Progress{}
+	}
+	return ui.Progress{Bar: progressbar.NewOptions(ui.BarSteps,
+		progressbar.OptionSetWriter(a.stderr),
+		progressbar.OptionSetWidth(16),
+		progressbar.OptionSetPredictTime(false),
+		progressbar.OptionSetElapsedTime(false),
+		progressbar.OptionShowDescriptionAtLineEnd(),
+		progressbar.OptionThrottle(100*time.Millisecond))}
+}
