@@ -46,8 +46,9 @@ func workloadsOf(name puzzle.Name) []suite.Workload {
 
 func run(b *testing.B, name string, row suite.Row) {
 	printHashes()
+	verify := sync.OnceValues(row.Verify) // not again for each -count, as Bench checks every sample
 	b.Run(name, func(b *testing.B) {
-		runner, err := row.Verify()
+		runner, err := verify()
 		if err == nil {
 			err = runner.Bench(b)
 		}
