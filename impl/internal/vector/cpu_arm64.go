@@ -16,5 +16,8 @@ const (
 	ScalarGames = 3
 )
 
+// A second group adds a fifth to a move on Apple's cores, and at worst doubles it on Neoverse.
+func groupsAtOnce() int { return 2 }
+
 // Go requires NEON of every arm64 CPU.
 func unavailable() error { return nil }

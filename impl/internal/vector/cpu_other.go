@@ -18,6 +18,8 @@ const (
 	ScalarGames  = 0
 )
 
+func groupsAtOnce() int { return 1 }
+
 func unavailable() error {
 	if runtime.GOARCH == "amd64" || runtime.GOARCH == "arm64" {
 		return errors.New("built with the purego tag")

@@ -9,8 +9,10 @@ import (
 	"github.com/boardbench/boardbench/puzzle/stacks"
 )
 
-// Seats is how many games a Table plays at once.
-const Seats = 2 * Width
+// Seats is how many games a Table plays at once: one group or two, as suits the CPU.
+var Seats = groupsAtOnce() * Width
+
+const mostSeats = 2 * Width
 
 // A group is a game in each lane.
 type group struct {
@@ -23,12 +25,12 @@ type group struct {
 type Table struct {
 	groups [2]group
 
-	busy    uint64     // a bit for each seat
-	arrived uint64     // the seats whose games have yet to be admitted
-	index   [Seats]int // of each game's answer
+	busy    uint64         // a bit for each seat
+	arrived uint64         // the seats whose games have yet to be admitted
+	index   [mostSeats]int // of each game's answer
 
 	// extra has a bit for each piece that a game has beyond the fewest, and none for a free seat.
-	extra [Seats]uint8
+	extra [mostSeats]uint8
 
 	pieces int // that moved in the latest round
 }
@@ -37,7 +39,7 @@ type Table struct {
 func (t *Table) Playing() int { return bits.OnesCount64(t.busy) }
 
 // Full reports whether every seat has a game.
-func (t *Table) Full() bool { return t.busy == 1<<Seats-1 }
+func (t *Table) Full() bool { return t.Playing() == Seats }
 
 // fetchAhead is how many seats early a game is fetched, as the CPU cannot foresee their order.
 const fetchAhead = 4
@@ -62,7 +64,7 @@ func (t *Table) SeatInOrder(src []stacks.Game, start int) int {
 	return t.Seat(src, start, inOrder[:min(Seats, len(src)-start)])
 }
 
-var inOrder = func() (order [Seats]uint16) {
+var inOrder = func() (order [mostSeats]uint16) {
 	for i := range order {
 		order[i] = uint16(i)
 	}
@@ -86,7 +88,7 @@ func (t *Table) vacate(place uint) {
 
 func seatsOf(group int) uint64 { return (1<<Width - 1) << (group * Width) }
 
-func firstOf(seats uint64) uint { return uint(bits.TrailingZeros64(seats)) % Seats }
+func firstOf(seats uint64) uint { return uint(bits.TrailingZeros64(seats)) % mostSeats }
 
 func (t *Table) laneOf(place uint) (games *group, lane uint) {
 	return &t.groups[place/Width%2], place % Width
@@ -157,7 +159,7 @@ func (t *Table) closeUp() {
 // mostPieces returns the number of pieces that must move for all games to be served.
 func (t *Table) mostPieces() int {
 	var either uint64
-	for first := 0; first < Seats; first += 8 {
+	for first := 0; first < mostSeats; first += 8 {
 		either |= binary.LittleEndian.Uint64(t.extra[first:])
 	}
 	either |= either >> 32
@@ -169,7 +171,7 @@ func (t *Table) mostPieces() int {
 // ServesMoreThan reports whether, on average, a vector move is of use to more than that many games.
 func (t *Table) ServesMoreThan(games int) bool {
 	pieces := t.Playing() * stacks.MinPieces
-	for first := 0; first < Seats; first += 8 {
+	for first := 0; first < mostSeats; first += 8 {
 		pieces += bits.OnesCount64(binary.LittleEndian.Uint64(t.extra[first:]))
 	}
 	return pieces > games*t.mostPieces()

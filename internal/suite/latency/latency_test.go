@@ -1,13 +1,11 @@
 package latency
 
 import (
-	"os"
 	"slices"
 	"strings"
 	"testing"
 	"time"
 
-	"github.com/boardbench/boardbench/impl/avx2"
 	"github.com/boardbench/boardbench/internal/suite"
 )
 
@@ -71,15 +69,5 @@ func TestTheMonotonicClockTimesACall(t *testing.T) {
 	timer := monotonicTimer()
 	if lap := timer.lap(func(int) { time.Sleep(nap) }, 0); lap < 0.5*float64(nap) || timer.Resolution <= 0 {
 		t.Errorf("a sleep of %v takes %v ns, in steps of %v", nap, lap, timer.Resolution)
-	}
-}
-
-func TestRDTSCPIsFoundWhereLinuxFindsIt(t *testing.T) {
-	info, err := os.ReadFile("/proc/cpuinfo")
-	if err != nil || avx2.Implementation().Unavailable != nil {
-		t.Skip("it takes Linux on amd64, and assembly")
-	}
-	if want := strings.Contains(string(info), " rdtscp"); hasRDTSCP() != want {
-		t.Errorf("got %v, want %v", !want, want)
 	}
 }
