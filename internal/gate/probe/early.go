@@ -21,8 +21,8 @@ const (
 
 var (
 	Mode     string
-	N int
-	Narrow bool
+	N        int
+	Narrow   bool
 	patience int64
 )
 
