@@ -50,6 +50,11 @@ type Implementation struct {
 	NewShark  func() SharkSolver  // nil if it does not solve shark
 	NewStacks func() StacksSolver // nil if it does not solve stacks
 
+	// Sequential says that its solvers finish one case before they start the next, so
+	// that the size of a batch does not change their speed. Boardbench may then time
+	// a slow pass in parts, which gives steadier figures.
+	Sequential bool
+
 	// Unavailable says why it cannot run on this machine. It is nil if it can.
 	Unavailable error
 }

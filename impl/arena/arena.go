@@ -13,7 +13,9 @@ import "github.com/boardbench/boardbench/impl"
 
 // Implementation describes this package's solver.
 func Implementation() impl.Implementation {
-	return impl.Both("arena", "plain structs from a reused arena, no recursion", New)
+	im := impl.Both("arena", "plain structs from a reused arena, no recursion", New)
+	im.Sequential = true
+	return im
 }
 
 // New returns a solver.

@@ -18,7 +18,9 @@ import (
 
 // Implementation describes this package's solver.
 func Implementation() impl.Implementation {
-	return impl.Both("bitpack", "nibbles in machine words, tables for branches", New)
+	im := impl.Both("bitpack", "nibbles in machine words, tables for branches", New)
+	im.Sequential = true
+	return im
 }
 
 // New returns a solver.

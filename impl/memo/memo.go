@@ -16,7 +16,9 @@ import (
 
 // Implementation describes this package's solver.
 func Implementation() impl.Implementation {
-	return impl.Both("memo", "bitpack, remembering states within one case", New)
+	im := impl.Both("memo", "bitpack, remembering states within one case", New)
+	im.Sequential = true
+	return im
 }
 
 // New returns a solver, which is also an impl.Reporter.

@@ -11,7 +11,9 @@ import "github.com/boardbench/boardbench/impl"
 
 // Implementation describes this package's solver.
 func Implementation() impl.Implementation {
-	return impl.Both("structs", "slices of structs, copied deeply: the baseline", New)
+	im := impl.Both("structs", "slices of structs, copied deeply: the baseline", New)
+	im.Sequential = true
+	return im
 }
 
 // New returns a solver.
