@@ -14,20 +14,21 @@ import (
 func (a app) profileCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "profile",
-		Short: "Show where time and allocations go, and write pprof files",
+		Short: "Show where time and allocations go, and write flame graphs",
 		Long: `Profile takes CPU and allocation profiles of the solvers alone, scaled to equal
-work, and sets the implementations side by side. Unless told otherwise it uses
-one workload of each puzzle: live and mixed.`,
+work. It lists each solver's hottest stages and source lines, sets the solvers
+side by side, and writes pprof files and a flame graph for each. Unless told
+otherwise it uses one workload of each puzzle: live and mixed.`,
 		Example: `  boardbench profile --workload live --impl structs,bitpack
   boardbench profile --input cases.txt --impl hybrid --duration 10s`,
 		Args: arguments(0, 0),
 	}
 	selection := a.selectionFlags(cmd)
 	var duration time.Duration
-	durationFlag(cmd, &duration, 2*time.Second, "duration", "time for each row")
+	durationFlag(cmd, &duration, 3*time.Second, "duration", "time for each row")
 	top := 8
-	countFlag(cmd, &top, unlimited, "top", "functions to list for each row")
-	dir := cmd.Flags().String("out", "profiles", "`folder` for the pprof files")
+	countFlag(cmd, &top, unlimited, "top", "stages and lines to list for each row")
+	dir := cmd.Flags().String("out", "profiles", "`folder` for the pprof files and flame graphs")
 
 	cmd.RunE = func(*cobra.Command, []string) error {
 		rows, err := selection().Rows(a.impls)
@@ -35,9 +36,11 @@ one workload of each puzzle: live and mixed.`,
 			return err
 		}
 		if !cmd.Flags().Changed("workload") && !cmd.Flags().Changed("input") {
-			rows = slices.DeleteFunc(rows, func(r suite.Row) bool { return r.Workload.Name != suite.Typical(r.Workload.Puzzle) })
+			rows = slices.DeleteFunc(rows, func(r suite.Row) bool {
+				return r.Workload.Name != suite.Typical(r.Workload.Puzzle)
+			})
 		}
-		profiles, err := profile.Take(rows, duration, a.progress())
+		profiles, err := profile.Take(rows, duration, a.progress().OrLog(a.stderr, 5*time.Second))
 		if err != nil {
 			return err
 		}
