@@ -1,8 +1,15 @@
 // Package ladder leads from the textbook solution of each puzzle to vectors, in
 // steps that each add one idea, so that benchmarks show what each idea buys.
 //
-// A step that is one of the implementations uses that package. Each of the
-// others is a file here, which is meant to be read as a diff against the step before.
+// A step that is one of the implementations uses that package. Each of the others is
+// one file under internal, named for its puzzle and step. That file is a copy of the
+// step before but for the idea, so that it can be read alone or as a diff:
+//
+//	diff impl/arena/shark.go impl/ladder/internal/sharkprune/sharkprune.go
+//
+// The steps share no code through generics or func values, which would change what
+// the compiler makes of them. TestStepsDifferOnlyByTheirIdea keeps the copies alike.
+// An implementation may bring several ideas at once, and its step's Idea then lists them.
 package ladder
 
 import (
@@ -13,6 +20,15 @@ import (
 	"github.com/boardbench/boardbench/impl/bitpack"
 	"github.com/boardbench/boardbench/impl/hybrid"
 	"github.com/boardbench/boardbench/impl/internal/vector"
+	"github.com/boardbench/boardbench/impl/ladder/internal/sharkbytes"
+	"github.com/boardbench/boardbench/impl/ladder/internal/sharkflat"
+	"github.com/boardbench/boardbench/impl/ladder/internal/sharklone"
+	"github.com/boardbench/boardbench/impl/ladder/internal/sharkprune"
+	"github.com/boardbench/boardbench/impl/ladder/internal/sharktables"
+	"github.com/boardbench/boardbench/impl/ladder/internal/stacksborder"
+	"github.com/boardbench/boardbench/impl/ladder/internal/stackscycles"
+	"github.com/boardbench/boardbench/impl/ladder/internal/stackshandover"
+	"github.com/boardbench/boardbench/impl/ladder/internal/stacksvectors"
 	"github.com/boardbench/boardbench/impl/memo"
 	"github.com/boardbench/boardbench/impl/structs"
 )
@@ -29,31 +45,46 @@ type Step struct {
 // Shark returns the steps of the search, in order.
 func Shark() []Step {
 	return link([]Step{
-		sharkStep("deep", "slices of structs, copied deeply (structs)", structs.Implementation().NewShark).sameAs("structs"),
-		sharkStep("flat", "arrays in place of slices, copied in one piece", func() impl.SharkSolver { return flat{} }),
-		sharkStep("bytes", "bytes in place of ints", func() impl.SharkSolver { return narrow{} }),
-		sharkStep("arena", "a loop over reused frames (arena)", arena.Implementation().NewShark).sameAs("arena"),
-		sharkStep("prune", "no fish move for a shark that faces the wall", func() impl.SharkSolver { return new(pruning) }).shortcut(),
-		sharkStep("tables", "a look-up turns a fish", func() impl.SharkSolver { return new(tables) }),
-		sharkStep("nibbles", "a state in three words (bitpack)", bitpack.Implementation().NewShark).sameAs("bitpack"),
-		sharkStep("memo", "a table of the states seen (memo)", memo.Implementation().NewShark).sameAs("memo").shortcut().branch(),
-		sharkStep("lone", "a vector lane for each fish", func() impl.SharkSolver { return new(lone) }).branch().needsVectors(),
-		sharkStep("vectors", "a vector lane for each state (avx2, neon)", func() impl.SharkSolver { return new(vector.Solver) }).sameAs(vectorImplementation()).batched(),
+		sharkStep("deep", "slices of structs, copied deeply (structs)", structs.Implementation().NewShark).
+			sameAs("structs"),
+		sharkStep("flat", "arrays in place of slices, copied in one piece", sharkflat.New),
+		sharkStep("bytes", "bytes in place of ints", sharkbytes.New),
+		sharkStep("arena", "a loop over frames, calls inlined (arena)", arena.Implementation().NewShark).
+			sameAs("arena"),
+		sharkStep("prune", "no fish move for a shark that faces the wall", sharkprune.New).
+			shortcut(),
+		sharkStep("tables", "a look-up turns a fish and gives its next cell", sharktables.New),
+		sharkStep("nibbles", "3-word state, ray table, recursion (bitpack)", bitpack.Implementation().NewShark).
+			sameAs("bitpack"),
+		sharkStep("memo", "a table of the states seen (memo)", memo.Implementation().NewShark).
+			sameAs("memo").shortcut().branch(),
+		sharkStep("lone", "a vector lane for each fish, a queue of states", sharklone.New).
+			branch().needsVectors(),
+		sharkStep("vectors", "a lane per state, queued by depth (avx2, neon)", newVectorShark).
+			sameAs(vectorImplementation()).batched(),
 	})
 }
 
 // Stacks returns the steps of the turn loop, in order.
 func Stacks() []Step {
 	return link([]Step{
-		stacksStep("slices", "a slice of pieces for each cell (structs)", structs.Implementation().NewStacks).sameAs("structs"),
-		stacksStep("arena", "piles of fixed size, reused (arena)", arena.Implementation().NewStacks).sameAs("arena"),
-		stacksStep("border", "a blue border, so that a cell is one byte", func() impl.StacksSolver { return new(bordered) }),
-		stacksStep("nibbles", "a pile in one word (bitpack)", bitpack.Implementation().NewStacks).sameAs("bitpack"),
-		stacksStep("cycles", "a game that is back at a mark is endless", func() impl.StacksSolver { return new(cycles) }).shortcut(),
-		stacksStep("memo", "a table of all positions, not two marks (memo)", memo.Implementation().NewStacks).sameAs("memo").shortcut().branch(),
-		stacksStep("vectors", "a vector lane for each game", func() impl.StacksSolver { return new(lanes) }).batched(),
-		stacksStep("handover", "scalar code finishes the last games", func() impl.StacksSolver { return new(handover) }).batched(),
-		stacksStep("grouping", "like plays with like (hybrid)", hybrid.Implementation().NewStacks).sameAs("hybrid").batched(),
+		stacksStep("slices", "a slice of pieces for each cell (structs)", structs.Implementation().NewStacks).
+			sameAs("structs"),
+		stacksStep("arena", "reused byte arrays, stored levels (arena)", arena.Implementation().NewStacks).
+			sameAs("arena"),
+		stacksStep("border", "a blue border, and a cell's index is one byte", stacksborder.New),
+		stacksStep("nibbles", "a pile in one word, fewer branches (bitpack)", bitpack.Implementation().NewStacks).
+			sameAs("bitpack"),
+		stacksStep("cycles", "a game that is back at a mark is endless", stackscycles.New).
+			shortcut(),
+		stacksStep("memo", "a table of all positions, not two marks (memo)", memo.Implementation().NewStacks).
+			sameAs("memo").shortcut().branch(),
+		stacksStep("vectors", "a vector lane for each game", stacksvectors.New).
+			batched(),
+		stacksStep("handover", "memo's scalar code plays when games are few", stackshandover.New).
+			batched(),
+		stacksStep("grouping", "games grouped by piece count (hybrid)", hybrid.Implementation().NewStacks).
+			sameAs("hybrid").batched(),
 	})
 }
 
@@ -90,6 +121,8 @@ func (s Step) sameAs(implementation string) Step {
 	s.SameAs = implementation
 	return s
 }
+
+func newVectorShark() impl.SharkSolver { return new(vector.Solver) }
 
 func vectorImplementation() string {
 	if runtime.GOARCH == "arm64" {

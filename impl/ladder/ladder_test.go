@@ -2,13 +2,11 @@ package ladder
 
 import (
 	"slices"
+	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"github.com/boardbench/boardbench/impl/impltest"
-	"github.com/boardbench/boardbench/impl/internal/packed"
-	"github.com/boardbench/boardbench/impl/internal/vector"
-	"github.com/boardbench/boardbench/puzzle/stacks"
-	"github.com/boardbench/boardbench/workload"
 )
 
 func TestConformance(t *testing.T) {
@@ -20,56 +18,32 @@ func TestConformance(t *testing.T) {
 	}
 }
 
-func TestBranchesLeadNowhere(t *testing.T) {
-	var after []string
-	for _, step := range Shark()[6:] {
-		after = append(after, step.After)
-	}
-	if want := []string{"tables", "nibbles", "nibbles", "nibbles"}; !slices.Equal(after, want) {
-		t.Errorf("the last steps come after %v, want %v", after, want)
-	}
-}
-
-func TestPruningSparesMoves(t *testing.T) {
-	live, _ := workload.SharkNamed("live")
-	set, moves := live.Load(), 0
-	for i := range set.Cases {
-		new(frames).hunt(&set.Cases[i], func(s *sea[int8], mouth point[int8]) {
-			moves++
-			s.moveFish(mouth)
-		})
-	}
-	if moves > set.Work*6/10 {
-		t.Errorf("the fish moved in %d of %d states", moves, set.Work)
+// Stored results name their steps, so a step's gain must stay a gain over the same step.
+func TestEachStepKeepsItsBase(t *testing.T) {
+	for _, test := range []struct {
+		steps []Step
+		want  string
+	}{
+		{Shark(), ">deep deep>flat flat>bytes bytes>arena arena>prune prune>tables " +
+			"tables>nibbles nibbles>memo nibbles>lone nibbles>vectors"},
+		{Stacks(), ">slices slices>arena arena>border border>nibbles nibbles>cycles " +
+			"cycles>memo cycles>vectors vectors>handover handover>grouping"},
+	} {
+		var links []string
+		for _, step := range test.steps {
+			links = append(links, step.After+">"+step.Name)
+		}
+		if got := strings.Join(links, " "); got != test.want {
+			t.Errorf("got  %s\nwant %s", got, test.want)
+		}
 	}
 }
 
-func TestEndlessGamesAreCutShort(t *testing.T) {
-	endless, _ := workload.StacksNamed("endless")
-	games := endless.Load().Cases
-	var c cycles
-	var h handover
-	byMark, byTable := 0, 0
-	for i := range games {
-		c.game.Load(&games[i])
-		_, turn := c.play()
-		h.game.Load(&games[i])
-		_, looks, _ := h.history.Finish(&h.game, 0)
-		byMark, byTable = byMark+turn, byTable+packed.FirstLook+looks*packed.LookEvery
-	}
-	if all := len(games) * stacks.MaxTurns; byMark > all*4/10 || byTable > byMark*95/100 {
-		t.Errorf("of %d turns, the marks play %d and a table %d", all, byMark, byTable)
-	}
-
-	if vector.Unavailable() != nil {
-		return
-	}
-	dst := make([]int, vector.Seats)
-	h.seatAll(dst, games[:vector.Seats])
-	for range 64 {
-		h.playRound(dst)
-	}
-	if h.table.Playing() > vector.Seats/2 {
-		t.Errorf("after a quarter of the turns, %d of %d lanes play on", h.table.Playing(), vector.Seats)
+func TestIdeasFitATableOf80Columns(t *testing.T) {
+	const widest = 46
+	for _, step := range slices.Concat(Shark(), Stacks()) {
+		if width := utf8.RuneCountInString(step.Idea); width > widest {
+			t.Errorf("the idea of %s has %d characters, want at most %d", step.Name, width, widest)
+		}
 	}
 }

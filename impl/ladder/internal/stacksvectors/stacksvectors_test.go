@@ -1,0 +1,23 @@
+package stacksvectors
+
+import (
+	"testing"
+
+	"github.com/boardbench/boardbench/impl/internal/vector"
+	"github.com/boardbench/boardbench/workload"
+)
+
+func TestEndlessGamesAreCutShort(t *testing.T) {
+	if err := vector.Unavailable(); err != nil {
+		t.Skip(err)
+	}
+	endless, _ := workload.StacksNamed("endless")
+	s, dst := new(solver), make([]int, vector.Seats)
+	s.loadAll(dst, endless.Load().Cases[:vector.Seats])
+	for range 64 {
+		s.playRound(dst)
+	}
+	if s.table.Playing() > vector.Seats/2 {
+		t.Errorf("after a quarter of the turns, %d of %d lanes play on", s.table.Playing(), vector.Seats)
+	}
+}
