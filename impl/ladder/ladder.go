@@ -23,11 +23,14 @@ import (
 	"github.com/boardbench/boardbench/impl/ladder/internal/sharkbytes"
 	"github.com/boardbench/boardbench/impl/ladder/internal/sharkflat"
 	"github.com/boardbench/boardbench/impl/ladder/internal/sharklone"
+	"github.com/boardbench/boardbench/impl/ladder/internal/sharkpool"
 	"github.com/boardbench/boardbench/impl/ladder/internal/sharkprune"
 	"github.com/boardbench/boardbench/impl/ladder/internal/sharktables"
+	"github.com/boardbench/boardbench/impl/ladder/internal/sharkundo"
 	"github.com/boardbench/boardbench/impl/ladder/internal/stacksborder"
 	"github.com/boardbench/boardbench/impl/ladder/internal/stackscycles"
 	"github.com/boardbench/boardbench/impl/ladder/internal/stackshandover"
+	"github.com/boardbench/boardbench/impl/ladder/internal/stackspool"
 	"github.com/boardbench/boardbench/impl/ladder/internal/stacksvectors"
 	"github.com/boardbench/boardbench/impl/memo"
 	"github.com/boardbench/boardbench/impl/structs"
@@ -47,7 +50,11 @@ func Shark() []Step {
 	return link([]Step{
 		sharkStep("deep", "slices of structs, copied deeply (structs)", structs.Implementation().NewShark).
 			sameAs("structs"),
+		sharkStep("pool", "a sync.Pool in place of fresh copies", sharkpool.New).
+			branch(),
 		sharkStep("flat", "arrays in place of slices, copied in one piece", sharkflat.New),
+		sharkStep("undo", "one board, moves undone on the way back", sharkundo.New).
+			branch(),
 		sharkStep("bytes", "bytes in place of ints", sharkbytes.New),
 		sharkStep("arena", "a loop over frames, calls inlined (arena)", arena.Implementation().NewShark).
 			sameAs("arena"),
@@ -70,6 +77,8 @@ func Stacks() []Step {
 	return link([]Step{
 		stacksStep("slices", "a slice of pieces for each cell (structs)", structs.Implementation().NewStacks).
 			sameAs("structs"),
+		stacksStep("pool", "a sync.Pool in place of fresh slices", stackspool.New).
+			branch(),
 		stacksStep("arena", "reused byte arrays, stored levels (arena)", arena.Implementation().NewStacks).
 			sameAs("arena"),
 		stacksStep("border", "a blue border, and a cell's index is one byte", stacksborder.New),

@@ -24,9 +24,9 @@ func TestEachStepKeepsItsBase(t *testing.T) {
 		steps []Step
 		want  string
 	}{
-		{Shark(), ">deep deep>flat flat>bytes bytes>arena arena>prune prune>tables " +
+		{Shark(), ">deep deep>pool deep>flat flat>undo flat>bytes bytes>arena arena>prune prune>tables " +
 			"tables>nibbles nibbles>memo nibbles>lone nibbles>vectors"},
-		{Stacks(), ">slices slices>arena arena>border border>nibbles nibbles>cycles " +
+		{Stacks(), ">slices slices>pool slices>arena arena>border border>nibbles nibbles>cycles " +
 			"cycles>memo cycles>vectors vectors>handover handover>grouping"},
 	} {
 		var links []string
