@@ -6,7 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"strings"
 	"testing"
+	"time"
 
 	"github.com/boardbench/boardbench/impl"
 )
@@ -20,7 +22,17 @@ import (
 //	func TestConformance(t *testing.T) {
 //		impltest.Run(t, impl.Implementation{Name: "mine", NewShark: func() impl.SharkSolver { return solver{} }})
 //	}
+//
+// Each failure is announced on standard output as it is found, also without -v.
+// A call of the solver hangs if it has not returned after 8 seconds and then the
+// time in which the oracle solves the same batch ten times. Run shows the input and
+// skips the remaining checks. The call itself goes on until the process ends.
 func Run(t *testing.T, im impl.Implementation) {
+	t.Helper()
+	run(t, im, hangLimit)
+}
+
+func run(t *testing.T, im impl.Implementation, limit time.Duration) {
 	t.Helper()
 	if err := checkDescription(im); err != nil {
 		t.Fatal(err)
@@ -28,12 +40,27 @@ func Run(t *testing.T, im impl.Implementation) {
 	if im.Unavailable != nil {
 		t.Skipf("%s is unavailable: %v", im.Name, im.Unavailable)
 	}
-	for _, c := range checks(im) {
+	hung := false
+	for _, c := range checks(im, limit) {
 		t.Run(c.name, func(t *testing.T) {
-			if err := c.guarded(); err != nil {
+			if hung {
+				t.Skip("the solver hangs in an earlier check")
+			}
+			if err := c.run(); err != nil {
+				hung = errors.Is(err, errHang)
+				announce(t, err)
 				t.Error(err)
 			}
 		})
+	}
+}
+
+// announce prints the first line of err at once. Without -v, package testing holds
+// a failure back until its top-level test ends, and loses it if the process dies first.
+func announce(t *testing.T, err error) {
+	if !testing.Verbose() {
+		line, _, _ := strings.Cut(err.Error(), "\n")
+		fmt.Printf("%s: %s\n", t.Name(), strings.TrimSuffix(line, ":"))
 	}
 }
 
@@ -50,13 +77,17 @@ func checkDescription(im impl.Implementation) error {
 	return nil
 }
 
-func checks(im impl.Implementation) []check {
-	var all []check
+// checks puts invalid cases last. They are the likeliest to hang a solver, which
+// must not keep the wrong answers to the other puzzle from being found.
+func checks(im impl.Implementation, limit time.Duration) []check {
+	var valid, invalid []check
 	if im.NewShark != nil {
-		all = append(all, sharkSubject(im).checks()...)
+		s := sharkSubject(im, limit)
+		valid, invalid = append(valid, s.validChecks()...), append(invalid, s.invalidCheck())
 	}
 	if im.NewStacks != nil {
-		all = append(all, stacksSubject(im).checks()...)
+		s := stacksSubject(im, limit)
+		valid, invalid = append(valid, s.validChecks()...), append(invalid, s.invalidCheck())
 	}
-	return all
+	return append(valid, invalid...)
 }

@@ -25,8 +25,8 @@ func (f stacksFunc) Stacks(dst []int, src []stacks.Game) {
 }
 
 func runCheck(im impl.Implementation, name string) error {
-	all := checks(im)
-	return all[slices.IndexFunc(all, func(c check) bool { return c.name == name })].guarded()
+	all := checks(im, hangLimit)
+	return all[slices.IndexFunc(all, func(c check) bool { return c.name == name })].run()
 }
 
 func TestBrokenPromisesAreCaught(t *testing.T) {

@@ -13,9 +13,10 @@ import (
 // properties draws from fixed seeds, so that a failure repeats.
 func (s subject[C]) properties() error {
 	const batches, largest = 40, 40
-	solve := s.newSolver()
+	solver := s.newSolver()
 	for seed := range batches {
-		if err := agree(solve, withAnswers(s.oracle, rapid.SliceOfN(s.arbitrary, 0, largest).Example(seed))); err != nil {
+		cases := rapid.SliceOfN(s.arbitrary, 0, largest).Example(seed)
+		if err := solver.verify(withAnswers(s.oracle, cases)); err != nil {
 			return err
 		}
 	}

@@ -3,6 +3,7 @@ package impltest
 import (
 	"math/rand/v2"
 	"sync"
+	"time"
 
 	"github.com/boardbench/boardbench/impl"
 	"github.com/boardbench/boardbench/internal/cases/draw"
@@ -48,11 +49,11 @@ func cluttered(r *rand.Rand) stacks.Game {
 	return g
 }
 
-func sharkSubject(im impl.Implementation) subject[shark.Board] {
+func sharkSubject(im impl.Implementation, limit time.Duration) subject[shark.Board] {
 	uniform, _ := workload.SharkNamed("uniform")
 	return subject[shark.Board]{
-		puzzle: puzzle.Shark, oracle: oracle.Shark, workloads: workload.Shark(),
-		newSolver: func() func([]int, []shark.Board) { return im.NewShark().Shark },
+		puzzle: puzzle.Shark, oracle: oracle.Shark, workloads: workload.Shark(), limit: limit,
+		construct: func() func([]int, []shark.Board) { return im.NewShark().Shark },
 		hard:      hard.Shark(), random: randomBoards, arbitrary: anyBoard(), large: uniform,
 		corrupt: func(r *rand.Rand, b shark.Board) shark.Board {
 			b[0].Direction = shark.DownRight // so that the search starts
@@ -65,11 +66,11 @@ func sharkSubject(im impl.Implementation) subject[shark.Board] {
 	}
 }
 
-func stacksSubject(im impl.Implementation) subject[stacks.Game] {
+func stacksSubject(im impl.Implementation, limit time.Duration) subject[stacks.Game] {
 	short, _ := workload.StacksNamed("short")
 	return subject[stacks.Game]{
-		puzzle: puzzle.Stacks, oracle: oracle.Stacks, workloads: workload.Stacks(),
-		newSolver: func() func([]int, []stacks.Game) { return im.NewStacks().Stacks },
+		puzzle: puzzle.Stacks, oracle: oracle.Stacks, workloads: workload.Stacks(), limit: limit,
+		construct: func() func([]int, []stacks.Game) { return im.NewStacks().Stacks },
 		hard:      hard.Stacks(), random: randomGames, arbitrary: anyGame(), large: short,
 		corrupt: func(r *rand.Rand, g stacks.Game) stacks.Game {
 			for range 1 << r.IntN(6) {
