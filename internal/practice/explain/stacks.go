@@ -27,7 +27,8 @@ func Game(g stacks.Game, turns Turns) (Replay, error) {
 		Title:  fmt.Sprintf("stacks: %d pieces on a %d×%[2]d board", g.Count, g.Size),
 		Legend: "Each piece shows its number and direction. Places are (row,column), and stacks are listed from the bottom up.",
 		Colors: "Red reverses the pieces that land on it. Blue, which is striped, turns the mover round, as the edge does. " +
-			"The mover's cell is outlined, and the pieces that have just moved are yellow.",
+			"The mover's cell is outlined, and the pieces that have just moved are yellow. " +
+			"A stack too tall for its cell shows its top piece, and + how many are under it.",
 		Stage: "Turn",
 		Size:  int(g.Size),
 	}
