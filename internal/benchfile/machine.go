@@ -25,6 +25,16 @@ func Machine() []benchfmt.Config {
 	if buildSetting("-pgo") != "" {
 		settings = append(settings, Setting("variant", "pgo"))
 	}
+	return append(settings, CollectorSettings()...)
+}
+
+// CollectorSettings returns those that the environment sets, as they change the time of code that allocates.
+func CollectorSettings() (settings []benchfmt.Config) {
+	for _, variable := range []string{"GOGC", "GOMEMLIMIT"} {
+		if value := os.Getenv(variable); value != "" {
+			settings = append(settings, Setting(strings.ToLower(variable), value))
+		}
+	}
 	return settings
 }
 

@@ -2,7 +2,10 @@ package benchfile
 
 import (
 	"bytes"
+	"cmp"
+	"maps"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -75,4 +78,21 @@ func Add(r *benchfmt.Result, value float64, unit string) {
 		value = math.Round(value)
 	}
 	r.Values = append(r.Values, benchfmt.Value{Value: value, Unit: unit})
+}
+
+// Figures are the values of one result, by unit.
+type Figures map[string]float64
+
+// Set has the parameters of testing.B.ReportMetric.
+func (f Figures) Set(value float64, unit string) { f[unit] = value }
+
+// Result returns f as a benchmark's result, with the units in the order in which go test prints them.
+func (f Figures) Result(name string, iterations int, config []benchfmt.Config) *benchfmt.Result {
+	place := map[string]int{"ns/op": -1, "B/op": 1, "allocs/op": 2}
+	inOrder := func(a, b string) int { return cmp.Or(place[a]-place[b], cmp.Compare(a, b)) }
+	r := &benchfmt.Result{Config: config, Name: benchfmt.Name(name), Iters: iterations}
+	for _, unit := range slices.SortedFunc(maps.Keys(f), inOrder) {
+		Add(r, f[unit], unit)
+	}
+	return r
 }

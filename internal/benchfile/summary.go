@@ -62,28 +62,29 @@ func SummaryOf(values []float64) Summary {
 	return Summary{s.Center, &Interval{s.Lo, s.Hi}}
 }
 
-// Ratio divides the medians of two rows' positive figures, which are in the order of their rounds.
+// Ratio compares two rows' positive figures, which are in the order of their rounds. It is the median
+// of the ratios within a round, from which a drift of the machine drops out, with that median's interval.
 //
-// Its interval is that of the ratios within a round, from which a drift of the machine drops out.
-// If the rows have different numbers of rounds, it sets each end of one's interval against the far
-// end of the other's.
+// Rows with different numbers of samples have no rounds in common. Then it divides their medians,
+// and sets each end of one's interval against the far end of the other's.
 func Ratio(above, below []float64) Summary {
-	a, b := SummaryOf(above), SummaryOf(below)
-	ratio := Summary{Median: a.Median / b.Median}
-	switch {
-	case a.Interval == nil || b.Interval == nil:
-	case len(above) != len(below):
-		ratio.Interval = &Interval{a.Interval.Low / b.Interval.High, a.Interval.High / b.Interval.Low}
-	default:
+	if len(above) == len(below) {
 		byRound := make([]float64, len(above))
 		for i := range byRound {
 			byRound[i] = above[i] / below[i]
 		}
-		paired := SummaryOf(byRound).Interval
-		ratio.Interval = &Interval{min(paired.Low, ratio.Median), max(paired.High, ratio.Median)}
+		return SummaryOf(byRound)
+	}
+	a, b := SummaryOf(above), SummaryOf(below)
+	ratio := Summary{Median: a.Median / b.Median}
+	if a.Interval != nil && b.Interval != nil {
+		ratio.Interval = &Interval{a.Interval.Low / b.Interval.High, a.Interval.High / b.Interval.Low}
 	}
 	return ratio
 }
+
+// Times returns a ratio as in "2.03×".
+func (s Summary) Times() string { return ui.Number(s.Median) + "×" }
 
 // Range returns the interval of a ratio, as in "1.95–2.10".
 func (s Summary) Range() string {
@@ -93,10 +94,19 @@ func (s Summary) Range() string {
 	return ui.Number(s.Interval.Low) + "–" + ui.Number(s.Interval.High)
 }
 
-// Spread returns the farther end of the interval as a percentage, as benchstat gives it.
-func (s Summary) Spread() string {
+// Uncertainty returns how far the interval's farther end is from the median, as a fraction of it.
+// Without an interval it is infinite.
+func (s Summary) Uncertainty() float64 {
 	if s.Interval == nil || s.Median == 0 {
+		return math.Inf(1)
+	}
+	return max(s.Interval.High/s.Median-1, 1-s.Interval.Low/s.Median)
+}
+
+// Spread returns the Uncertainty as a percentage, as benchstat gives it.
+func (s Summary) Spread() string {
+	if math.IsInf(s.Uncertainty(), 0) {
 		return "± ?"
 	}
-	return fmt.Sprintf("± %.0f%%", 100*max(s.Interval.High/s.Median-1, 1-s.Interval.Low/s.Median))
+	return fmt.Sprintf("± %.0f%%", 100*s.Uncertainty())
 }
