@@ -4,17 +4,16 @@
 // One op is one pass over a workload. Answers are checked before the clock
 // starts and after it stops. Beside the usual figures, each line has ns/case,
 // a fractional allocs/case, and the work in a case: states or turns.
+//
+// Package bench/sweep has the benchmarks that vary the problem's size and the collector.
 package bench
 
 import (
-	"fmt"
 	"slices"
-	"sync"
 	"testing"
 
 	"github.com/boardbench/boardbench/impl"
 	"github.com/boardbench/boardbench/impl/all"
-	"github.com/boardbench/boardbench/internal/benchfile"
 	"github.com/boardbench/boardbench/internal/suite"
 	"github.com/boardbench/boardbench/puzzle"
 )
@@ -36,32 +35,10 @@ func everyWorkload(b *testing.B, name puzzle.Name, extra []impl.Implementation) 
 		impls = append(impls, im)
 	}
 	for _, row := range suite.Cross(workloadsOf(name), impls) {
-		run(b, row.Path(), row)
+		suite.Benchmark(b, row.Path(), row)
 	}
 }
 
 func workloadsOf(name puzzle.Name) []suite.Workload {
 	return slices.DeleteFunc(suite.Workloads(), func(w suite.Workload) bool { return w.Puzzle != name })
 }
-
-func run(b *testing.B, name string, row suite.Row) {
-	printHashes()
-	verify := sync.OnceValues(row.Verify) // not again for each -count, as Bench checks every sample
-	b.Run(name, func(b *testing.B) {
-		runner, err := verify()
-		if err == nil {
-			err = runner.Bench(b)
-		}
-		if err != nil {
-			b.Fatal(err)
-		}
-	})
-}
-
-// printHashes prints them all before any result, because benchstat starts a
-// new table wherever the configuration changes.
-var printHashes = sync.OnceFunc(func() {
-	for _, w := range suite.Workloads() {
-		fmt.Printf("%s: %s\n", benchfile.WorkloadKey(w.Name), w.Hash())
-	}
-})

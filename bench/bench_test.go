@@ -23,6 +23,9 @@ import (
 func BenchmarkShark(b *testing.B)  { Shark(b) }
 func BenchmarkStacks(b *testing.B) { Stacks(b) }
 
+func BenchmarkSharkMemory(b *testing.B)  { memory(b, "live", "deep") }
+func BenchmarkStacksMemory(b *testing.B) { memory(b, "short", "mixed") }
+
 func BenchmarkSharkSteps(b *testing.B)  { ladder(b, puzzle.Shark) }
 func BenchmarkStacksSteps(b *testing.B) { ladder(b, puzzle.Stacks) }
 
@@ -40,6 +43,13 @@ func BenchmarkStacksThreads(b *testing.B) {
 func BenchmarkSharkParse(b *testing.B)  { parse(b, suite.Shark(), "live") }
 func BenchmarkStacksParse(b *testing.B) { parse(b, suite.Stacks(), "mixed") }
 
+// skipIfShort leaves go test -short with the main comparison: BenchmarkShark and BenchmarkStacks.
+func skipIfShort(b *testing.B) {
+	if testing.Short() {
+		b.Skip("-short runs only the main comparison")
+	}
+}
+
 func rowsOf(b *testing.B, name string, impls []impl.Implementation) []suite.Row {
 	rows, err := suite.Selection{Workloads: []string{name}}.Rows(impls)
 	if err != nil {
@@ -48,26 +58,39 @@ func rowsOf(b *testing.B, name string, impls []impl.Implementation) []suite.Row 
 	return rows
 }
 
+func memory(b *testing.B, workloads ...string) {
+	skipIfShort(b)
+	for _, name := range workloads {
+		for _, row := range rowsOf(b, name, all.Implementations()) {
+			suite.BenchmarkMemory(b, row)
+		}
+	}
+}
+
 func ladder(b *testing.B, name puzzle.Name) {
+	skipIfShort(b)
 	for _, row := range steps.Rows(workloadsOf(name)) {
-		run(b, row.Path(), row)
+		suite.Benchmark(b, row.Path(), row)
 	}
 }
 
 func single(b *testing.B, name string) {
+	skipIfShort(b)
 	for _, row := range rowsOf(b, name, all.Implementations()) {
 		path := row.Path()
 		row.Batch = 1
-		run(b, path, row)
+		suite.Benchmark(b, path, row)
 	}
 }
 
 // batches leaves out the baseline, which takes no notice of the batch and would take most of the time.
+// The two largest repeat the workload's cases. Package bench/sweep has large batches of distinct ones.
 func batches(b *testing.B, name string) {
+	skipIfShort(b)
 	for _, size := range []int{1, 2, 4, 8, 32, 256, 4096, 65536} {
 		for _, row := range rowsOf(b, name, all.Implementations()[1:]) {
 			row.Batch, row.Workload = size, row.Workload.Repeated(size)
-			run(b, row.Path(), row)
+			suite.Benchmark(b, row.Path(), row)
 		}
 	}
 }
@@ -80,7 +103,8 @@ type parallelSolve[C puzzle.Case] func(context.Context, impl.Implementation, int
 
 // threads wants a size that takes tens of milliseconds, beside which waking a thread is nothing.
 func threads[C puzzle.Case](b *testing.B, p suite.Puzzle[C], name string, size int, solve parallelSolve[C]) {
-	printHashes()
+	skipIfShort(b)
+	suite.PrintSettings()
 	im := hybrid.Implementation()
 	for jobs := 1; jobs <= runtime.GOMAXPROCS(0); jobs *= 2 {
 		b.Run(fmt.Sprintf("workload=%s/threads=%d/impl=%s", name, jobs, im.Name), func(b *testing.B) {
@@ -99,7 +123,8 @@ func threads[C puzzle.Case](b *testing.B, p suite.Puzzle[C], name string, size i
 }
 
 func parse[C puzzle.Case](b *testing.B, p suite.Puzzle[C], name string) {
-	printHashes()
+	skipIfShort(b)
+	suite.PrintSettings()
 	for _, form := range []struct{ name, lineEnd string }{{"judge", "\n"}, {"loose", " \r\n"}} {
 		b.Run(fmt.Sprintf("workload=%s/form=%s", name, form.name), func(b *testing.B) {
 			want := named(p, name).Load().Repeat(8192).Cases

@@ -24,6 +24,7 @@ jobs:
           go-version-file: go.mod
       - uses: ./
         with:
+          args: --pkg ./bench
           shard: ${{ matrix.shard }}/${{ strategy.job-total }}
 
   # It runs even if a shard failed, and then fails too: a skipped check would count as passed.

@@ -5,6 +5,8 @@
 //   cc -O3 -march=native -o yardstick yardstick.c
 //   yardstick shark|stacks     < cases   one answer per line
 //   yardstick shark|stacks -t  < cases   median ns per case, reading excluded
+//   yardstick shark|stacks -s FILE       times spans of FILE's cases on request, as
+//                                        Remote in internal/suite/timing describes
 //
 // Input is valid judge-format cases, back to back. Nothing is validated.
 #include <stdio.h>
@@ -20,12 +22,14 @@ typedef struct { int count; signed char color[14][14]; Piece piece[10]; } Game;
 
 enum { WHITE, RED, BLUE };
 
-// next returns the next number on standard input, or -1 at its end.
+static FILE *input;
+
+// next returns the next number of the input, or -1 at its end.
 static int next(void) {
 	int c, n = 0;
-	while ((c = getchar_unlocked()) < '0')
+	while ((c = getc_unlocked(input)) < '0')
 		if (c == EOF) return -1;
-	for (; c >= '0'; c = getchar_unlocked()) n = n * 10 + c - '0';
+	for (; c >= '0'; c = getc_unlocked(input)) n = n * 10 + c - '0';
 	return n;
 }
 
@@ -116,10 +120,32 @@ static int ascending(const void *a, const void *b) {
 	return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
+static int serve(int (*solve)(const void *), const char *cases, size_t width, size_t count) {
+	volatile int *answers = malloc(count * sizeof *answers);
+	size_t first, end, repeats;
+	while (answers && scanf("%*d %zu %zu %zu", &first, &end, &repeats) == 3) {
+		if (end > count) return 2;
+		double start = now_ns();
+		while (repeats--)
+			for (size_t i = first; i < end; i++) answers[i] = solve(cases + i * width);
+		printf("%.0f", now_ns() - start);
+		for (size_t i = first; i < end; i++) printf(" %d", answers[i]);
+		putchar('\n');
+		fflush(stdout);
+	}
+	return !answers;
+}
+
 int main(int argc, char **argv) {
 	int shark = argc > 1 && !strcmp(argv[1], "shark"), timed = argc > 2 && !strcmp(argv[2], "-t");
+	int served = argc > 3 && !strcmp(argv[2], "-s");
 	if (!shark && (argc < 2 || strcmp(argv[1], "stacks"))) {
-		fputs("usage: yardstick shark|stacks [-t] < cases\n", stderr);
+		fputs("usage: yardstick shark|stacks [-t | -s FILE]\n", stderr);
+		return 2;
+	}
+	input = served ? fopen(argv[3], "r") : stdin;
+	if (!input) {
+		perror(argv[3]);
 		return 2;
 	}
 	int (*read_case)(void *) = shark ? read_board : read_game;
@@ -127,9 +153,10 @@ int main(int argc, char **argv) {
 	size_t width = shark ? sizeof(Board) : sizeof(Game), count = 0, room = 1024;
 	char *cases = malloc(room * width);
 	while (cases && read_case(cases + count * width)) {
-		if (!timed) printf("%d\n", solve(cases));
+		if (!timed && !served) printf("%d\n", solve(cases));
 		else if (++count == room) cases = realloc(cases, (room *= 2) * width);
 	}
+	if (cases && served) return serve(solve, cases, width, count);
 	if (!cases || !timed) return !cases;
 
 	enum { PASSES = 7 };

@@ -55,14 +55,9 @@ func (o *gateOptions) setProcs(text string) error {
 }
 
 func (o *gateOptions) setBenchtime(text string) error {
-	if n, err := strconv.Atoi(strings.TrimSuffix(text, "x")); err == nil && n > 0 && strings.HasSuffix(text, "x") {
-		o.Iterations = n
-	} else if d, err := time.ParseDuration(text); err == nil && d > 0 {
-		o.Benchtime, o.Iterations = d, 0
-	} else {
-		return errors.New("give a duration, such as 50ms, or a count, such as 100x")
-	}
-	return nil
+	length, err := parseLength(text)
+	o.Benchtime, o.Iterations = cmp.Or(length.Time, o.Benchtime), length.Passes
+	return err
 }
 
 func setPercent(fraction *float64) func(string) error {

@@ -49,7 +49,8 @@ on bad usage, bad input or a job that could not be done.`,
 		SilenceUsage:  true,
 	}
 	root.AddCommand(a.runCommand(), a.solveCommand(), a.listCommand(), a.genCommand(), a.compareCommand(), a.bisectCommand(),
-		a.latencyCommand(), a.profileCommand(), a.reportCommand(), a.explainCommand(), a.checkCommand(), a.countCommand())
+		a.latencyCommand(), a.profileCommand(), a.reportCommand(), a.explainCommand(), a.checkCommand(),
+		a.countCommand(), a.recordCommand(), a.serveCommand())
 	root.SetFlagErrorFunc(withHelpHint)
 	root.SetUsageTemplate(strings.ReplaceAll(root.UsageTemplate(), ".FlagUsages ", fmt.Sprintf(".FlagUsagesWrapped %d ", ui.Columns)))
 	root.SetArgs(args)

@@ -20,11 +20,15 @@ func (a app) printAs(format string, result printable) error {
 	case "markdown":
 		return a.print(result.Markdown())
 	case "json":
-		encoder := json.NewEncoder(a.stdout)
-		encoder.SetIndent("", "  ")
-		return encoder.Encode(result)
+		return a.jsonEncoder().Encode(result)
 	}
 	return a.print(result.Text(a.style()))
+}
+
+func (a app) jsonEncoder() *json.Encoder {
+	encoder := json.NewEncoder(a.stdout)
+	encoder.SetIndent("", "  ")
+	return encoder
 }
 
 func (a app) print(text string) error {

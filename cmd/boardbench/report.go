@@ -3,12 +3,15 @@ package main
 import (
 	"cmp"
 	"errors"
+	"path/filepath"
+	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/boardbench/boardbench/internal/benchfile"
 	"github.com/boardbench/boardbench/internal/cli/ui"
 	"github.com/boardbench/boardbench/internal/report"
+	"github.com/boardbench/boardbench/internal/suite/profile"
 	"github.com/boardbench/boardbench/internal/sys/atomicfile"
 )
 
@@ -19,7 +22,8 @@ func (a app) reportCommand() *cobra.Command {
 		Long: `Report writes a self-contained index.html, report.md and SVG charts. It reads
 the bench format of run and latency, and the output of go test -bench, also
 from a CI log or, as -, from standard input. Files from several machines stand
-side by side and are never pooled.`,
+side by side and are never pooled. The *.cpu.pprof files of profile add flame
+graphs.`,
 		Example: `  boardbench run --format bench > run.txt
   boardbench report run.txt --out report`,
 		Args: arguments(1, unlimited),
@@ -30,11 +34,15 @@ side by side and are never pooled.`,
 		if *dir == "" {
 			return withHelpHint(cmd, errors.New("give the report's folder with --out"))
 		}
-		runs, err := benchfile.ReadFiles(paths, a.stdin)
+		runs, err := benchfile.ReadFiles(slices.DeleteFunc(slices.Clone(paths), isProfile), a.stdin)
 		if err != nil {
 			return err
 		}
-		files, err := report.Make(runs, *dir, a.implNames())
+		profiles, err := readProfiles(paths)
+		if err != nil {
+			return err
+		}
+		files, err := report.Make(runs, profiles, *dir, a.implNames())
 		if err != nil {
 			return err
 		}
@@ -56,4 +64,20 @@ side by side and are never pooled.`,
 		return cmp.Or(a.print(ui.Clean(files[0].Path)+"\n"), errors.Join(failures...))
 	}
 	return cmd
+}
+
+func isProfile(path string) bool { return filepath.Ext(path) == ".pprof" }
+
+func readProfiles(paths []string) (profiles []profile.Summary, err error) {
+	for _, path := range paths {
+		if !isProfile(path) {
+			continue
+		}
+		summary, err := profile.ReadSummary(path)
+		if err != nil {
+			return nil, err
+		}
+		profiles = append(profiles, summary)
+	}
+	return profiles, nil
 }

@@ -37,7 +37,7 @@ func (s *solver) Stacks(dst []int, src []stacks.Game) {
 }
 
 // seatByPieces seats src[start:end], those with most pieces first. A turn costs
-// every lane as much as the game with most pieces needs, so like plays with like.
+// every lane as much as the game with most pieces needs, so games are grouped by piece count.
 func (s *solver) seatByPieces(dst []int, src []stacks.Game, start, end int) {
 	var sizes [len(s.byPieces)]uint
 	for i := range end - start {

@@ -18,10 +18,6 @@ import (
 // byWorkload groups the results of one family.
 const byWorkload = ".name,/workload"
 
-func titleOf(r *benchfmt.Result) string {
-	return rank.PuzzleOf(r) + "/" + benchfile.Part(r.Name, "workload")
-}
-
 // rankings leaves variants to their own section, unless they are all there is.
 func (b *builder) rankings(m *machine) []rank.Ranking {
 	rankings := rank.Rank(m.of(throughput), b.impls[0])
@@ -37,40 +33,44 @@ func timesLabel(x float64) string { return strconv.FormatFloat(x, 'g', 6, 64) + 
 func (b *builder) speedups(m *machine) (cards []Card) {
 	for _, r := range b.rankings(m) {
 		var bars []chart.Bar
-		t := ui.NewTable("impl", "time/case>", ">", "vs "+r.Baseline+">", "")
 		for _, e := range r.Entries {
-			bar := chart.Bar{Label: e.Label(), Text: ui.Number(e.Speedup.Median) + "×", Value: e.Speedup.Median, Look: b.look(e.Impl)}
-			if interval := e.Speedup.Interval; interval != nil {
-				bar.Low, bar.High = interval.Low, interval.High
-			}
-			t.Add(e.Label(), ui.Time(e.Time.Median), e.Time.Spread(), bar.Text, "")
+			bar := ratioBar(e.Label(), *e.Speedup, 1, b.look(e.Impl))
 			if e.TiedWith != "" {
-				bar.Text, t.Rows[len(bars)].Cells[4] = "≈ "+bar.Text, "≈ "+e.TiedWith
+				bar.Text = "≈ " + bar.Text
 			}
 			bars = append(bars, bar)
 		}
 		frame := chart.Frame{Title: r.Title(), Subtitle: joinWords(m.label, "speed-up over "+r.Baseline+", log scale")}
-		cards = append(cards, Card{Title: r.Title(), Table: t, svg: chart.LogBars(frame, bars, 1, timesLabel)})
+		cards = append(cards, Card{Title: r.Title(), Table: speedTable(r), svg: chart.LogBars(frame, bars, 1, timesLabel)})
 	}
 	return cards
 }
 
-func (b *builder) allocations(m *machine) (cards []Card) {
-	for _, r := range b.rankings(m) {
-		var bars []chart.Bar
-		t := ui.NewTable("impl", "allocs/case>", "B/case>")
-		for _, e := range r.Entries {
-			if e.Allocs != nil {
-				bars = append(bars, chart.Bar{Label: e.Label(), Text: rank.Amount(e.Allocs), Value: max(*e.Allocs, 0), Look: b.look(e.Impl)})
-				t.Add(e.Label(), rank.Amount(e.Allocs), rank.Amount(e.Bytes))
-			}
-		}
-		if len(bars) > 0 {
-			frame := chart.Frame{Title: r.Title(), Subtitle: joinWords(m.label, "allocations per case")}
-			cards = append(cards, Card{Title: r.Title(), Table: t, svg: chart.LinearBars(frame, bars)})
-		}
+// ratioBar returns the bar of a ratio, which starts at from.
+func ratioBar(label string, ratio benchfile.Summary, from float64, look chart.Look) chart.Bar {
+	bar := chart.Bar{Label: label, Text: ratio.Times(), From: from, Value: from * ratio.Median, Look: look, IsLoss: ratio.Median < 1}
+	if interval := ratio.Interval; interval != nil {
+		bar.Low, bar.High, bar.IsLoss = from*interval.Low, from*interval.High, interval.High < 1
 	}
-	return cards
+	return bar
+}
+
+func speedTable(r rank.Ranking) *ui.Table {
+	baseline := *r.Entry(r.Baseline)
+	headings := []string{"impl", "time/case>", ">", "vs " + r.Baseline + ">", "interval>", ""}
+	hasBusy := baseline.BusyOver(baseline) != nil
+	if hasBusy {
+		headings = append(headings, "on a busy core>")
+	}
+	t := ui.NewTable(headings...)
+	for _, e := range r.Entries {
+		cells := []string{e.Label(), ui.Time(e.Time.Median), e.Time.Spread(), e.Speedup.Times(), r.IntervalOf(e), e.TieMark(), "-"}
+		if busy := e.BusyOver(baseline); busy != nil {
+			cells[6] = busy.Times()
+		}
+		t.Add(cells[:len(headings)]...)
+	}
+	return t
 }
 
 // A column is one place on a line chart's axis, and how to get an implementation's time there.
@@ -95,27 +95,24 @@ func (b *builder) latencies(m *machine) (cards []Card) {
 	return cards
 }
 
-// scaling charts the time per case against the number in a part of the name.
-func (b *builder) scaling(f family, key, subtitle string) func(*machine) []Card {
-	return func(m *machine) (cards []Card) {
-		for _, group := range benchfile.GroupBy(m.of(f), byWorkload) {
-			var sizes []float64
-			for _, r := range group {
-				sizes = append(sizes, numberIn(r, key))
-			}
-			var columns []column
-			for _, size := range slices.Compact(slices.Sorted(slices.Values(sizes))) {
-				columns = append(columns, column{
-					chart.Tick{X: size, Label: fmt.Sprintf("%.0f", size)},
-					func(samples []*benchfmt.Result) (benchfile.Summary, bool) {
-						return benchfile.Summarize(only(samples, func(r *benchfmt.Result) bool { return numberIn(r, key) == size }), "ns/case")
-					},
-				})
-			}
-			cards = append(cards, b.lineCard(group, key, joinWords(m.label, subtitle+", log scales"), columns))
+func (b *builder) threadCards(m *machine) (cards []Card) {
+	for _, group := range benchfile.GroupBy(m.of(threads), byWorkload) {
+		var counts []float64
+		for _, r := range group {
+			counts = append(counts, numberIn(r, "threads"))
 		}
-		return cards
+		var columns []column
+		for _, count := range slices.Compact(slices.Sorted(slices.Values(counts))) {
+			columns = append(columns, column{
+				chart.Tick{X: count, Label: fmt.Sprintf("%.0f", count)},
+				func(samples []*benchfmt.Result) (benchfile.Summary, bool) {
+					return benchfile.Summarize(only(samples, func(r *benchfmt.Result) bool { return numberIn(r, "threads") == count }), "ns/case")
+				},
+			})
+		}
+		cards = append(cards, b.lineCard(group, "threads", joinWords(m.label, "time per case, by threads, log scales"), columns))
 	}
+	return cards
 }
 
 func (b *builder) lineCard(results []*benchfmt.Result, axis, subtitle string, columns []column) Card {
@@ -143,6 +140,6 @@ func (b *builder) lineCard(results []*benchfmt.Result, axis, subtitle string, co
 	for _, row := range cells {
 		t.Add(row...)
 	}
-	title := titleOf(results[0])
+	title := rank.TitleOf(results[0])
 	return Card{Title: title, Table: t, svg: chart.Lines(chart.Frame{Title: title, Subtitle: subtitle}, lines, ticks, ui.RoundTime)}
 }

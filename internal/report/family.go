@@ -1,24 +1,29 @@
 package report
 
 import (
+	"slices"
 	"strconv"
 
 	"golang.org/x/perf/benchfmt"
 
 	"github.com/boardbench/boardbench/internal/benchfile"
+	"github.com/boardbench/boardbench/internal/suite/collector"
 	"github.com/boardbench/boardbench/internal/suite/rank"
+	"github.com/boardbench/boardbench/internal/suite/sweep"
 )
 
-// A family is a kind of benchmark with a section of its own.
-type family int
+// A family is a kind of benchmark with a section of its own. It is what follows the puzzle in their names.
+type family string
 
+// The families, but for those of the sweeps.
 const (
-	other family = iota
-	throughput
-	ladders
-	latencies
-	batches
-	threads
+	other      family = "other"
+	throughput family = ""
+	ladders    family = "Steps"
+	latencies  family = "Latency"
+	threads    family = "Threads"
+	memory     family = "Memory"
+	collection family = collector.Family
 )
 
 // familyOf goes by what a result holds as well as by its name, so that a chart gets only figures it can draw.
@@ -31,21 +36,28 @@ func familyOf(r *benchfmt.Result) family {
 	if puzzle == "" || benchfile.Part(r.Name, "workload") == "" {
 		return other
 	}
-	switch suffix := string(r.Name.Base()[len(puzzle):]); {
-	case suffix == "Steps" && has("ns/case") && benchfile.Part(r.Name, "step") != "" && benchfile.Part(r.Name, "batch") == "":
-		return ladders
-	case benchfile.Part(r.Name, "impl") == "":
-		return other
-	case suffix == "" && has("ns/case"):
-		return throughput
-	case suffix == "Latency" && has("max-ns"):
-		return latencies
-	case suffix == "Batch" && has("ns/case") && drawable(numberIn(r, "batch")):
-		return batches
-	case suffix == "Threads" && has("ns/case") && drawable(numberIn(r, "threads")):
-		return threads
+	f := family(r.Name.Base()[len(puzzle):])
+	hasPart := func(key string) bool { return benchfile.Part(r.Name, key) != "" }
+	isSweep := func(d sweep.Dimension) bool { return f == family(d.Family) && d.SizeOf(r) > 0 }
+	var fits bool
+	switch {
+	case f == latencies:
+		fits = hasPart("impl") && has("max-ns")
+	case !has("ns/case"):
+	case f == ladders:
+		fits = hasPart("step") && !hasPart("batch")
+	case f == collection:
+		fits = (hasPart("impl") || hasPart("step")) && hasPart("heap") && hasPart("gogc") && !hasPart("batch")
+	case !hasPart("impl"):
+	case f == threads:
+		fits = drawable(numberIn(r, "threads"))
+	default:
+		fits = f == throughput || f == memory || slices.ContainsFunc(sweep.Dimensions(), isSweep)
 	}
-	return other
+	if !fits {
+		return other
+	}
+	return f
 }
 
 func drawable(value float64) bool { return 1e-6 < value && value < 1e18 }

@@ -7,25 +7,26 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/perf/benchfmt"
-
-	"github.com/boardbench/boardbench/internal/benchfile"
 	"github.com/boardbench/boardbench/internal/cli/ui"
 	"github.com/boardbench/boardbench/internal/suite"
 	"github.com/boardbench/boardbench/internal/suite/rank"
+	"github.com/boardbench/boardbench/internal/suite/steps"
+	"github.com/boardbench/boardbench/puzzle"
 )
 
 // findings says in a few sentences what the data show.
 func (b *builder) findings() (sentences []string) {
 	for _, m := range b.machines {
 		rankings := b.rankings(m)
-		for _, sentence := range slices.Concat([]string{winner(rankings), bestIdea(m)}, vectorsWin(m), []string{whoAllocates(rankings)}) {
+		speed := []string{winner(rankings), bestIdea(m), memoizing(rankings), firstTries(m)}
+		memory := []string{whoAllocates(rankings), whoHolds(b.memoryRankings(m)), collectorCost(m)}
+		for _, sentence := range slices.Concat(speed, memory, b.sweepFindings(m)) {
 			if sentence != "" {
 				sentences = append(sentences, joinWords(m.label, sentence))
 			}
 		}
 	}
-	return sentences
+	return append(sentences, b.profileFindings()...)
 }
 
 func winner(rankings []rank.Ranking) string {
@@ -48,7 +49,9 @@ func winner(rankings []rank.Ranking) string {
 	}
 	best := slices.MaxFunc(slices.Sorted(maps.Keys(leads)), func(a, b string) int { return cmp.Or(leads[a]-leads[b], wins[a]-wins[b]) })
 	text := fmt.Sprintf("%s is the fastest on %d of %s", best, wins[best], ui.Count(len(rankings), "workload"))
-	if ties := leads[best] - wins[best]; ties > 0 {
+	if ties := leads[best] - wins[best]; wins[best] == 0 {
+		text = fmt.Sprintf("%s is tied for first on %d of %s", best, ties, ui.Count(len(rankings), "workload"))
+	} else if ties > 0 {
 		text += fmt.Sprintf(", and tied for first on %d", ties)
 	}
 	var speedups []float64
@@ -72,42 +75,45 @@ func bestIdea(m *machine) string {
 	return fmt.Sprintf("The idea that buys most is %q, %s: %s× on %s.", step.Name, step.Idea, ui.Number(step.Gain.Median), workload)
 }
 
-// vectorsWin finds the batch size from which pure vector code stays ahead of all scalar code.
-func vectorsWin(m *machine) (sentences []string) {
-	for _, group := range benchfile.GroupBy(m.of(batches), byWorkload) {
-		sizes := benchfile.GroupBy(group, "/batch")
-		slices.SortFunc(sizes, func(a, b []*benchfmt.Result) int {
-			return cmp.Compare(numberIn(a[0], "batch"), numberIn(b[0], "batch"))
-		})
-		from, compared := "", false
-		for _, results := range sizes {
-			vector := fastest(results, suite.IsVector)
-			scalar := fastest(results, func(impl string) bool { return !suite.IsVector(impl) && impl != "hybrid" })
-			if vector == nil || scalar == nil {
-				continue
-			}
-			if compared = true; *vector >= *scalar {
-				from = ""
-			} else if from == "" {
-				from = benchfile.Part(results[0].Name, "batch")
-			}
-		}
-		if from != "" {
-			sentences = append(sentences, fmt.Sprintf("On %s, vectors beat scalar code from a batch of %s on.", titleOf(group[0]), from))
-		} else if compared {
-			sentences = append(sentences, fmt.Sprintf("On %s, vectors do not beat scalar code at the largest batch.", titleOf(group[0])))
+// memoizing says where memo gains over bitpack, and why.
+func memoizing(rankings []rank.Ranking) string {
+	var helps, costs []string
+	mostHitsInVain := 0.0
+	for _, r := range rankings {
+		memo, plain := r.Entry("memo"), r.Entry("bitpack")
+		switch {
+		case memo == nil || plain == nil || memo.HitRate == nil:
+		case memo.Beats(*plain) && r.Puzzle == string(puzzle.Stacks):
+			helps = append(helps, fmt.Sprintf("%s (%s)", r.Title(), memo.Over(*plain).Times()))
+		case !memo.Beats(*plain):
+			costs, mostHitsInVain = append(costs, r.Title()), max(mostHitsInVain, *memo.HitRate)
 		}
 	}
-	return sentences
+	var sentences []string
+	if len(helps) > 0 {
+		sentences = append(sentences, "Memoizing helps on "+ui.Some(helps)+", where one hit proves a game endless and spares all its further turns.")
+	}
+	if len(costs) > 0 {
+		const why = "Memoizing does not help on %s: a state hardly ever recurs (at most %s of look-ups hit), so the table is only a cost."
+		sentences = append(sentences, fmt.Sprintf(why, ui.Some(costs), rank.HitRate(mostHitsInVain)))
+	}
+	return strings.Join(sentences, " ")
 }
 
-func fastest(results []*benchfmt.Result, among func(impl string) bool) (least *float64) {
-	for _, samples := range benchfile.GroupBy(results, rank.ByLabel) {
-		if ns := benchfile.Median(samples, "ns/case"); among(benchfile.Part(samples[0].Name, "impl")) && (least == nil || *ns < *least) {
-			least = ns
+// firstTries gives the gains of the usual ways to avoid copies, on each puzzle's typical workload.
+func firstTries(m *machine) string {
+	var gains []string
+	for _, l := range steps.Ladders(m.of(ladders)) {
+		for _, name := range []string{"pool", "flat", "undo"} {
+			if s := l.Step(name); s != nil && s.Gain != nil && l.Workload == suite.Typical(puzzle.Name(l.Puzzle)) {
+				gains = append(gains, fmt.Sprintf("%q runs at %s the speed of %q on %s", name, s.Gain.Times(), s.After, l.Title()))
+			}
 		}
 	}
-	return least
+	if len(gains) == 0 {
+		return ""
+	}
+	return "Ways to avoid fresh copies: " + strings.Join(gains, "; ") + "."
 }
 
 func whoAllocates(rankings []rank.Ranking) string {

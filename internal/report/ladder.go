@@ -18,7 +18,8 @@ func (b *builder) ladderSection() Section {
 	s := Section{
 		Title: "What each idea buys",
 		Intro: "Each step adds one idea to an earlier step. Its bar runs from that step's speed to its own, on a logarithmic scale, with the confidence interval as a whisker. " +
-			"Blue steps change the data layout, and orange ones the algorithm: they leave work out. No later step builds on one marked ↳.",
+			"Blue steps change the data layout, and orange ones the algorithm: they leave work out. " +
+			"A hollow bar that points left is a loss. " + steps.BranchNote,
 		Cards: b.cards("ladder", ladderCards),
 		Width: halfPage,
 	}
@@ -35,24 +36,18 @@ func (b *builder) ladderSection() Section {
 func ladderCards(m *machine) (cards []Card) {
 	var ideas []Card
 	for _, l := range steps.Ladders(m.of(ladders)) {
-		first := l.Steps[0]
-		speed := func(s steps.Step) float64 { return first.Time.Median / s.Time.Median }
+		// A bar starts where its step's base ends, so that its length is the gain that it is labelled with.
+		speeds := map[string]float64{}
 		var bars []chart.Bar
 		for _, s := range l.Steps {
-			bar := chart.Bar{Label: s.Name, Text: ui.Time(s.Time.Median), Value: speed(s), Look: layoutLook}
-			if before := l.Step(s.After); before != nil {
-				bar.From, bar.Text = speed(*before), ui.Number(s.Gain.Median)+"×"
-				if interval := s.Gain.Interval; interval != nil {
-					bar.Low, bar.High = bar.From*interval.Low, bar.From*interval.High
-				}
+			bar := chart.Bar{Label: s.Label(), Text: ui.Time(s.Time.Median), Value: l.Steps[0].Time.Median / s.Time.Median, Look: layoutLook}
+			if from, ok := speeds[s.After]; ok {
+				bar = ratioBar(s.Label(), *s.Gain, from, layoutLook)
 			}
 			if s.Shortcut {
 				bar.Look = algorithmLook
 			}
-			if s.Branch {
-				bar.Label = "↳ " + s.Name
-			}
-			bars = append(bars, bar)
+			bars, speeds[s.Name] = append(bars, bar), bar.Value
 		}
 		frame := chart.Frame{Title: l.Title() + ": what each idea buys", Subtitle: joinWords(m.label, "blue is data layout, orange is algorithm; log scale")}
 		cards = append(cards, Card{Title: l.Title(), Table: l.Table(), svg: chart.LogBars(frame, bars, 1, timesLabel)})
@@ -65,7 +60,7 @@ func ladderCards(m *machine) (cards []Card) {
 
 // againstC splits the fastest solver's lead over plain C, which takes no shortcut, into its two causes.
 func (b *builder) againstC(m *machine) []Card {
-	t := ui.NewTable("workload", "hybrid vs C>", "interval>", "from algorithm>", "from data layout>")
+	t := ui.NewTable("workload", "hybrid vs c>", "interval>", "from algorithm>", "from data layout>")
 	all := steps.Ladders(m.of(ladders))
 	for _, r := range b.rankings(m) {
 		plain, hybrid := r.Entry(rank.PlainC), r.Entry("hybrid")

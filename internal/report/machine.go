@@ -24,6 +24,9 @@ type machine struct {
 
 var identityKeys = []string{"cpu", "goos", "goarch", "go", "commit"}
 
+// describedKeys are the settings that the report shows.
+var describedKeys = slices.Concat(identityKeys, []string{"cc", "gogc", "gomemlimit"})
+
 // mostMachines keeps a report readable, and its cost linear.
 const mostMachines = 64
 
@@ -109,7 +112,7 @@ func (m *machine) add(file string, s series) {
 	m.results, m.setting = append(m.results, s.results...), s.setting
 	m.topics[topic(s.results[0])] = true
 	for _, r := range s.results {
-		for _, key := range append([]string{"cc"}, identityKeys...) {
+		for _, key := range describedKeys {
 			m.config[key] = cmp.Or(m.config[key], r.GetConfig(key))
 		}
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/boardbench/boardbench/internal/benchfile"
 	"github.com/boardbench/boardbench/internal/cli/ui"
 	"github.com/boardbench/boardbench/internal/report/chart"
+	"github.com/boardbench/boardbench/internal/suite/profile"
 	"github.com/boardbench/boardbench/internal/suite/rank"
 	"github.com/boardbench/boardbench/internal/sys/atomicfile"
 )
@@ -44,7 +45,8 @@ type page struct {
 type Card struct {
 	Title   string
 	Machine string
-	Table   *ui.Table
+	Table   *ui.Table // nil if it has only a picture
+	Notes   []string
 	svg     string
 	file    string
 }
@@ -65,17 +67,18 @@ func joinWords(first, second string) string {
 // A builder makes sections.
 type builder struct {
 	machines []*machine
+	profiles []profile.Summary
 	impls    []string // the first is the baseline, and a place here fixes a colour
 	files    map[string]bool
 }
 
 // Make returns the files of the report, in dir. impls names the known implementations, the baseline first.
-func Make(runs []*benchfile.File, dir string, impls []string) ([]atomicfile.File, error) {
+func Make(runs []*benchfile.File, profiles []profile.Summary, dir string, impls []string) ([]atomicfile.File, error) {
 	machines, err := sortIntoMachines(runs)
 	if err != nil {
 		return nil, err
 	}
-	b := &builder{machines: machines, impls: slices.Insert(slices.Clone(impls), 1, rank.PlainC), files: map[string]bool{}}
+	b := &builder{machines: machines, profiles: profiles, impls: slices.Insert(slices.Clone(impls), 1, rank.PlainC), files: map[string]bool{}}
 	p := page{Findings: b.findings(), Sections: slices.DeleteFunc(b.sections(), func(s Section) bool { return len(s.Cards) == 0 })}
 	for _, run := range runs {
 		if run.Failure != nil {
@@ -163,7 +166,12 @@ func (p page) markdown() []byte {
 			if card.svg != "" {
 				fmt.Fprintf(out, "\n![%s](%s)\n", ui.EscapeMarkdown(section.Title+": "+card.Title), card.file)
 			}
-			fmt.Fprintf(out, "\n%s", card.Table.Markdown())
+			if card.Table != nil {
+				fmt.Fprintf(out, "\n%s", card.Table.Markdown())
+			}
+			for _, note := range card.Notes {
+				fmt.Fprintf(out, "\n%s\n", ui.EscapeMarkdown(note))
+			}
 		}
 	}
 	return out.Bytes()

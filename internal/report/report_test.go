@@ -27,7 +27,7 @@ func write(t *testing.T, files ...string) (dir string) {
 		runs = append(runs, run)
 	}
 	dir = t.TempDir()
-	made, err := Make(runs, dir, []string{"slow", "fast"})
+	made, err := Make(runs, nil, dir, []string{"slow", "fast"})
 	if err == nil {
 		err = atomicfile.WriteAll(made...)
 	}
@@ -54,7 +54,7 @@ func TestFindingsComeFromTheData(t *testing.T) {
 		text += rows(fmt.Sprint("SharkBatch/workload=a/batch=", batch, "/impl=avx2"), ns) + rows(fmt.Sprint("SharkBatch/workload=a/batch=", batch, "/impl=fast"), 100)
 	}
 	wantIn(t, write(t, text), "fast is the fastest on 1 of 2 workloads, and tied for first on 1. It is 10.0 to 100 times as fast as slow.",
-		"from a batch of 8 on", "Only slow (up to 7.00 times a case) allocates.", `buys most is "flat"`, "ladder-shark-a.svg", "≈ fast", "--pair impl=fast,avx2")
+		"from a batch of 32 on", "Only slow (up to 7.00 times a case) allocates.", `buys most is "flat"`, "ladder-shark-a.svg", "≈ fast", "--pair impl=fast,avx2")
 }
 
 func TestTheFirstRowStandsInForTheBaseline(t *testing.T) {
@@ -74,17 +74,61 @@ func crowded(t *testing.T) string {
 	return testenv.Read(t, filepath.Join(write(t, text), "index.html"))
 }
 
-func TestInABrowser(t *testing.T) {
-	const cutTables = `page.document.querySelectorAll("details").forEach(d => { d.open = true; });
-		const cut = selector => [...page.document.querySelectorAll(selector)].map(box => box.scrollWidth > box.clientWidth).join();`
-	const hiddenMarkers = `const markers = [...page.document.querySelectorAll(".marker")];
-		const hidden = markers.filter(m => { const r = m.getBoundingClientRect(); return page.document.elementFromPoint(r.x + r.width / 2, r.y + r.height / 2) !== m; });`
-	if got := testenv.Browse(t, crowded(t), 1280, cutTables+hiddenMarkers+`return cut("details .scroll") + "; " + hidden.length + " of " + markers.length;`); got != "false; 0 of 42" {
-		t.Errorf("on a laptop, the latency table is cut off, and so many markers are hidden: %s", got)
+const cutTables = `page.document.querySelectorAll("details").forEach(d => { d.open = true; });
+	const cut = selector => [...page.document.querySelectorAll(selector)].filter(box => box.scrollWidth > box.clientWidth).length;
+	return cut(".scroll") + " tables and " + cut("html") + " pages";`
+
+func TestNoTableIsCutOffInABrowser(t *testing.T) {
+	recorded := testenv.Read(t, filepath.Join(testenv.Root(t), "results", "report", "index.html"))
+	for name, page := range map[string]string{"crowded": crowded(t), "recorded": recorded} {
+		for _, width := range []int{360, 1280} {
+			if got := testenv.Browse(t, page, width, cutTables); got != "0 tables and 0 pages" {
+				t.Errorf("at %d px, the %s report cuts off %s", width, name, got)
+			}
+		}
 	}
-	if got := testenv.Browse(t, crowded(t), 360, cutTables+`return cut(".wide .scroll") + " " + cut("html");`); got != "false false" {
-		t.Errorf("on a phone, the other benchmarks and the page are cut off: %s", got)
+}
+
+func TestPointsStandOverTheirSize(t *testing.T) {
+	var text string
+	for _, batch := range []string{"1", "2", "4"} {
+		for _, impl := range []string{"a", "b", "c"} {
+			text += rows("SharkBatch/workload=w/batch="+batch+"/impl="+impl, 100)
+		}
 	}
+	svg := testenv.Read(t, filepath.Join(write(t, text), "batch-shark-w.svg"))
+	tick := regexp.MustCompile(`<text x="([\d.]+)"[^>]*"middle"[^>]*>2<`).FindStringSubmatch(svg)[1]
+	if got := strings.Count(svg, `stroke-width="1.4"`) - 3; got != 9 {
+		t.Fatalf("there are %d points beside the legend's", got)
+	}
+	if got := len(regexp.MustCompile(`class="marker"[^>]* d="M`+tick+` `).FindAllString(svg, -1)); got != 3 {
+		t.Errorf("%d of 3 equal points stand over their tick", got)
+	}
+}
+
+func TestALosingBranchLooksLikeOne(t *testing.T) {
+	step := func(name string, ns float64) string { return rows("SharkSteps/workload=live/step="+name, ns) }
+	dir := write(t, step("deep", 900)+step("flat", 300)+step("undo", 600)+step("bytes", 200))
+	wantIn(t, dir, "| ↳ undo | 600 ns | 0.500× | flat |", "| bytes | 200 ns | 1.50× | flat |", `"undo" runs at 0.500× the speed of "flat"`)
+	svg := testenv.Read(t, filepath.Join(dir, "ladder-shark-live.svg"))
+	if !strings.Contains(svg, "undo</text>\n<path class=\"loss\"") || strings.Count(svg, `"loss"`) != 1 {
+		t.Errorf("undo alone should be drawn as a loss:\n%s", svg)
+	}
+}
+
+func withUnits(text, units string) string { return strings.ReplaceAll(text, "0 allocs/case", units) }
+
+func TestFindingsOnMemoizingAndMemory(t *testing.T) {
+	text := rows("Shark/workload=live/impl=bitpack", 100) + withUnits(rows("Shark/workload=live/impl=memo", 110), "0.0001 hits/lookup 81920 held-B 81920 peak-B") +
+		rows("Stacks/workload=endless/impl=bitpack", 300) + withUnits(rows("Stacks/workload=endless/impl=memo", 100), "0.01 hits/lookup") +
+		withUnits(rows("SharkGC/workload=live/heap=0/gogc=100/impl=slow", 1000), "80 allocs/case 0.001 GCs/case 100 GC-ns/case") +
+		withUnits(rows("SharkGC/workload=live/heap=1GiB/gogc=100/impl=slow", 2000), "80 allocs/case 0.00001 GCs/case 900 GC-ns/case") +
+		rows("StacksSize/workload=mixed/size=4/impl=a", 10) + rows("StacksSize/workload=mixed/size=4/impl=b", 20) +
+		rows("StacksSize/workload=mixed/size=8/impl=a", 40) + rows("StacksSize/workload=mixed/size=8/impl=b", 30)
+	wantIn(t, write(t, text), "shark is a backtracking search", "| shark/live | 2048 random boards", "Memoizing helps on stacks/endless (3.00×)",
+		"does not help on shark/live: a state hardly ever recurs (at most 0.010% ", "memo holds the most memory between calls: 80.0 KiB",
+		"is 10% at GOGC=100 with a live heap of 0, and 45% at GOGC=100 with a live heap of 1GiB, where it runs at 0.500× the speed",
+		"gc-slow-on-shark-live.svg", "held-shark-live.svg", "b overtakes a at 8")
 }
 
 func TestMachinesAreNeverPooled(t *testing.T) {
@@ -100,7 +144,7 @@ func TestMachinesAreNeverPooled(t *testing.T) {
 func TestAnImplementationKeepsItsColour(t *testing.T) {
 	dir := write(t, rows("Shark/workload=a/impl=slow", 9)+rows("Shark/workload=a/impl=mine", 1)+rows("Stacks/workload=b/impl=fast", 1)+rows("Stacks/workload=b/impl=mine", 9))
 	colourOf := func(impl, chart string) string {
-		return regexp.MustCompile(impl + `</text>\n<rect fill="(#\w+)"`).FindStringSubmatch(testenv.Read(t, filepath.Join(dir, chart)))[1]
+		return regexp.MustCompile(impl + `</text>\n<[^>]*"(#\w+)"`).FindStringSubmatch(testenv.Read(t, filepath.Join(dir, chart)))[1]
 	}
 	if mine := colourOf("mine", "speedup-shark-a.svg"); mine != colourOf("mine", "speedup-stacks-b.svg") || mine == colourOf("fast", "speedup-stacks-b.svg") {
 		t.Error("colours follow the rank")

@@ -9,8 +9,7 @@ import (
 // Config returns the head of a benchmark file for rows: the machine, and each workload's hash.
 func Config(rows []Row) []benchfmt.Config {
 	config := benchfile.Machine()
-	for _, group := range ByWorkload(rows) {
-		w := group[0].Workload
+	for _, w := range WorkloadsOf(rows) {
 		config = append(config, benchfile.Setting(benchfile.WorkloadKey(w.Name), w.Hash()))
 	}
 	return config

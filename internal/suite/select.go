@@ -117,5 +117,39 @@ func ByWorkload[T interface{ WorkloadName() string }](items []T) (groups [][]T) 
 	return groups
 }
 
+// WorkloadsOf returns the workloads of rows, which are in their order.
+func WorkloadsOf(rows []Row) (workloads []Workload) {
+	for _, group := range ByWorkload(rows) {
+		workloads = append(workloads, group[0].Workload)
+	}
+	return workloads
+}
+
+// InBatches returns rows with so many cases in a call.
+func InBatches(rows []Row, size int) (batched []Row) {
+	for _, group := range ByWorkload(rows) {
+		w := group[0].Workload.ForBatch(size)
+		for _, row := range group {
+			row.Workload, row.Batch = w, size
+			batched = append(batched, row)
+		}
+	}
+	return batched
+}
+
+// CheckBaseline says what to choose if a baseline is named, and none of rows has that name.
+func CheckBaseline(rows []Row, baseline string) error {
+	var names []string
+	for _, row := range rows {
+		if !slices.Contains(names, row.Impl.Name) {
+			names = append(names, row.Impl.Name)
+		}
+	}
+	if baseline != "" && !slices.Contains(names, baseline) {
+		return fmt.Errorf("the baseline %q is not among the rows: choose from %s", baseline, strings.Join(names, ", "))
+	}
+	return nil
+}
+
 // WorkloadName lets ByWorkload group rows, and whatever embeds one.
 func (r Row) WorkloadName() string { return r.Workload.Name }

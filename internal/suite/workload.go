@@ -17,9 +17,13 @@ type Workload struct {
 	Size   int
 	Seed   uint64
 
+	Parameters string // that set it apart from others of its name, as in "/cases=16"
+
 	Hash     func() string
 	Generate func(seed uint64) iter.Seq[string] // in judge format; nil for a user's file
 	Load     func() *Set                        // loads once
+
+	drawn func(size int) *Set // the first cases from its seed; nil for a user's file
 }
 
 // A Set is a workload's cases, answered.
@@ -32,6 +36,7 @@ type Set struct {
 	Text      func(i int) string
 	NewSolver func(impl.Implementation) SetSolver
 
+	prefix   func(size int) *Set
 	repeated func(size int) *Set
 }
 
@@ -44,15 +49,7 @@ type SetSolver struct {
 // Workloads returns the named workloads of both puzzles.
 func Workloads() []Workload { return append(Shark().named(), Stacks().named()...) }
 
-func (w Workload) String() string { return string(w.Puzzle) + "/" + w.Name }
-
-// Repeated returns w with its cases repeated until there are at least size.
-func (w Workload) Repeated(size int) Workload {
-	if load := w.Load; size > w.Size {
-		w.Size, w.Load = size, sync.OnceValue(func() *Set { return load().repeated(size) })
-	}
-	return w
-}
+func (w Workload) String() string { return string(w.Puzzle) + "/" + w.Name + w.Parameters }
 
 func (p Puzzle[C]) named() []Workload {
 	var all []Workload
@@ -66,6 +63,7 @@ func (p Puzzle[C]) named() []Workload {
 					w.Generate(seed)(func(c C) bool { return yield(c.String()) })
 				}
 			},
+			drawn: func(size int) *Set { return p.erase(p.Draw(w, size, nil)) },
 		})
 	}
 	return all
@@ -82,6 +80,7 @@ func (p Puzzle[C]) erase(set workload.Set[C]) *Set {
 			solve := solver.Solve
 			return SetSolver{func(dst []int, first int) { solve(dst, set.Cases[first:first+len(dst)]) }, solver.Reporter}
 		},
+		prefix:   func(size int) *Set { return p.erase(p.withAnswers(set.Cases[:size])) },
 		repeated: func(size int) *Set { return p.erase(set.Repeat(size)) },
 	}
 }
@@ -92,4 +91,12 @@ func Typical(p puzzle.Name) string {
 		return "live"
 	}
 	return "mixed"
+}
+
+// Brief is Typical for questions about the cost of a call or an allocation, which long cases would hide.
+func Brief(p puzzle.Name) string {
+	if p == puzzle.Shark {
+		return "live"
+	}
+	return "short"
 }

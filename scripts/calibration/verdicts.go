@@ -46,8 +46,8 @@ func (l *lab) sixRows() {
 // The second time comes 200 boards later: straight away, the branch predictor would halve its cost.
 func (l *lab) suite() {
 	l.note(columns)
-	const project = "go.mod go.sum bench impl internal puzzle workload"
-	l.compare(trial{"suite-identical", 0, l.repository(project), func(string) int { return 0 }}, "--all")
+	const project = "go.mod go.sum sources.go bench impl internal puzzle workload"
+	l.compare(trial{"suite-identical", 0, l.repository(project), func(string) int { return 0 }}, "--pkg", "./bench", "--all")
 	dir := l.repository(project)
 	shark := filepath.Join(dir, "impl", "arena", "shark.go")
 	edit(shark, "func (s *solver) Shark", "dst[i] = s.hunt(&src[i])", `dst[i] = s.hunt(&src[i])
@@ -62,7 +62,7 @@ func (l *lab) suite() {
 			return 4
 		}
 		return 0
-	}}, "--budget", "2m")
+	}}, "--pkg", "./bench", "--budget", "2m")
 }
 
 func (l *lab) besideABusyCore() {

@@ -52,3 +52,15 @@ func Some(names []string) string {
 	}
 	return strings.Join(names, ", ")
 }
+
+// Bytes formats a size to three digits, as in "896 B" or "80.0 KiB".
+func Bytes(size float64) string {
+	if size < 1024 {
+		return fmt.Sprintf("%.0f B", size)
+	}
+	scaler := benchunit.CommonScale([]float64{size}, benchunit.Binary)
+	return Number(size/scaler.Factor) + " " + scaler.Prefix + "B"
+}
+
+// Percent formats a share as a whole percentage.
+func Percent(share float64) string { return fmt.Sprintf("%.0f%%", 100*share) }

@@ -36,7 +36,7 @@ func (m *Match) save() error {
 }
 
 func (m *Match) resultsOf(r *sample.Row, side int) (results []*benchfmt.Result) {
-	config := []benchfmt.Config{benchfile.Setting("pkg", r.Result.Package)}
+	config := append([]benchfmt.Config{benchfile.Setting("pkg", r.Result.Package)}, benchfile.CollectorSettings()...)
 	settings := r.Sides[roster.New].Settings
 	for _, key := range slices.Sorted(maps.Keys(settings)) {
 		if settings[key] == r.Sides[roster.Old].Settings[key] {

@@ -12,6 +12,7 @@ type Bar struct {
 	Value, Low, High float64
 	From             float64 // where it starts, if not at the chart's origin
 	Look             Look
+	IsLoss           bool // it is drawn hollow, with an arrowhead that points back
 }
 
 const (
@@ -50,7 +51,13 @@ func drawBars(f Frame, bars []Bar, x scale, origin float64, tickLabel func(float
 		start := x.at(cmp.Or(b.From, origin))
 		left, right := min(start, x.at(b.Value)), max(start, x.at(b.Value))
 		c.text(barsLeft-8, y+4, "end", "label", shorten(b.Label, 11))
-		fmt.Fprintf(c, `<rect fill="%s" x="%.1f" y="%.1f" width="%.1f" height="14"/>`+"\n", b.Look.color(), left, y-7, max(right-left, 2))
+		if b.IsLoss {
+			const outline = `<path class="loss" fill="none" stroke="%s" d="M%.1f %.1fv14H%.1fl-7-7l7-7z"/>` + "\n"
+			fmt.Fprintf(c, outline, b.Look.color(), right, y-7, min(left+7, right))
+			c.text(max(right, x.at(b.High))+6, y+4, "start", "faint", "slower")
+		} else {
+			fmt.Fprintf(c, `<rect fill="%s" x="%.1f" y="%.1f" width="%.1f" height="14"/>`+"\n", b.Look.color(), left, y-7, max(right-left, 2))
+		}
 		if b.High > b.Low {
 			fmt.Fprintf(c, `<path class="whisker" d="M%.1f %.1fv6m0-3H%.1fm0-3v6"/>`+"\n", x.at(b.Low), y-3, x.at(b.High))
 		}

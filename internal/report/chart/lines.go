@@ -45,11 +45,12 @@ func Lines(f Frame, lines []Line, ticks []Tick, yLabel func(float64) string) str
 	taken := 0.0
 	for _, tick := range ticks {
 		if half := 3.3 * float64(len(tick.Label)); x.at(tick.X)-half > taken {
+			c.rule(x.at(tick.X), top, x.at(tick.X), bottom+3)
 			c.text(x.at(tick.X), bottom+15, "middle", "faint", tick.Label)
 			taken = x.at(tick.X) + half + 2
 		}
 	}
-	places := spreadOut(lines, x, y)
+	places := placesOf(lines, x, y)
 	for i, line := range lines {
 		var points []string
 		for _, p := range places[i] {
@@ -68,29 +69,12 @@ func Lines(f Frame, lines []Line, ticks []Tick, yLabel func(float64) string) str
 	return c.finish()
 }
 
-// spreadOut returns where each line's points are drawn, from left to right.
-// Points that would hide each other are set side by side, at their true heights.
-func spreadOut(lines []Line, x, y scale) [][]Point {
-	const markerSize = 8
-	places, columns := make([][]Point, len(lines)), map[float64][]*Point{}
+// placesOf returns where each line's points are drawn, from left to right.
+func placesOf(lines []Line, x, y scale) [][]Point {
+	places := make([][]Point, len(lines))
 	for i, line := range lines {
-		places[i] = slices.SortedFunc(slices.Values(line.Points), func(a, b Point) int { return cmp.Compare(a.X, b.X) })
-		for j, p := range places[i] {
-			places[i][j] = Point{x.at(p.X), y.at(p.Y)}
-			columns[p.X] = append(columns[p.X], &places[i][j])
-		}
-	}
-	for _, column := range columns {
-		slices.SortStableFunc(column, func(a, b *Point) int { return cmp.Compare(a.Y, b.Y) })
-		for len(column) > 0 {
-			crowd := 1
-			for crowd < len(column) && column[crowd].Y-column[crowd-1].Y < markerSize {
-				crowd++
-			}
-			for i, p := range column[:crowd] {
-				p.X += markerSize * (float64(i) - float64(crowd-1)/2)
-			}
-			column = column[crowd:]
+		for _, p := range slices.SortedFunc(slices.Values(line.Points), func(a, b Point) int { return cmp.Compare(a.X, b.X) }) {
+			places[i] = append(places[i], Point{x.at(p.X), y.at(p.Y)})
 		}
 	}
 	return places

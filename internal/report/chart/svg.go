@@ -67,8 +67,9 @@ func (c *canvas) rule(x1, y1, x2, y2 float64) {
 	fmt.Fprintf(c, `<path class="rule" d="M%.1f %.1fL%.1f %.1f"/>`+"\n", x1, y1, x2, y2)
 }
 
+// marker draws an outline, so that points at one place show through each other.
 func (c *canvas) marker(x, y float64, look Look) {
-	fmt.Fprintf(c, `<path class="marker" fill="%s" d="M%.1f %.1f%s"/>`+"\n", look.color(), x, y, look.shape())
+	fmt.Fprintf(c, `<path class="marker" fill="none" stroke-width="1.4" stroke="%s" d="M%.1f %.1f%s"/>`+"\n", look.color(), x, y, look.shape())
 }
 
 func (c *canvas) finish() string { return c.String() + "</svg>\n" }

@@ -2,15 +2,14 @@ package latency
 
 import (
 	"math"
-	"runtime"
 	"slices"
 	"time"
 
 	"github.com/loov/hrtime"
 
-	"github.com/boardbench/boardbench/internal/sys/cpuid"
-
 	"github.com/boardbench/boardbench/internal/cli/ui"
+	"github.com/boardbench/boardbench/internal/sys/cpuid"
+	"github.com/boardbench/boardbench/internal/sys/monotonic"
 )
 
 // A Timer times single calls. Its Floor is in every lap, and is not subtracted.
@@ -32,15 +31,8 @@ func NewTimer() Timer {
 	return monotonicTimer()
 }
 
-// monotonicTimer takes hrtime.Now on Windows only. Elsewhere that is the wall
-// clock, which can step back, and on macOS ticks in whole microseconds.
 func monotonicTimer() Timer {
-	const name = "the monotonic clock"
-	if runtime.GOOS == "windows" {
-		return calibrate(name, func() int64 { return int64(hrtime.Now()) })
-	}
-	start := time.Now()
-	return calibrate(name, func() int64 { return int64(time.Since(start)) })
+	return calibrate("the monotonic clock", func() int64 { return int64(monotonic.Now()) })
 }
 
 // calibrate finds the tick's length itself: hrtime's conversion rests on a few

@@ -15,6 +15,7 @@ import (
 
 	"github.com/boardbench/boardbench/internal/cli/ui"
 	"github.com/boardbench/boardbench/internal/suite"
+	"github.com/boardbench/boardbench/internal/suite/heap"
 )
 
 // rounds is the number of turns in which the rows share out a drift of the machine.
@@ -39,11 +40,14 @@ func Take(rows []suite.Row, duration time.Duration, progress ui.Progress) ([]Pro
 		return nil, err
 	}
 
+	pacer := heap.NewPacer()
+	defer pacer.Restore()
 	recordings := make([][]recording, len(rows))
 	for round := range rounds {
 		for i, runner := range runners {
 			done := float64(round*len(rows)+i) / float64(rounds*len(rows))
 			progress.Show(done, fmt.Sprintf("profiling %s, round %d of %d", runner, round+1, rounds))
+			pacer.Pace()
 			r, err := recordCPU(runner, duration/rounds)
 			if err != nil {
 				return nil, err

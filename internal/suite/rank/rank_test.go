@@ -7,13 +7,9 @@ import (
 
 	"golang.org/x/perf/benchfmt"
 
-	"github.com/boardbench/boardbench/impl"
-	"github.com/boardbench/boardbench/impl/bitpack"
 	"github.com/boardbench/boardbench/internal/benchfile"
 	"github.com/boardbench/boardbench/internal/cli/ui"
-	"github.com/boardbench/boardbench/internal/suite"
 	"github.com/boardbench/boardbench/internal/testenv"
-	"github.com/boardbench/boardbench/puzzle/shark"
 )
 
 // results has six rounds, each 5% slower than the last.
@@ -45,35 +41,44 @@ func results(t *testing.T) []*benchfmt.Result {
 }
 
 func TestTablesMarkTiesAndNameTheirBaseline(t *testing.T) {
-	run := NewRun(results(t), "structs")
-	testenv.Golden(t, "run.txt", run.Text(ui.Style{}))
-	testenv.Golden(t, "run.md", run.Markdown())
+	run := NewRun(results(t), "structs", 0)
+	testenv.Golden(t, "run.txt", run.Document().Text(ui.Style{}))
+	testenv.Golden(t, "run.md", run.Document().Markdown())
 }
 
-type logging struct {
-	name string
-	log  *string
-}
-
-func (l logging) Shark(dst []int, src []shark.Board) {
-	*l.log += l.name
-	bitpack.New().Shark(dst, src)
-}
-
-func TestRoundsAlternateInDirection(t *testing.T) {
-	var log string
-	var impls []impl.Implementation
-	for _, name := range []string{"a", "b", "c"} {
-		impls = append(impls, impl.Implementation{Name: name, NewShark: func() impl.SharkSolver { return logging{name, &log} }})
+func TestAnyRowCanBeTheBaseline(t *testing.T) {
+	live := NewRun(results(t), "bitpack", 0).Rankings[0]
+	if got := live.Entry("hybrid").Speedup.Times() + " " + live.Entry("structs").Speedup.Times(); got != "14.0× 0.0875×" {
+		t.Errorf("over bitpack, hybrid and structs are %s", got)
 	}
-	rows, err := suite.Selection{Workloads: []string{"uniform"}}.Rows(impls)
+}
+
+// header describes two rows, of which the second strays by some share in half of its samples.
+func header(t *testing.T, idleShare, stray, precision float64) Header {
+	var text strings.Builder
+	for round := range 10 {
+		fmt.Fprintf(&text, "BenchmarkShark/workload=w/impl=a 1 100 ns/case %g idle-share\n", idleShare)
+		fmt.Fprintf(&text, "BenchmarkShark/workload=w/impl=b 1 %g ns/case %g idle-share\n", 50*(1+stray*float64(round%2)), idleShare)
+	}
+	file, err := benchfile.Read(strings.NewReader(text.String()), "f")
 	if err != nil {
 		t.Fatal(err)
 	}
-	if _, err := Measure(rows, 3, "1x", ui.Progress{}); err != nil {
-		t.Fatal(err)
+	return NewRun(file.Results, "a", precision).Header
+}
+
+func TestUnstableFiguresGetOneLineOfAdvice(t *testing.T) {
+	for want, h := range map[string]Header{
+		"": header(t, 0.8, 0.04, 0),
+		"Unstable: 2 intervals wider than ±5%. Stop other work, or add --precision 2.": header(t, 0.8, 0.3, 0),
+		"Unstable: a busy neighbour on the core skews these ratios. Run again later.":  header(t, 0, 0, 0),
+		"Unstable: 1 interval still wider than ±1%. Raise --budget or --precision.":    header(t, 0.8, 0.04, 0.01),
+	} {
+		if got := strings.Join(h.Warnings, "\n"); got != want || len([]rune(got)) > ui.Columns || h.IsPrecise {
+			t.Errorf("got %q, want %q", got, want)
+		}
 	}
-	if want := "abc" + "abc" + "cba" + "abc"; log != want {
-		t.Errorf("the order is %s, want %s: a check of the answers, and then the rounds", log, want)
+	if h := header(t, 0.8, 0.04, 0.03); !h.IsPrecise || !strings.Contains(h.Core(), "for 80% of the run") {
+		t.Errorf("±2%% on an idle core gives %+v", h)
 	}
 }

@@ -13,50 +13,46 @@ import (
 
 // A Run is rankings and the machine that gave them.
 type Run struct {
-	Version  int               `json:"version"`
-	Config   map[string]string `json:"config"`
-	Baseline string            `json:"baseline"`
-	Rankings []Ranking         `json:"workloads"`
+	Header
+	Baseline string    `json:"baseline"`
+	Rankings []Ranking `json:"workloads"`
+
+	ShowMemory bool `json:"-"` // in place of the speed-ups
 }
 
-// NewRun ranks the results of Measure.
-func NewRun(results []*benchfmt.Result, baseline string) Run {
+// NewRun ranks results, and holds their speed-ups to a precision, if that is not 0.
+func NewRun(results []*benchfmt.Result, baseline string, precision float64) Run {
 	rankings := Rank(results, baseline)
-	return Run{Version: 1, Config: ConfigOf(results[0]), Baseline: rankings[0].Baseline, Rankings: rankings}
-}
-
-// ConfigOf returns the settings that r was measured under.
-func ConfigOf(r *benchfmt.Result) map[string]string {
-	config := map[string]string{}
-	for _, setting := range r.Config {
-		config[setting.Key] = string(setting.Value)
+	var speedups []benchfile.Summary
+	for _, r := range rankings {
+		speedups = append(speedups, r.Speedups()...)
 	}
-	return config
+	r := Run{Header: NewHeader(results), Baseline: rankings[0].Baseline, Rankings: rankings}
+	r.Judge(speedups, precision)
+	return r
 }
 
-// Text returns r for a terminal.
-func (r Run) Text(style ui.Style) string {
-	var out strings.Builder
+// Document returns r for people.
+func (r Run) Document() (d ui.Document) {
 	for _, ranking := range r.Rankings {
-		fmt.Fprintf(&out, "%s\n%s\n", style.Paint(ui.Bold, ranking.heading()), ranking.Table().Text(style))
+		if r.ShowMemory {
+			d.AddTable(ranking.heading(), ranking.MemoryTable())
+		} else {
+			d.AddTable(ranking.heading(), ranking.Table(), ranking.hitRates()...)
+		}
 	}
-	if command := PairCommand(r.Rankings); command != "" {
-		out.WriteString(ui.Wrap(TieNote) + "  " + command + "\n\n")
+	if r.ShowMemory {
+		d.AddParagraph(MemoryNote)
+	} else if command := PairCommand(r.Rankings); command != "" {
+		d.AddCommand(TieNote, command)
 	}
-	return out.String() + ui.Wrap(Method(r.Rankings[0].Entries[0].Samples, r.Config))
+	r.Conclude(&d)
+	return d
 }
 
-// Markdown returns r for a page.
-func (r Run) Markdown() string {
-	var out strings.Builder
-	for _, ranking := range r.Rankings {
-		fmt.Fprintf(&out, "### %s\n\n%s\n", ui.EscapeMarkdown(ranking.heading()), ranking.Table().Markdown())
-	}
-	if command := PairCommand(r.Rankings); command != "" {
-		out.WriteString(ui.EscapeMarkdown(TieNote+" "+command) + "\n\n")
-	}
-	return out.String() + ui.EscapeMarkdown(Method(r.Rankings[0].Entries[0].Samples, r.Config)) + "\n"
-}
+// MemoryNote explains a MemoryTable.
+const MemoryNote = "Held is the heap that a solver keeps between calls, without the tables that solvers share. " +
+	"Peak is the most that it has in a pass, garbage included. GC is the collector's CPU time in marking and pauses."
 
 // PlainC is the name under which the C program is recorded. It is no benchmark of the suite.
 const PlainC = "c"
@@ -81,33 +77,63 @@ func PairCommand(rankings []Ranking) string {
 	return ""
 }
 
-// Method says how a run's figures were taken.
-func Method(samples int, config map[string]string) string {
-	interval := "with 95% confidence intervals"
-	if samples < benchfile.LeastForInterval {
-		interval = fmt.Sprintf("too few for an interval (that takes %d)", benchfile.LeastForInterval)
-	}
-	return fmt.Sprintf("Every answer verified. Medians of %s, %s. One thread of %s, %s.", ui.Count(samples, "sample"), interval, config["cpu"], config["go"])
-}
-
 func (r Ranking) heading() string {
 	return fmt.Sprintf("%s (%s %s a case)", r.Title(), ui.Number(r.Work), r.WorkUnit)
 }
 
 // Table returns r's entries.
 func (r Ranking) Table() *ui.Table {
-	t := ui.NewTable("impl", "time/case>", ">", "vs "+r.Baseline+">", "allocs/case>", "B/case>", "")
+	t := ui.NewTable("impl", "time>", ">", "vs "+r.Baseline+">", "interval>", "allocs/case>", "B/case>", "")
 	for _, e := range r.Entries {
-		var notes []string
-		if e.TiedWith != "" {
-			notes = append(notes, "≈ "+e.TiedWith)
-		}
-		if e.HitRate != nil {
-			notes = append(notes, fmt.Sprintf("%.3f%% hits", 100**e.HitRate))
-		}
-		t.Add(e.Label(), ui.Time(e.Time.Median), e.Time.Spread(), ui.Number(e.Speedup.Median)+"×", Amount(e.Allocs), Amount(e.Bytes), strings.Join(notes, ", "))
+		t.Add(e.Label(), ui.Time(e.Time.Median), e.Time.Spread(), e.Speedup.Times(), r.IntervalOf(e), Amount(e.Allocs), Amount(e.Bytes), e.TieMark())
 	}
 	return t
+}
+
+// IntervalOf returns the interval of e's speed-up. The baseline has none.
+func (r Ranking) IntervalOf(e Entry) string {
+	if e.Label() == r.Baseline {
+		return ""
+	}
+	return e.Speedup.Range()
+}
+
+// TieMark names the entry that e is tied with, if any.
+func (e Entry) TieMark() string {
+	if e.TiedWith == "" {
+		return ""
+	}
+	return "≈ " + e.TiedWith
+}
+
+func (r Ranking) hitRates() (lines []string) {
+	for _, e := range r.Entries {
+		if e.HitRate != nil {
+			lines = append(lines, fmt.Sprintf("%s: %s of its look-ups hit.", e.Label(), HitRate(*e.HitRate)))
+		}
+	}
+	return lines
+}
+
+// HitRate formats a share that is often tiny.
+func HitRate(share float64) string { return fmt.Sprintf("%.3f%%", 100*share) }
+
+// MemoryTable returns what r's entries allocate and keep, and what that costs the collector.
+func (r Ranking) MemoryTable() *ui.Table {
+	t := ui.NewTable("impl", "allocs/case>", "B/case>", "held>", "peak>", "GCs/case>", "GC/case>")
+	for _, e := range r.Entries {
+		t.Add(e.Label(), Amount(e.Allocs), Amount(e.Bytes),
+			OrDash(e.Held, ui.Bytes), OrDash(e.Peak, ui.Bytes), OrDash(e.Collections, ui.Number), OrDash(e.Collector, ui.Time))
+	}
+	return t
+}
+
+// OrDash formats a figure that may be missing.
+func OrDash(x *float64, format func(float64) string) string {
+	if x == nil {
+		return "-"
+	}
+	return format(*x)
 }
 
 // Amount formats a count of allocations or bytes for each case, which may be missing.

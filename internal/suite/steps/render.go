@@ -2,61 +2,74 @@ package steps
 
 import (
 	"slices"
-	"strings"
 
 	"golang.org/x/perf/benchfmt"
 
+	"github.com/boardbench/boardbench/internal/benchfile"
 	"github.com/boardbench/boardbench/internal/cli/ui"
 	"github.com/boardbench/boardbench/internal/suite/rank"
 )
 
 // A Run is ladders and the machine that gave them.
 type Run struct {
-	Version  int               `json:"version"`
-	Config   map[string]string `json:"config"`
-	NoCounts string            `json:"no_counts,omitempty"` // why there are none
-	Ladders  []Ladder          `json:"ladders"`
+	rank.Header
+	NoCounts string   `json:"no_counts,omitempty"` // why there are none
+	Ladders  []Ladder `json:"ladders"`
 }
 
-// NewRun arranges the results of rank.Measure.
-func NewRun(results []*benchfmt.Result, noCounts string) Run {
-	return Run{Version: 1, Config: rank.ConfigOf(results[0]), NoCounts: noCounts, Ladders: Ladders(results)}
+// NewRun arranges results, and holds their ratios to a precision, if that is not 0.
+// With a baseline, each step also gets its speed-up over that one.
+func NewRun(results []*benchfmt.Result, baseline string, precision float64, noCounts string) Run {
+	ladders := Ladders(results)
+	var ratios []benchfile.Summary
+	for i := range ladders {
+		ladders[i].compareWith(baseline)
+		ratios = append(ratios, ladders[i].ratios()...)
+	}
+	r := Run{Header: rank.NewHeader(results), NoCounts: noCounts, Ladders: ladders}
+	r.Judge(ratios, precision)
+	return r
 }
 
-// Text returns r for a terminal.
-func (r Run) Text(style ui.Style) string {
-	var out strings.Builder
-	r.eachTable(func(title string, t *ui.Table) {
-		out.WriteString(style.Paint(ui.Bold, title) + "\n" + t.Text(style) + "\n")
-	})
-	return out.String() + ui.Wrap(r.method())
-}
-
-// Markdown returns r for a page.
-func (r Run) Markdown() string {
-	var out strings.Builder
-	r.eachTable(func(title string, t *ui.Table) {
-		out.WriteString("### " + ui.EscapeMarkdown(title) + "\n\n" + t.Markdown() + "\n")
-	})
-	return out.String() + ui.EscapeMarkdown(r.method()) + "\n"
-}
-
-func (r Run) eachTable(show func(title string, t *ui.Table)) {
+// Document returns r for people.
+func (r Run) Document() (d ui.Document) {
 	for i, l := range r.Ladders {
 		if i == 0 || l.Puzzle != r.Ladders[i-1].Puzzle {
-			show("the steps of "+l.Puzzle, l.Ideas())
+			d.AddTable("the steps of "+l.Puzzle, l.Ideas())
 		}
-		show(l.Title(), l.Table())
+		d.AddTable(l.Title(), l.Table())
+		if l.Baseline != "" {
+			d.AddTable(l.Title()+", against "+l.Baseline, l.speedups())
+		}
 	}
+	source := "There are no counts: " + r.NoCounts + "."
+	if counts := r.Ladders[0].Steps[0].Counts; counts != nil {
+		source = counts.Source()
+	}
+	d.AddParagraph("All figures are for one case. " + BranchNote + " " + source)
+	r.Conclude(&d)
+	return d
 }
 
-func (r Run) method() string {
-	first := r.Ladders[0].Steps[0]
-	counts := "There are no counts: " + r.NoCounts + "."
-	if first.Counts != nil {
-		counts = first.Counts.Source()
+// BranchNote explains the mark on side branches.
+const BranchNote = "A step marked ↳ is a side branch: no later step builds on it."
+
+// Label returns s's name, marked if it is a side branch.
+func (s Step) Label() string {
+	if s.Branch {
+		return "↳ " + s.Name
 	}
-	return "A gain is over the step that this one comes after, and all figures are for one case. " + counts + " " + rank.Method(first.Samples, r.Config)
+	return s.Name
+}
+
+func (l Ladder) speedups() *ui.Table {
+	t := ui.NewTable("step", "vs "+l.Baseline+">", "interval>")
+	for _, s := range l.Steps {
+		if s.Speedup != nil {
+			t.Add(s.Label(), s.Speedup.Times(), s.Speedup.Range())
+		}
+	}
+	return t
 }
 
 // Ideas returns what each step adds.
@@ -70,7 +83,7 @@ func (l Ladder) Ideas() *ui.Table {
 		if s.After == "" {
 			kind = ""
 		}
-		t.Add(s.Name, s.After, kind, s.Idea)
+		t.Add(s.Label(), s.After, kind, s.Idea)
 	}
 	return t
 }
@@ -78,22 +91,19 @@ func (l Ladder) Ideas() *ui.Table {
 // Table returns l's figures.
 func (l Ladder) Table() *ui.Table {
 	counted := slices.ContainsFunc(l.Steps, func(s Step) bool { return s.Counts != nil })
-	headings := []string{"step", "time>", "gain>", "interval>", "allocs>"}
+	headings := []string{"step", "time>", "gain>", "over", "interval>", "allocs>"}
 	if counted {
-		headings = append(headings, "instructions>", "mispredicts>")
+		headings = append(headings, "instrs>", "mispredicts>")
 	}
 	t := ui.NewTable(headings...)
 	for _, s := range l.Steps {
-		gain, interval, allocs := "", "", rank.Amount(s.Allocs)
+		gain, over, interval := "", "", ""
 		if s.Gain != nil {
-			gain, interval = ui.Number(s.Gain.Median)+"×", s.Gain.Range()
+			gain, over, interval = s.Gain.Times(), s.After, s.Gain.Range()
 		}
-		if before := l.Step(s.After); before != nil && rank.Amount(before.Allocs) != allocs {
-			allocs = rank.Amount(before.Allocs) + " → " + allocs
-		}
-		cells := []string{s.Name, ui.Time(s.Time.Median), gain, interval, allocs, "-", "-"}
+		cells := []string{s.Label(), ui.Time(s.Time.Median), gain, over, interval, rank.Amount(s.Allocs), "-", "-"}
 		if s.Counts != nil {
-			cells[5], cells[6] = ui.Number(s.Counts.Instructions), rank.Amount(&s.Counts.Mispredicts)
+			cells[6], cells[7] = ui.Number(s.Counts.Instructions), rank.Amount(&s.Counts.Mispredicts)
 		}
 		t.Add(cells[:len(headings)]...)
 	}

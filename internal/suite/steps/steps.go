@@ -2,6 +2,7 @@
 package steps
 
 import (
+	"cmp"
 	"slices"
 
 	"golang.org/x/perf/benchfmt"
@@ -34,10 +35,12 @@ func Rows(workloads []suite.Workload) []suite.Row {
 
 // A Ladder is the steps on one workload, in order.
 type Ladder struct {
-	Puzzle   string `json:"puzzle"`
-	Workload string `json:"workload"`
-	Hash     string `json:"hash"`
-	Steps    []Step `json:"steps"`
+	Puzzle    string   `json:"puzzle"`
+	Workload  string   `json:"workload"`
+	Hash      string   `json:"hash"`
+	Baseline  string   `json:"baseline,omitempty"` // of the speed-ups, if one was chosen
+	IdleShare *float64 `json:"idle_share,omitempty"`
+	Steps     []Step   `json:"steps"`
 }
 
 // A Step is one step's figures. Those that were not measured are nil.
@@ -51,8 +54,12 @@ type Step struct {
 	Samples int                `json:"samples"`
 	Time    benchfile.Summary  `json:"ns_per_case"`
 	Gain    *benchfile.Summary `json:"gain"` // over the step that it is after
+	Speedup *benchfile.Summary `json:"speedup,omitempty"`
+	Held    *float64           `json:"held_bytes"`
 	Allocs  *float64           `json:"allocs_per_case"`
 	Counts  *counts.PerCase    `json:"counts"`
+
+	entry rank.Entry
 }
 
 // Title names l's puzzle and workload.
@@ -81,19 +88,17 @@ func (l Ladder) ShortcutGain() float64 {
 // Ladders arranges results, which must all have a positive ns/case and come from one machine.
 func Ladders(results []*benchfmt.Result) (ladders []Ladder) {
 	for _, group := range benchfile.GroupBy(results, ".name,/workload") {
-		l := Ladder{Puzzle: rank.PuzzleOf(group[0]), Workload: benchfile.Part(group[0].Name, "workload"), Hash: benchfile.WorkloadHash(group[0])}
-		known := ladder.Shark()
-		if l.Puzzle == string(puzzle.Stacks) {
-			known = ladder.Stacks()
+		first := group[0]
+		l := Ladder{
+			Puzzle: rank.PuzzleOf(first), Workload: benchfile.Part(first.Name, "workload"), Hash: benchfile.WorkloadHash(first),
+			IdleShare: benchfile.Median(group, suite.IdleShareUnit),
 		}
-		times := map[string][]float64{}
 		for _, samples := range benchfile.GroupBy(group, "/step") {
-			s := newStep(samples, known)
-			l.Steps, times[s.Name] = append(l.Steps, s), benchfile.Values(samples, "ns/case")
+			l.Steps = append(l.Steps, newStep(samples, Of(puzzle.Name(l.Puzzle))))
 		}
 		for i, s := range l.Steps {
-			if before := times[s.After]; before != nil {
-				l.Steps[i].Gain = new(benchfile.Ratio(before, times[s.Name]))
+			if before := l.Step(s.After); before != nil {
+				l.Steps[i].Gain = new(s.entry.Over(before.entry))
 			}
 		}
 		ladders = append(ladders, l)
@@ -101,11 +106,45 @@ func Ladders(results []*benchfmt.Result) (ladders []Ladder) {
 	return ladders
 }
 
+// Of returns a puzzle's ladder.
+func Of(name puzzle.Name) []ladder.Step {
+	if name == puzzle.Stacks {
+		return ladder.Stacks()
+	}
+	return ladder.Shark()
+}
+
 func newStep(samples []*benchfmt.Result, known []ladder.Step) Step {
-	s := Step{Name: benchfile.Part(samples[0].Name, "step"), Samples: len(samples), Allocs: benchfile.Median(samples, "allocs/case"), Counts: counts.Of(samples)}
-	s.Time, _ = benchfile.Summarize(samples, "ns/case")
+	e := rank.NewEntry(samples)
+	s := Step{Name: e.Impl, Samples: e.Samples, Time: e.Time, Allocs: e.Allocs, Held: e.Held, Counts: counts.Of(samples), entry: e}
 	if i := slices.IndexFunc(known, func(k ladder.Step) bool { return k.Name == s.Name }); i >= 0 {
 		s.Idea, s.After, s.Shortcut, s.Branch = known[i].Idea, known[i].After, known[i].Shortcut, known[i].Branch
 	}
 	return s
+}
+
+// compareWith gives each other step its Speedup over baseline. If l lacks that step, its first stands in.
+func (l *Ladder) compareWith(baseline string) {
+	if baseline == "" {
+		return
+	}
+	base := cmp.Or(l.Step(baseline), &l.Steps[0])
+	l.Baseline = base.Name
+	for i, s := range l.Steps {
+		if s.Name != base.Name {
+			l.Steps[i].Speedup = new(s.entry.Over(base.entry))
+		}
+	}
+}
+
+// ratios returns all of l's gains and speed-ups.
+func (l Ladder) ratios() (all []benchfile.Summary) {
+	for _, s := range l.Steps {
+		for _, ratio := range []*benchfile.Summary{s.Gain, s.Speedup} {
+			if ratio != nil {
+				all = append(all, *ratio)
+			}
+		}
+	}
+	return all
 }

@@ -24,8 +24,8 @@ func TestGainsAreOverTheStepBefore(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	run := NewRun(file.Results, "")
-	testenv.Golden(t, "steps.txt", run.Text(ui.Style{}))
+	run := NewRun(file.Results, "nibbles", 0, "")
+	testenv.Golden(t, "steps.txt", run.Document().Text(ui.Style{}))
 	if got := run.Ladders[0].ShortcutGain(); math.Abs(got-4) > 0.02 {
 		t.Errorf("the shortcuts gain %v, want the 4 of cycles alone", got)
 	}

@@ -1,0 +1,41 @@
+package main
+
+import (
+	"context"
+	"errors"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/perf/benchfmt"
+
+	"github.com/boardbench/boardbench/internal/benchfile"
+	"github.com/boardbench/boardbench/internal/suite"
+	"github.com/boardbench/boardbench/internal/suite/counts"
+	"github.com/boardbench/boardbench/internal/suite/steps"
+)
+
+// addCounts gives the first sample of each row its counts, or says why there are none.
+func (a app) addCounts(ctx context.Context, rows []suite.Row, results []*benchfmt.Result) (whyNone string, err error) {
+	ctx, stop := interruptible(ctx)
+	defer stop()
+	counted, err := counts.Measure(ctx, rows, []string{countCommandName}, a.progress())
+	if unavailable, ok := errors.AsType[counts.Unavailable](err); ok {
+		return unavailable.Reason, nil
+	}
+	if err != nil {
+		return "", err
+	}
+	for i, samples := range benchfile.GroupBy(results, ".fullname") {
+		counted[i].AddTo(samples[0])
+	}
+	return "", nil
+}
+
+const countCommandName = "count-under-valgrind"
+
+func (a app) countCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:    countCommandName,
+		Hidden: true,
+		RunE:   func(*cobra.Command, []string) error { return counts.Serve(a.stdin, steps.Implementations()) },
+	}
+}

@@ -1,0 +1,52 @@
+// Package heap measures what code allocates and keeps, and reads and sets the garbage collector.
+package heap
+
+import "runtime"
+
+// Allocated is a count of allocations.
+type Allocated struct{ Objects, Bytes uint64 }
+
+// AllocatedSoFar returns what the whole process has allocated. It stops the
+// world, because only then are the runtime's counts exact.
+func AllocatedSoFar() Allocated {
+	var stats runtime.MemStats
+	runtime.ReadMemStats(&stats)
+	return Allocated{stats.Mallocs, stats.TotalAlloc}
+}
+
+// Minus returns what was allocated since an earlier count.
+func (a Allocated) Minus(earlier Allocated) Allocated {
+	return Allocated{a.Objects - earlier.Objects, a.Bytes - earlier.Bytes}
+}
+
+// AllocatedBy returns what one call of work allocates.
+func AllocatedBy(work func()) Allocated {
+	allocated := allocatedDuring(work)
+	if allocated.IsRuntimes(work) {
+		return Allocated{}
+	}
+	return allocated
+}
+
+// IsRuntimes reports whether a, which was counted while work ran, was the runtime's alone.
+//
+// The runtime allocates a few objects now and then, to start a thread or a timer. Such
+// a count is told from work's own by running work again: its own would recur.
+func (a Allocated) IsRuntimes(work func()) bool {
+	const mostByRuntime, tries = 32, 3
+	if a.Objects == 0 || a.Objects > mostByRuntime {
+		return false
+	}
+	for range tries {
+		if allocatedDuring(work).Objects == 0 {
+			return true
+		}
+	}
+	return false
+}
+
+func allocatedDuring(work func()) Allocated {
+	before := AllocatedSoFar()
+	work()
+	return AllocatedSoFar().Minus(before)
+}

@@ -1,0 +1,74 @@
+package sweep
+
+import (
+	"slices"
+
+	"golang.org/x/perf/benchfmt"
+
+	"github.com/boardbench/boardbench/internal/benchfile"
+	"github.com/boardbench/boardbench/internal/cli/ui"
+	"github.com/boardbench/boardbench/internal/suite/rank"
+)
+
+// A Run is curves and the machine that gave them.
+type Run struct {
+	rank.Header
+	Curves []Curve `json:"sweeps"`
+}
+
+// NewRun arranges results, and holds their speed-ups to a precision, if that is not 0.
+func (d Dimension) NewRun(results []*benchfmt.Result, baseline string, precision float64) Run {
+	curves := d.Curves(results, baseline)
+	var speedups []benchfile.Summary
+	for _, c := range curves {
+		for _, p := range c.Points {
+			speedups = append(speedups, p.Speedups()...)
+		}
+	}
+	r := Run{rank.NewHeader(results), curves}
+	r.Judge(speedups, precision)
+	return r
+}
+
+// Document returns r for people.
+func (r Run) Document() (d ui.Document) {
+	for _, c := range r.Curves {
+		d.AddTable(c.Title()+": time/case, by "+Named(c.Dimension).About, c.Times())
+		if len(c.Labels) > 1 {
+			d.AddTable(c.Title()+": speed-up over "+c.Points[0].Baseline, c.Speedups(), c.Sentences()...)
+		}
+	}
+	r.Conclude(&d)
+	return d
+}
+
+// Times returns the time of a case at each size.
+func (c Curve) Times() *ui.Table {
+	return c.table(c.Labels, func(e rank.Entry) string { return ui.Time(e.Time.Median) })
+}
+
+// Speedups returns those at each size, with their intervals.
+func (c Curve) Speedups() *ui.Table {
+	others := slices.DeleteFunc(slices.Clone(c.Labels), func(label string) bool { return label == c.Points[0].Baseline })
+	return c.table(others, func(e rank.Entry) string { return e.Speedup.Times() + " " + e.Speedup.Spread() })
+}
+
+func (c Curve) table(labels []string, cell func(rank.Entry) string) *ui.Table {
+	headings := []string{c.Dimension + ">"}
+	for _, label := range labels {
+		headings = append(headings, label+">")
+	}
+	t := ui.NewTable(headings...)
+	for _, p := range c.Points {
+		cells := []string{p.Label}
+		for _, label := range labels {
+			if e := p.Entry(label); e != nil {
+				cells = append(cells, cell(*e))
+			} else {
+				cells = append(cells, "-")
+			}
+		}
+		t.Add(cells...)
+	}
+	return t
+}
