@@ -19,6 +19,7 @@ boardbench() {
 	case "$*" in
 	*--merge* | *--files*) command boardbench "$@" ;;
 	compare* | bisect*) command boardbench "$@" --threshold 1000 --benchtime 1ms ;;
+	run*--precision* | run*--gogc*) command boardbench "$@" --count 1 --benchtime 1x --budget 1s ;;
 	run*) command boardbench "$@" --no-counts --count 1 --benchtime 1x ;;
 	latency*) command boardbench "$@" --count 1 ;;
 	profile*) command boardbench "$@" --duration 60ms ;;

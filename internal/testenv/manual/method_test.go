@@ -1,0 +1,61 @@
+package manual
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/aclements/go-moremath/stats"
+
+	"github.com/boardbench/boardbench/internal/benchfile"
+	"github.com/boardbench/boardbench/internal/cli/ui"
+	"github.com/boardbench/boardbench/internal/suite/rank"
+)
+
+func (r recorded) busy() string {
+	const idle, busy = "hybrid vs bitpack", "on a busy core"
+	table := r.grid("workload", []string{idle, busy}, func(ranking rank.Ranking, label string) string {
+		if label == idle {
+			return over(ranking, "hybrid", "bitpack")
+		}
+		if ratio := ranking.Entry("hybrid").BusyOver(*ranking.Entry("bitpack")); ratio != nil {
+			return ratio.Times()
+		}
+		return "not met"
+	})
+	return table + "\n" + rank.NewHeader(r.having("run.txt", "impl")).Core() + "\n"
+}
+
+func (r recorded) agreement() string {
+	fastest := map[string]float64{}
+	for _, samples := range benchfile.GroupBy(r.read("gotest.txt"), ".fullname") {
+		fastest[rank.TitleOf(samples[0])+rank.LabelOf(samples[0])] = slices.Min(benchfile.Values(samples, "ns/case"))
+	}
+	return r.grid("time, against go test", r.impls(), func(ranking rank.Ranking, label string) string {
+		return fmt.Sprintf("%+.1f%%", 100*(ranking.Entry(label).Time.Median/fastest[ranking.Title()+label]-1))
+	})
+}
+
+func (r recorded) repeats() string {
+	impls := r.impls()
+	pairs := [][2]string{{"structs", "arena"}, {"arena", "bitpack"}, {"bitpack", "memo"}, {impls[len(impls)-2], "hybrid"}}
+	headings := []string{"standard deviation"}
+	for _, pair := range pairs {
+		headings = append(headings, pair[0]+"/"+pair[1]+">")
+	}
+	t := ui.NewTable(headings...)
+	var all []float64
+	for _, workload := range benchfile.GroupBy(r.read("repeats.txt"), "/workload") {
+		cells := []string{rank.TitleOf(workload[0])}
+		for _, pair := range pairs {
+			var ratios []float64
+			for _, run := range benchfile.GroupBy(workload, "run") {
+				ranking := rank.Of(run, pair[0])
+				ratios = append(ratios, ranking.Entry(pair[1]).Speedup.Median)
+			}
+			deviation := 100 * stats.StdDev(ratios) / stats.Mean(ratios)
+			all, cells = append(all, deviation), append(cells, fmt.Sprintf("%.1f%%", deviation))
+		}
+		t.Add(cells...)
+	}
+	return t.Markdown() + fmt.Sprintf("\nThe median is %.1f%%.\n", benchfile.SummaryOf(all).Median)
+}
