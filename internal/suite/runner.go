@@ -45,6 +45,9 @@ func VerifyAll(rows []Row, progress func(share float64, doing string)) ([]*Runne
 	return runners, nil
 }
 
+// Renew replaces the solver by a new one, which is cold and lies elsewhere in memory.
+func (r *Runner) Renew() { r.solver = r.Set.NewSolver(r.Impl) }
+
 // Pass solves every case once. It is one op of a benchmark, so that all
 // implementations and all samples do the same work.
 func (r *Runner) Pass() { r.Solve(0, len(r.got)) }

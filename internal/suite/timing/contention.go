@@ -61,8 +61,9 @@ const (
 
 // idleLevel returns the reading of an idle core: one of the lowest, but not a freak.
 func idleLevel(readings []contention) contention {
-	const freaks = 5
+	const leastFreaks, freakShare = 5, 0.02
 	slices.Sort(readings)
+	freaks := max(leastFreaks, int(freakShare*float64(len(readings))))
 	level := readings[min(freaks, len(readings)/2)]
 	if runtime.GOARCH == "amd64" {
 		// That is 2.5 operations a cycle, which any idle core with two threads exceeds.

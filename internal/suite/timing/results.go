@@ -1,6 +1,7 @@
 package timing
 
 import (
+	"maps"
 	"math"
 	"slices"
 
@@ -41,13 +42,11 @@ func (g *group) results(level contention, config []benchfmt.Config, withBusy boo
 
 // figures returns those that all of a row's samples share.
 func (s *series) figures(samples []sample) benchfile.Figures {
-	f := benchfile.Figures{}
 	l, ok := s.solver.(*local)
 	if !ok {
-		return f
+		return benchfile.Figures{}
 	}
-	cases := float64(len(l.Set.Answers))
-	l.Report(f.Set)
+	f, cases := maps.Clone(l.figures), float64(len(l.Set.Answers))
 	suite.ReportAllocations(f.Set, l.allocated, 1, len(l.Set.Answers))
 	suite.ReportFootprint(f.Set, s.footprint)
 	work, passes := collectorWork(samples)

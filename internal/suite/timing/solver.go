@@ -4,6 +4,7 @@ import (
 	"runtime"
 	"time"
 
+	"github.com/boardbench/boardbench/internal/benchfile"
 	"github.com/boardbench/boardbench/internal/suite"
 	"github.com/boardbench/boardbench/internal/suite/heap"
 	"github.com/boardbench/boardbench/internal/sys/monotonic"
@@ -29,7 +30,8 @@ type solver interface {
 // A local is a solver in this process.
 type local struct {
 	*suite.Runner
-	allocated heap.Allocated // in a pass
+	allocated heap.Allocated    // in a pass
+	figures   benchfile.Figures // the runner's own, of whole passes
 	meter     heap.Meter
 }
 
@@ -38,7 +40,8 @@ func newLocal(row suite.Row) (*local, error) {
 	if err != nil {
 		return nil, err
 	}
-	l := &local{Runner: runner, allocated: heap.AllocatedBy(runner.Pass), meter: heap.NewMeter()}
+	l := &local{Runner: runner, allocated: heap.AllocatedBy(runner.Pass), figures: benchfile.Figures{}, meter: heap.NewMeter()}
+	runner.Report(l.figures.Set)
 	return l, runner.Check()
 }
 

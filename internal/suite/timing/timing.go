@@ -119,6 +119,7 @@ func (r *run) sample(prepare func()) error {
 			share, doing = float64(time.Since(r.began))/float64(r.Budget), fmt.Sprintf("sample %d, for precision", round)
 		}
 		r.Progress.Show(share, doing)
+		renewSolvers(open)
 		prepare()
 		if err := r.round(open); err != nil {
 			return err
@@ -133,6 +134,18 @@ func (r *run) sample(prepare func()) error {
 		open = slices.DeleteFunc(open, func(g *group) bool { return r.IsPrecise(g.results(level, r.config, false)) })
 	}
 	return nil
+}
+
+// renewSolvers gives each sample other addresses. Where a solver lies in memory can shift its time
+// by several percent, and would otherwise be luck that no interval shows.
+func renewSolvers(groups []*group) {
+	for _, g := range groups {
+		for _, s := range g.rows {
+			if l, ok := s.solver.(*local); ok {
+				l.Renew()
+			}
+		}
+	}
 }
 
 // round gives each row of groups the time of one sample, in turns.

@@ -201,4 +201,7 @@ func TestTheIdleLevelIgnoresFreaks(t *testing.T) {
 	if got := idleLevel(readings); got != 0.8 {
 		t.Errorf("got %v", got)
 	}
+	if got := idleLevel(slices.Repeat(readings, 1000)); got != 0.8 {
+		t.Errorf("in a long run, got %v", got)
+	}
 }
