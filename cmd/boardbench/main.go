@@ -64,6 +64,9 @@ on bad usage, bad input or a job that could not be done.`,
 	return exit.Code(err)
 }
 
+// dropOtherCommands frees their flags, which a solver that allocates would pay to mark in every collection.
+func dropOtherCommands(running *cobra.Command) { running.Root().ResetCommands() }
+
 // warn is the one way in which an error reaches the user.
 func (a app) warn(err error) { fmt.Fprintln(a.stderr, "boardbench:", ui.Clean(err.Error())) }
 

@@ -40,6 +40,7 @@ otherwise it uses one workload of each puzzle: live and mixed.`,
 				return r.Workload.Name != suite.Typical(r.Workload.Puzzle)
 			})
 		}
+		dropOtherCommands(cmd)
 		profiles, err := profile.Take(rows, duration, a.progress().OrLog(a.stderr, 5*time.Second))
 		if err != nil {
 			return err

@@ -36,6 +36,7 @@ func (a app) recordCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
+		dropOtherCommands(cmd)
 		results, err := recording.Measure(cmd.Context(), rows, others, o)
 		if err != nil {
 			return err

@@ -47,6 +47,7 @@ costs, and --sweep where the ranking changes with the size of the problem.`,
 		if err != nil {
 			return err
 		}
+		dropOtherCommands(cmd)
 		o.Progress = a.progress()
 		if o.sweep.value != "" || o.measuresCollector() || o.precision > 0 {
 			o.Progress = o.Progress.OrLog(a.stderr, 5*time.Second)

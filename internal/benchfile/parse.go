@@ -4,19 +4,20 @@ import (
 	"fmt"
 	"maps"
 	"math"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"golang.org/x/perf/benchfmt"
+
+	"github.com/boardbench/boardbench/internal/sys/lazy"
 )
 
 var (
-	failure = regexp.MustCompile(`^(--- FAIL|FAIL(\s|$)|panic: |fatal error: |signal: [a-z]|\*\*\* Test killed)|^Benchmark\S*\s.*(--- FAIL|panic: |fatal error: |signal: killed)`)
-	setting = regexp.MustCompile(`^([a-z][^\sA-Z:]*):(\s|$)`)
+	failure = lazy.Regexp(`^(--- FAIL|FAIL(\s|$)|panic: |fatal error: |signal: [a-z]|\*\*\* Test killed)|^Benchmark\S*\s.*(--- FAIL|panic: |fatal error: |signal: killed)`)
+	setting = lazy.Regexp(`^([a-z][^\sA-Z:]*):(\s|$)`)
 	// started is a name after which go test has begun to wait for the figures.
-	started = regexp.MustCompile(`^(Benchmark\S*)( *\t|  +\S)|^(Benchmark\S*-\d+)\s+\S`)
+	started = lazy.Regexp(`^(Benchmark\S*)( *\t|  +\S)|^(Benchmark\S*-\d+)\s+\S`)
 )
 
 // mostWarnings is how many lost values a file lists one by one.
@@ -54,13 +55,13 @@ func (p *parser) take(text string) error {
 		return p.takeResult(r)
 	}
 	switch {
-	case failure.MatchString(text):
+	case failure().MatchString(text):
 		if p.waiting = (line{}); p.Failure == nil {
 			p.Failure = fmt.Errorf("%s:%d: the run failed: %.100s", p.Name, p.line.number, strings.Join(strings.Fields(text), " "))
 		}
 	case strings.Contains(text, "--- SKIP"):
 		p.waiting = line{}
-	case started.MatchString(text), p.line.open && strings.HasPrefix(text, "Benchmark"):
+	case started().MatchString(text), p.line.open && strings.HasPrefix(text, "Benchmark"):
 		p.stopWaiting()
 		p.waiting = line{number: p.line.number, text: strings.Fields(text)[0]}
 	case strings.HasPrefix(text, "Benchmark") && len(strings.Fields(text)) == 1:
@@ -68,10 +69,10 @@ func (p *parser) take(text string) error {
 		p.announced = strings.TrimSpace(text)
 	case strings.HasPrefix(text, "Unit "):
 		AddUnit(p.Units, text)
-	case setting.MatchString(text):
+	case setting().MatchString(text):
 		key, value, _ := strings.Cut(text, ":")
 		return p.takeSetting(key, strings.TrimSpace(value))
-	case strings.Contains(text, "ns/op") && strings.Contains(text, "Benchmark") && !logged.MatchString(text):
+	case strings.Contains(text, "ns/op") && strings.Contains(text, "Benchmark") && !logged().MatchString(text):
 		p.warn(p.line, "this result cannot be read")
 	}
 	return nil

@@ -3,10 +3,11 @@ package benchfile
 import (
 	"cmp"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/boardbench/boardbench/internal/sys/lazy"
 )
 
 // No list of CI systems could be complete, so a file's prefixes are learnt from the file
@@ -14,11 +15,11 @@ import (
 // and go test's own settings.
 
 var (
-	ownSetting = regexp.MustCompile(`\b(goos: \w+|goarch: \w+|pkg: \S+?)\W*$`)
+	ownSetting = lazy.Regexp(`\b(goos: \w+|goarch: \w+|pkg: \S+?)\W*$`)
 	// landmark is what is too important to miss behind a prefix that was not learnt.
-	landmark = regexp.MustCompile(`(^|[^\w./-])((goos|goarch|pkg|cpu): |--- FAIL|FAIL(\t|  |\s*$)|panic: |fatal error: )`)
+	landmark = lazy.Regexp(`(^|[^\w./-])((goos|goarch|pkg|cpu): |--- FAIL|FAIL(\t|  |\s*$)|panic: |fatal error: )`)
 	// logged is how package testing starts a line that a test logs.
-	logged = regexp.MustCompile(`\.go:\d+: `)
+	logged = lazy.Regexp(`\.go:\d+: `)
 )
 
 // mostPrefixes bounds the work for each line.
@@ -34,7 +35,7 @@ func withoutPrefixes(lines []line) []line {
 			}
 		}
 		if prefix == "" && mostLinesHaveOne {
-			if at := landmark.FindStringSubmatchIndex(l.text); at != nil && !logged.MatchString(l.text[:at[4]]) {
+			if at := landmark().FindStringSubmatchIndex(l.text); at != nil && !logged().MatchString(l.text[:at[4]]) {
 				prefix = l.text[:at[4]]
 			}
 		}
@@ -49,7 +50,7 @@ func learnPrefixes(lines []line) (shapes []string, mostLinesHaveOne bool) {
 	for _, l := range lines {
 		prefix, ok := prefixOf(l.text)
 		switch shape := shapeOf(prefix); {
-		case !ok || logged.MatchString(prefix):
+		case !ok || logged().MatchString(prefix):
 		case shape == "":
 			balance--
 		default:
@@ -68,7 +69,7 @@ func prefixOf(text string) (prefix string, ok bool) {
 		return text[:r.start], true
 	}
 	if strings.Contains(text, "goos: ") || strings.Contains(text, "goarch: ") || strings.Contains(text, "pkg: ") {
-		if at := ownSetting.FindStringIndex(text); at != nil {
+		if at := ownSetting().FindStringIndex(text); at != nil {
 			return text[:at[0]], true
 		}
 	}

@@ -3,8 +3,9 @@ package benchfile
 import (
 	"encoding/json"
 	"fmt"
-	"regexp"
 	"strings"
+
+	"github.com/boardbench/boardbench/internal/sys/lazy"
 )
 
 // A line is one that go test printed.
@@ -14,7 +15,7 @@ type line struct {
 	open   bool // nothing shows that it is complete
 }
 
-var colorCode = regexp.MustCompile(`\x1b(\[[0-?]*[ -/]*[@-~]|\][^\a\x1b]*(\a|\x1b\\))|␛\[[\d;]*m`)
+var colorCode = lazy.Regexp(`\x1b(\[[0-?]*[ -/]*[@-~]|\][^\a\x1b]*(\a|\x1b\\))|␛\[[\d;]*m`)
 
 // unwrap returns the lines that could matter, without colours, JSON, prefixes or quotes.
 func unwrap(saved, name string) ([]line, error) {
@@ -106,7 +107,7 @@ func (all *streams) keep(s *stream, l line) {
 		return
 	}
 	if strings.ContainsAny(l.text, "\x1b␛") {
-		l.text = colorCode.ReplaceAllString(l.text, "")
+		l.text = colorCode().ReplaceAllString(l.text, "")
 	}
 	l.text = strings.TrimLeft(l.text, "\ufeff")
 	s.lines = append(s.lines, l)

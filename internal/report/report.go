@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"html/template"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -17,6 +16,7 @@ import (
 	"github.com/boardbench/boardbench/internal/suite/profile"
 	"github.com/boardbench/boardbench/internal/suite/rank"
 	"github.com/boardbench/boardbench/internal/sys/atomicfile"
+	"github.com/boardbench/boardbench/internal/sys/lazy"
 )
 
 // A Section is cards on one subject.
@@ -124,10 +124,10 @@ func (b *builder) cards(kind string, ofMachine func(*machine) []Card) (cards []C
 	return cards
 }
 
-var unsafeInName = regexp.MustCompile(`[^a-z0-9]+`)
+var unsafeInName = lazy.Regexp(`[^a-z0-9]+`)
 
 func (b *builder) fileName(title string) string {
-	stem := fmt.Sprintf("%.60s", strings.Trim(unsafeInName.ReplaceAllString(strings.ToLower(title), "-"), "-"))
+	stem := fmt.Sprintf("%.60s", strings.Trim(unsafeInName().ReplaceAllString(strings.ToLower(title), "-"), "-"))
 	name := stem + ".svg"
 	for n := 2; b.files[name]; n++ {
 		name = fmt.Sprintf("%s-%d.svg", stem, n)

@@ -9,9 +9,10 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/boardbench/boardbench/internal/sys/lazy"
 )
 
 // A Func is a benchmark function.
@@ -32,7 +33,7 @@ func (f Func) Compiled() string {
 	return f.Name
 }
 
-var benchmarkName = regexp.MustCompile(`^Benchmark(\P{Ll}|$)`)
+var benchmarkName = lazy.Regexp(`^Benchmark(\P{Ll}|$)`)
 
 func (p *Package) findFuncs(l listed) error {
 	for i, name := range slices.Concat(l.TestGoFiles, l.XTestGoFiles) {
@@ -53,7 +54,7 @@ func (p *Package) findFuncs(l listed) error {
 			return err
 		}
 		for _, decl := range file.Decls {
-			if f, ok := decl.(*ast.FuncDecl); ok && f.Recv == nil && benchmarkName.MatchString(f.Name.Name) {
+			if f, ok := decl.(*ast.FuncDecl); ok && f.Recv == nil && benchmarkName().MatchString(f.Name.Name) {
 				p.Funcs = append(p.Funcs, Func{Name: f.Name.Name, External: i >= len(l.TestGoFiles)})
 			}
 		}

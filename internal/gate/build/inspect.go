@@ -7,10 +7,10 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/boardbench/boardbench/internal/sys/lazy"
 	"github.com/boardbench/boardbench/internal/sys/proc"
 )
 
@@ -43,15 +43,15 @@ type Remark struct {
 }
 
 var (
-	remarkLine   = regexp.MustCompile(`(?m)^(\S.*\.go):(\d+):\d+: (\S.*)$`)
-	usersGCFlags = regexp.MustCompile(`(?:^|\s)--?gcflags=(?:all=)?(-\S+)|['"]--?gcflags=(?:all=)?(-[^'"]+)`)
+	remarkLine   = lazy.Regexp(`(?m)^(\S.*\.go):(\d+):\d+: (\S.*)$`)
+	usersGCFlags = lazy.Regexp(`(?:^|\s)--?gcflags=(?:all=)?(-\S+)|['"]--?gcflags=(?:all=)?(-[^'"]+)`)
 )
 
 // Remarks returns what the compiler says of inlining, escapes and bounds checks in some of p's Sources.
 func (p *Package) Remarks(ctx context.Context, importPaths []string) (remarks []Remark, err error) {
 	t := p.Toolchain
 	flags := "-m=2 -d=ssa/check_bce"
-	if users := usersGCFlags.FindStringSubmatch(t.settings["GOFLAGS"]); users != nil {
+	if users := usersGCFlags().FindStringSubmatch(t.settings["GOFLAGS"]); users != nil {
 		flags += " " + users[1] + users[2]
 	}
 	var asked []string
@@ -68,7 +68,7 @@ func (p *Package) Remarks(ctx context.Context, importPaths []string) (remarks []
 		return nil, err
 	}
 	seen := map[string]bool{} // a package may be compiled twice, with its tests and without
-	for _, m := range remarkLine.FindAllStringSubmatch(said.String(), -1) {
+	for _, m := range remarkLine().FindAllStringSubmatch(said.String(), -1) {
 		r := Remark{File: m[1], Text: m[3]}
 		if _, err := fmt.Sscan(m[2], &r.Line); err != nil || seen[m[0]] {
 			continue

@@ -4,11 +4,11 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/boardbench/boardbench/internal/sys/lazy"
 	"github.com/boardbench/boardbench/internal/sys/proc"
 )
 
@@ -25,9 +25,9 @@ type Link struct {
 }
 
 var (
-	assignment = regexp.MustCompile(`^(\w+)=(?:'([^']*)'|("(?:[^"\\]|\\.)*")) `)
-	word       = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|\S+`)
-	linker     = regexp.MustCompile(`[/\\]link(\.exe)?"? .*-importcfg `)
+	assignment = lazy.Regexp(`^(\w+)=(?:'([^']*)'|("(?:[^"\\]|\\.)*")) `)
+	word       = lazy.Regexp(`"(?:[^"\\]|\\.)*"|\S+`)
+	linker     = lazy.Regexp(`[/\\]link(\.exe)?"? .*-importcfg `)
 )
 
 // linkIn finds the link in the trace of a build, or returns nil.
@@ -36,7 +36,7 @@ func (t *Toolchain) linkIn(trace string) *Link {
 	for line := range strings.Lines(trace) {
 		if dir, ok := strings.CutPrefix(line, "WORK="); ok {
 			work = strings.TrimSpace(dir)
-		} else if linker.MatchString(line) {
+		} else if linker().MatchString(line) {
 			command = line
 		}
 	}
@@ -45,10 +45,10 @@ func (t *Toolchain) linkIn(trace string) *Link {
 		l.place = l.place.With(name + "=" + value)
 	}
 	l.place = l.place.With("GOGC=800") // a fifth less time
-	for m := assignment.FindStringSubmatch(command); m != nil; m = assignment.FindStringSubmatch(command) {
+	for m := assignment().FindStringSubmatch(command); m != nil; m = assignment().FindStringSubmatch(command) {
 		l.place, command = l.place.With(m[1]+"="+m[2]+unquote(m[3])), command[len(m[0]):]
 	}
-	for _, arg := range word.FindAllString(command, -1) {
+	for _, arg := range word().FindAllString(command, -1) {
 		l.args = append(l.args, strings.ReplaceAll(unquote(arg), "$WORK", work))
 	}
 

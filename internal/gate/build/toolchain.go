@@ -8,12 +8,12 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/boardbench/boardbench/internal/gate/probe"
 	"github.com/boardbench/boardbench/internal/gate/tree"
+	"github.com/boardbench/boardbench/internal/sys/lazy"
 	"github.com/boardbench/boardbench/internal/sys/proc"
 )
 
@@ -78,13 +78,13 @@ func (s *Side) toolchainIn(ctx context.Context, dir string) (*Toolchain, error) 
 	return t, nil
 }
 
-var overlayFlag = regexp.MustCompile(`'--?overlay=([^']+)'|"--?overlay=([^"]+)"|(?:^|\s)--?overlay=(\S+)`)
+var overlayFlag = lazy.Regexp(`'--?overlay=([^']+)'|"--?overlay=([^"]+)"|(?:^|\s)--?overlay=(\S+)`)
 
 type overlayFile struct{ Replace map[string]string }
 
 // keepUsersOverlay carries an overlay in GOFLAGS over to the copy.
 func (t *Toolchain) keepUsersOverlay(c *tree.Copy, path string) error {
-	match := overlayFlag.FindStringSubmatch(t.settings["GOFLAGS"])
+	match := overlayFlag().FindStringSubmatch(t.settings["GOFLAGS"])
 	if match == nil {
 		return nil
 	}

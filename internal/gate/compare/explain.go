@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"time"
 
@@ -13,6 +12,7 @@ import (
 	"github.com/boardbench/boardbench/internal/gate/sample"
 	"github.com/boardbench/boardbench/internal/gate/verdict"
 	"github.com/boardbench/boardbench/internal/gate/why"
+	"github.com/boardbench/boardbench/internal/sys/lazy"
 )
 
 // leavesTimeToExplain ends the sampling a little early once there is something
@@ -33,7 +33,7 @@ func (m *Match) HasLeastSamples() bool {
 	})
 }
 
-var unfitForAFileName = regexp.MustCompile(`[^\w=.-]+`)
+var unfitForAFileName = lazy.Regexp(`[^\w=.-]+`)
 
 // Explain gives each row that got worse its Why, the worst first, and keeps their profiles in dir.
 func (m *Match) Explain(ctx context.Context, deadline time.Time, dir string) {
@@ -56,7 +56,7 @@ func (m *Match) Explain(ctx context.Context, deadline time.Time, dir string) {
 		}
 		// The first few matter most, and are worth a third of the time each.
 		allowed := time.Until(deadline) / time.Duration(min(len(rows)-i, 3))
-		stem := fmt.Sprintf("%d-%.100s", i+1, unfitForAFileName.ReplaceAllString(r.Result.Name, "_"))
+		stem := fmt.Sprintf("%d-%.100s", i+1, unfitForAFileName().ReplaceAllString(r.Result.Name, "_"))
 		ofRow, cancel := context.WithTimeout(ctx, 2*allowed)
 		r.Result.Why = explainer.Explain(ofRow, r, edited, allowed, filepath.Join(dir, stem))
 		cancel()

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/boardbench/boardbench/internal/benchfile"
+	"github.com/boardbench/boardbench/internal/sys/lazy"
 )
 
 // A transcript follows a test binary's output in bounded memory, however much
@@ -32,9 +33,9 @@ const (
 )
 
 var (
-	figures = regexp.MustCompile(`(\d+)((?:\t *(?:[-+]?[\d.]+|NaN|[-+]Inf) \S+)*\t *-?\d+ B/op\t *-?\d+ allocs/op)\r?\n$`)
-	crash   = regexp.MustCompile(`(?:^|\t)(panic: |fatal error: |SIG[A-Z]+: )`)
-	setting = regexp.MustCompile(`(?:^|\W)(goos|goarch|cpu|` + benchfile.WorkloadKey(`\S+`) + `): (.*\S)`)
+	figures = lazy.Regexp(`(\d+)((?:\t *(?:[-+]?[\d.]+|NaN|[-+]Inf) \S+)*\t *-?\d+ B/op\t *-?\d+ allocs/op)\r?\n$`)
+	crash   = lazy.Regexp(`(?:^|\t)(panic: |fatal error: |SIG[A-Z]+: )`)
+	setting = lazy.Regexp(`(?:^|\W)(goos|goarch|cpu|` + benchfile.WorkloadKey(`\S+`) + `): (.*\S)`)
 )
 
 func newTranscript(function string, onResult func()) *transcript {
@@ -67,7 +68,7 @@ func (t *transcript) finish() {
 	rest := t.takeName(line)
 	// Looking for the end first keeps a chatty benchmark cheap.
 	if strings.Contains(rest, " allocs/op") && t.pending != "" {
-		if m := figures.FindStringSubmatch(rest); m != nil {
+		if m := figures().FindStringSubmatch(rest); m != nil {
 			t.takeFigures(m[1], m[2])
 			return
 		}
@@ -81,7 +82,7 @@ func (t *transcript) finish() {
 	}
 	if strings.HasPrefix(line, "Unit ") {
 		t.report.Units = append(t.report.Units, strings.TrimSpace(line))
-	} else if m := setting.FindStringSubmatch(line); m != nil {
+	} else if m := setting().FindStringSubmatch(line); m != nil {
 		t.report.Settings[m[1]] = m[2]
 	}
 }
@@ -91,7 +92,7 @@ func (t *transcript) takeFailure(line string) {
 		t.failed = m[1]
 		t.cause.Reset()
 		t.cause.WriteString(m[0])
-	} else if at := crash.FindStringSubmatchIndex(line); at != nil && t.cause.Len() == 0 {
+	} else if at := crash().FindStringSubmatchIndex(line); at != nil && t.cause.Len() == 0 {
 		t.cause.WriteString(line[at[2]:])
 	} else if t.cause.Len() > 0 && t.cause.Len() < maxLine {
 		t.cause.WriteString(line)

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"runtime"
 	"slices"
 	"strings"
@@ -17,6 +16,7 @@ import (
 	"github.com/boardbench/boardbench/internal/gate/probe"
 	"github.com/boardbench/boardbench/internal/gate/sample"
 	"github.com/boardbench/boardbench/internal/gate/tree"
+	"github.com/boardbench/boardbench/internal/sys/lazy"
 )
 
 // list runs one op of each of g's benchmarks on a side.
@@ -47,13 +47,13 @@ func (s *Finder) list(ctx context.Context, g *group, side int, binary string) ([
 	return subjects, report, err
 }
 
-var procsSuffix = regexp.MustCompile(`-\d+$`)
+var procsSuffix = lazy.Regexp(`-\d+$`)
 
 // suffix returns what the binary adds to names for GOMAXPROCS, which TestMain may
 // have set. For 1 it adds nothing, and a name may end in digits of its own.
 func (s *Finder) suffix(ctx context.Context, whole sample.Subject, results []harness.Result) (string, error) {
 	first := results[0].Name
-	suffix := procsSuffix.FindString(first)
+	suffix := procsSuffix().FindString(first)
 	switch {
 	case slices.ContainsFunc(results, func(r harness.Result) bool { return !strings.HasSuffix(r.Name, suffix) }):
 		return "", nil

@@ -9,12 +9,13 @@ import (
 	"strings"
 
 	"github.com/boardbench/boardbench/internal/gate/git"
+	"github.com/boardbench/boardbench/internal/sys/lazy"
 	"github.com/boardbench/boardbench/internal/sys/proc"
 )
 
 // machineWide matches the variables that name tools and caches. CI often keeps
 // those in the tree, and they are meant to be shared.
-var machineWide = regexp.MustCompile(`^(PATH|HOME|USERPROFILE|XDG_\w+|GO(PATH|ROOT|BIN|ENV|CACHE|MODCACHE|CACHEPROG|PROXY|WORK)|CC|CXX)=`)
+var machineWide = lazy.Regexp(`^(PATH|HOME|USERPROFILE|XDG_\w+|GO(PATH|ROOT|BIN|ENV|CACHE|MODCACHE|CACHEPROG|PROXY|WORK)|CC|CXX)=`)
 
 func (c *Copy) setEnvironment(ctx context.Context, extra []string) error {
 	users := proc.Place{Dir: filepath.Join(c.source.Root, c.source.Prefix), Env: slices.Concat(git.Environ(), extra)}
@@ -27,7 +28,7 @@ func (c *Copy) setEnvironment(ctx context.Context, extra []string) error {
 
 	c.Place = proc.Place{Dir: filepath.Join(c.Root, c.source.Prefix)}
 	for _, entry := range users.With("GOFLAGS=" + flags).Env {
-		if !machineWide.MatchString(entry) {
+		if !machineWide().MatchString(entry) {
 			entry = c.Redirect(entry)
 		}
 		c.Place.Env = append(c.Place.Env, entry)

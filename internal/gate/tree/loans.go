@@ -10,6 +10,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/boardbench/boardbench/internal/sys/lazy"
 )
 
 // A loan is a file or folder that git does not have: an ignored one, or the
@@ -49,7 +51,7 @@ func (s *Source) weigh(root string) (w weight) {
 }
 
 // compiled matches what the go command would do without, and say nothing.
-var compiled = regexp.MustCompile(`^(vendor|go\.(mod|sum|work|work\.sum))$|\.(go|s|S|c|cc|cpp|h|syso|pgo)$`)
+var compiled = lazy.Regexp(`^(vendor|go\.(mod|sum|work|work\.sum))$|\.(go|s|S|c|cc|cpp|h|syso|pgo)$`)
 
 func (s *Source) weighIgnored() (loans []loan) {
 	weights := map[string]weight{}
@@ -65,7 +67,7 @@ func (s *Source) weighIgnored() (loans []loan) {
 		if w.fits(oneLoan) && sum.fits(allLoans) {
 			total = sum
 		} else {
-			loans[i].large = !compiled.MatchString(filepath.Base(l.name))
+			loans[i].large = !compiled().MatchString(filepath.Base(l.name))
 		}
 	}
 	return loans

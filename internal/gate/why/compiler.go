@@ -4,18 +4,18 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/boardbench/boardbench/internal/gate/build"
 	"github.com/boardbench/boardbench/internal/gate/verdict"
+	"github.com/boardbench/boardbench/internal/sys/lazy"
 )
 
 var (
-	inlinedCall  = regexp.MustCompile(`^inlining call to (\S+)`)
-	cannotInline = regexp.MustCompile(`^cannot inline (\S+): (.*)`)
-	onTheHeap    = regexp.MustCompile(`^moved to heap: \S+$| escapes to heap$`)
+	inlinedCall  = lazy.Regexp(`^inlining call to (\S+)`)
+	cannotInline = lazy.Regexp(`^cannot inline (\S+): (.*)`)
+	onTheHeap    = lazy.Regexp(`^moved to heap: \S+$| escapes to heap$`)
 )
 
 // askCompiler reports what the compiler does worse than before in the functions that the other evidence names.
@@ -63,12 +63,12 @@ func (in *inquiry) find(f *function, line int, text string) {
 func (in *inquiry) lostInlining(f *function, before, after, all []build.Remark) {
 	inlinedInto := func(remarks []build.Remark, callee string) bool {
 		return slices.ContainsFunc(remarks, func(r build.Remark) bool {
-			m := inlinedCall.FindStringSubmatch(r.Text)
+			m := inlinedCall().FindStringSubmatch(r.Text)
 			return m != nil && m[1] == callee
 		})
 	}
 	for _, r := range all {
-		m := cannotInline.FindStringSubmatch(r.Text)
+		m := cannotInline().FindStringSubmatch(r.Text)
 		if m == nil {
 			continue
 		}
@@ -86,7 +86,7 @@ func (in *inquiry) added(old, f *function, before, after []build.Remark) {
 	kind := func(r build.Remark) string {
 		if strings.HasPrefix(r.Text, "Found Is") {
 			return boundsCheck
-		} else if onTheHeap.MatchString(r.Text) && !strings.HasPrefix(r.Text, `"`) { // a constant needs no heap
+		} else if onTheHeap().MatchString(r.Text) && !strings.HasPrefix(r.Text, `"`) { // a constant needs no heap
 			return fmt.Sprintf("%.60s", r.Text)
 		}
 		return ""

@@ -102,7 +102,7 @@ func (b build) cFamily(ctx context.Context, tools []string, standard string) (Pr
 // python checks the syntax, and finds the interpreter behind any slow launcher.
 func (b build) python(ctx context.Context) (Program, error) {
 	const check = "import sys; sys.tracebacklimit = 0; compile(open(sys.argv[1], 'rb').read(), sys.argv[1], 'exec'); print(sys.executable)"
-	b.source = pythonCoding.ReplaceAllString(b.source, "${1}utf-8")
+	b.source = pythonCoding().ReplaceAllString(b.source, "${1}utf-8")
 	interpreter, err := b.run(ctx, []string{"python3", "python"}, "-c", check, b.copy)
 	return Program{Args: []string{strings.TrimSpace(interpreter), b.copy}, Timeout: scriptTimeout, script: b.copy}, err
 }

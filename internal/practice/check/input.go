@@ -6,9 +6,10 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/boardbench/boardbench/internal/sys/lazy"
 )
 
 // layOut puts a case into a file for standard input, as the judge does: fast solutions
@@ -92,11 +93,11 @@ const (
 	mostNames   = 32
 )
 
-var literal = regexp.MustCompile("[\"'`]([\\pL\\pN_.\\\\/][\\pL\\pN_ .\\\\/()-]{0,99})[\"'`]")
+var literal = lazy.Regexp("[\"'`]([\\pL\\pN_.\\\\/][\\pL\\pN_ .\\\\/()-]{0,99})[\"'`]")
 
 // plainNames returns the strings in source that could name a file near the program, the likeliest first.
 func plainNames(source string) (names []string) {
-	for _, match := range append(literal.FindAllStringSubmatch(source, -1), []string{1: "input.txt"}, []string{1: "dev/stdin"}) {
+	for _, match := range append(literal().FindAllStringSubmatch(source, -1), []string{1: "input.txt"}, []string{1: "dev/stdin"}) {
 		name := strings.ReplaceAll(match[1], `\\`, "/")
 		if strings.Count(name, "/") == 1 {
 			name = strings.TrimPrefix(name, "/") // as in __dirname + "/input.txt"

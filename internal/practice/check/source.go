@@ -3,9 +3,9 @@ package check
 import (
 	"cmp"
 	"os"
-	"regexp"
 	"strings"
 
+	"github.com/boardbench/boardbench/internal/sys/lazy"
 	"github.com/boardbench/boardbench/internal/sys/text"
 )
 
@@ -24,11 +24,11 @@ func readSource(path string) (string, error) {
 }
 
 // pythonCoding finds an encoding declaration, which readSource has made untrue.
-var pythonCoding = regexp.MustCompile(`\A((?:.*\n)?[ \t]*#.*?coding[:=][ \t]*)[-\w.]+`)
+var pythonCoding = lazy.Regexp(`\A((?:.*\n)?[ \t]*#.*?coding[:=][ \t]*)[-\w.]+`)
 
 var (
-	javaProse = regexp.MustCompile(`(?s)/\*.*?\*/|//[^\n]*|""".*?"""|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'`)
-	javaToken = regexp.MustCompile(`[{}]|\bpackage\s+([^;\s]+)|(\bpublic\s+(?:\w+\s+)*?)?\b(?:class|interface|enum|record)\s+([\pL\pN_$]+)|\bvoid\s+(main)\s*\(`)
+	javaProse = lazy.Regexp(`(?s)/\*.*?\*/|//[^\n]*|""".*?"""|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'`)
+	javaToken = lazy.Regexp(`[{}]|\bpackage\s+([^;\s]+)|(\bpublic\s+(?:\w+\s+)*?)?\b(?:class|interface|enum|record)\s+([\pL\pN_$]+)|\bvoid\s+(main)\s*\(`)
 )
 
 // javaNames returns the name that javac requires of the file, and the class
@@ -36,7 +36,7 @@ var (
 func javaNames(source string) (file, main string) {
 	var pkg, declared string
 	var open []string // the class that each open brace began, or ""
-	for _, token := range javaToken.FindAllStringSubmatch(javaProse.ReplaceAllString(source, " "), -1) {
+	for _, token := range javaToken().FindAllStringSubmatch(javaProse().ReplaceAllString(source, " "), -1) {
 		switch {
 		case token[0] == "{":
 			open, declared = append(open, declared), ""

@@ -40,7 +40,7 @@ func FootprintOf(newPass func() (pass func())) Footprint {
 
 	top := end.HeapAlloc
 	if end.NumGC > start.NumGC {
-		top = max(top, goal)
+		top = goal
 	}
 	held := with.HeapAlloc - min(without.HeapAlloc, with.HeapAlloc)
 	return Footprint{Held: held, Peak: max(top-min(start.HeapAlloc, top), held)}

@@ -24,7 +24,7 @@ type Header struct {
 }
 
 // unstableFrom is the uncertainty above which a figure gets a warning, unless a precision is asked for.
-const unstableFrom = 0.05
+const unstableFrom = 0.1
 
 // NewHeader describes results.
 func NewHeader(results []*benchfmt.Result) Header {

@@ -70,9 +70,9 @@ func header(t *testing.T, idleShare, stray, precision float64) Header {
 func TestUnstableFiguresGetOneLineOfAdvice(t *testing.T) {
 	for want, h := range map[string]Header{
 		"": header(t, 0.8, 0.04, 0),
-		"Unstable: 2 intervals wider than ±5%. Stop other work, or add --precision 2.": header(t, 0.8, 0.3, 0),
-		"Unstable: a busy neighbour on the core skews these ratios. Run again later.":  header(t, 0, 0, 0),
-		"Unstable: 1 interval still wider than ±1%. Raise --budget or --precision.":    header(t, 0.8, 0.04, 0.01),
+		"Unstable: 2 intervals wider than ±10%. Stop other work, or add --precision 2.": header(t, 0.8, 0.3, 0),
+		"Unstable: a busy neighbour on the core skews these ratios. Run again later.":   header(t, 0, 0, 0),
+		"Unstable: 1 interval still wider than ±1%. Raise --budget or --precision.":     header(t, 0.8, 0.04, 0.01),
 	} {
 		if got := strings.Join(h.Warnings, "\n"); got != want || len([]rune(got)) > ui.Columns || h.IsPrecise {
 			t.Errorf("got %q, want %q", got, want)

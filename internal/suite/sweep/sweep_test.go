@@ -14,7 +14,7 @@ import (
 // b and c swap places by 1%, which is no crossover.
 func TestCrossoversSpanTies(t *testing.T) {
 	var text strings.Builder
-	for size, times := range map[int][3]float64{1: {300, 100, 101}, 2: {150, 100, 99}, 4: {99, 100, 101}, 8: {50, 100, 99}} {
+	for size, times := range map[int][3]float64{1: {300, 100, 101}, 2: {150, 100, 99}, 4: {100.5, 100, 101}, 8: {50, 100, 99}} {
 		for i, ns := range times {
 			text.WriteString(strings.Repeat(fmt.Sprintf("BenchmarkSharkBatch/workload=w/batch=%d/impl=%c 1 %g ns/case\n", size, 'a'+i, ns), 6))
 		}

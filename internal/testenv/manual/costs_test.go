@@ -11,10 +11,15 @@ import (
 	"github.com/boardbench/boardbench/internal/cli/ui"
 	"github.com/boardbench/boardbench/internal/suite/collector"
 	"github.com/boardbench/boardbench/internal/suite/profile"
+	"github.com/boardbench/boardbench/internal/suite/rank"
 	"github.com/boardbench/boardbench/internal/suite/sweep"
 )
 
-func (r recorded) memory() string { return r.ranking("shark/live").MemoryTable().Markdown() }
+func (r recorded) memory() string {
+	live := r.ranking("shark/live")
+	live.Entries = slices.DeleteFunc(live.Entries, func(e rank.Entry) bool { return e.Held == nil })
+	return live.MemoryTable().Markdown()
+}
 
 func (r recorded) collector() string {
 	costs := collector.Arrange(r.read("collector.txt"))[0]

@@ -19,9 +19,12 @@ func (r recorded) headline() string {
 		widest = max(widest, speedup.Uncertainty())
 		return speedup.Times()
 	})
+	if share := r.rankings()[0].IdleShare; share == nil || *share == 0 {
+		r.Error("the recording met too little of an idle core: record again")
+	}
 	first := r.read("run.txt")[0]
-	const method = "\nOne thread on an idle core of a shared %s, %s. Every 95%% interval is within ±%.0f%%.\n"
-	return table + fmt.Sprintf(method, first.GetConfig("cpu"), first.GetConfig("go"), math.Ceil(100*widest))
+	const method = "\nOne thread on an idle core of a shared %s, %s. Every 95%% interval is within ±%.1f%%.\n"
+	return table + fmt.Sprintf(method, first.GetConfig("cpu"), first.GetConfig("go"), math.Ceil(1000*widest)/10)
 }
 
 func (r recorded) againstC() string {
