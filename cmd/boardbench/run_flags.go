@@ -37,7 +37,7 @@ func (a app) runFlags(cmd *cobra.Command) *runOptions {
 	flags := cmd.Flags()
 	o.Samples = 10
 	countFlag(cmd, &o.Samples, 10_000, "count", "samples of each row; 6 for a sweep or the collector")
-	lengthFlag(cmd, &o.Length, 24*time.Millisecond)
+	lengthFlag(cmd, &o.Length, 20*time.Millisecond)
 	countFlag(cmd, &o.batch, 1<<20, "batch", "cases in each call (default: the whole workload)")
 	flags.StringVar(&o.baseline, "baseline", "", "the `name` of the row that speed-ups are relative to (default: the first)")
 	complete(cmd, "baseline", a.implNames())

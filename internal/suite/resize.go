@@ -19,10 +19,14 @@ func (w Workload) Repeated(size int) Workload {
 // MostDistinct returns how many different cases w can have. A named workload
 // can draw more than its own, but only so many that the oracle stays quick.
 func (w Workload) MostDistinct() int {
-	if w.drawn == nil {
+	const longCase = 100 // states or turns; such cases are slow to find and to answer
+	switch {
+	case w.drawn == nil:
 		return w.Size
+	case w.Load().Work < longCase:
+		return 8 * w.Size
 	}
-	return 8 * w.Size
+	return 2 * w.Size
 }
 
 // Distinct returns w with so many different cases, at most MostDistinct: its first, and then further draws.

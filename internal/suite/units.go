@@ -2,7 +2,7 @@ package suite
 
 import "github.com/boardbench/boardbench/internal/suite/heap"
 
-// The units that several packages write or read.
+// The units that several packages write or read. IdleShareUnit is of a whole row, and stands in its first sample.
 const (
 	IdleShareUnit   = "idle-share"   // of the run, which the times are from; 0 if it was too little, and they are from all
 	BusyTimeUnit    = "busy-ns/case" // beside a busy hardware thread

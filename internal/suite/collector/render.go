@@ -74,7 +74,7 @@ func NewRun(results []*benchfmt.Result, wantedSamples, cutShort int) Run {
 		r.Warnings = append(r.Warnings, fmt.Sprintf("Some rows had time for only %s. Raise --budget for more.", ui.Count(len(fewest), "sample")))
 	}
 	if cutShort > 0 {
-		const warning = "Unstable: %s ended before %d collections, hiding their cost. Raise --budget."
+		const warning = "Unstable: %s ended before %d collections. Raise --budget."
 		r.Warnings = append(r.Warnings, fmt.Sprintf(warning, ui.Count(cutShort, "sample"), Collections))
 	}
 	return r

@@ -26,6 +26,7 @@ type Sampler struct {
 
 // NewSampler returns the sampler of a verified runner.
 func NewSampler(runner *suite.Runner, s Setting) *Sampler {
+	runner.Pass() // refills any sync.Pool that collections have emptied
 	return &Sampler{Setting: s, runner: runner, allocated: heap.AllocatedBy(runner.Pass), meter: heap.NewMeter()}
 }
 
@@ -33,19 +34,20 @@ func NewSampler(runner *suite.Runner, s Setting) *Sampler {
 func (s *Sampler) Row() suite.Row { return s.Setting.Row(s.runner.Row) }
 
 // Collects reports whether s's row makes the collector run.
-func (s *Sampler) Collects() bool { return s.allocated.Objects > 0 && s.GOGC != heap.Off }
+func (s *Sampler) Collects() bool {
+	hasMemoryLimit := debug.SetMemoryLimit(-1) <= mostHeap
+	return s.allocated.Objects > 0 && (s.GOGC != heap.Off || hasMemoryLimit)
+}
 
 // Prepare sets the collector, and leaves the heap as it is just after a collection in a long run.
 func (s *Sampler) Prepare(pacer heap.Pacer) {
-	switch {
-	case s.allocated.Objects == 0: // no setting matters, and a collection of a large heap is slow
+	if s.allocated.Objects == 0 { // no setting matters, and a collection of a large heap is slow
 		debug.SetGCPercent(heap.Off) // waits for one that is under way
 		s.runner.Pass()
-	case s.GOGC == heap.Off: // a heap that only grows has to get every page from the system
-		debug.SetGCPercent(heap.Off)
-		debug.FreeOSMemory()
-	default: // one that is collected has had its pages for long
-		pacer.PaceAs(int(s.GOGC), uint64(s.LiveHeap))
+		return
+	}
+	pacer.PaceAs(int(s.GOGC), uint64(s.LiveHeap))
+	if s.Collects() { // then the heap has had its pages for long
 		touchPages(min(heap.Room(), mostHeap))
 		runtime.GC()
 	}
@@ -79,6 +81,7 @@ type Limits struct {
 
 // Take takes a sample, after Prepare. It calls between about every millisecond or pass.
 func (s *Sampler) Take(limits Limits, between func()) (sample Sample) {
+	collects := s.Collects()
 	before, start := s.meter.Read(), time.Now()
 	for passes := 1; ; {
 		began := sample.Time
@@ -89,24 +92,18 @@ func (s *Sampler) Take(limits Limits, between func()) (sample Sample) {
 		work := s.meter.Read().Minus(before)
 		justCollected := work.Collections > sample.Work.Collections
 		sample = Sample{sample.Passes + passes, time.Since(start), work}
-		if s.isWhole(sample, limits, justCollected) {
+		isLong := sample.Passes >= limits.Passes && sample.Time >= limits.Least
+		isWhole := isLong || uint64(sample.Passes)*s.allocated.Bytes >= mostGarbage
+		if collects {
+			isWhole = isLong && justCollected && work.Collections >= Collections
+		}
+		if isWhole || sample.Time >= limits.Most {
 			return sample
 		}
 		if sample.Time-began < time.Millisecond/2 {
 			passes *= 2 // or reading the clock would show in a small workload's time
 		}
 	}
-}
-
-func (s *Sampler) isWhole(sample Sample, limits Limits, justCollected bool) bool {
-	isLong := sample.Passes >= limits.Passes && sample.Time >= limits.Least
-	switch {
-	case sample.Time >= limits.Most:
-		return true
-	case s.Collects():
-		return isLong && justCollected && sample.Work.Collections >= Collections
-	}
-	return isLong || uint64(sample.Passes)*s.allocated.Bytes >= mostGarbage
 }
 
 // Report checks the answers of the latest pass, and reports a sample's figures.

@@ -65,11 +65,13 @@ func (p Pacer) Pace() { p.PaceAs(p.gogc, 0) }
 
 // PaceAs is Pace under another GOGC, for a program that keeps so many more bytes live.
 func (p Pacer) PaceAs(gogc int, extra uint64) {
-	runtime.GC()
-	if gogc != Off {
-		gogc = equivalentGOGC(gogc, smallHeap+float64(extra), float64(readBytes("/gc/heap/live:bytes")))
+	if gogc == Off {
+		debug.SetGCPercent(Off)
+		debug.FreeOSMemory() // a heap that only grows has to get every page from the system
+		return
 	}
-	debug.SetGCPercent(gogc)
+	runtime.GC()
+	debug.SetGCPercent(equivalentGOGC(gogc, smallHeap+float64(extra), float64(readBytes("/gc/heap/live:bytes"))))
 }
 
 // Restore undoes Pace.

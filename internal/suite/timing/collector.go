@@ -50,8 +50,8 @@ func MeasureCollector(rows []suite.Row, heaps []collector.Size, gogcs []collecto
 	config = slices.DeleteFunc(config, func(c benchfmt.Config) bool { return c.Key == "gogc" })
 	for _, s := range all {
 		kept, idleShare := s.idlest(level, o.Samples)
+		kept[0].figures[suite.IdleShareUnit] = idleShare
 		for _, sample := range kept {
-			sample.figures[suite.IdleShareUnit] = idleShare
 			results = append(results, sample.figures.Result(s.Row().Benchmark(), sample.Passes, config))
 			if s.Collects() && sample.Work.Collections < collector.Collections {
 				cutShort++

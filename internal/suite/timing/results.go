@@ -26,31 +26,32 @@ func (g *group) results(level contention, config []benchfmt.Config, withBusy boo
 			busy = s.samples(s.slicesIn(busyAt(level), g.rounds), g.rounds)
 		}
 
-		common := s.figures(samples)
-		common[suite.IdleShareUnit] = idleShare
 		cases := float64(len(s.Workload.Load().Answers))
 		for i, sample := range samples {
-			common["ns/op"], common["ns/case"] = sample.nsPerPass(), sample.nsPerPass()/cases
+			f := s.figures(sample)
+			f["ns/op"], f["ns/case"] = sample.nsPerPass(), sample.nsPerPass()/cases
 			if withBusy {
-				common[suite.BusyTimeUnit] = busy[i].nsPerPass() / cases
+				f[suite.BusyTimeUnit] = busy[i].nsPerPass() / cases
 			}
-			all = append(all, common.Result(s.Benchmark(), max(int(math.Round(sample.passes)), 1), s.config(config)))
+			if i == 0 {
+				f[suite.IdleShareUnit] = idleShare
+			}
+			all = append(all, f.Result(s.Benchmark(), max(int(math.Round(sample.passes)), 1), s.config(config)))
 		}
 	}
 	return all
 }
 
-// figures returns those that all of a row's samples share.
-func (s *series) figures(samples []sample) benchfile.Figures {
+// figures returns those of a sample that are not times. Another process reports none.
+func (s *series) figures(sample sample) benchfile.Figures {
 	l, ok := s.solver.(*local)
 	if !ok {
 		return benchfile.Figures{}
 	}
-	f, cases := maps.Clone(l.figures), float64(len(l.Set.Answers))
-	suite.ReportAllocations(f.Set, l.allocated, 1, len(l.Set.Answers))
+	f, cases := maps.Clone(l.figures), len(l.Set.Answers)
+	suite.ReportAllocations(f.Set, l.allocated, 1, cases)
 	suite.ReportFootprint(f.Set, s.footprint)
-	work, passes := collectorWork(samples)
-	suite.ReportCollector(f.Set, work, passes*cases)
+	suite.ReportCollector(f.Set, sample.collector, sample.passes*float64(cases))
 	return f
 }
 

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"slices"
 	"time"
-
-	"github.com/boardbench/boardbench/internal/suite/heap"
 )
 
 // A sample is the sum of some slices. A sum, unlike a median, keeps the collector's work.
@@ -95,13 +93,4 @@ func (p plan) passesOfParts(chosen []slice) []float64 {
 		passes[i] = float64(p.parts[i].repeats) * float64(time) / float64(total)
 	}
 	return passes
-}
-
-// collectorWork returns the collector's work in samples, and their passes. Few samples hold a
-// whole number of collections, so this is better known over all of them than in each.
-func collectorWork(samples []sample) (work heap.Work, passes float64) {
-	for _, s := range samples {
-		work, passes = work.Plus(s.collector), passes+s.passes
-	}
-	return work, passes
 }

@@ -19,8 +19,8 @@ const (
 	// rarely gets through its heap so slowly that it hardly matters whether that is in the caches.
 	longestShortCycle = 25 * time.Millisecond
 
-	// longestCycle bounds the wait for a collection. Any that are rarer cost a row under 1%.
-	longestCycle = 250 * time.Millisecond
+	// longestCycle bounds the wait for a collection. Any that are rarer cost a row only a few percent at most.
+	longestCycle = 400 * time.Millisecond
 )
 
 // A schedule says how a row's turn begins and ends.
