@@ -22,7 +22,7 @@ import (
 func (a app) recordCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "record", Hidden: true, Args: arguments(0, 0)}
 	selection := a.selectionFlags(cmd)
-	o := timing.Options{Samples: 60, WithBusy: true, Progress: a.progress().OrLog(a.stderr, time.Minute)}
+	o := timing.Options{Samples: 50, Cycles: 5, WithBusy: true, Progress: a.progress().OrLog(a.stderr, time.Minute)}
 	countFlag(cmd, &o.Samples, 10_000, "count", "samples of each row")
 	lengthFlag(cmd, &o.Length, 32*time.Millisecond)
 	var others recording.Others

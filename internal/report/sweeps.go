@@ -26,7 +26,7 @@ func (b *builder) sweepSections() (sections []Section) {
 			}
 			return cards
 		})
-		intro := "Time per case against the " + d.About + ", on a logarithmic scale. Lower is faster."
+		intro := "Time per case, on a logarithmic scale, against the " + d.About + ". Lower is faster."
 		sections = append(sections, Section{Title: d.Title, Intro: intro, Cards: cards, Width: halfPage})
 	}
 	return sections
@@ -36,7 +36,7 @@ func (b *builder) sweepSections() (sections []Section) {
 func (b *builder) drawCurve(frame chart.Frame, c sweep.Curve) string {
 	var ticks []chart.Tick
 	for i, p := range c.Points {
-		ticks = append(ticks, chart.Tick{X: math.Pow(2, float64(i)/float64(max(len(c.Points)-1, 1))), Label: strconv.Itoa(p.Size)})
+		ticks = append(ticks, chart.Tick{X: math.Pow(2, float64(i)/float64(max(len(c.Points)-1, 1))), Label: sizeLabel(p.Size)})
 	}
 	var lines []chart.Line
 	for _, label := range c.Labels {
@@ -49,6 +49,13 @@ func (b *builder) drawCurve(frame chart.Frame, c sweep.Curve) string {
 		lines = append(lines, line)
 	}
 	return chart.Lines(frame, lines, ticks, ui.RoundTime)
+}
+
+func sizeLabel(size int) string {
+	if size%1024 == 0 {
+		return strconv.Itoa(size/1024) + "K"
+	}
+	return strconv.Itoa(size)
 }
 
 func (b *builder) sweepFindings(m *machine) (sentences []string) {

@@ -27,6 +27,7 @@ const (
 type schedule struct {
 	warmUp, turn time.Duration // at least
 	cycles       cycles
+	turns        int // in a sample, if it needs more than one
 }
 
 // A cycles says how a turn comes to be whole cycles of the collector. Then it has its full share of
@@ -46,7 +47,7 @@ func newSchedule(period time.Duration, o Options) schedule {
 	case period <= longestShortCycle:
 		s.cycles = shortCycles
 	case period <= longestCycle/2:
-		s.cycles = longCycles
+		s.cycles, s.turns = longCycles, o.Cycles
 	}
 	if s.cycles == shortCycles || o.LongWarmUp {
 		s.warmUp, s.turn = longWarmUpTime, 2*turnTime

@@ -60,9 +60,9 @@ func newSeries(target Target, o Options) (*series, error) {
 	return s, err
 }
 
-// takeTurn takes a turn, unless the row has had the time that is due to it, and a turn for each round.
+// takeTurn takes a turn, unless the row has had the time that is due to it, and its turns for each round.
 func (s *series) takeTurn(due time.Duration, rounds int, read func() contention) error {
-	if s.spent >= due && s.turns >= rounds {
+	if s.spent >= due && s.turns >= rounds*max(s.schedule.turns, 1) {
 		return nil
 	}
 	s.turns++

@@ -30,6 +30,7 @@ type Options struct {
 	IsPrecise func([]*benchfmt.Result) bool
 	Budget    time.Duration
 
+	Cycles     int  // of the collector in each sample, where one is longer than a sample; 0 is one
 	LongWarmUp bool // for inputs so small that the branch predictor goes on learning them
 	WithBusy   bool // also report the times on a busy core
 	Progress   ui.Progress

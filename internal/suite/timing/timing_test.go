@@ -161,6 +161,19 @@ func TestTheCollectorsWorkCountsInFull(t *testing.T) {
 	wantNear(t, rows[1], "ns/case", 120_000, 0.02)
 }
 
+func TestASampleCanHoldSeveralLongCycles(t *testing.T) {
+	o := tenSamples
+	o.Cycles = 4
+	r := newFakeRun(t, o, &fakeSolver{core: new(fakeCore), name: "a", nsOf: each(100_000), cycle: 700, collection: time.Millisecond})
+	if err := r.sample(func() {}); err != nil {
+		t.Fatal(err)
+	}
+	s := r.groups[0].rows[0]
+	if got := s.samples(s.slices, 1)[0].collector.Collections; got != 40 {
+		t.Errorf("ten samples hold %d collections", got)
+	}
+}
+
 func TestTurnsAreShuffledAndStartWarm(t *testing.T) {
 	core := new(fakeCore)
 	var solvers []*fakeSolver

@@ -1,8 +1,8 @@
 package manual
 
 import (
+	"cmp"
 	"fmt"
-	"slices"
 
 	"github.com/aclements/go-moremath/stats"
 
@@ -26,13 +26,29 @@ func (r recorded) busy() string {
 }
 
 func (r recorded) agreement() string {
-	fastest := map[string]float64{}
-	for _, samples := range benchfile.GroupBy(r.read("gotest.txt"), ".fullname") {
-		fastest[rank.TitleOf(samples[0])+rank.LabelOf(samples[0])] = slices.Min(benchfile.Values(samples, "ns/case"))
+	// fastest returns each row's least median, over the groups of its samples that fields make.
+	fastest := func(file, fields string) map[string]float64 {
+		least := map[string]float64{}
+		for _, samples := range benchfile.GroupBy(r.read(file), fields) {
+			row, time := rank.TitleOf(samples[0])+rank.LabelOf(samples[0]), *benchfile.Median(samples, "ns/case")
+			least[row] = min(cmp.Or(least[row], time), time)
+		}
+		return least
 	}
-	return r.grid("time, against go test", r.impls(), func(ranking rank.Ranking, label string) string {
-		return fmt.Sprintf("%+.1f%%", 100*(ranking.Entry(label).Time.Median/fastest[ranking.Title()+label]-1))
-	})
+	ours, theirs := fastest("repeats.txt", ".fullname,run"), fastest("gotest.txt", ".fullname,run")
+	headings := []string{"run, against go test"}
+	for _, name := range r.impls() {
+		headings = append(headings, name+">")
+	}
+	t := ui.NewTable(headings...)
+	for _, title := range []string{"shark/live", "stacks/long"} {
+		cells := []string{title}
+		for _, name := range r.impls() {
+			cells = append(cells, fmt.Sprintf("%+.1f%%", 100*(ours[title+name]/theirs[title+name]-1)))
+		}
+		t.Add(cells...)
+	}
+	return t.Markdown()
 }
 
 func (r recorded) repeats() string {
