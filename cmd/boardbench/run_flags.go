@@ -77,6 +77,9 @@ func (o *runOptions) complete(cmd *cobra.Command) error {
 	if !cmd.Flags().Changed("count") && (o.sweep.value != "" || o.measuresCollector()) {
 		o.Samples = 6
 	}
+	if !cmd.Flags().Changed("count") && !cmd.Flags().Changed("benchtime") { // which say how long the run may take
+		o.Wait = 2500 * time.Millisecond
+	}
 	o.LongWarmUp = o.sweep.value == "cases"
 	if !o.measuresCollector() {
 		return nil

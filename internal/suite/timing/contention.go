@@ -1,6 +1,7 @@
 package timing
 
 import (
+	"math"
 	"runtime"
 	"slices"
 
@@ -62,9 +63,12 @@ const (
 // idleLevel returns the reading of an idle core: one of the lowest, but not a freak.
 func idleLevel(readings []contention) contention {
 	const leastFreaks, freakShare = 5, 0.02
-	slices.Sort(readings)
-	freaks := max(leastFreaks, int(freakShare*float64(len(readings))))
-	level := readings[min(freaks, len(readings)/2)]
+	level := contention(math.MaxFloat32 / 2)
+	if len(readings) > 0 {
+		slices.Sort(readings)
+		freaks := max(leastFreaks, int(freakShare*float64(len(readings))))
+		level = readings[min(freaks, len(readings)/2)]
+	}
 	if runtime.GOARCH == "amd64" {
 		// That is 2.5 operations a cycle, which any idle core with two threads exceeds.
 		// It shows up a neighbour that was busy for the whole run.

@@ -61,11 +61,12 @@ func newSeries(target Target, o Options) (*series, error) {
 }
 
 // takeTurn takes a turn, unless the row has had the time that is due to it, and its turns for each round.
-func (s *series) takeTurn(due time.Duration, rounds int, read func() contention) error {
+func (s *series) takeTurn(due time.Duration, rounds int, read func() contention, w *waiter) error {
 	if s.spent >= due && s.turns >= rounds*max(s.schedule.turns, 1) {
 		return nil
 	}
 	s.turns++
+	w.wait()
 	if err := s.warm(); err != nil {
 		return err
 	}

@@ -18,12 +18,16 @@ import (
 	"github.com/boardbench/boardbench/internal/cli/ui"
 	"github.com/boardbench/boardbench/internal/suite"
 	"github.com/boardbench/boardbench/internal/suite/heap"
+	"github.com/boardbench/boardbench/internal/sys/monotonic"
 )
 
 // Options say how long to measure.
 type Options struct {
 	Samples int // of each row
 	Length  Length
+
+	// Wait is how long the run may spend in waiting for an idle core.
+	Wait time.Duration
 
 	// IsPrecise, if set, gets the results of one workload. Its rows are sampled
 	// further until it reports true, or until the run has taken Budget.
@@ -65,6 +69,7 @@ func Measure(targets []Target, o Options) ([]*benchfmt.Result, error) {
 	defer pacer.Restore()
 
 	r := run{Options: o, began: time.Now(), read: readContention}
+	r.waiter = waiter{read: readContention, changeCPU: changeCPU, now: monotonic.Now, left: o.Wait}
 	var rows []suite.Row
 	for _, target := range targets {
 		o.Progress.Show(0, "verifying "+target.String())
@@ -93,6 +98,7 @@ type run struct {
 	Options
 	began  time.Time
 	read   func() contention
+	waiter waiter
 	config []benchfmt.Config
 	groups []*group
 }
@@ -121,6 +127,7 @@ func (r *run) sample(prepare func()) error {
 		}
 		r.Progress.Show(share, doing)
 		renewSolvers(open)
+		r.waiter.level = r.idleLevel()
 		prepare()
 		if err := r.round(open); err != nil {
 			return err
@@ -157,7 +164,7 @@ func (r *run) round(groups []*group) error {
 			due := time.Duration(g.rounds)*r.Length.Time + r.Length.Time/time.Duration(turns)*time.Duration(turn)
 			// In a fixed order, a row would always inherit the caches and predictors of the same other row.
 			for _, i := range rand.Perm(len(g.rows)) {
-				if err := g.rows[i].takeTurn(due, g.rounds+1, r.read); err != nil {
+				if err := g.rows[i].takeTurn(due, g.rounds+1, r.read, &r.waiter); err != nil {
 					return err
 				}
 			}

@@ -72,6 +72,7 @@ func each(ns float64) func(int) float64 { return func(int) float64 { return ns }
 
 func newFakeRun(t *testing.T, o Options, solvers ...*fakeSolver) *run {
 	r := &run{Options: o, began: time.Now(), read: solvers[0].core.read}
+	r.waiter.read = func() contention { return 0 } // it never waits
 	for _, f := range solvers {
 		row := suite.Row{Workload: suite.Workloads()[0], Impl: impl.Implementation{Name: f.name, Sequential: !f.isWholeOnly}}
 		pass, _ := timePass(f, cases)
@@ -120,6 +121,26 @@ func TestTheIdleCoreIsReported(t *testing.T) {
 	wantNear(t, rows[0], suite.IdleShareUnit, 0.3, 0.3)
 	if len(rows[0]) != 10 || len(rows[1]) != 10 {
 		t.Errorf("got %d and %d samples", len(rows[0]), len(rows[1]))
+	}
+}
+
+func TestATurnWaitsForAnIdleCPU(t *testing.T) {
+	for idleAfter, want := range map[int]float64{3: 50, math.MaxInt: 90} {
+		moves := 0
+		core := &fakeCore{isBusy: func(now time.Duration) bool { return now > 50*time.Millisecond && moves < idleAfter }}
+		r := newFakeRun(t, Options{Samples: 40, Length: tenSamples.Length}, &fakeSolver{core: core, name: "a", nsOf: each(50), busyFactor: 1.8})
+		move := func() {
+			moves++
+			core.now += time.Millisecond
+		}
+		r.waiter = waiter{read: core.read, changeCPU: move, now: func() time.Duration { return core.now }, left: 10 * time.Millisecond}
+		if err := r.sample(func() {}); err != nil {
+			t.Fatal(err)
+		}
+		wantNear(t, r.groups[0].results(r.idleLevel(), nil, false), "ns/case", want, 0.001)
+		if most := 10 + r.groups[0].rows[0].turns; moves < 3 || moves > min(idleAfter, most) {
+			t.Errorf("it moved %d times", moves)
+		}
 	}
 }
 
