@@ -3,11 +3,14 @@ package manual
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/aclements/go-moremath/stats"
+	"golang.org/x/perf/benchfmt"
 
 	"github.com/boardbench/boardbench/internal/benchfile"
 	"github.com/boardbench/boardbench/internal/cli/ui"
+	"github.com/boardbench/boardbench/internal/suite"
 	"github.com/boardbench/boardbench/internal/suite/rank"
 )
 
@@ -52,6 +55,21 @@ func (r recorded) agreement() string {
 }
 
 func (r recorded) repeats() string {
+	runs := benchfile.GroupBy(r.read("repeats.txt"), "run")
+	table, median := r.deviations(runs)
+	text := table + fmt.Sprintf("\nThe median is %.1f%%.", median)
+	idle := slices.DeleteFunc(slices.Clone(runs), func(run []*benchfmt.Result) bool {
+		return slices.Contains(benchfile.Values(run, suite.IdleShareUnit), 0)
+	})
+	if len(idle) > 1 && len(idle) < len(runs) {
+		_, median := r.deviations(idle)
+		text += fmt.Sprintf(" Without the %s that met no idle core, and said so, it is %.1f%%.", ui.Count(len(runs)-len(idle), "run"), median)
+	}
+	return text + "\n"
+}
+
+// deviations returns those of neighbouring implementations' ratios over runs, in percent, and their median.
+func (r recorded) deviations(runs [][]*benchfmt.Result) (table string, median float64) {
 	impls := r.impls()
 	pairs := [][2]string{{"structs", "arena"}, {"arena", "bitpack"}, {"bitpack", "memo"}, {impls[len(impls)-2], "hybrid"}}
 	headings := []string{"standard deviation"}
@@ -60,18 +78,17 @@ func (r recorded) repeats() string {
 	}
 	t := ui.NewTable(headings...)
 	var all []float64
-	for _, workload := range benchfile.GroupBy(r.read("repeats.txt"), "/workload") {
+	for _, workload := range benchfile.GroupBy(slices.Concat(runs...), "/workload") {
 		cells := []string{rank.TitleOf(workload[0])}
 		for _, pair := range pairs {
 			var ratios []float64
 			for _, run := range benchfile.GroupBy(workload, "run") {
-				ranking := rank.Of(run, pair[0])
-				ratios = append(ratios, ranking.Entry(pair[1]).Speedup.Median)
+				ratios = append(ratios, rank.Of(run, pair[0]).Entry(pair[1]).Speedup.Median)
 			}
 			deviation := 100 * stats.StdDev(ratios) / stats.Mean(ratios)
 			all, cells = append(all, deviation), append(cells, fmt.Sprintf("%.1f%%", deviation))
 		}
 		t.Add(cells...)
 	}
-	return t.Markdown() + fmt.Sprintf("\nThe median is %.1f%%.\n", benchfile.SummaryOf(all).Median)
+	return t.Markdown(), benchfile.SummaryOf(all).Median
 }
