@@ -23,7 +23,7 @@ type archive struct {
 var errFormat = errors.New("its compiled packages are in a form that boardbench does not know")
 
 // readArchive reads the ar file at path. root is left out of the paths in it.
-func readArchive(path, root string) (a archive, err error) {
+func readArchive(path, root string, wanted func(symbol string) bool) (a archive, err error) {
 	file, err := os.ReadFile(path)
 	if err != nil {
 		return a, err
@@ -46,7 +46,7 @@ func readArchive(path, root string) (a archive, err error) {
 			if _, directives, isCgo := bytes.Cut(header, []byte("$$  // cgo")); isCgo {
 				native.Write(bytes.ReplaceAll(directives, []byte(root), nil))
 			}
-			symbols, err := readObject(body)
+			symbols, err := readObject(body, wanted)
 			if err != nil {
 				return a, err
 			}

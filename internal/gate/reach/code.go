@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"crypto/sha256"
 	"errors"
-	"fmt"
 	"maps"
 	"os"
 	"slices"
@@ -13,10 +12,7 @@ import (
 	"github.com/boardbench/boardbench/internal/gate/build"
 )
 
-// initTask ends the name of a package's list of initialisers.
-const initTask = "..inittask"
-
-// A program is the symbols of the packages that the sides do not share.
+// A program is the symbols of some of the packages in a binary.
 type program struct {
 	// An instance of a generic function, say, is defined by every package that uses it.
 	digests map[string]map[[sha256.Size]byte]bool
@@ -25,13 +21,14 @@ type program struct {
 	native  map[string][sha256.Size]byte
 }
 
-func readProgram(p, other *build.Package) (*program, error) {
+// readProgram reads the packages of p's binary that are wanted.
+func readProgram(p *build.Package, wanted func(importPath string) bool) (*program, error) {
 	prog := &program{map[string]map[[sha256.Size]byte]bool{}, map[string]bool{}, map[string][]use{}, map[string][sha256.Size]byte{}}
 	for importPath, path := range p.Link.Archives {
-		if sameFile(path, other.Link.Archives[importPath]) {
+		if !wanted(importPath) {
 			continue
 		}
-		a, err := readArchive(path, p.Side.Root)
+		a, err := readArchive(path, p.Side.Root, isCompared)
 		if err != nil {
 			return nil, err
 		}
@@ -45,13 +42,12 @@ func readProgram(p, other *build.Package) (*program, error) {
 	return prog, nil
 }
 
+// isCompared leaves out the lists that go test generates, as a new test is no change to the others.
+func isCompared(symbol string) bool {
+	return !slices.Contains([]string{"main.tests", "main.benchmarks", "main.examples", "main.fuzzTargets"}, symbol)
+}
+
 func (p *program) add(s *symbol) {
-	const emptyTask = 8
-	// go test generates these lists, and a new test is no change to the others.
-	listsTests := slices.Contains([]string{"main.tests", "main.benchmarks", "main.examples", "main.fuzzTargets"}, s.name)
-	if listsTests || strings.HasSuffix(s.name, initTask) && s.size == emptyTask {
-		return
-	}
 	if p.digests[s.name] == nil {
 		p.digests[s.name] = map[[sha256.Size]byte]bool{}
 	}
@@ -63,8 +59,8 @@ func (p *program) add(s *symbol) {
 }
 
 func sameFile(a, b string) bool {
-	if a == b || b == "" {
-		return a == b
+	if a == b {
+		return true
 	}
 	// What one side has just compiled, the other finds in the cache.
 	first, err := os.ReadFile(a)
@@ -72,24 +68,14 @@ func sameFile(a, b string) bool {
 	return errors.Join(err, otherErr) == nil && bytes.Equal(first, second)
 }
 
-// differing returns the symbols that p has in another form than before, or an
-// error that says why the difference is in everything.
-func (p *program) differing(before *program) (names []string, err error) {
-	if !maps.Equal(p.native, before.native) {
-		return nil, errors.New("its C code changed")
-	}
+// differing returns the symbols that p has in another form than before.
+func (p *program) differing(before *program) (names []string) {
 	for name, digests := range p.digests {
 		if !maps.Equal(digests, before.digests[name]) {
 			names = append(names, name)
 		}
 	}
-	// Nothing that runs refers to an initialiser that was added or removed.
-	for _, name := range slices.Concat(names, slices.Collect(maps.Keys(before.digests))) {
-		if importPath, ok := strings.CutSuffix(name, initTask); ok && !maps.Equal(p.digests[name], before.digests[name]) {
-			return nil, fmt.Errorf("the initialisers of %s changed", importPath)
-		}
-	}
-	return names, nil
+	return names
 }
 
 // spread returns the functions that may behave differently if these symbols do:
@@ -97,6 +83,11 @@ func (p *program) differing(before *program) (names []string, err error) {
 // directly, whether or not they do in a short run. Calls through a func value
 // or an interface are left to be seen as they happen.
 func (p *program) spread(names []string) (functions map[string]bool) {
+	return p.follow(names, func(used string, isCall bool) bool { return isCall || !p.isCode[used] })
+}
+
+// follow returns the functions among names, and among their users by any chain of uses that counts.
+func (p *program) follow(names []string, counts func(used string, isCall bool) bool) (functions map[string]bool) {
 	functions = map[string]bool{}
 	seen := map[string]bool{}
 	for queue := slices.Clone(names); len(queue) > 0; queue = queue[1:] {
@@ -104,11 +95,12 @@ func (p *program) spread(names []string) (functions map[string]bool) {
 		if seen[name] {
 			continue
 		}
-		if seen[name] = true; p.isCode[name] {
+		seen[name] = true
+		if p.isCode[name] {
 			functions[strings.ReplaceAll(name, "·", ".")] = true // as the linker writes it
 		}
 		for _, user := range p.users[name] {
-			if user.isCall || !p.isCode[name] {
+			if counts(name, user.isCall) {
 				queue = append(queue, user.name)
 			}
 		}

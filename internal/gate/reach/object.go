@@ -12,10 +12,11 @@ import (
 type symbol struct {
 	name   string
 	isCode bool
-	size   uint32
 	// digest covers the bytes and what they refer to, and no line numbers.
 	digest [sha256.Size]byte
 	uses   []use
+	// imports are the init tasks that must run before this one.
+	imports []string
 }
 
 // A use is a reference to another symbol.
@@ -71,7 +72,8 @@ const (
 // The kinds of relocation that are direct calls on amd64 and arm64.
 const callAMD64, callARM64 = 7, 9
 
-func readObject(data []byte) (symbols []*symbol, err error) {
+// readObject returns the symbols whose names are wanted.
+func readObject(data []byte, wanted func(name string) bool) (symbols []*symbol, err error) {
 	defer func() {
 		if recover() != nil { // an offset out of range
 			symbols, err = nil, errFormat
@@ -90,7 +92,7 @@ func readObject(data []byte) (symbols []*symbol, err error) {
 	}
 	o.read = make([]*symbol, o.firstOf(namedOutside))
 	for i := range uint32(len(o.read)) {
-		if o.nameOf(i) != "" && !o.isHashed(i) {
+		if name := o.nameOf(i); name != "" && !o.isHashed(i) && wanted(name) {
 			symbols = append(symbols, o.symbol(i))
 		}
 	}
@@ -131,7 +133,7 @@ func (o *object) symbol(i uint32) *symbol {
 		return o.read[i]
 	}
 	const sizeAt, alignmentEnd = 13, 21
-	s := &symbol{name: o.nameOf(i), isCode: o.isCode(i), size: o.word(o.entry(i) + sizeAt)}
+	s := &symbol{name: o.nameOf(i), isCode: o.isCode(i)}
 	o.read[i] = s
 	hash := sha256.New()
 	hash.Write(o.data[o.entry(i)+8 : o.entry(i)+11]) // the ABI and the kind
@@ -142,16 +144,16 @@ func (o *object) symbol(i uint32) *symbol {
 	first, end := o.span(relocationsOf, i)
 	for at := o.starts[relocations] + first*relocationSize; first < end; first, at = first+1, at+relocationSize {
 		const widthAt, kindAt, targetAt = 4, 5, 15
-		if o.data[at+widthAt] == 0 && strings.HasSuffix(s.name, initTask) {
-			continue // an import, whose own task is compared
-		}
 		hash.Write(o.data[at : at+targetAt])
 		name, nameless := o.target(o.referenceAt(at + targetAt))
-		if nameless != nil {
+		fmt.Fprintf(hash, "%q", name)
+		switch {
+		case nameless != nil:
 			hash.Write(nameless.digest[:])
 			s.uses = append(s.uses, nameless.uses...)
-		} else {
-			fmt.Fprintf(hash, "%q", name)
+		case o.data[at+widthAt] == 0 && isInitTask(name):
+			s.imports = append(s.imports, name)
+		default:
 			s.uses = append(s.uses, use{name, o.data[at+kindAt] == callAMD64 || o.data[at+kindAt] == callARM64})
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -44,17 +45,26 @@ func (c *Change) setTraps(ctx context.Context, before, after *build.Package) err
 	if err := builtAlike(before, after); err != nil {
 		return err
 	}
-	old, err := readProgram(before, after)
+	differs := func(importPath string) bool {
+		return !sameFile(before.Link.Archives[importPath], after.Link.Archives[importPath])
+	}
+	old, err := readProgram(before, differs)
 	if err != nil {
 		return err
 	}
-	current, err := readProgram(after, before)
+	current, err := readProgram(after, differs)
 	if err != nil {
 		return err
 	}
-	names, err := current.differing(old)
-	if err != nil {
-		return err
+	if !maps.Equal(old.native, current.native) {
+		return errors.New("its C code changed")
+	}
+	names := current.differing(old)
+	// The importers of a task that is gone have changed too.
+	if slices.ContainsFunc(names, isInitTask) {
+		if err := initialisedAlike(before, after); err != nil {
+			return err
+		}
 	}
 	for _, name := range names {
 		if current.isCode[name] {

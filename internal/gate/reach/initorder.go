@@ -1,0 +1,52 @@
+package reach
+
+import (
+	"errors"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/boardbench/boardbench/internal/gate/build"
+)
+
+// isInitTask reports whether symbol is a package's list of initialisers and imports.
+func isInitTask(symbol string) bool { return strings.HasSuffix(symbol, "..inittask") }
+
+// initialisedAlike finds what no trap can: an initialiser that was added, removed or moved.
+func initialisedAlike(before, after *build.Package) error {
+	old, oldErr := initOrder(before)
+	current, err := initOrder(after)
+	if oldErr == nil && err == nil && !slices.Equal(old, current) {
+		return errors.New("the initialisers or their order changed")
+	}
+	return errors.Join(oldErr, err)
+}
+
+// initOrder returns p's initialisers in the order that the linker gives them:
+// of the packages whose imports are done, the first by name is next.
+func initOrder(p *build.Package) (functions []use, err error) {
+	pending := map[string]*symbol{}
+	for _, path := range p.Link.Archives {
+		a, err := readArchive(path, p.Side.Root, isInitTask)
+		if err != nil {
+			return nil, err
+		}
+		for _, task := range a.symbols {
+			pending[task.name] = task
+		}
+	}
+	isPending := func(name string) bool { return pending[name] != nil }
+	isReady := func(name string) bool {
+		return isPending(name) && !slices.ContainsFunc(pending[name].imports, isPending)
+	}
+	names := slices.Sorted(maps.Keys(pending))
+	for range names {
+		next := slices.IndexFunc(names, isReady)
+		if next < 0 {
+			return nil, errFormat
+		}
+		functions = append(functions, pending[names[next]].uses...)
+		delete(pending, names[next])
+	}
+	return functions, nil
+}
