@@ -13,6 +13,8 @@ import (
 
 	"github.com/boardbench/boardbench/internal/benchfile"
 	"github.com/boardbench/boardbench/internal/gate/compare"
+	"github.com/boardbench/boardbench/internal/gate/judge"
+	"github.com/boardbench/boardbench/internal/gate/render"
 	"github.com/boardbench/boardbench/internal/gate/verdict"
 )
 
@@ -73,8 +75,8 @@ exits 1 if a row is slower or allocates more, and says where the change went.`,
 		if err != nil {
 			return err
 		}
-		c.Judge()
-		return cmp.Or(a.printAs(*format, c), c.Outcome(maxDoubt))
+		c = judge.Comparison(*c)
+		return cmp.Or(a.printAs(*format, render.Comparison{Comparison: c}), judge.Outcome(c, maxDoubt))
 	}
 	return cmd
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/boardbench/boardbench/internal/cli/exit"
 	"github.com/boardbench/boardbench/internal/cli/ui"
+	"github.com/boardbench/boardbench/internal/gate/render"
 	"github.com/boardbench/boardbench/internal/gate/verdict"
 )
 
@@ -100,7 +101,7 @@ func (r *Result) inAll() (title string, t *ui.Table) {
 	for _, row := range r.Rows {
 		rows = append(rows, row.Row)
 	}
-	return fmt.Sprintf("In all, from %s to %s", r.Good[:12], r.Bad[:12]), verdict.Table(rows...)
+	return fmt.Sprintf("In all, from %s to %s", r.Good[:12], r.Bad[:12]), render.Table(rows...)
 }
 
 func (r *Result) remarks() (remarks []string) {
@@ -125,7 +126,7 @@ func (r *Result) Text(style ui.Style) string {
 	var out strings.Builder
 	out.WriteString(style.Paint(ui.Bold, r.headline()+".") + "\n\n")
 	for _, step := range r.Steps {
-		out.WriteString(ui.Wrap(step.title()) + verdict.Table(step.Row).Text(style) + "\n")
+		out.WriteString(ui.Wrap(step.title()) + render.Table(step.Row).Text(style) + "\n")
 	}
 	title, t := r.inAll()
 	out.WriteString(title + ":\n" + t.Text(style))
@@ -143,7 +144,7 @@ func (r *Result) Markdown() string {
 	var out strings.Builder
 	fmt.Fprintf(&out, "## %s\n\n", r.headline())
 	for _, step := range r.Steps {
-		fmt.Fprintf(&out, "### %s\n\n%s\n%s\n", ui.EscapeMarkdown(step.title()), verdict.Table(step.Row).Markdown(), step.Row.Why.Markdown())
+		fmt.Fprintf(&out, "### %s\n\n%s\n%s\n", ui.EscapeMarkdown(step.title()), render.Table(step.Row).Markdown(), render.WhyMarkdown(step.Row.Why))
 	}
 	title, t := r.inAll()
 	fmt.Fprintf(&out, "### %s\n\n%s\n", title, t.Markdown())

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/boardbench/boardbench/internal/gate/judge"
 	"github.com/boardbench/boardbench/internal/gate/roster"
 	"github.com/boardbench/boardbench/internal/gate/sample"
 	"github.com/boardbench/boardbench/internal/gate/verdict"
@@ -29,7 +30,7 @@ func (m *Match) leavesTimeToExplain() bool {
 // HasLeastSamples reports whether every row to be sampled could be found slower.
 func (m *Match) HasLeastSamples() bool {
 	return !slices.ContainsFunc(m.sampled, func(r *sample.Row) bool {
-		return r.Result.Samples == nil || len(r.Result.Samples.Old) < verdict.MinOrders(m.Family)
+		return r.Result.Samples == nil || len(r.Result.Samples.Old) < judge.MinOrders(m.Family)
 	})
 }
 

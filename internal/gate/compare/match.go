@@ -10,6 +10,7 @@ import (
 
 	"github.com/boardbench/boardbench/internal/gate/build"
 	"github.com/boardbench/boardbench/internal/gate/harness"
+	"github.com/boardbench/boardbench/internal/gate/judge"
 	"github.com/boardbench/boardbench/internal/gate/reach"
 	"github.com/boardbench/boardbench/internal/gate/roster"
 	"github.com/boardbench/boardbench/internal/gate/sample"
@@ -186,4 +187,11 @@ func (m *Match) Keep(wanted func(verdict.ID) bool) {
 		return !wanted(r.Result.ID)
 	})
 	m.Family = len(m.sampled)
+}
+
+// Judge fills in the verdicts. The rows stay where they are, as the sampler points to them.
+func (m *Match) Judge() {
+	rows := m.Rows
+	*m.Comparison = *judge.Comparison(*m.Comparison)
+	m.Rows = append(rows[:0], m.Rows...)
 }

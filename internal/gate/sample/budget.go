@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/boardbench/boardbench/internal/gate/build"
-	"github.com/boardbench/boardbench/internal/gate/verdict"
+	"github.com/boardbench/boardbench/internal/gate/judge"
 )
 
 func (s *Sampler) left() time.Duration { return time.Until(s.Deadline) }
@@ -28,7 +28,7 @@ func (s *Sampler) linkTime(p *build.Package) time.Duration {
 
 // lacks returns how many more link orders r needs before it could be found slower.
 func (s *Sampler) lacks(r *Row) int {
-	return max(verdict.MinOrders(s.Judge.Family)-len(r.samples.Old), 0)
+	return judge.RuleOf(s.Judge).Lacks(r.samples)
 }
 
 // timeToJudge is the least time in which all of rows could get a verdict.
@@ -100,7 +100,7 @@ func (s *Sampler) choose(active []*Row) []*Row {
 	// More pairs are worth taking while they cost little beside linking. They are worth
 	// more to a row whose figures stray beyond the threshold, as a median of three drops an outlier.
 	s.addPairs(rows, linking/2)
-	s.addPairs(slices.DeleteFunc(slices.Clone(rows), func(r *Row) bool { return s.lacks(r) > 0 || !s.Judge.Strays(&r.samples) }), 3*linking/2)
+	s.addPairs(slices.DeleteFunc(slices.Clone(rows), func(r *Row) bool { return s.lacks(r) > 0 || !judge.RuleOf(s.Judge).ExceedsThreshold(r.samples) }), 3*linking/2)
 	return rows
 }
 

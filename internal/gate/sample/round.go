@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/boardbench/boardbench/internal/gate/judge"
 	"github.com/boardbench/boardbench/internal/gate/verdict"
 )
 
@@ -16,7 +17,7 @@ func (s *Sampler) round(ctx context.Context, rows []*Row) error {
 	const tasksForALane = 6
 	count := (tasksForALane*len(s.Lanes) + len(rows) - 1) / len(rows)
 	for _, r := range rows {
-		count = min(count, verdict.UntilNextLook(&r.samples), cmp.Or(s.lacks(r), count), 2*len(s.Lanes))
+		count = min(count, judge.UntilNextLook(r.samples), cmp.Or(s.lacks(r), count), 2*len(s.Lanes))
 	}
 	linkOrders, err := s.link(ctx, rows, count)
 	if err != nil {
@@ -74,6 +75,6 @@ func (s *Sampler) add(r *Row, b block, took time.Duration) {
 	}
 	r.Result.Samples = &r.samples
 	if !r.failed {
-		s.Judge.Settle(&r.samples)
+		r.samples.Settled = judge.RuleOf(s.Judge).Settled(r.samples)
 	}
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/boardbench/boardbench/internal/cli/ui"
 	"github.com/boardbench/boardbench/internal/gate/build"
 	"github.com/boardbench/boardbench/internal/gate/harness"
+	"github.com/boardbench/boardbench/internal/gate/judge"
 	"github.com/boardbench/boardbench/internal/gate/probe"
 	"github.com/boardbench/boardbench/internal/gate/verdict"
 )
@@ -144,7 +145,7 @@ func (s *Sampler) sizeAlone(ctx context.Context, r *Row) error {
 
 func (s *Sampler) checkAllocations(ctx context.Context, rows []*Row) error {
 	for _, r := range rows {
-		if !r.failed && s.Iterations == 0 && r.samples.LongerOld == nil && s.Judge.AllocatesMore(&r.samples) && 3*verdict.Longer*r.Cost < s.left() {
+		if !r.failed && s.Iterations == 0 && r.samples.LongerOld == nil && judge.RuleOf(s.Judge).AllocatesMore(r.samples) && 3*verdict.Longer*r.Cost < s.left() {
 			if err := s.takeLonger(ctx, r); err != nil {
 				return err
 			}

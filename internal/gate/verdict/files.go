@@ -55,7 +55,7 @@ func FromFiles(before, after *benchfile.File, only benchfile.Pattern) (*Comparis
 
 // examples shows how the sides' rows differ, which may be in a setting alone.
 func (c *Comparison) examples() string {
-	added, removed := c.filter(func(r Row) bool { return r.Verdict == Added }), c.filter(func(r Row) bool { return r.Verdict == Removed })
+	added, removed := c.Filter(func(r Row) bool { return r.Verdict == Added }), c.Filter(func(r Row) bool { return r.Verdict == Removed })
 	if len(added) == 0 || len(removed) == 0 {
 		return ""
 	}
@@ -125,7 +125,7 @@ func timedSamples(results []*benchfmt.Result) (blocks [][]Sample) {
 				s.Set(v.Unit, v.Value)
 			}
 		}
-		if s.Ns, _ = benchfile.Value(r, timeUnit); s.Ns > 0 && !math.IsInf(s.Ns, 0) {
+		if s.Ns, _ = benchfile.Value(r, TimeUnit); s.Ns > 0 && !math.IsInf(s.Ns, 0) {
 			blocks = append(blocks, []Sample{s})
 		}
 	}

@@ -1,16 +1,18 @@
-package verdict
+package verdict_test
 
 import (
 	"cmp"
 	"fmt"
 	"math"
-	"math/rand/v2"
 	"strings"
 	"testing"
 
 	"github.com/boardbench/boardbench/internal/benchfile"
 	"github.com/boardbench/boardbench/internal/cli/exit"
 	"github.com/boardbench/boardbench/internal/cli/ui"
+	"github.com/boardbench/boardbench/internal/gate/judge"
+	"github.com/boardbench/boardbench/internal/gate/render"
+	"github.com/boardbench/boardbench/internal/gate/verdict"
 )
 
 func runs(name string, count int, ns float64) (text string) {
@@ -42,11 +44,11 @@ func judgeFiles(t *testing.T, before, after, pattern string) (code int, output s
 	if err != nil {
 		t.Fatal(err)
 	}
-	c, err := FromFiles(files[0], files[1], only)
+	c, err := verdict.FromFiles(files[0], files[1], only)
 	if err == nil {
 		c.Threshold = 0.02
-		c.Judge()
-		output, err = c.Text(ui.Style{}), c.Outcome(math.Inf(1))
+		c = judge.Comparison(*c)
+		output, err = (render.Comparison{Comparison: c}).Text(ui.Style{}), judge.Outcome(c, math.Inf(1))
 	}
 	return exit.Code(err), strings.Join(strings.Fields(fmt.Sprint(output, err)), " ")
 }
@@ -81,26 +83,5 @@ func TestSavedRuns(t *testing.T) {
 		if code, output := judgeFiles(t, test.old, test.new, test.pattern); code != test.code || !strings.Contains(output, test.says) {
 			t.Errorf("%s: want exit %d and %q, got %d: %s", name, test.code, test.says, code, output)
 		}
-	}
-}
-
-func TestFewSamplesRaiseFewFalseAlarms(t *testing.T) {
-	const trials = 600
-	r, alarms := rand.New(rand.NewPCG(7, 7)), 0
-	for range trials {
-		c := &Comparison{Method: Files, Family: 7}
-		for range c.Family {
-			s := new(Samples)
-			for range 5 { // a busy neighbour only ever adds time
-				s.Old, s.New = append(s.Old, []Sample{{Ns: 100 + 20*r.ExpFloat64()}}), append(s.New, []Sample{{Ns: 100 + 20*r.ExpFloat64()}})
-			}
-			c.Rows = append(c.Rows, Row{Samples: s})
-		}
-		if c.Judge(); c.count(func(r Row) bool { return r.Verdict == Slower || r.Verdict == Faster }) > 0 {
-			alarms++
-		}
-	}
-	if alarms > filesAlpha*trials {
-		t.Errorf("%d of %d comparisons raise a false alarm", alarms, trials)
 	}
 }

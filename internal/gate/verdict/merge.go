@@ -126,8 +126,8 @@ func readText(path string) ([]byte, error) {
 
 func (c *Comparison) validate() error {
 	switch {
-	case c.Version > version:
-		return fmt.Errorf("its format is version %d, and this boardbench knows only up to %d", c.Version, version)
+	case c.Version > Version:
+		return fmt.Errorf("its format is version %d, and this boardbench knows only up to %d", c.Version, Version)
 	case c.Version < 1 || c.Method != Paired && c.Method != Files:
 		return errors.New("not the output of compare --format json")
 	case c.Shard.Index < 1 || c.Shard.Index > c.Shard.Count:

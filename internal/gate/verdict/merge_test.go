@@ -1,23 +1,29 @@
-package verdict
+package verdict_test
 
 import (
 	"encoding/json"
-	"math/rand/v2"
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/boardbench/boardbench/internal/benchfile"
+	"github.com/boardbench/boardbench/internal/gate/judge"
+	"github.com/boardbench/boardbench/internal/gate/verdict"
 	"github.com/boardbench/boardbench/internal/testenv"
 )
 
 func TestMergeRefusesAMissingOrRepeatedRow(t *testing.T) {
-	whole := simulate(rand.New(rand.NewPCG(7, 7)), 0, 0, 0)
-	rows := slices.Concat(whole.Rows, []Row{{ID: ID{Name: "far"}, Verdict: Same, Untouched: true}})
-	roster := []ID{rows[0].ID, rows[1].ID, rows[2].ID, rows[3].ID}
+	whole := &verdict.Comparison{Version: verdict.Version, Method: verdict.Paired, Family: 3}
+	one := [][]verdict.Sample{{{Ns: 1}}}
+	for i := range whole.Family {
+		whole.Rows = append(whole.Rows, verdict.Row{ID: verdict.ID{Name: fmt.Sprint(i)}, Samples: &verdict.Samples{Old: one, New: one}})
+	}
+	rows := slices.Concat(whole.Rows, []verdict.Row{{ID: verdict.ID{Name: "far"}, Verdict: verdict.Same, Untouched: true}})
+	roster := []verdict.ID{rows[0].ID, rows[1].ID, rows[2].ID, rows[3].ID}
 	for _, test := range []struct {
-		second []Row
-		roster []ID
+		second []verdict.Row
+		roster []verdict.ID
 		want   string
 	}{
 		{rows[2:], roster, ""},
@@ -26,16 +32,16 @@ func TestMergeRefusesAMissingOrRepeatedRow(t *testing.T) {
 		{rows[3:], nil, "3 rows were to be sampled, and 2 were"}, // shards without a roster
 	} {
 		var paths []string
-		for i, part := range [][]Row{rows[:2], test.second} {
+		for i, part := range [][]verdict.Row{rows[:2], test.second} {
 			shard := *whole
-			shard.Shard, shard.Rows, shard.Roster = &Shard{i + 1, 2}, part, test.roster
+			shard.Shard, shard.Rows, shard.Roster = &verdict.Shard{Index: i + 1, Count: 2}, part, test.roster
 			text, err := json.Marshal(shard)
 			if err != nil {
 				t.Fatal(err)
 			}
 			paths = append(paths, testenv.Write(t, t.TempDir(), "shard.json", string(text)))
 		}
-		if _, err := Merge(paths); (err == nil) != (test.want == "") || (err != nil && !strings.Contains(err.Error(), test.want)) {
+		if _, err := verdict.Merge(paths); (err == nil) != (test.want == "") || (err != nil && !strings.Contains(err.Error(), test.want)) {
 			t.Errorf("got %v, want %q", err, test.want)
 		}
 	}
@@ -43,23 +49,48 @@ func TestMergeRefusesAMissingOrRepeatedRow(t *testing.T) {
 
 // Release 9a5c0fb wrote these files.
 func TestShardsOfTheFirstReleaseStillMerge(t *testing.T) {
-	c, err := Merge([]string{"testdata/released/2.json", "testdata/released/1.json"})
+	c, err := verdict.Merge([]string{"testdata/released/2.json", "testdata/released/1.json"})
 	if err != nil {
 		t.Fatal(err)
 	}
-	c.Judge()
-	if got, want := c.verdicts(), "Work:slower Added:added Steady:same Gone:removed"; got != want || !c.Regression {
+	c = judge.Comparison(*c)
+	if got, want := verdicts(c), "Work:slower Added:added Steady:same Gone:removed"; got != want || !c.Regression {
 		t.Errorf("got %s, want %s", got, want)
 	}
 	files, err := benchfile.ReadFiles([]string{"testdata/released/old.txt", "testdata/released/new.txt"}, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
-	saved, err := FromFiles(files[0], files[1], benchfile.Pattern{nil})
+	saved, err := verdict.FromFiles(files[0], files[1], benchfile.Pattern{nil})
 	if err != nil {
 		t.Fatal(err)
 	}
-	if saved.Judge(); saved.verdicts() != "Work-2:slower" {
-		t.Errorf("its samples give %s", saved.verdicts())
+	if saved = judge.Comparison(*saved); verdicts(saved) != "Work-2:slower" {
+		t.Errorf("its samples give %s", verdicts(saved))
+	}
+}
+
+func verdicts(c *verdict.Comparison) string {
+	var all []string
+	for _, row := range c.Rows {
+		all = append(all, fmt.Sprint(row.Name, ":", row.Verdict))
+	}
+	return strings.Join(all, " ")
+}
+
+// The files are real output of scripts/calibrate, in version 1 of the format,
+// which every later release must go on reading.
+func TestRecordedSamples(t *testing.T) {
+	for file, want := range map[string]string{
+		"planted.json":   "Sort:same Map:slower Format:inconclusive Hash:same Recurse:slower Allocate:inconclusive",
+		"unrelated.json": "Sort:inconclusive Map:same Format:same Hash:same Recurse:same Allocate:inconclusive",
+	} {
+		c, err := verdict.Merge([]string{"testdata/" + file})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if c = judge.Comparison(*c); verdicts(c) != want || c.Regression != strings.Contains(want, "slower") {
+			t.Errorf("%s: got %s, regression %v", file, verdicts(c), c.Regression)
+		}
 	}
 }

@@ -1,13 +1,5 @@
 package verdict
 
-import (
-	"cmp"
-	"math"
-	"slices"
-
-	"github.com/boardbench/boardbench/internal/gate/stats"
-)
-
 // A Clock is what timed a row.
 type Clock string
 
@@ -17,8 +9,12 @@ const (
 	CPUClock  Clock = "cpu"  // the sides ran at once on one CPU, each by its own clock
 )
 
-// Longer is how many times larger N is in a row's longer samples.
-const Longer = 4
+const (
+	// Longer is how many times larger N is in a row's longer samples.
+	Longer = 4
+	// MaxOrders is the number of link orders at which sampling ends, whatever the budget.
+	MaxOrders = 256
+)
 
 // Samples are a row's measurements in blocks, a block being the unit of the
 // test. With Paired a block is a link order, and Old[k][i] was taken with or next
@@ -44,19 +40,19 @@ type Sample struct {
 
 // The units that go test reports by itself.
 const (
-	timeUnit   = "ns/op"
-	allocsUnit = "allocs/op"
-	bytesUnit  = "B/op"
+	TimeUnit   = "ns/op"
+	AllocsUnit = "allocs/op"
+	BytesUnit  = "B/op"
 )
 
 // Set gives s a figure, in a unit as benchmarks print it.
 func (s *Sample) Set(unit string, value float64) {
 	switch unit {
-	case timeUnit:
+	case TimeUnit:
 		s.Ns = value
-	case allocsUnit:
+	case AllocsUnit:
 		s.Allocs = &value
-	case bytesUnit:
+	case BytesUnit:
 		s.Bytes = &value
 	default:
 		if s.Custom == nil {
@@ -69,82 +65,13 @@ func (s *Sample) Set(unit string, value float64) {
 // Get is the reverse of Set.
 func (s Sample) Get(unit string) (value float64, ok bool) {
 	switch {
-	case unit == timeUnit:
+	case unit == TimeUnit:
 		return s.Ns, s.Ns > 0
-	case unit == allocsUnit && s.Allocs != nil:
+	case unit == AllocsUnit && s.Allocs != nil:
 		return *s.Allocs, true
-	case unit == bytesUnit && s.Bytes != nil:
+	case unit == BytesUnit && s.Bytes != nil:
 		return *s.Bytes, true
 	}
 	value, ok = s.Custom[unit]
 	return value, ok
-}
-
-// medianOf returns the median of a unit over the samples that have it.
-func medianOf(samples []Sample, unit string) (float64, bool) {
-	var values []float64
-	for _, sample := range samples {
-		if value, ok := sample.Get(unit); ok {
-			values = append(values, value)
-		}
-	}
-	if len(values) == 0 {
-		return 0, false
-	}
-	return stats.Median(values), true
-}
-
-// byBlock returns the median of a unit in each block that has it.
-func byBlock(blocks [][]Sample, unit string) (medians []float64) {
-	for _, block := range blocks {
-		if median, ok := medianOf(block, unit); ok {
-			medians = append(medians, median)
-		}
-	}
-	return medians
-}
-
-func (s *Samples) medians(unit string) *Medians {
-	before, after := byBlock(s.Old, unit), byBlock(s.New, unit)
-	if before == nil || after == nil {
-		return nil
-	}
-	return &Medians{stats.Median(before), stats.Median(after)}
-}
-
-// logRatios gives one figure for each link order. Its samples share the link order's
-// luck, so counting each of them would overstate the evidence.
-func (s *Samples) logRatios() (ratios []float64) {
-	for k := range s.Old {
-		if s.Clock != CPUClock {
-			ratios = append(ratios, math.Log(fastest(s.New[k])/fastest(s.Old[k])))
-			continue
-		}
-		var pairs []float64 // each has shared its noise
-		for i := range s.Old[k] {
-			pairs = append(pairs, math.Log(s.New[k][i].Ns/s.Old[k][i].Ns))
-		}
-		ratios = append(ratios, stats.Median(pairs))
-	}
-	return ratios
-}
-
-// fastest returns a block's least time. A busy neighbour only ever adds time,
-// so of samples taken apart, that one says most about the code.
-func fastest(block []Sample) float64 {
-	return slices.MinFunc(block, func(a, b Sample) int { return cmp.Compare(a.Ns, b.Ns) }).Ns
-}
-
-func fastestOfEach(blocks [][]Sample) (times []float64) {
-	for _, block := range blocks {
-		times = append(times, fastest(block))
-	}
-	return times
-}
-
-func logs(values []float64) (logarithms []float64) {
-	for _, value := range values {
-		logarithms = append(logarithms, math.Log(value))
-	}
-	return logarithms
 }

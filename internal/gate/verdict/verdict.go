@@ -1,6 +1,5 @@
-// Package verdict judges benchmark samples from before and after a change.
-// It runs nothing, so the same samples always give the same verdict.
-// docs/verdicts.md explains the rules.
+// Package verdict has the JSON schema of a comparison, and reads comparisons from saved files.
+// Package judge fills in the verdicts, and package render shows them.
 package verdict
 
 import (
@@ -10,8 +9,8 @@ import (
 	"github.com/boardbench/boardbench/internal/benchfile"
 )
 
-// version is that of the JSON form of a Comparison.
-const version = 1
+// Version is that of the JSON form of a Comparison.
+const Version = 1
 
 // A Method says how the samples were taken.
 type Method string
@@ -22,7 +21,7 @@ const (
 	Files  Method = "files"   // one side after the other, by someone else
 )
 
-// A Comparison is samples and, after Judge, their verdict.
+// A Comparison is samples and, once judged, their verdict.
 type Comparison struct {
 	Version    int      `json:"version"`
 	Regression bool     `json:"regression"`
@@ -31,7 +30,8 @@ type Comparison struct {
 	New        string   `json:"new"`
 	Threshold  float64  `json:"threshold"` // a fraction: 0.02 is 2%
 	Confidence float64  `json:"confidence"`
-	Family     int      `json:"family"` // the rows to be sampled, in all shards together
+	Family     int      `json:"family"`          // the rows to be sampled, in all shards together
+	Quick      bool     `json:"quick,omitempty"` // the reference runs were left out
 	Shard      *Shard   `json:"shard,omitempty"`
 	Warnings   []string `json:"warnings,omitempty"`
 	Failures   []string `json:"failures,omitempty"`  // of saved runs
@@ -53,6 +53,14 @@ func (c *Comparison) Warn(warning string) {
 		c.Warnings = append(c.Warnings, warning)
 	}
 }
+
+// Filter returns a copy of the rows for which keep is true.
+func (c *Comparison) Filter(keep func(Row) bool) []Row {
+	return slices.DeleteFunc(slices.Clone(c.Rows), func(r Row) bool { return !keep(r) })
+}
+
+// Count returns the number of rows for which counts is true.
+func (c *Comparison) Count(counts func(Row) bool) int { return len(c.Filter(counts)) }
 
 // A Shard is part Index, counted from 1, of Count.
 type Shard struct {
@@ -94,6 +102,13 @@ type Row struct {
 	Accepted  string  `json:"accepted_by,omitempty"` // the commit that says its regression is intended
 	Note      string  `json:"note,omitempty"`
 
+	// The reference run, which runs each side as go test -bench would, checks the short samples.
+	Reference    *Medians `json:"reference_ns_per_op,omitempty"`
+	Unchecked    bool     `json:"unchecked,omitempty"`            // the budget ended before the reference run covered it
+	Replanned    bool     `json:"replanned,omitempty"`            // it was sampled in another way; Note says how and why
+	TouchedLate  bool     `json:"touched_in_reference,omitempty"` // only the reference run found it touched, so Family leaves it out
+	UnstableName bool     `json:"unstable_name,omitempty"`        // its name differs between runs; Note says why
+
 	Clock      Clock               `json:"clock,omitempty"`
 	Time       *Medians            `json:"ns_per_op,omitempty"`
 	Change     *float64            `json:"change,omitempty"` // a fraction: 0.05 is 5% slower
@@ -113,7 +128,7 @@ func (r Row) Regression() bool { return r.Worsened() && r.Accepted == "" }
 
 // Worsened reports whether r got worse, on purpose or not.
 func (r Row) Worsened() bool {
-	return r.Verdict == Slower || r.AllocsRose || slices.ContainsFunc(r.Units, UnitChange.regression)
+	return r.Verdict == Slower || r.AllocsRose || slices.ContainsFunc(r.Units, UnitChange.Regression)
 }
 
 // Medians are a figure before and after.
@@ -121,3 +136,21 @@ type Medians struct {
 	Old float64 `json:"old"`
 	New float64 `json:"new"`
 }
+
+// The verdicts on a custom unit that moved. Otherwise it is Same or Inconclusive.
+const (
+	Better  Verdict = "better"
+	Worse   Verdict = "worse"
+	Changed Verdict = "changed" // and nothing says which way is better
+)
+
+// A UnitChange is what became of a custom unit, or of MB/s.
+type UnitChange struct {
+	Unit string `json:"unit"`
+	Medians
+	Verdict Verdict `json:"verdict"`
+	Gated   bool    `json:"gated,omitempty"`
+}
+
+// Regression reports whether u counts against the change.
+func (u UnitChange) Regression() bool { return u.Gated && u.Verdict == Worse }

@@ -1,15 +1,19 @@
-package verdict
+package judge
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/boardbench/boardbench/internal/gate/verdict"
+)
 
 // AllocatesMore reports a steady rise in allocations, or in their bytes.
-func (c *Comparison) AllocatesMore(s *Samples) bool {
+func (r Rule) AllocatesMore(s verdict.Samples) bool {
 	// Counts hardly vary, so they need no threshold.
-	return s.rose(allocsUnit, 0) || s.rose(bytesUnit, c.Threshold)
+	return rose(s, verdict.AllocsUnit, 0) || rose(s, verdict.BytesUnit, r.Threshold)
 }
 
-func (s *Samples) rose(unit string, threshold float64) bool {
-	m := s.medians(unit)
+func rose(s verdict.Samples, unit string, threshold float64) bool {
+	m := medians(s, unit)
 	if m == nil || !steadyRise(byBlock(s.Old, unit), byBlock(s.New, unit)) || m.New <= m.Old*(1+threshold) {
 		return false
 	}
@@ -20,7 +24,7 @@ func (s *Samples) rose(unit string, threshold float64) bool {
 	}
 	// What is allocated once is spread thinner over a longer run, and drops out
 	// of the rise for each further op. Figures are rounded down to whole numbers.
-	forEachOp := (Longer*(longNew-longOld) - (m.New - m.Old)) / (Longer - 1)
+	forEachOp := (verdict.Longer*(longNew-longOld) - (m.New - m.Old)) / (verdict.Longer - 1)
 	return forEachOp > max(0.5, threshold*longOld/2)
 }
 
@@ -47,4 +51,19 @@ func lowest(values []float64) float64 { return slices.Sorted(slices.Values(value
 
 func highest(values []float64) float64 {
 	return slices.Sorted(slices.Values(values))[len(values)-1-len(values)/10]
+}
+
+// Savings returns the falls in a judged row's allocations: rises, with the sides changed over.
+func (r Rule) Savings(row verdict.Row) (changes []verdict.UnitChange) {
+	if row.Samples == nil {
+		return nil
+	}
+	reversed := verdict.Samples{Old: row.Samples.New, New: row.Samples.Old}
+	if rose(reversed, verdict.AllocsUnit, 0) {
+		changes = append(changes, verdict.UnitChange{Unit: verdict.AllocsUnit, Medians: *row.Allocs, Verdict: verdict.Better})
+	}
+	if rose(reversed, verdict.BytesUnit, r.Threshold) {
+		changes = append(changes, verdict.UnitChange{Unit: verdict.BytesUnit, Medians: *row.Bytes, Verdict: verdict.Better})
+	}
+	return changes
 }

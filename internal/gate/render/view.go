@@ -1,4 +1,4 @@
-package verdict
+package render
 
 import (
 	"fmt"
@@ -9,15 +9,17 @@ import (
 	"strconv"
 
 	"github.com/boardbench/boardbench/internal/cli/ui"
+	"github.com/boardbench/boardbench/internal/gate/judge"
+	"github.com/boardbench/boardbench/internal/gate/verdict"
 )
 
 // A view makes the tables and sentences that every format shows.
 type view struct {
-	*Comparison
+	Comparison
 	prefixes map[string]string // as much of each package as tells rows apart
 }
 
-func newView(c *Comparison) view {
+func newView(c Comparison) view {
 	v := view{c, map[string]string{}}
 	sharing := map[string]int{}
 	for _, row := range c.Rows {
@@ -36,22 +38,24 @@ func newView(c *Comparison) view {
 	return v
 }
 
-func (v view) label(row Row) string { return v.prefixes[row.Package] + row.Name }
+func (v view) label(row verdict.Row) string { return v.prefixes[row.Package] + row.Name }
 
 func (v view) untouchedTable() *ui.Table {
 	t := ui.NewTable("benchmark", "verdict")
-	for _, row := range v.filter(func(r Row) bool { return r.Untouched }) {
+	for _, row := range v.Filter(func(r verdict.Row) bool { return r.Untouched }) {
 		t.AddColored(ui.Faint, v.label(row), string(untouched))
 	}
 	return t
 }
 
 // Table shows judged rows as a Comparison does.
-func Table(rows ...Row) *ui.Table { return newView(&Comparison{Rows: rows}).timeTable(rows) }
+func Table(rows ...verdict.Row) *ui.Table {
+	return newView(Comparison{&verdict.Comparison{Rows: rows}}).timeTable(rows)
+}
 
-func (v view) timeTable(rows []Row) *ui.Table {
+func (v view) timeTable(rows []verdict.Row) *ui.Table {
 	const clockColumn = 5
-	oneClock := !v.uses(CPUClock) || !v.uses(WallClock)
+	oneClock := !v.uses(verdict.CPUClock) || !v.uses(verdict.WallClock)
 	columns := func(cells ...string) []string {
 		if oneClock {
 			return slices.Delete(cells, clockColumn, clockColumn+1)
@@ -61,29 +65,32 @@ func (v view) timeTable(rows []Row) *ui.Table {
 	t := ui.NewTable(columns("benchmark", "old>", "new>", "change>", "interval>", "clock", "verdict")...)
 	for _, row := range rows {
 		if row.Time == nil {
-			t.Add(columns(v.label(row), "", "", "", "", "", string(row.shown()))...)
+			t.Add(columns(v.label(row), "", "", "", "", "", string(shownAs(row)))...)
 			continue
 		}
-		interval, verdict, color := "?", string(row.Verdict), ui.Plain
+		interval, result, color := "?", string(row.Verdict), ui.Plain
 		if row.Interval != nil {
-			interval = fmt.Sprintf("%+.1f..%+.1f%%", percentDown(row.Interval.Low), percentUp(row.Interval.High))
+			interval = fmt.Sprintf("%+.1f..%+.1f%%", percentDown(row.Interval.Low), judge.PercentUp(row.Interval.High))
 		}
 		if row.AllocsRose {
-			verdict += " +allocs"
+			result += " +allocs"
 		}
 		if row.Worsened() && row.Accepted != "" {
-			verdict += ", accepted"
+			result += ", accepted"
 		}
 		if row.Regression() {
 			color = ui.Red
-		} else if row.Verdict == Faster {
+		} else if row.Verdict == verdict.Faster {
 			color = ui.Green
 		}
-		t.AddColored(color, columns(v.label(row), ui.Time(row.Time.Old), ui.Time(row.Time.New), percent(*row.Change), interval, string(row.Clock), verdict)...)
-		t.Rows[len(t.Rows)-1].Below = row.Why.Text()
+		t.AddColored(color, columns(v.label(row), ui.Time(row.Time.Old), ui.Time(row.Time.New), percent(*row.Change), interval, string(row.Clock), result)...)
+		t.Rows[len(t.Rows)-1].Below = whyText(row.Why)
 	}
 	return t
 }
+
+// percentDown rounds as judge.PercentUp does, the other way.
+func percentDown(fraction float64) float64 { return math.Floor(1000*fraction+1e-9)/10 + 0 }
 
 func percent(fraction float64) string {
 	return fmt.Sprintf("%+.1f%%", math.Round(1000*fraction)/10+0) // adding 0 turns -0 into 0
@@ -93,38 +100,23 @@ func percent(fraction float64) string {
 func (v view) unitTable() *ui.Table {
 	t := ui.NewTable("benchmark", "unit", "old>", "new>", "change>", "verdict")
 	for _, row := range v.Rows {
-		for _, u := range slices.Concat(v.savings(row), row.Units) {
-			change, verdict, color := "", string(u.Verdict), ui.Plain
+		for _, u := range slices.Concat(judge.RuleOf(v.Comparison.Comparison).Savings(row), row.Units) {
+			change, result, color := "", string(u.Verdict), ui.Plain
 			if u.Old != 0 {
 				change = percent((u.New - u.Old) / math.Abs(u.Old))
 			}
 			if u.Gated {
-				verdict += ", gated"
+				result += ", gated"
 			}
-			if u.regression() {
+			if u.Regression() {
 				color = ui.Red
 			}
-			if u.shown() {
-				t.AddColored(color, v.label(row), u.Unit, figure(u.Old), figure(u.New), change, verdict)
+			if worthShowing(u) {
+				t.AddColored(color, v.label(row), u.Unit, figure(u.Old), figure(u.New), change, result)
 			}
 		}
 	}
 	return t
-}
-
-// savings returns the falls in a row's allocations: rises, with the sides changed over.
-func (v view) savings(row Row) (changes []UnitChange) {
-	if row.Samples == nil {
-		return nil
-	}
-	reversed := &Samples{Old: row.Samples.New, New: row.Samples.Old}
-	if reversed.rose(allocsUnit, 0) {
-		changes = append(changes, UnitChange{Unit: allocsUnit, Medians: *row.Allocs, Verdict: Better})
-	}
-	if reversed.rose(bytesUnit, v.Threshold) {
-		changes = append(changes, UnitChange{Unit: bytesUnit, Medians: *row.Bytes, Verdict: Better})
-	}
-	return changes
 }
 
 // figure has the four digits that go test prints, or all of a whole number.
@@ -144,11 +136,11 @@ func (v view) remarks() (remarks []string) {
 		switch name := v.label(row); {
 		case row.AllocsRose:
 			remarks = append(remarks, "More allocations: "+name+" went "+allocationRises(row)+".")
-		case row.Verdict == Added:
+		case row.Verdict == verdict.Added:
 			remarks = append(remarks, "Added: "+name)
-		case row.Verdict == Removed:
+		case row.Verdict == verdict.Removed:
 			remarks = append(remarks, "Removed: "+name)
-		case row.Verdict == NotCompared:
+		case row.Verdict == verdict.NotCompared:
 			remarks = append(remarks, fmt.Sprintf("Not compared: %s: %s.", name, row.Note))
 		}
 	}
@@ -163,21 +155,25 @@ func (v view) unmovedUnits() []string {
 	shown := map[string]bool{}
 	for _, row := range v.Rows {
 		for _, u := range row.Units {
-			shown[u.Unit] = shown[u.Unit] || u.shown()
+			shown[u.Unit] = shown[u.Unit] || worthShowing(u)
 		}
 	}
 	maps.DeleteFunc(shown, func(_ string, shown bool) bool { return shown })
 	return slices.Sorted(maps.Keys(shown))
 }
 
-func allocationRises(row Row) (text string) {
-	for i, m := range []*Medians{row.Allocs, row.Bytes} {
+func allocationRises(row verdict.Row) (text string) {
+	for i, m := range []*verdict.Medians{row.Allocs, row.Bytes} {
 		if m != nil && m.New != m.Old {
 			if text != "" {
 				text += ", and "
 			}
-			text += fmt.Sprintf("from %s to %s %s", figure(m.Old), figure(m.New), []string{allocsUnit, bytesUnit}[i])
+			text += fmt.Sprintf("from %s to %s %s", figure(m.Old), figure(m.New), []string{verdict.AllocsUnit, verdict.BytesUnit}[i])
 		}
 	}
 	return text
+}
+
+func worthShowing(u verdict.UnitChange) bool {
+	return u.Verdict != verdict.Same && (u.Verdict != verdict.Inconclusive || u.Gated)
 }

@@ -1,4 +1,5 @@
-package verdict
+// Package render shows a judged comparison as text or Markdown.
+package render
 
 import (
 	"fmt"
@@ -6,16 +7,20 @@ import (
 	"strings"
 
 	"github.com/boardbench/boardbench/internal/cli/ui"
+	"github.com/boardbench/boardbench/internal/gate/verdict"
 )
 
+// A Comparison shows the judged comparison that it embeds, and has the same JSON.
+type Comparison struct{ *verdict.Comparison }
+
 // Text returns c for a terminal.
-func (c *Comparison) Text(style ui.Style) string {
-	verdict, tally := c.Headline()
-	headline := style.Paint(ui.Bold, ui.Clean(verdict+": "+tally+".")) + "\n"
+func (c Comparison) Text(style ui.Style) string {
+	title, tally := c.Headline()
+	headline := style.Paint(ui.Bold, ui.Clean(title+": "+tally+".")) + "\n"
 	sections := []string{headline}
 	v := newView(c)
 	for _, table := range []*ui.Table{
-		v.untouchedTable(), v.timeTable(c.filter(func(r Row) bool { return r.Samples != nil })), v.unitTable(),
+		v.untouchedTable(), v.timeTable(c.Filter(func(r verdict.Row) bool { return r.Samples != nil })), v.unitTable(),
 	} {
 		if len(table.Rows) > 0 {
 			sections = append(sections, table.Text(style))
@@ -42,21 +47,21 @@ func (c *Comparison) Text(style ui.Style) string {
 }
 
 // Markdown returns c for a pull request: the verdict first, and unchanged rows folded.
-func (c *Comparison) Markdown() string {
+func (c Comparison) Markdown() string {
 	var out strings.Builder
-	verdict, tally := c.Headline()
-	fmt.Fprintf(&out, "## %s\n\n%s.\n\n", verdict, ui.EscapeMarkdown(tally))
+	title, tally := c.Headline()
+	fmt.Fprintf(&out, "## %s\n\n%s.\n\n", title, ui.EscapeMarkdown(tally))
 	v := newView(c)
-	changed := func(r Row) bool { return r.Worsened() || r.Verdict == Faster }
+	changed := func(r verdict.Row) bool { return r.Worsened() || r.Verdict == verdict.Faster }
 	for _, table := range []*ui.Table{
-		v.timeTable(slices.Concat(c.filter(Row.Worsened), c.filter(func(r Row) bool { return changed(r) && !r.Worsened() }))), v.unitTable(),
+		v.timeTable(slices.Concat(c.Filter(verdict.Row.Worsened), c.Filter(func(r verdict.Row) bool { return changed(r) && !r.Worsened() }))), v.unitTable(),
 	} {
 		if len(table.Rows) > 0 {
 			out.WriteString(table.Markdown() + "\n")
 		}
 	}
-	for _, row := range c.filter(func(r Row) bool { return r.Why != nil }) {
-		fmt.Fprintf(&out, "#### %s, in one op\n\n%s\n", ui.EscapeMarkdown(v.label(row)), row.Why.Markdown())
+	for _, row := range c.Filter(func(r verdict.Row) bool { return r.Why != nil }) {
+		fmt.Fprintf(&out, "#### %s, in one op\n\n%s\n", ui.EscapeMarkdown(v.label(row)), WhyMarkdown(row.Why))
 	}
 	if remarks := v.remarks(); len(remarks) > 0 {
 		out.WriteString("#### Remarks\n\n")
@@ -69,10 +74,10 @@ func (c *Comparison) Markdown() string {
 		out.WriteString("> " + ui.EscapeMarkdown(warning) + "\n\n")
 	}
 	out.WriteString(ui.EscapeMarkdown(c.method()) + "\n")
-	for _, shown := range []Verdict{Inconclusive, Same, untouched} {
+	for _, shown := range []verdict.Verdict{verdict.Inconclusive, verdict.Same, untouched} {
 		table := v.untouchedTable()
 		if shown != untouched {
-			table = v.timeTable(c.filter(func(r Row) bool { return r.shown() == shown && !changed(r) }))
+			table = v.timeTable(c.Filter(func(r verdict.Row) bool { return shownAs(r) == shown && !changed(r) }))
 		}
 		if len(table.Rows) > 0 {
 			fmt.Fprintf(&out, "\n<details><summary>%d %s</summary>\n\n%s\n</details>\n", len(table.Rows), shown, table.Markdown())
@@ -81,11 +86,11 @@ func (c *Comparison) Markdown() string {
 	return out.String()
 }
 
-func (c *Comparison) method() string {
+func (c Comparison) method() string {
 	text := fmt.Sprintf("Old is %s, new is %s. Intervals are %.0f%%, and the threshold is %.4g%%.", c.Old, c.New, 100*c.Confidence, 100*c.Threshold)
 	var linkOrders []int
 	for _, row := range c.Rows {
-		if row.Samples != nil && c.Method == Paired {
+		if row.Samples != nil && c.Method == verdict.Paired {
 			linkOrders = append(linkOrders, len(row.Samples.Old))
 		}
 	}
@@ -95,11 +100,13 @@ func (c *Comparison) method() string {
 			span = fmt.Sprint(fewest, " to ", span)
 		}
 		text += fmt.Sprintf(" Rows were sampled over %s link orders, by %s.", span, c.clocks())
-		if slices.ContainsFunc(c.Rows, func(r Row) bool { return r.Verdict == Inconclusive && len(r.Samples.Old) < MaxOrders }) {
+		if slices.ContainsFunc(c.Rows, func(r verdict.Row) bool {
+			return r.Verdict == verdict.Inconclusive && len(r.Samples.Old) < verdict.MaxOrders
+		}) {
 			text += " A larger --budget or a narrower --bench tightens inconclusive rows."
 		}
 	}
-	if slices.ContainsFunc(c.Rows, func(r Row) bool { return r.Untouched }) {
+	if slices.ContainsFunc(c.Rows, func(r verdict.Row) bool { return r.Untouched }) {
 		text += " Untouched rows run and read nothing that differs; --all samples them too."
 	}
 	if c.Shard != nil {
@@ -108,15 +115,15 @@ func (c *Comparison) method() string {
 	return text
 }
 
-func (c *Comparison) uses(clock Clock) bool {
-	return slices.ContainsFunc(c.Rows, func(r Row) bool { return r.Clock == clock })
+func (c Comparison) uses(clock verdict.Clock) bool {
+	return slices.ContainsFunc(c.Rows, func(r verdict.Row) bool { return r.Clock == clock })
 }
 
-func (c *Comparison) clocks() string {
+func (c Comparison) clocks() string {
 	switch {
-	case !c.uses(WallClock):
+	case !c.uses(verdict.WallClock):
 		return "the CPU clock"
-	case !c.uses(CPUClock):
+	case !c.uses(verdict.CPUClock):
 		return "the wall clock"
 	}
 	return "the CPU clock, or by the wall clock if they wait or run in parallel"

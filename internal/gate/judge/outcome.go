@@ -1,0 +1,76 @@
+package judge
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/boardbench/boardbench/internal/cli/exit"
+	"github.com/boardbench/boardbench/internal/cli/ui"
+	"github.com/boardbench/boardbench/internal/gate/verdict"
+)
+
+// Doubt returns the largest slowdown that some row leaves room for without being called slower.
+func Doubt(c *verdict.Comparison, ofUncompared bool) (most float64, row verdict.Row) {
+	for _, r := range c.Rows {
+		room := math.Inf(1)
+		if r.Interval != nil {
+			room = r.Interval.High
+		}
+		unknown := (r.Samples != nil && r.Verdict != verdict.Slower) || (ofUncompared && r.Verdict == verdict.NotCompared)
+		if unknown && r.Accepted == "" && room > most {
+			most, row = room, r
+		}
+	}
+	return most, row
+}
+
+// PercentUp rounds a bound up to a tenth of a percent, so that it never seems to say more than it does.
+func PercentUp(fraction float64) float64 { return math.Ceil(1000*fraction-1e-9)/10 + 0 }
+
+// Outcome returns the error that a judged comparison ends in, if any: a
+// finding, or why passing it would claim too much.
+func Outcome(c *verdict.Comparison, maxDoubt float64) error {
+	switch starved := c.Filter(func(r verdict.Row) bool { return r.Starved }); {
+	case len(c.Failures) > 0:
+		return errors.New(strings.Join(c.Failures, "\n"))
+	case c.Regression && (len(starved) == 0 || c.Method == verdict.Files):
+		return exit.Findingf("found a regression")
+	case len(starved) > 0:
+		return errors.New(shortfall(c, starved))
+	case c.Method == verdict.Files && c.Family == 0:
+		return errors.New("no row could be compared")
+	}
+	for _, unit := range c.Gates {
+		reports := func(r verdict.Row) bool {
+			return r.Untouched || slices.ContainsFunc(r.Units, func(u verdict.UnitChange) bool { return u.Unit == unit })
+		}
+		if c.Shard == nil && !slices.ContainsFunc(c.Rows, reports) {
+			return fmt.Errorf("no row reports the gated unit %s on both sides", unit)
+		}
+	}
+	switch doubt, row := Doubt(c, true); {
+	case doubt <= maxDoubt:
+		return nil
+	case math.IsInf(doubt, 1):
+		return fmt.Errorf("%s leaves room for a slowdown of any size, which is more than --max-doubt", row.Name)
+	default:
+		return fmt.Errorf("%s leaves room for a slowdown of %.1f%%, which is more than --max-doubt", row.Name, PercentUp(doubt))
+	}
+}
+
+func shortfall(c *verdict.Comparison, starved []verdict.Row) string {
+	var names []string
+	for _, row := range starved {
+		names = append(names, row.Name)
+	}
+	if c.Method == verdict.Files {
+		return fmt.Sprintf("there are too few samples to find any slowdown in %s (%s): save both runs with -count %d or more",
+			ui.Count(len(starved), "row"), ui.Some(names), RuleOf(c).countNeeded())
+	}
+	return fmt.Sprintf("the budget is too small for a verdict on %s (%s): give --budget %v or more, or narrow --bench",
+		ui.Count(len(starved), "row"), ui.Some(names), time.Duration(c.Needs)*time.Second)
+}
