@@ -86,6 +86,20 @@ func (p *program) spread(names []string) (functions map[string]bool) {
 	return p.follow(names, func(used string, isCall bool) bool { return isCall || !p.isCode[used] })
 }
 
+// usersOfSyscallOrC returns the functions that call C, or that refer to package
+// syscall, by themselves or through a variable.
+func (p *program) usersOfSyscallOrC() (functions map[string]bool) {
+	var names []string
+	for name, users := range p.users {
+		if name == "runtime.cgocall" || strings.HasPrefix(name, "syscall.") {
+			for _, user := range users {
+				names = append(names, user.name)
+			}
+		}
+	}
+	return p.follow(names, func(used string, _ bool) bool { return !p.isCode[used] })
+}
+
 // follow returns the functions among names, and among their users by any chain of uses that counts.
 func (p *program) follow(names []string, counts func(used string, isCall bool) bool) (functions map[string]bool) {
 	functions = map[string]bool{}

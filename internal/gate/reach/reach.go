@@ -75,13 +75,17 @@ func (c *Change) setTraps(ctx context.Context, before, after *build.Package) err
 		return fmt.Errorf("%s changed", c.files[i])
 	}
 
+	readers, err := c.unloggedReaders(ctx, after)
+	if err != nil {
+		return err
+	}
 	changed := current.spread(names)
 	c.Trapped = after.Binary + ".trapped"
 	trapped, err := setTraps(ctx, after, c.Trapped, func(function string) bool {
 		c.codeDiffers = c.codeDiffers || changed[function]
-		return changed[function] || c.couldReadUnseen(function, current)
+		return changed[function] || readers[function]
 	})
-	if errors.Is(err, errNoTraps) && len(changed) == 0 && !c.dataDiffers() {
+	if errors.Is(err, errNoTraps) && len(changed) == 0 && c.onlySourceDiffers() {
 		err = nil
 	}
 	if !trapped {
@@ -107,45 +111,48 @@ func builtAlike(before, after *build.Package) error {
 	return nil
 }
 
-// isLibrary reports whether the system's linker or loader may read path.
-func isLibrary(path string) bool {
-	return slices.Contains([]string{".a", ".o", ".so", ".dylib", ".dll", ".lib"}, filepath.Ext(path)) || strings.Contains(path, ".so.")
-}
-
-// couldReadUnseen reports whether function can read a changed file behind the back of package os.
-func (c *Change) couldReadUnseen(function string, p *program) bool {
-	if function == "syscall.forkExec" || function == "syscall.Exec" {
-		return len(c.files) > 0
+// unloggedReaders returns the functions that can read a changed file without package os, which logs it.
+func (c *Change) unloggedReaders(ctx context.Context, p *build.Package) (map[string]bool, error) {
+	startsProgram := len(c.files) > 0
+	readers := map[string]bool{"syscall.forkExec": startsProgram, "syscall.Exec": startsProgram}
+	if !slices.ContainsFunc(c.files, isData) {
+		return readers, nil
 	}
-	opensItself := slices.ContainsFunc([]string{"syscall.Open", "syscall.Openat", "syscall.openat"}, func(open string) bool {
-		return slices.Contains(p.users[open], use{function, true})
-	})
-	return (opensItself || function == "golang.org/x/sys/unix.openat" || strings.Contains(function, "._Cfunc_") || strings.Contains(function, "._C2func_")) && c.dataDiffers()
+	folders, err := p.Sources(ctx)
+	if err != nil {
+		return nil, err
+	}
+	nonStandard, err := readProgram(p, func(importPath string) bool { return folders[importPath] != "" })
+	if err != nil {
+		return nil, err
+	}
+	maps.Copy(readers, nonStandard.usersOfSyscallOrC())
+	return readers, nil
 }
 
-func (c *Change) dataDiffers() bool { return slices.ContainsFunc(c.files, isData) }
-
-func isData(path string) bool { return filepath.Ext(path) != ".go" || inTestdata(path) }
-
-func inTestdata(path string) bool {
-	return slices.Contains(strings.Split(path, string(filepath.Separator)), "testdata")
+func (c *Change) onlySourceDiffers() bool {
+	return !slices.ContainsFunc(c.files, func(path string) bool { return !isSource(path) })
 }
 
 // NeedsLongRuns reports whether a run of one op is too little to go by. It is
-// enough if only comments and documents changed, and it opened none of the copy's files.
+// enough if only comments and documents changed, unless it opened a file of the
+// copy with such a document's extension: a later op may then open the document.
 func (c *Change) NeedsLongRuns(run harness.Report) bool {
-	isDocument := func(path string) bool { return filepath.Ext(path) == ".md" && !inTestdata(path) }
-	opensFiles := slices.ContainsFunc(run.Files, func(access harness.Access) bool {
-		_, ours := tree.Below(c.root, access.Path)
-		return ours && access.Opened
+	opened := map[string]bool{} // by extension
+	for _, access := range run.Files {
+		if _, ours := tree.Below(c.root, access.Path); ours && access.Opened {
+			opened[filepath.Ext(access.Path)] = true
+		}
+	}
+	return c.codeDiffers || slices.ContainsFunc(c.files, func(path string) bool {
+		return isData(path) || isDocument(path) && opened[filepath.Ext(path)]
 	})
-	return c.codeDiffers || slices.ContainsFunc(c.files, func(path string) bool { return isData(path) && (opensFiles || !isDocument(path)) })
 }
 
 // ReadBy reports whether a run of Trapped may have read a file that differs.
 func (c *Change) ReadBy(run harness.Report) bool {
 	if !run.Watched {
-		return c.dataDiffers()
+		return !c.onlySourceDiffers()
 	}
 	for _, access := range run.Files {
 		for _, path := range append(tree.LinksOn(access.Path), filepath.Clean(access.Path), tree.Resolve(access.Path)) {
