@@ -19,16 +19,16 @@ import (
 type Func struct {
 	Name     string // as it is written, with "Benchmark"
 	External bool   // in the package whose name ends in _test
-	Twin     bool   // renamed, as the package itself has one of that name
+	Renamed  bool   // as the package itself has one of that name
 }
 
-// twinSuffix tells apart what go test would run and report under one name.
-const twinSuffix = "_external"
+// duplicateSuffix tells apart what go test would run and report under one name.
+const duplicateSuffix = "_external"
 
 // Compiled returns the name that the test binary knows f by.
 func (f Func) Compiled() string {
-	if f.Twin {
-		return f.Name + twinSuffix
+	if f.Renamed {
+		return f.Name + duplicateSuffix
 	}
 	return f.Name
 }
@@ -62,9 +62,9 @@ func (p *Package) findFuncs(l listed) error {
 	return nil
 }
 
-// SeparateTwins renames, in every version of one package, each external
+// RenameDuplicates renames, in every version of one package, each external
 // benchmark whose name any version uses twice.
-func SeparateTwins(versions ...*Package) error {
+func RenameDuplicates(versions ...*Package) error {
 	var twice []string
 	for _, p := range versions {
 		for _, f := range p.Funcs {
@@ -75,10 +75,10 @@ func SeparateTwins(versions ...*Package) error {
 	}
 	for _, p := range versions {
 		for i, f := range p.Funcs {
-			if !f.External || f.Twin || !slices.Contains(twice, f.Name) {
+			if !f.External || f.Renamed || !slices.Contains(twice, f.Name) {
 				continue
 			}
-			p.Funcs[i].Twin = true
+			p.Funcs[i].Renamed = true
 			for _, name := range p.externalTests {
 				if err := addSuffix(filepath.Join(p.Dir, name), f.Name); err != nil {
 					return err
@@ -104,7 +104,7 @@ func addSuffix(path, name string) error {
 		at, kind, text := tokens.Scan()
 		if kind == token.IDENT && text == name && previous != token.PERIOD {
 			end := file.Offset(at) + len(name)
-			renamed, done = slices.Concat(renamed, source[done:end], []byte(twinSuffix)), end
+			renamed, done = slices.Concat(renamed, source[done:end], []byte(duplicateSuffix)), end
 		}
 		previous = kind
 	}
@@ -118,7 +118,8 @@ func mentionsBenchmarks(dir string) (found bool) {
 	_ = filepath.WalkDir(dir, func(path string, _ fs.DirEntry, _ error) error {
 		if strings.HasSuffix(path, "_test.go") {
 			source, _ := os.ReadFile(path)
-			if found = bytes.Contains(source, []byte("\nfunc Benchmark")); found {
+			found = bytes.Contains(source, []byte("\nfunc Benchmark"))
+			if found {
 				return fs.SkipAll
 			}
 		}

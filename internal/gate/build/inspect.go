@@ -35,7 +35,7 @@ func (p *Package) CompileCounting(ctx context.Context, packages map[string]strin
 	return binary, err
 }
 
-// A Remark is something that the compiler says of its work.
+// A Remark is a diagnostic of the compiler.
 type Remark struct {
 	File string
 	Line int
@@ -47,7 +47,7 @@ var (
 	usersGCFlags = lazy.Regexp(`(?:^|\s)--?gcflags=(?:all=)?(-\S+)|['"]--?gcflags=(?:all=)?(-[^'"]+)`)
 )
 
-// Remarks returns what the compiler says of inlining, escapes and bounds checks in some of p's Sources.
+// Remarks returns the diagnostics on inlining, escapes and bounds checks in some of p's Sources.
 func (p *Package) Remarks(ctx context.Context, importPaths []string) (remarks []Remark, err error) {
 	t := p.Toolchain
 	flags := "-m=2 -d=ssa/check_bce"
@@ -61,19 +61,20 @@ func (p *Package) Remarks(ctx context.Context, importPaths []string) (remarks []
 		}
 		asked = append(asked, "-gcflags="+path+"="+flags)
 	}
-	var said bytes.Buffer
+	var output bytes.Buffer
 	cmd := t.place.Command(ctx, t.command, slices.Concat([]string{"test"}, t.flags, p.testFlags(os.DevNull, asked...))...)
-	cmd.Stdout, cmd.Stderr = &said, &said
+	cmd.Stdout, cmd.Stderr = &output, &output
 	if err := proc.Run(cmd); err != nil {
 		return nil, err
 	}
 	seen := map[string]bool{} // a package may be compiled twice, with its tests and without
-	for _, m := range remarkLine().FindAllStringSubmatch(said.String(), -1) {
+	for _, m := range remarkLine().FindAllStringSubmatch(output.String(), -1) {
 		r := Remark{File: m[1], Text: m[3]}
 		if _, err := fmt.Sscan(m[2], &r.Line); err != nil || seen[m[0]] {
 			continue
 		}
-		if seen[m[0]] = true; !filepath.IsAbs(r.File) {
+		seen[m[0]] = true
+		if !filepath.IsAbs(r.File) {
 			r.File = filepath.Join(t.place.Dir, r.File)
 		}
 		remarks = append(remarks, r)

@@ -54,7 +54,7 @@ func (s *Side) Find(ctx context.Context, pattern string, lenient bool) error {
 			return err
 		}
 		var packages []listed
-		err = s.withNeeds(ctx, func() (err error) {
+		err = s.retryWithIgnored(ctx, func() (err error) {
 			packages, err = toolchain.list(ctx, "--", local)
 			for _, p := range packages {
 				if p.Error != nil && !lenient {
@@ -102,7 +102,8 @@ func (s *Side) listFrom(pattern string) (dirs []string, local string) {
 	here := s.Place.Dir
 	start, local := here, pattern
 	if folder, recursive := strings.CutSuffix(pattern, "/..."); (strings.HasPrefix(pattern, ".") || filepath.IsAbs(pattern)) && !strings.Contains(folder, "...") {
-		if start, local = folder, "."; recursive {
+		start, local = folder, "."
+		if recursive {
 			local = "./..."
 		}
 		if !filepath.IsAbs(start) {
@@ -154,9 +155,9 @@ func (s *Side) OtherModules() (patterns []string) {
 	for queue := modulesBelow(s.Place.Dir); len(queue) > 0; queue = queue[1:] {
 		module := queue[0]
 		queue = append(queue, modulesBelow(module)...)
-		_, lent := s.LentAs(module)
+		_, ignored := s.IgnoredPathOf(module)
 		entered := slices.ContainsFunc(s.Packages, func(p *Package) bool { return s.moduleOf(p.Dir) == module })
-		if !lent && !entered && mentionsBenchmarks(module) {
+		if !ignored && !entered && mentionsBenchmarks(module) {
 			rel, _ := tree.Below(s.Place.Dir, module)
 			patterns = append(patterns, "./"+filepath.ToSlash(rel)+"/...")
 		}

@@ -43,10 +43,10 @@ func (p *Package) Place() proc.Place {
 
 // Compile builds Binary, and keeps what is needed to link it again.
 func (p *Package) Compile(ctx context.Context) error {
-	if err := p.needEmbedded(ctx); err != nil {
+	if err := p.copyEmbedded(ctx); err != nil {
 		return err
 	}
-	return p.Side.withNeeds(ctx, func() error {
+	return p.Side.retryWithIgnored(ctx, func() error {
 		var trace bytes.Buffer
 		t := p.Toolchain
 		cmd := t.place.Command(ctx, t.command, slices.Concat([]string{"test"}, t.flags, p.testFlags(p.Binary, "-x", "-work"))...)
@@ -75,8 +75,8 @@ func (p *Package) dependencies(ctx context.Context) ([]listed, error) {
 	return slices.DeleteFunc(all, func(l listed) bool { return l.Standard || l.Dir == "" }), err
 }
 
-// needEmbedded sees to it that no embedded folder lacks a large ignored file, which would go unnoticed.
-func (p *Package) needEmbedded(ctx context.Context) error {
+// copyEmbedded copies the large ignored files that p embeds, as go builds without them and reports nothing.
+func (p *Package) copyEmbedded(ctx context.Context) error {
 	if len(p.Side.LeftOut()) == 0 {
 		return nil
 	}
@@ -87,7 +87,7 @@ func (p *Package) needEmbedded(ctx context.Context) error {
 			patterns = append(patterns, filepath.Join(l.Dir, strings.TrimPrefix(pattern, "all:")))
 		}
 	}
-	_, err := p.Side.NeedNamed(ctx, func(path string) bool {
+	_, err := p.Side.CopyMatching(ctx, func(path string) bool {
 		return slices.ContainsFunc(patterns, func(pattern string) bool { return overlap(pattern, path) })
 	})
 	return err
@@ -124,7 +124,7 @@ func (p *Package) Unversioned(ctx context.Context) (names []string, err error) {
 		}
 	}
 	for _, path := range paths {
-		if name, ok := p.Side.LentAs(path); ok {
+		if name, ok := p.Side.IgnoredPathOf(path); ok {
 			names = append(names, name)
 		}
 	}

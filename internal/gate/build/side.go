@@ -34,18 +34,18 @@ func (s *Side) Excerpt(output string) string {
 	return ui.Excerpt(strings.ReplaceAll(output, s.Root+string(filepath.Separator), ""))
 }
 
-// withNeeds calls do again for as long as it fails for lack of something that was left out of the copy.
-func (s *Side) withNeeds(ctx context.Context, do func() error) error {
+// retryWithIgnored calls do again for as long as it fails for lack of something that was left out of the copy.
+func (s *Side) retryWithIgnored(ctx context.Context, do func() error) error {
 	for {
 		err := do()
 		if err == nil || ctx.Err() != nil {
 			return err
 		}
-		brought, needErr := s.NeedMentioned(ctx, err.Error())
-		if needErr != nil {
-			return needErr
+		copied, copyErr := s.CopyMentioned(ctx, err.Error())
+		if copyErr != nil {
+			return copyErr
 		}
-		if !brought {
+		if !copied {
 			return s.broken(err.Error())
 		}
 	}

@@ -103,8 +103,8 @@ func (s *Session) commits(ctx context.Context) (old, current string, err error) 
 	}
 	// Naming HEAD, or asking for more than the change, says that this is meant.
 	meant := s.Old == "HEAD" || s.New != "" || s.All || len(s.OldEnv)+len(s.NewEnv) > 0
-	if err == nil && !meant && s.Repo.IsAllThereIs(ctx, old) {
-		return "", "", s.Repo.Itself(ctx, s.Old)
+	if err == nil && !meant && s.Repo.IsShallowHead(ctx, old) {
+		return "", "", s.Repo.ErrBaseIsHead(ctx, s.Old)
 	}
 	if err == nil && s.FromMergeBase {
 		if old, err = s.Repo.MergeBase(ctx, old, current); err != nil {

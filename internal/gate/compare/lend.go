@@ -37,7 +37,7 @@ func (s *Session) lendBenchmarks(ctx context.Context, old, current *Version) (er
 			return err
 		}
 		for _, p := range old.Packages {
-			if err := build.SeparateTwins(p); err != nil {
+			if err := build.RenameDuplicates(p); err != nil {
 				return err
 			}
 		}

@@ -100,7 +100,7 @@ func (m *Match) pairPackages(ctx context.Context) error {
 		m.packages = append(m.packages, roster.Package{Sides: [2]*build.Package{removed, nil}})
 	}
 	for _, pair := range m.packages {
-		if err := build.SeparateTwins(slices.DeleteFunc(slices.Clone(pair.Sides[:]), func(p *build.Package) bool { return p == nil || p.Compiled })...); err != nil {
+		if err := build.RenameDuplicates(slices.DeleteFunc(slices.Clone(pair.Sides[:]), func(p *build.Package) bool { return p == nil || p.Compiled })...); err != nil {
 			return err
 		}
 	}

@@ -69,7 +69,7 @@ func (r Repo) write(ctx context.Context, entries []entry, commit, dir string) (a
 }
 
 // submoduleWith finds the repository that has a submodule's commit. One that
-// was removed or moved since lives on under .git/modules.
+// was removed or moved since is still under .git/modules.
 func (r Repo) submoduleWith(ctx context.Context, e entry, commit, workTree string) (Repo, bool) {
 	var candidates []Repo
 	if sub, ok := r.checkedOut(e.path); ok {

@@ -30,8 +30,8 @@ func (r Repo) Base(ctx context.Context, revision string) (string, error) {
 		if err != nil {
 			return "", r.noBase(ctx, "HEAD and "+branch+" have no commit in common")
 		}
-		if r.IsAllThereIs(ctx, commit) {
-			return "", r.Itself(ctx, branch)
+		if r.IsShallowHead(ctx, commit) {
+			return "", r.ErrBaseIsHead(ctx, branch)
 		}
 		return commit, nil
 	}
@@ -63,9 +63,9 @@ func (r Repo) shallow(ctx context.Context) bool {
 	return out == "true"
 }
 
-// IsAllThereIs reports whether commit is the one commit that CI has checked out,
+// IsShallowHead reports whether commit is the one commit that CI has checked out,
 // under whatever name. As a base, it would be compared with itself.
-func (r Repo) IsAllThereIs(ctx context.Context, commit string) bool {
+func (r Repo) IsShallowHead(ctx context.Context, commit string) bool {
 	if head, _ := r.Commit(ctx, "HEAD"); commit != head || !r.shallow(ctx) {
 		return false
 	}
@@ -74,8 +74,8 @@ func (r Repo) IsAllThereIs(ctx context.Context, commit string) bool {
 	return err == nil && !slices.ContainsFunc(edits, func(edit string) bool { return !strings.HasPrefix(edit, "??") || strings.HasSuffix(edit, ".go") })
 }
 
-// Itself returns the error for a base that IsAllThereIs.
-func (r Repo) Itself(ctx context.Context, name string) error {
+// ErrBaseIsHead returns the error for a base of which IsShallowHead is true.
+func (r Repo) ErrBaseIsHead(ctx context.Context, name string) error {
 	return r.noBase(ctx, "the tip of "+name+" is HEAD itself")
 }
 

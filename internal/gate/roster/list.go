@@ -106,14 +106,14 @@ func (s *Finder) provide(ctx context.Context, g *group, ranIn *tree.Copy, report
 				// One that stops at each missing file would take a run for each.
 				const patience = 3
 				if path := filepath.Join(p.Side.Root, rel); round >= patience && !exists(path) {
-					count(p.Side.Need(ctx, filepath.Dir(path), true))
+					count(p.Side.CopyOnDemand(ctx, filepath.Dir(path), true))
 				}
-				count(p.Side.Need(ctx, filepath.Join(p.Side.Root, rel), access.Opened))
+				count(p.Side.CopyOnDemand(ctx, filepath.Join(p.Side.Root, rel), access.Opened))
 			}
 		}
 		// C code and other programs open files unseen.
 		if failure, ok := errors.AsType[*harness.Failure](failed); ok && s.loans == before {
-			count(p.Side.NeedMentioned(ctx, failure.Message))
+			count(p.Side.CopyMentioned(ctx, failure.Message))
 		}
 	}
 	return s.loans, errors.Join(errs...)

@@ -47,7 +47,7 @@ func (s *Finder) id(g *group, compiled string) verdict.ID {
 		Package: cmp.Or(g.Sides[New], g.Sides[Old]).ImportPath,
 		Name:    strings.TrimPrefix(g.function.Name, "Benchmark") + strings.TrimPrefix(compiled, g.function.Compiled()),
 	}
-	if g.function.Twin {
+	if g.function.Renamed {
 		id.Package += "_test"
 	}
 	if len(s.Procs) > 1 && g.procs > 1 {

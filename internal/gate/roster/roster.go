@@ -101,7 +101,7 @@ func sweep(packages ...Package) {
 	for _, p := range packages {
 		if current := p.Sides[New]; current != nil && !swept[current.Side] {
 			swept[current.Side] = true
-			_ = current.Side.Sweep() // what stays may do no harm, and if it does, a benchmark says so
+			_ = current.Side.RemoveAdded() // what stays may do no harm, and if it does, a benchmark says so
 		}
 	}
 }

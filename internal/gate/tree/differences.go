@@ -15,7 +15,7 @@ import (
 // Contents are a digest of each file, link and folder of a copy, by its path from the root.
 type Contents map[string]string
 
-// Contents reads c, and keeps the result for Sweep. Call it before anything has run there.
+// Contents reads c, and keeps the result for RemoveAdded. Call it before anything has run there.
 func (c *Copy) Contents() (Contents, error) {
 	contents := Contents{}
 	err := filepath.WalkDir(c.Root, func(path string, entry fs.DirEntry, err error) error {
@@ -29,9 +29,9 @@ func (c *Copy) Contents() (Contents, error) {
 	return contents, err
 }
 
-// Sweep removes what runs have added to c. One that was stopped has not tidied
+// RemoveAdded removes what runs have added to c. One that was stopped has not cleaned
 // up, and a lock file or a folder that it left could fail the next.
-func (c *Copy) Sweep() error {
+func (c *Copy) RemoveAdded() error {
 	temporary, err := os.ReadDir(c.Private("tmp"))
 	for _, entry := range temporary {
 		if !strings.HasPrefix(entry.Name(), "go-build") { // linking needs it
@@ -40,12 +40,12 @@ func (c *Copy) Sweep() error {
 	}
 	return errors.Join(err, filepath.WalkDir(c.Root, func(path string, entry fs.DirEntry, err error) error {
 		name, _ := Below(c.Root, path)
-		mayBeLent := func(l loan) bool {
-			_, inside := Below(l.name, name)
-			_, holds := Below(name, l.name)
+		mayBeCopied := func(p ignoredPath) bool {
+			_, inside := Below(p.name, name)
+			_, holds := Below(name, p.name)
 			return inside || holds
 		}
-		if err != nil || c.contents[name] != "" || slices.ContainsFunc(c.large, mayBeLent) {
+		if err != nil || c.contents[name] != "" || slices.ContainsFunc(c.large, mayBeCopied) {
 			return err
 		}
 		if err := os.RemoveAll(path); err != nil || !entry.IsDir() {

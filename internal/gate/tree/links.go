@@ -7,14 +7,15 @@ import (
 	"path/filepath"
 )
 
-// confineLinks mends the links that came from git, whose targets may be anywhere.
+// confineLinks rewrites the links that came from git, whose targets may be anywhere.
 func (c *Copy) confineLinks(ctx context.Context) error {
 	targets := map[string]string{}
 	var links []string
 	err := filepath.WalkDir(c.Root, func(path string, entry fs.DirEntry, err error) error {
 		if err == nil && entry.Type()&fs.ModeSymlink != 0 {
 			links = append(links, path)
-			if targets[path], err = os.Readlink(path); err == nil {
+			targets[path], err = os.Readlink(path)
+			if err == nil {
 				err = os.Remove(path)
 			}
 		}
@@ -64,15 +65,15 @@ func (c *Copy) linkTo(ctx context.Context, original, target, at string) error {
 		return os.Symlink(target, at)
 	}
 	// A link into what is copied already, or a loop, needs no second copy.
-	for _, l := range c.lent {
-		if rel, ok := Below(l.from, target); ok && l.linked {
-			return relativeLink(filepath.Join(c.Root, l.name, rel), at)
+	for _, p := range c.copied {
+		if rel, ok := Below(p.from, target); ok && p.linked {
+			return relativeLink(filepath.Join(c.Root, p.name, rel), at)
 		}
 	}
 	name, _ := Below(c.Root, at)
-	l := loan{name: name, from: target, linked: true}
-	l.large = holdsTree || !c.source.weigh(target).fits(oneLoan)
-	return c.offer(ctx, l)
+	p := ignoredPath{name: name, from: target, linked: true}
+	p.large = holdsTree || !c.source.sizeOf(target).fits(limitEach)
+	return c.copyOrDefer(ctx, p)
 }
 
 func relativeLink(target, at string) error {

@@ -48,7 +48,7 @@ func (c *Copy) redirect(from, home, to string) error {
 	if syntax != nil {
 		text = modfile.Format(syntax)
 	}
-	// The go command holds the list of vendored modules against the file.
+	// The go command checks the list of vendored modules against the file.
 	list := filepath.Join(filepath.Dir(to), "vendor", "modules.txt")
 	if vendored, err := os.ReadFile(list); err == nil {
 		if err := replaceFile(list, []byte(strings.NewReplacer(swaps...).Replace(string(vendored)))); err != nil {
@@ -59,7 +59,7 @@ func (c *Copy) redirect(from, home, to string) error {
 }
 
 // folderLines returns the lines that end in a folder. A file that does not
-// parse has none, and is for the go command to complain of.
+// parse has none, and the go command reports it.
 func folderLines(name string, text []byte) (syntax *modfile.FileSyntax, lines []*modfile.Line) {
 	var replacements []*modfile.Replace
 	if mod, err := modfile.Parse(name, text, nil); err == nil {
@@ -91,7 +91,7 @@ func (c *Copy) folderFor(written, home, dir string) string {
 	return folder
 }
 
-// replaceFile does not mind a read-only file.
+// replaceFile also replaces a read-only file.
 func replaceFile(path string, text []byte) error {
 	_ = os.Remove(path) // if it is still there, writing says why
 	return os.WriteFile(path, text, 0o666)

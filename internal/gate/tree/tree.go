@@ -1,5 +1,5 @@
-// Package tree copies a revision or the working tree to a folder in which
-// benchmarks can do as they please. Nothing in a copy leads back to the user's
+// Package tree copies a revision or the working tree to a folder that
+// benchmarks may write to. Nothing in a copy leads back to the user's
 // files: no link, no path in go.mod or go.work, and no environment variable.
 package tree
 
@@ -23,7 +23,7 @@ type Source struct {
 	git.Repo
 	scratch proc.Scratch
 	listing *git.Listing
-	ignored []loan
+	ignored []ignoredPath
 	inTree  *regexp.Regexp
 }
 
@@ -34,7 +34,7 @@ func NewSource(ctx context.Context, repo git.Repo, scratch proc.Scratch) (*Sourc
 		return nil, err
 	}
 	s := &Source{Repo: repo, scratch: scratch, listing: listing}
-	s.ignored, s.inTree = s.weighIgnored(), s.rootPattern()
+	s.ignored, s.inTree = s.classifyIgnored(), s.rootPattern()
 	return s, nil
 }
 
@@ -50,9 +50,9 @@ type Copy struct {
 	private string // for what belongs to the copy but not in it
 
 	mu       sync.Mutex
-	lent     []loan // not from git, and so the same on both sides
-	large    []loan // not copied unless they are needed
-	leftOut  []loan // those of them that are not here whole
+	copied   []ignoredPath // not from git, and so the same on both sides
+	large    []ignoredPath // not copied unless they are needed
+	leftOut  []ignoredPath // those of them that are not here whole
 	contents Contents
 }
 
@@ -75,8 +75,8 @@ func (s *Source) Copy(ctx context.Context, commit, name string, env []string) (*
 	if err := c.confineLinks(ctx); err != nil {
 		return nil, err
 	}
-	for _, l := range s.ignored {
-		if err := c.offer(ctx, l); err != nil {
+	for _, p := range s.ignored {
+		if err := c.copyOrDefer(ctx, p); err != nil {
 			return nil, err
 		}
 	}

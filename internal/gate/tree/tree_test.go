@@ -125,15 +125,15 @@ func TestTheEnvironmentLeadsIntoTheCopy(t *testing.T) {
 	}
 }
 
-func TestLargeIgnoredFilesComeWhenTheyAreNeeded(t *testing.T) {
+func TestLargeIgnoredFilesAreCopiedOnDemand(t *testing.T) {
 	_, _, c := copies(t, `printf 'data\nvendor\nsmall\n' >.gitignore; ln -s data/set link; commit; mkdir -p data/set vendor
 		echo a >data/a; echo b >data/set/b; echo c >small; echo v >vendor/v; dd if=/dev/null of=data/huge bs=1 seek=9000000000; dd if=/dev/null of=vendor/big bs=1 seek=40000000`)
 	for _, need := range []struct {
-		path    string
-		brought bool
+		path   string
+		copied bool
 	}{{"data/to-be-written", true}, {"data/a", true}, {"data/a", false}, {"link", true}, {"data/none", false}, {"sub/tracked", false}} {
-		if brought, err := c.Need(t.Context(), filepath.Join(c.Root, need.path), true); err != nil || brought != need.brought {
-			t.Errorf("%s: brought is %v, %v", need.path, brought, err)
+		if copied, err := c.CopyOnDemand(t.Context(), filepath.Join(c.Root, need.path), true); err != nil || copied != need.copied {
+			t.Errorf("%s: copied is %v, %v", need.path, copied, err)
 		}
 	}
 	if got := c.LeftOut(); !slices.Equal(got, []string{"data/"}) {

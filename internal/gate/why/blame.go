@@ -27,9 +27,9 @@ func (p *program) stack(s *profile.Sample) (frames []frame) {
 	return frames
 }
 
-// blame returns the index of the frame that answers for a stack, or -1 if it is
-// all in the standard library. That is the innermost function that the change
-// altered, as unchanged code does what it is told; or else the innermost of the user's.
+// blame returns the index of the frame that a stack's cost is attributed to, or -1
+// if it is all in the standard library. That is the innermost function that the
+// change altered, or else the innermost of the user's.
 func (in *inquiry) blame(side int, frames []frame) int {
 	for i, f := range frames {
 		if f.function == nil || !in.onBoth(side, f.function) {

@@ -53,8 +53,9 @@ func within(f *function, remarks []build.Remark) []build.Remark {
 	return slices.DeleteFunc(slices.Clone(remarks), func(r build.Remark) bool { return r.File != f.file || r.Line < f.first || r.Line > f.last })
 }
 
-func (in *inquiry) find(f *function, line int, text string) {
-	if finding := (verdict.Finding{Place: in.programs[1].place(f, line), Text: text}); !slices.Contains(in.why.Compiler, finding) {
+func (in *inquiry) addFinding(f *function, line int, text string) {
+	finding := verdict.Finding{Place: in.programs[1].place(f, line), Text: text}
+	if !slices.Contains(in.why.Compiler, finding) {
 		in.why.Compiler = append(in.why.Compiler, finding)
 	}
 }
@@ -75,7 +76,7 @@ func (in *inquiry) lostInlining(f *function, before, after, all []build.Remark) 
 		wasInlinable := slices.ContainsFunc(before, func(old build.Remark) bool { return strings.HasPrefix(old.Text, "can inline "+m[1]+" ") })
 		callee := in.programs[1].functionAt(r.File, r.Line)
 		if callee != nil && ((callee == f && wasInlinable) || (inlinedInto(before, m[1]) && !inlinedInto(after, m[1]))) {
-			in.find(callee, r.Line, fmt.Sprintf("inlining lost (%s)", m[2]))
+			in.addFinding(callee, r.Line, fmt.Sprintf("inlining lost (%s)", m[2]))
 		}
 	}
 }
@@ -112,7 +113,7 @@ func (in *inquiry) added(old, f *function, before, after []build.Remark) {
 		for _, r := range after {
 			if k := kind(r); k != "" && more[k] > 0 && seen[k+f.text(r.Line)] == onOldLine {
 				more[k]--
-				in.find(f, r.Line, k)
+				in.addFinding(f, r.Line, k)
 			}
 		}
 	}
