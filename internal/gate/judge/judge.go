@@ -88,10 +88,7 @@ func (r Rule) gatesConclusive(s verdict.Samples) bool {
 // ExceedsThreshold reports whether most link orders of s differ by more than the threshold.
 // It ignores their signs, so acting on it cannot favour a verdict.
 func (r Rule) ExceedsThreshold(s verdict.Samples) bool {
-	sizes := logRatios(s)
-	for i, size := range sizes {
-		sizes[i] = math.Abs(size)
-	}
+	sizes := mapped(logRatios(s), math.Abs)
 	return len(sizes) > 0 && stats.Median(sizes) > r.Threshold
 }
 
@@ -122,13 +119,12 @@ func (r Rule) rows(rows []verdict.Row) []verdict.Row {
 	rows = slices.Clone(rows)
 	var sampled []*verdict.Row
 	var shifts []stats.Shift
-	var ps []float64
 	for i, row := range rows {
 		if s := row.Samples; s != nil && len(s.Old) > 0 {
-			shift := r.test(*s, r.share(*s))
-			sampled, shifts, ps = append(sampled, &rows[i]), append(shifts, shift), append(ps, shift.P)
+			sampled, shifts = append(sampled, &rows[i]), append(shifts, r.test(*s, r.share(*s)))
 		}
 	}
+	ps := mapped(shifts, func(shift stats.Shift) float64 { return shift.P })
 	for i, p := range stats.Holm(ps, r.Family) {
 		shifts[i].P = p
 		*sampled[i] = r.judged(*sampled[i], shifts[i])
@@ -155,7 +151,7 @@ func (r Rule) judged(row verdict.Row, shift stats.Shift) verdict.Row {
 		row.Interval = &benchfile.Interval{Low: shift.Low, High: shift.High}
 	}
 	// The new side's own median would hold noise that pairing has taken out of the change.
-	before := stats.Median(fastestOfEach(s.Old))
+	before := stats.Median(mapped(s.Old, fastest))
 	row.Time = &verdict.Medians{Old: before, New: before * (1 + shift.Estimate)}
 	if r.Method == verdict.Paired {
 		row.Clock = cmp.Or(s.Clock, verdict.WallClock)
@@ -194,7 +190,7 @@ func (r Rule) alpha() float64 {
 func (r Rule) test(s verdict.Samples, share float64) stats.Shift {
 	var shift stats.Shift
 	if r.Method == verdict.Files {
-		shift = r.unpaired(logs(fastestOfEach(s.Old)), logs(fastestOfEach(s.New)), 1, r.alpha()*share)
+		shift = r.unpaired(mapped(s.Old, logFastest), mapped(s.New, logFastest), 1, r.alpha()*share)
 	} else {
 		shift = stats.SignedRank(logRatios(s), r.alpha()*share)
 	}

@@ -40,7 +40,7 @@ func Outcome(c *verdict.Comparison, maxDoubt float64) error {
 	case c.Regression && (len(starved) == 0 || c.Method == verdict.Files):
 		return exit.Findingf("found a regression")
 	case len(starved) > 0:
-		return errors.New(shortfall(c, starved))
+		return shortfall(c, starved)
 	case c.Method == verdict.Files && c.Family == 0:
 		return errors.New("no row could be compared")
 	}
@@ -48,7 +48,7 @@ func Outcome(c *verdict.Comparison, maxDoubt float64) error {
 		reports := func(r verdict.Row) bool {
 			return r.Untouched || slices.ContainsFunc(r.Units, func(u verdict.UnitChange) bool { return u.Unit == unit })
 		}
-		if c.Shard == nil && !slices.ContainsFunc(c.Rows, reports) {
+		if c.Shard == nil && !c.Any(reports) {
 			return fmt.Errorf("no row reports the gated unit %s on both sides", unit)
 		}
 	}
@@ -62,15 +62,15 @@ func Outcome(c *verdict.Comparison, maxDoubt float64) error {
 	}
 }
 
-func shortfall(c *verdict.Comparison, starved []verdict.Row) string {
-	var names []string
-	for _, row := range starved {
-		names = append(names, row.Name)
-	}
+// named counts rows and names the first few.
+func named(rows []verdict.Row) string {
+	names := mapped(rows, func(r verdict.Row) string { return r.Name })
+	return fmt.Sprintf("%s (%s)", ui.Count(len(rows), "row"), ui.Some(names))
+}
+
+func shortfall(c *verdict.Comparison, starved []verdict.Row) error {
 	if c.Method == verdict.Files {
-		return fmt.Sprintf("there are too few samples to find any slowdown in %s (%s): save both runs with -count %d or more",
-			ui.Count(len(starved), "row"), ui.Some(names), RuleOf(c).countNeeded())
+		return fmt.Errorf("there are too few samples to find any slowdown in %s: save both runs with -count %d or more", named(starved), RuleOf(c).countNeeded())
 	}
-	return fmt.Sprintf("the budget is too small for a verdict on %s (%s): give --budget %v or more, or narrow --bench",
-		ui.Count(len(starved), "row"), ui.Some(names), time.Duration(c.Needs)*time.Second)
+	return fmt.Errorf("the budget is too small for a verdict on %s: give --budget %v or more, or narrow --bench", named(starved), time.Duration(c.Needs)*time.Second)
 }

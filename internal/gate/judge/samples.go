@@ -9,25 +9,21 @@ import (
 	"github.com/boardbench/boardbench/internal/gate/verdict"
 )
 
-// medianOf returns the median of a unit over the samples that have it.
-func medianOf(samples []verdict.Sample, unit string) (float64, bool) {
-	var values []float64
+// valuesOf returns a unit's values in the samples that have it.
+func valuesOf(samples []verdict.Sample, unit string) (values []float64) {
 	for _, sample := range samples {
 		if value, ok := sample.Get(unit); ok {
 			values = append(values, value)
 		}
 	}
-	if len(values) == 0 {
-		return 0, false
-	}
-	return stats.Median(values), true
+	return values
 }
 
 // byBlock returns the median of a unit in each block that has it.
 func byBlock(blocks [][]verdict.Sample, unit string) (medians []float64) {
 	for _, block := range blocks {
-		if median, ok := medianOf(block, unit); ok {
-			medians = append(medians, median)
+		if values := valuesOf(block, unit); values != nil {
+			medians = append(medians, stats.Median(values))
 		}
 	}
 	return medians
@@ -64,16 +60,12 @@ func fastest(block []verdict.Sample) float64 {
 	return slices.MinFunc(block, func(a, b verdict.Sample) int { return cmp.Compare(a.Ns, b.Ns) }).Ns
 }
 
-func fastestOfEach(blocks [][]verdict.Sample) (times []float64) {
-	for _, block := range blocks {
-		times = append(times, fastest(block))
-	}
-	return times
-}
+func logFastest(block []verdict.Sample) float64 { return math.Log(fastest(block)) }
 
-func logs(values []float64) (logarithms []float64) {
+// mapped returns f of each of values.
+func mapped[T, U any](values []T, f func(T) U) (results []U) {
 	for _, value := range values {
-		logarithms = append(logarithms, math.Log(value))
+		results = append(results, f(value))
 	}
-	return logarithms
+	return results
 }

@@ -21,22 +21,18 @@ func customUnits(blocks [][]verdict.Sample) []string {
 // unitChanges judges the custom units that both sides have.
 func (r Rule) unitChanges(s verdict.Samples, share float64) (changes []verdict.UnitChange) {
 	for _, unit := range customUnits(s.New) {
-		m := medians(s, unit)
-		if m == nil {
-			continue
+		if m := medians(s, unit); m != nil {
+			changes = append(changes, r.judgeUnit(verdict.UnitChange{Unit: unit, Medians: *m}, s, share))
 		}
-		u := verdict.UnitChange{Unit: unit, Medians: *m, Gated: slices.Contains(r.Gates, unit)}
-		if u.Gated {
-			r.judgeUnit(&u, s, share/float64(len(r.Gates)))
-		} else {
-			r.judgeUnit(&u, s, 1) // it is only shown
-		}
-		changes = append(changes, u)
 	}
 	return changes
 }
 
-func (r Rule) judgeUnit(u *verdict.UnitChange, s verdict.Samples, share float64) {
+func (r Rule) judgeUnit(u verdict.UnitChange, s verdict.Samples, gatesShare float64) verdict.UnitChange {
+	share := 1.0 // a unit that is only shown raises no alarm
+	if u.Gated = slices.Contains(r.Gates, u.Unit); u.Gated {
+		share = gatesShare / float64(len(r.Gates))
+	}
 	before, after := byBlock(s.Old, u.Unit), byBlock(s.New, u.Unit)
 	margin := r.Threshold * math.Abs(u.Old)
 	if r.Units[u.Unit].Exact {
@@ -59,10 +55,11 @@ func (r Rule) judgeUnit(u *verdict.UnitChange, s verdict.Samples, share float64)
 	case -margin <= shift.Low && shift.High <= margin:
 		u.Verdict = verdict.Same
 	case shift.P*float64(r.Family) < r.alpha()*share && math.Abs(shift.Estimate) > margin:
-		u.Verdict = r.direction(*u)
+		u.Verdict = r.direction(u)
 	default:
 		u.Verdict = verdict.Inconclusive
 	}
+	return u
 }
 
 // direction takes a rate to be better high, and any other gated unit to be better low, unless the benchmarks say.
@@ -81,4 +78,66 @@ func (r Rule) direction(u verdict.UnitChange) verdict.Verdict {
 		return verdict.Better
 	}
 	return verdict.Worse
+}
+
+// AllocatesMore reports a steady rise in allocations, or in their bytes.
+func (r Rule) AllocatesMore(s verdict.Samples) bool {
+	// Counts hardly vary, so they need no threshold.
+	return rose(s, verdict.AllocsUnit, 0) || rose(s, verdict.BytesUnit, r.Threshold)
+}
+
+func rose(s verdict.Samples, unit string, threshold float64) bool {
+	m := medians(s, unit)
+	if m == nil || !steadyRise(byBlock(s.Old, unit), byBlock(s.New, unit)) || m.New <= m.Old*(1+threshold) {
+		return false
+	}
+	before, after := valuesOf(s.LongerOld, unit), valuesOf(s.LongerNew, unit)
+	if before == nil || after == nil {
+		return true
+	}
+	longOld, longNew := stats.Median(before), stats.Median(after)
+	// What is allocated once is spread thinner over a longer run, and drops out
+	// of the rise for each further op. Figures are rounded down to whole numbers.
+	forEachOp := (verdict.Longer*(longNew-longOld) - (m.New - m.Old)) / (verdict.Longer - 1)
+	return forEachOp > max(0.5, threshold*longOld/2)
+}
+
+// steadyRise reports whether after lies wholly above before, outliers aside.
+// A few samples can do that by chance, unless neither side varies at all.
+func steadyRise(before, after []float64) bool {
+	const enough = 8
+	if lowest(after) <= highest(before) {
+		return false
+	}
+	if min(len(before), len(after)) >= enough {
+		return true
+	}
+	return highest(before) == 0 || constant(before) && constant(after)
+}
+
+func constant(values []float64) bool {
+	return len(values) > 1 && slices.Min(values) == slices.Max(values)
+}
+
+// lowest and highest pass over a tenth of the values, as the runtime's own
+// allocations land in a sample now and then.
+func lowest(values []float64) float64 { return slices.Sorted(slices.Values(values))[len(values)/10] }
+
+func highest(values []float64) float64 {
+	return slices.Sorted(slices.Values(values))[len(values)-1-len(values)/10]
+}
+
+// Savings returns the falls in a judged row's allocations: rises, with the sides changed over.
+func (r Rule) Savings(row verdict.Row) (changes []verdict.UnitChange) {
+	if row.Samples == nil {
+		return nil
+	}
+	reversed := verdict.Samples{Old: row.Samples.New, New: row.Samples.Old}
+	if rose(reversed, verdict.AllocsUnit, 0) {
+		changes = append(changes, verdict.UnitChange{Unit: verdict.AllocsUnit, Medians: *row.Allocs, Verdict: verdict.Better})
+	}
+	if rose(reversed, verdict.BytesUnit, r.Threshold) {
+		changes = append(changes, verdict.UnitChange{Unit: verdict.BytesUnit, Medians: *row.Bytes, Verdict: verdict.Better})
+	}
+	return changes
 }

@@ -34,7 +34,7 @@ func (r Rule) couldFail(s verdict.Samples) bool {
 	if r.ranksSuffice(len(s.Old), len(s.New)) {
 		return true
 	}
-	before, after := logs(fastestOfEach(s.Old)), logs(fastestOfEach(s.New))
+	before, after := mapped(s.Old, logFastest), mapped(s.New, logFastest)
 	shift := math.Log(grossSlowdown) + stats.Median(before) - stats.Median(after)
 	for i := range after {
 		after[i] += shift

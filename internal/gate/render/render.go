@@ -17,22 +17,14 @@ type Comparison struct{ *verdict.Comparison }
 func (c Comparison) Text(style ui.Style) string {
 	title, tally := c.Headline()
 	headline := style.Paint(ui.Bold, ui.Clean(title+": "+tally+".")) + "\n"
-	sections := []string{headline}
 	v := newView(c)
-	for _, table := range []*ui.Table{
-		v.untouchedTable(), v.timeTable(c.Filter(func(r verdict.Row) bool { return r.Samples != nil })), v.unitTable(),
-	} {
-		if len(table.Rows) > 0 {
-			sections = append(sections, table.Text(style))
-		}
+	sections := []string{headline}
+	for _, table := range withRows(v.list(untouched), v.timeTable(c.Filter(verdict.Row.Sampled)), v.unitTable()) {
+		sections = append(sections, table.Text(style))
 	}
 	for _, paragraphs := range [][]string{v.remarks(), c.Warnings, {c.method()}} {
-		var text strings.Builder
-		for _, paragraph := range paragraphs {
-			text.WriteString(ui.Wrap(paragraph))
-		}
 		if len(paragraphs) > 0 {
-			sections = append(sections, text.String())
+			sections = append(sections, concat(paragraphs, ui.Wrap))
 		}
 	}
 	if c.Benchstat != "" {
@@ -53,30 +45,23 @@ func (c Comparison) Markdown() string {
 	fmt.Fprintf(&out, "## %s\n\n%s.\n\n", title, ui.EscapeMarkdown(tally))
 	v := newView(c)
 	changed := func(r verdict.Row) bool { return r.Worsened() || r.Verdict == verdict.Faster }
-	for _, table := range []*ui.Table{
-		v.timeTable(slices.Concat(c.Filter(verdict.Row.Worsened), c.Filter(func(r verdict.Row) bool { return changed(r) && !r.Worsened() }))), v.unitTable(),
-	} {
-		if len(table.Rows) > 0 {
-			out.WriteString(table.Markdown() + "\n")
-		}
+	improved := c.Filter(func(r verdict.Row) bool { return changed(r) && !r.Worsened() })
+	for _, table := range withRows(v.timeTable(append(c.Filter(verdict.Row.Worsened), improved...)), v.unitTable()) {
+		out.WriteString(table.Markdown() + "\n")
 	}
 	for _, row := range c.Filter(func(r verdict.Row) bool { return r.Why != nil }) {
 		fmt.Fprintf(&out, "#### %s, in one op\n\n%s\n", ui.EscapeMarkdown(v.label(row)), WhyMarkdown(row.Why))
 	}
 	if remarks := v.remarks(); len(remarks) > 0 {
-		out.WriteString("#### Remarks\n\n")
-		for _, remark := range remarks {
-			out.WriteString("- " + ui.EscapeMarkdown(remark) + "\n")
-		}
-		out.WriteString("\n")
+		fmt.Fprintf(&out, "#### Remarks\n\n%s\n", concat(remarks, bullet))
 	}
 	for _, warning := range c.Warnings {
 		out.WriteString("> " + ui.EscapeMarkdown(warning) + "\n\n")
 	}
 	out.WriteString(ui.EscapeMarkdown(c.method()) + "\n")
 	for _, shown := range []verdict.Verdict{verdict.Inconclusive, verdict.Same, untouched} {
-		table := v.untouchedTable()
-		if shown != untouched {
+		table := v.list(shown)
+		if shown == verdict.Inconclusive || shown == verdict.Same {
 			table = v.timeTable(c.Filter(func(r verdict.Row) bool { return shownAs(r) == shown && !changed(r) }))
 		}
 		if len(table.Rows) > 0 {
@@ -86,45 +71,17 @@ func (c Comparison) Markdown() string {
 	return out.String()
 }
 
-func (c Comparison) method() string {
-	text := fmt.Sprintf("Old is %s, new is %s. Intervals are %.0f%%, and the threshold is %.4g%%.", c.Old, c.New, 100*c.Confidence, 100*c.Threshold)
-	var linkOrders []int
-	for _, row := range c.Rows {
-		if row.Samples != nil && c.Method == verdict.Paired {
-			linkOrders = append(linkOrders, len(row.Samples.Old))
-		}
-	}
-	if len(linkOrders) > 0 {
-		span := fmt.Sprint(slices.Max(linkOrders))
-		if fewest := slices.Min(linkOrders); fewest < slices.Max(linkOrders) {
-			span = fmt.Sprint(fewest, " to ", span)
-		}
-		text += fmt.Sprintf(" Rows were sampled over %s link orders, by %s.", span, c.clocks())
-		if slices.ContainsFunc(c.Rows, func(r verdict.Row) bool {
-			return r.Verdict == verdict.Inconclusive && len(r.Samples.Old) < verdict.MaxOrders
-		}) {
-			text += " A larger --budget or a narrower --bench tightens inconclusive rows."
-		}
-	}
-	if slices.ContainsFunc(c.Rows, func(r verdict.Row) bool { return r.Untouched }) {
-		text += " Untouched rows run and read nothing that differs; --all samples them too."
-	}
-	if c.Shard != nil {
-		text += fmt.Sprintf(" This is shard %d/%d: join them all with compare --merge.", c.Shard.Index, c.Shard.Count)
-	}
-	return text
+func withRows(tables ...*ui.Table) []*ui.Table {
+	return slices.DeleteFunc(tables, func(t *ui.Table) bool { return len(t.Rows) == 0 })
 }
 
-func (c Comparison) uses(clock verdict.Clock) bool {
-	return slices.ContainsFunc(c.Rows, func(r verdict.Row) bool { return r.Clock == clock })
+// concat formats each of lines and joins the results.
+func concat(lines []string, format func(string) string) string {
+	var text strings.Builder
+	for _, line := range lines {
+		text.WriteString(format(line))
+	}
+	return text.String()
 }
 
-func (c Comparison) clocks() string {
-	switch {
-	case !c.uses(verdict.WallClock):
-		return "the CPU clock"
-	case !c.uses(verdict.CPUClock):
-		return "the wall clock"
-	}
-	return "the CPU clock, or by the wall clock if they wait or run in parallel"
-}
+func bullet(line string) string { return "- " + ui.EscapeMarkdown(line) + "\n" }

@@ -30,7 +30,7 @@ func (c Comparison) Headline() (title, tally string) {
 		title = "A run failed"
 	case c.Regression:
 		title = "Regression"
-	case !slices.ContainsFunc(c.Rows, func(r verdict.Row) bool { return r.Samples != nil || r.Untouched }):
+	case !c.Any(func(r verdict.Row) bool { return r.Samples != nil || r.Untouched }):
 		title = "Nothing was compared"
 	case starved > 0:
 		title = fmt.Sprintf("No verdict on %s", ui.Count(starved, "row"))
@@ -38,9 +38,9 @@ func (c Comparison) Headline() (title, tally string) {
 		title = "A slowdown of any size could be hiding"
 	case doubt > c.Threshold:
 		title = fmt.Sprintf("A slowdown of up to %.1f%% could be hiding", judge.PercentUp(doubt))
-	case slices.ContainsFunc(c.Rows, verdict.Row.Worsened):
+	case c.Any(verdict.Row.Worsened):
 		title = "Only accepted regressions"
-	case slices.ContainsFunc(c.Rows, func(r verdict.Row) bool { return r.Verdict == verdict.NotCompared }):
+	case c.Any(verdict.Is(verdict.NotCompared)):
 		title = "No regression in the rows compared"
 	default:
 		title = "No regression found"
@@ -50,23 +50,60 @@ func (c Comparison) Headline() (title, tally string) {
 
 func (c Comparison) tally() string {
 	var parts []string
-	for _, v := range []verdict.Verdict{verdict.Slower, verdict.Faster, verdict.Same, verdict.Inconclusive, untouched, verdict.Added, verdict.Removed, verdict.NotCompared} {
-		if n := c.Count(func(r verdict.Row) bool { return shownAs(r) == v }); n > 0 {
-			parts = append(parts, fmt.Sprintf("%d %s", n, v))
+	add := func(what string, counts func(verdict.Row) bool) {
+		if n := c.Count(counts); n > 0 {
+			parts = append(parts, fmt.Sprintf("%d %s", n, what))
 		}
 	}
-	clauses := []string{cmp.Or(strings.Join(parts, ", "), "no rows")}
-	if n := c.Count(func(r verdict.Row) bool { return r.AllocsRose }); n > 0 {
-		clauses = append(clauses, fmt.Sprintf("%d with more allocations", n))
+	for _, v := range []verdict.Verdict{verdict.Slower, verdict.Faster, verdict.Same, verdict.Inconclusive, untouched, verdict.Added, verdict.Removed, verdict.NotCompared} {
+		add(string(v), func(r verdict.Row) bool { return shownAs(r) == v })
 	}
+	parts = []string{cmp.Or(strings.Join(parts, ", "), "no rows")} // the clauses that follow count rows a second time
+	add("with more allocations", func(r verdict.Row) bool { return r.AllocsRose })
 	for _, unit := range c.Gates {
 		worse := func(u verdict.UnitChange) bool { return u.Unit == unit && u.Regression() }
-		if n := c.Count(func(r verdict.Row) bool { return slices.ContainsFunc(r.Units, worse) }); n > 0 {
-			clauses = append(clauses, fmt.Sprintf("%d with worse %s", n, unit))
+		add("with worse "+unit, func(r verdict.Row) bool { return slices.ContainsFunc(r.Units, worse) })
+	}
+	add("with too few samples", func(r verdict.Row) bool { return r.Starved && c.Regression })
+	return strings.Join(parts, "; ")
+}
+
+func (c Comparison) method() string {
+	text := fmt.Sprintf("Old is %s, new is %s. Intervals are %.0f%%, and the threshold is %.4g%%.", c.Old, c.New, 100*c.Confidence, 100*c.Threshold)
+	if c.Method == verdict.Paired && c.Any(verdict.Row.Sampled) {
+		fewest, most := math.MaxInt, 0
+		for _, row := range c.Filter(verdict.Row.Sampled) {
+			fewest, most = min(fewest, len(row.Samples.Old)), max(most, len(row.Samples.Old))
+		}
+		span := fmt.Sprint(most)
+		if fewest < most {
+			span = fmt.Sprint(fewest, " to ", most)
+		}
+		text += fmt.Sprintf(" Rows were sampled over %s link orders, by %s.", span, c.clocks())
+		unfinished := func(r verdict.Row) bool { return len(r.Samples.Old) < verdict.MaxOrders }
+		if slices.ContainsFunc(c.Filter(verdict.Is(verdict.Inconclusive)), unfinished) {
+			text += " A larger --budget or a narrower --bench tightens inconclusive rows."
 		}
 	}
-	if n := c.Count(func(r verdict.Row) bool { return r.Starved }); n > 0 && c.Regression {
-		clauses = append(clauses, fmt.Sprintf("%d with too few samples", n))
+	if c.Any(func(r verdict.Row) bool { return r.Untouched }) {
+		text += " Untouched rows run and read nothing that differs; --all samples them too."
 	}
-	return strings.Join(clauses, "; ")
+	if c.Shard != nil {
+		text += fmt.Sprintf(" This is shard %d/%d: join them all with compare --merge.", c.Shard.Index, c.Shard.Count)
+	}
+	return text
+}
+
+func (c Comparison) uses(clock verdict.Clock) bool {
+	return c.Any(func(r verdict.Row) bool { return r.Clock == clock })
+}
+
+func (c Comparison) clocks() string {
+	switch {
+	case !c.uses(verdict.WallClock):
+		return "the CPU clock"
+	case !c.uses(verdict.CPUClock):
+		return "the wall clock"
+	}
+	return "the CPU clock, or by the wall clock if they wait or run in parallel"
 }

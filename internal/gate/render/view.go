@@ -7,6 +7,7 @@ import (
 	"path"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/boardbench/boardbench/internal/cli/ui"
 	"github.com/boardbench/boardbench/internal/gate/judge"
@@ -40,10 +41,11 @@ func newView(c Comparison) view {
 
 func (v view) label(row verdict.Row) string { return v.prefixes[row.Package] + row.Name }
 
-func (v view) untouchedTable() *ui.Table {
+// list names the rows that are shown in one way and have no figures.
+func (v view) list(shown verdict.Verdict) *ui.Table {
 	t := ui.NewTable("benchmark", "verdict")
-	for _, row := range v.Filter(func(r verdict.Row) bool { return r.Untouched }) {
-		t.AddColored(ui.Faint, v.label(row), string(untouched))
+	for _, row := range v.Filter(func(r verdict.Row) bool { return shownAs(r) == shown }) {
+		t.AddColored(ui.Faint, v.label(row), string(shown))
 	}
 	return t
 }
@@ -162,16 +164,14 @@ func (v view) unmovedUnits() []string {
 	return slices.Sorted(maps.Keys(shown))
 }
 
-func allocationRises(row verdict.Row) (text string) {
+func allocationRises(row verdict.Row) string {
+	var rises []string
 	for i, m := range []*verdict.Medians{row.Allocs, row.Bytes} {
 		if m != nil && m.New != m.Old {
-			if text != "" {
-				text += ", and "
-			}
-			text += fmt.Sprintf("from %s to %s %s", figure(m.Old), figure(m.New), []string{verdict.AllocsUnit, verdict.BytesUnit}[i])
+			rises = append(rises, fmt.Sprintf("from %s to %s %s", figure(m.Old), figure(m.New), []string{verdict.AllocsUnit, verdict.BytesUnit}[i]))
 		}
 	}
-	return text
+	return strings.Join(rises, ", and ")
 }
 
 func worthShowing(u verdict.UnitChange) bool {

@@ -2,7 +2,6 @@ package render
 
 import (
 	"fmt"
-	"strings"
 
 	"github.com/boardbench/boardbench/internal/cli/ui"
 	"github.com/boardbench/boardbench/internal/gate/verdict"
@@ -50,24 +49,18 @@ func signedTime(ns float64) string {
 
 // whyText returns w for a terminal, indented.
 func whyText(w *verdict.Why) string {
-	var text strings.Builder
-	for _, line := range whyLines(w) {
-		text.WriteString(ui.Hanging("  ", "    ", line))
-	}
+	text := concat(whyLines(w), func(line string) string { return ui.Hanging("  ", "    ", line) })
 	if w != nil && w.Pprof != "" {
-		text.WriteString("  " + ui.Clean(w.Pprof) + "\n")
+		text += "  " + ui.Clean(w.Pprof) + "\n"
 	}
-	return text.String()
+	return text
 }
 
 // WhyMarkdown returns w as a list.
 func WhyMarkdown(w *verdict.Why) string {
-	var text strings.Builder
-	for _, line := range whyLines(w) {
-		text.WriteString("- " + ui.EscapeMarkdown(line) + "\n")
-	}
+	lines := whyLines(w)
 	if w != nil && w.Pprof != "" {
-		text.WriteString("- profiles: " + ui.EscapeMarkdown(w.Pprof) + "\n")
+		lines = append(lines, "profiles: "+w.Pprof)
 	}
-	return text.String()
+	return concat(lines, bullet)
 }

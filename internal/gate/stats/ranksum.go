@@ -15,12 +15,14 @@ func RankSum(before, after []float64, alpha float64) Shift {
 	for _, rank := range ranks[:len(after)] {
 		observed += rank
 	}
+	d := newDifferences(before, after)
 	if len(ranks) > exactLimit {
-		return newDifferences(before, after).shift(approximate(ranks, len(after), observed, alpha))
+		p, tail := approximate(ranks, len(after), observed, alpha)
+		return newShift(p, tail, len(before)*len(after), d.at)
 	}
 	least := len(after) * (len(after) + 1) / 2
 	untied := subsetSums(oneTo(len(ranks)), len(after))[least:]
-	return newDifferences(before, after).shift(subsetSums(ranks, len(after)).twoSided(observed), untied.tail(alpha/2))
+	return newShift(subsetSums(ranks, len(after)).twoSided(observed), untied.tail(alpha/2), len(before)*len(after), d.at)
 }
 
 // LeastRankSumP returns the p-value of RankSum when two sets of that many values do not overlap.
@@ -75,4 +77,47 @@ func approximate(doubled []int, size, observed int, alpha float64) (p float64, t
 	}
 	reach := math.Sqrt2 * math.Erfcinv(alpha) * math.Sqrt(pairs*(total+1)/12)
 	return p, int(math.Floor(pairs/2 - reach + 0.5))
+}
+
+// differences stands for all of after[j] - before[i], without holding them: ten
+// thousand samples a side have a hundred million.
+type differences struct{ before, after []float64 }
+
+func newDifferences(before, after []float64) differences {
+	return differences{slices.Sorted(slices.Values(before)), slices.Sorted(slices.Values(after))}
+}
+
+// at returns the difference with that many before it in ascending order, by bisection.
+func (d differences) at(index int) float64 {
+	low, high := d.after[0]-d.before[len(d.before)-1], d.after[len(d.after)-1]-d.before[0]
+	for low < high {
+		limit := low/2 + high/2
+		if !(low <= limit && limit < high) { // the two are neighbours, or not finite
+			limit = low
+		}
+		if count, greatest, next := d.upTo(limit); count > index {
+			high = greatest
+		} else {
+			low = next
+		}
+	}
+	return low
+}
+
+// upTo counts the differences that are at most limit. It also returns the greatest of those and the least of the others.
+func (d differences) upTo(limit float64) (count int, greatest, next float64) {
+	greatest, next = math.Inf(-1), math.Inf(1)
+	within := 0
+	for _, b := range d.before {
+		for within < len(d.after) && d.after[within]-b <= limit {
+			within++
+		}
+		if count += within; within > 0 {
+			greatest = max(greatest, d.after[within-1]-b)
+		}
+		if within < len(d.after) {
+			next = min(next, d.after[within]-b)
+		}
+	}
+	return count, greatest, next
 }

@@ -30,7 +30,8 @@ func SignedRank(differences []float64, alpha float64) Shift {
 	} else if len(ranks) > 0 {
 		p = untied(len(ranks)).twoSided(observed / 2)
 	}
-	return newShift(p, averages, untied(len(differences)).tail(alpha/2))
+	slices.Sort(averages)
+	return newShift(p, untied(len(differences)).tail(alpha/2), len(averages), func(i int) float64 { return averages[i] })
 }
 
 // coinSums is the distribution of the sum of ranks, each taken or left by a fair coin.

@@ -16,9 +16,8 @@ type Shift struct {
 }
 
 // Median returns the median of values, which must not be empty. It leaves their order alone.
-func Median(values []float64) float64 { return middle(slices.Sorted(slices.Values(values))) }
-
-func middle(sorted []float64) float64 {
+func Median(values []float64) float64 {
+	sorted := slices.Sorted(slices.Values(values))
 	return (sorted[(len(sorted)-1)/2] + sorted[len(sorted)/2]) / 2
 }
 
@@ -96,13 +95,12 @@ func (d distribution) tail(p float64) int {
 	return len(d)
 }
 
-// newShift inverts a test: its interval runs from the tail-th least of the
-// candidate shifts to the tail-th greatest.
-func newShift(p float64, candidates []float64, tail int) Shift {
-	slices.Sort(candidates)
-	s := Shift{P: p, Estimate: middle(candidates), Low: math.Inf(-1), High: math.Inf(1)}
+// newShift inverts a test: its interval runs from the tail-th least of count
+// candidate shifts to the tail-th greatest. at returns them in ascending order.
+func newShift(p float64, tail, count int, at func(int) float64) Shift {
+	s := Shift{P: p, Estimate: (at((count-1)/2) + at(count/2)) / 2, Low: math.Inf(-1), High: math.Inf(1)}
 	if tail > 0 {
-		s.Low, s.High = candidates[tail-1], candidates[len(candidates)-tail]
+		s.Low, s.High = at(tail-1), at(count-tail)
 	}
 	return s
 }

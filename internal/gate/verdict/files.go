@@ -39,13 +39,11 @@ func FromFiles(before, after *benchfile.File, only benchfile.Pattern) (*Comparis
 		return nil, err
 	}
 
-	shared := false
 	for _, m := range s.matchUp() {
-		shared = shared || (len(m.old) > 0 && len(m.new) > 0)
 		c.addRow(m)
 	}
 	switch {
-	case shared:
+	case c.Family > 0 || c.Any(Is(NotCompared)):
 		return c, nil
 	case len(c.Failures) > 0:
 		return nil, errors.New(c.Failures[0])
@@ -55,7 +53,7 @@ func FromFiles(before, after *benchfile.File, only benchfile.Pattern) (*Comparis
 
 // examples shows how the sides' rows differ, which may be in a setting alone.
 func (c *Comparison) examples() string {
-	added, removed := c.Filter(func(r Row) bool { return r.Verdict == Added }), c.Filter(func(r Row) bool { return r.Verdict == Removed })
+	added, removed := c.Filter(Is(Added)), c.Filter(Is(Removed))
 	if len(added) == 0 || len(removed) == 0 {
 		return ""
 	}

@@ -35,21 +35,19 @@ func Merge(paths []string) (*Comparison, error) {
 		}
 		parts[part.Shard.Index] = part
 	}
+	merged := &Comparison{Method: first.Method, Old: first.Old, New: first.New, Threshold: first.Threshold, Family: first.Family, Gates: first.Gates, Units: map[string]benchfile.Unit{}}
 	for index := 1; index <= first.Shard.Count; index++ {
-		if parts[index] == nil {
+		part := parts[index]
+		if part == nil {
 			return nil, fmt.Errorf("shard %d/%d is missing, and a verdict needs them all", index, first.Shard.Count)
 		}
-	}
-
-	merged := &Comparison{Method: first.Method, Old: first.Old, New: first.New, Threshold: first.Threshold, Family: first.Family, Gates: first.Gates, Units: map[string]benchfile.Unit{}}
-	for _, index := range slices.Sorted(maps.Keys(parts)) {
-		merged.Rows = append(merged.Rows, parts[index].Rows...)
-		for _, warning := range parts[index].Warnings {
+		for _, warning := range part.Warnings {
 			merged.Warn(warning)
 		}
-		maps.Copy(merged.Units, parts[index].Units)
-		merged.Needs = max(merged.Needs, parts[index].Needs)
-		merged.Roster = append(merged.Roster, parts[index].Roster...)
+		maps.Copy(merged.Units, part.Units)
+		merged.Rows = append(merged.Rows, part.Rows...)
+		merged.Roster = append(merged.Roster, part.Roster...)
+		merged.Needs = max(merged.Needs, part.Needs)
 	}
 	if len(paths) == 1 {
 		merged.Benchstat, merged.Failures = first.Benchstat, first.Failures
@@ -92,7 +90,12 @@ func (c *Comparison) identity() string {
 }
 
 func load(path string) (*Comparison, error) {
-	saved, err := readText(path)
+	f, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	saved, err := text.ReadAll(f, path, benchfile.MaxMiB)
 	if err != nil {
 		return nil, err
 	}
@@ -113,15 +116,6 @@ func load(path string) (*Comparison, error) {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	return c, nil
-}
-
-func readText(path string) ([]byte, error) {
-	f, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer f.Close()
-	return text.ReadAll(f, path, benchfile.MaxMiB)
 }
 
 func (c *Comparison) validate() error {

@@ -59,6 +59,9 @@ func (c *Comparison) Filter(keep func(Row) bool) []Row {
 	return slices.DeleteFunc(slices.Clone(c.Rows), func(r Row) bool { return !keep(r) })
 }
 
+// Any reports whether some row has a property.
+func (c *Comparison) Any(has func(Row) bool) bool { return slices.ContainsFunc(c.Rows, has) }
+
 // Count returns the number of rows for which counts is true.
 func (c *Comparison) Count(counts func(Row) bool) int { return len(c.Filter(counts)) }
 
@@ -122,6 +125,12 @@ type Row struct {
 
 	Samples *Samples `json:"samples,omitempty"`
 }
+
+// Is returns a test for rows with the verdict v.
+func Is(v Verdict) func(Row) bool { return func(r Row) bool { return r.Verdict == v } }
+
+// Sampled reports whether r has samples.
+func (r Row) Sampled() bool { return r.Samples != nil }
 
 // Regression reports whether r counts against the change.
 func (r Row) Regression() bool { return r.Worsened() && r.Accepted == "" }
