@@ -32,6 +32,15 @@ const (
 	lookShare  = (1 - finalShare) / 8
 )
 
+// A change is gross if the sides lie grossRatio apart over at least grossOrders link orders.
+// The look at grossLook settles only such a row. It makes no rank test, so it has no share of alpha.
+// TestTwoModesAreSeldomTakenForAGrossChange measures the false alarms that this adds.
+const (
+	grossRatio  = 1.5
+	grossOrders = 5
+	grossLook   = 8
+)
+
 // A Rule is what a row is judged by. Its fields are those of a comparison.
 type Rule struct {
 	Method    verdict.Method
@@ -53,7 +62,7 @@ func MinOrders(family int) int {
 
 // UntilNextLook returns how many link orders s may gain before Settled must be called.
 func UntilNextLook(s verdict.Samples) int {
-	for _, look := range looks {
+	for _, look := range append([]int{grossLook}, looks...) {
 		if look > len(s.Old) {
 			return look - len(s.Old)
 		}
@@ -63,7 +72,7 @@ func UntilNextLook(s verdict.Samples) int {
 
 // Lacks returns how many more link orders s needs before it could be found slower.
 func (r Rule) Lacks(s verdict.Samples) int {
-	if s.Settled {
+	if s.Settled || r.gross(s) {
 		return 0
 	}
 	return max(MinOrders(r.Family)-len(s.Old), 0)
@@ -72,12 +81,21 @@ func (r Rule) Lacks(s verdict.Samples) int {
 // Settled reports whether a look at s is due and leaves no doubt about its verdict.
 func (r Rule) Settled(s verdict.Samples) bool {
 	if !slices.Contains(looks, len(s.Old)) {
-		return false
+		return len(s.Old) == grossLook && r.gross(s) && r.gatesConclusive(s)
 	}
 	shift := r.test(s, lookShare)
 	beyond := shift.Low > r.Threshold || shift.High < -r.Threshold
-	decided := r.within(shift) || beyond && shift.P*float64(r.Family) < pairedAlpha
+	decided := r.within(shift) || r.gross(s) || beyond && shift.P*float64(r.Family) < pairedAlpha
 	return decided && r.gatesConclusive(s)
+}
+
+// gross reports whether the sides of s lie so far apart that no test is needed.
+func (r Rule) gross(s verdict.Samples) bool {
+	if r.Method != verdict.Paired || len(s.Old) < grossOrders {
+		return false
+	}
+	low, high := extremeRatios(s)
+	return low >= grossRatio && low > 1+r.Threshold || high <= 1/grossRatio && high < 1-r.Threshold
 }
 
 func (r Rule) gatesConclusive(s verdict.Samples) bool {
@@ -134,7 +152,12 @@ func (r Rule) rows(rows []verdict.Row) []verdict.Row {
 
 func (r Rule) judged(row verdict.Row, shift stats.Shift) verdict.Row {
 	s := *row.Samples
-	switch significant := shift.P < r.alpha(); {
+	gross := r.gross(s)
+	if gross && math.IsInf(shift.High, 0) {
+		low, high := extremeRatios(s)
+		shift.Low, shift.High = min(low-1, shift.Estimate), max(high-1, shift.Estimate) // against rounding
+	}
+	switch significant := gross || shift.P < r.alpha(); {
 	case r.within(shift):
 		row.Verdict = verdict.Same
 	case significant && shift.Estimate > r.Threshold:

@@ -75,7 +75,7 @@ func TestMinOrdersIsTheLeastThatCanFail(t *testing.T) {
 		c := &verdict.Comparison{Method: verdict.Paired, Threshold: 0.02, Family: family, Rows: []verdict.Row{{Samples: new(verdict.Samples)}}}
 		s := c.Rows[0].Samples
 		for ; !c.Regression; c = Comparison(*c) {
-			s.Old, s.New = append(s.Old, []verdict.Sample{{Ns: 100}}), append(s.New, []verdict.Sample{{Ns: float64(200 + len(s.New))}})
+			s.Old, s.New = append(s.Old, []verdict.Sample{{Ns: 100}}), append(s.New, []verdict.Sample{{Ns: 110 + float64(len(s.New))/10}})
 		}
 		if len(s.Old) != MinOrders(family) {
 			t.Errorf("among %d rows it takes %d link orders, not %d", family, len(s.Old), MinOrders(family))

@@ -54,6 +54,17 @@ func logRatios(s verdict.Samples) (ratios []float64) {
 	return ratios
 }
 
+// extremeRatios returns the least and the greatest ratio of a new link order's time to an old one's.
+// The CPU clock's figures come from pairs and can lie outside those, so they count too.
+func extremeRatios(s verdict.Samples) (low, high float64) {
+	before, after := mapped(s.Old, fastest), mapped(s.New, fastest)
+	ratios := []float64{slices.Min(after) / slices.Max(before), slices.Max(after) / slices.Min(before)}
+	if s.Clock == verdict.CPUClock {
+		ratios = append(ratios, mapped(logRatios(s), math.Exp)...)
+	}
+	return slices.Min(ratios), slices.Max(ratios)
+}
+
 // fastest returns a block's least time. A busy neighbour only ever adds time,
 // so of samples taken apart, that one says most about the code.
 func fastest(block []verdict.Sample) float64 {
