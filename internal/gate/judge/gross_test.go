@@ -117,6 +117,7 @@ func twoModes(r *rand.Rand, ns float64) float64 {
 
 // With a threshold of 0, all of alpha is at stake. The sides of a pair share a neighbour's load.
 func TestTheCPUClockRaisesFewFalseAlarms(t *testing.T) {
+	t.Parallel()
 	const comparisons, orders = 1000, 34
 	for name, test := range map[string]struct {
 		pairs   int

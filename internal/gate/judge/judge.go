@@ -124,6 +124,7 @@ func (r Rule) share(s verdict.Samples) float64 {
 // Comparison returns a copy of c with a verdict on every row that has samples.
 func Comparison(c verdict.Comparison) *verdict.Comparison {
 	r := RuleOf(&c)
+	r.Family += c.Count(func(row verdict.Row) bool { return row.TouchedLate })
 	c.Version, c.Confidence, c.Rows = verdict.Version, 1-r.alpha(), r.rows(c.Rows)
 	c.Regression = slices.ContainsFunc(c.Rows, verdict.Row.Regression)
 	return &c

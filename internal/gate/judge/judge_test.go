@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -40,6 +41,7 @@ func simulateUpTo(r *rand.Rand, linkOrders int, threshold, luck float64, changes
 
 // With a threshold of 0, no row is the same and every significant one is called, so all of alpha is at stake.
 func TestOrderLuckAndLooksRaiseFewFalseAlarms(t *testing.T) {
+	t.Parallel()
 	const comparisons = 300
 	r, alarms, longest := rand.New(rand.NewPCG(1, 1)), 0, 0
 	for range comparisons {
@@ -175,5 +177,29 @@ func TestFewSamplesRaiseFewFalseAlarms(t *testing.T) {
 	}
 	if alarms > filesAlpha*trials {
 		t.Errorf("%d of %d comparisons raise a false alarm", alarms, trials)
+	}
+}
+
+func TestLateRowsJoinTheFamily(t *testing.T) {
+	s := steady(FirstLook, 100, 110)
+	c := verdict.Comparison{Method: verdict.Paired, Family: 1, Rows: []verdict.Row{{Samples: &s}, {Starved: true, TouchedLate: true}}}
+	got, want := Comparison(c), Rule{Method: verdict.Paired, Family: 2}.Row(c.Rows[0])
+	if *got.Rows[0].P != *want.P || got.Family != 1 {
+		t.Errorf("got p %v in a family of %d, want %v in one of 1", *got.Rows[0].P, got.Family, *want.P)
+	}
+}
+
+func TestJudgingLeavesItsArgumentAlone(t *testing.T) {
+	s := steady(FirstLook, 100, 110)
+	c := verdict.Comparison{Method: verdict.Paired, Family: 1, Rows: []verdict.Row{{Samples: &s}}}
+	if !Comparison(c).Regression || c.Rows[0].Verdict != "" || !reflect.DeepEqual(s, steady(FirstLook, 100, 110)) {
+		t.Errorf("it is now %+v", c)
+	}
+}
+
+func TestExceedsThreshold(t *testing.T) {
+	r := Rule{Threshold: 0.02}
+	if r.ExceedsThreshold(verdict.Samples{}) || r.ExceedsThreshold(steady(3, 100, 101)) || !r.ExceedsThreshold(steady(3, 100, 95)) {
+		t.Error("want it only for the change of 5%")
 	}
 }

@@ -13,15 +13,14 @@ import (
 	"github.com/boardbench/boardbench/internal/gate/verdict"
 )
 
-// Doubt returns the largest slowdown that some row leaves room for without being called slower.
-func Doubt(c *verdict.Comparison, ofUncompared bool) (most float64, row verdict.Row) {
-	for _, r := range c.Rows {
+// Doubt returns the largest slowdown that one of rows leaves room for without being called slower.
+func Doubt(rows []verdict.Row) (most float64, row verdict.Row) {
+	for _, r := range rows {
 		room := math.Inf(1)
 		if r.Interval != nil {
 			room = r.Interval.High
 		}
-		unknown := (r.Samples != nil && r.Verdict != verdict.Slower) || (ofUncompared && r.Verdict == verdict.NotCompared)
-		if unknown && r.Accepted == "" && room > most {
+		if r.Verdict != verdict.Slower && r.Accepted == "" && room > most {
 			most, row = room, r
 		}
 	}
@@ -34,25 +33,34 @@ func PercentUp(fraction float64) float64 { return math.Ceil(1000*fraction-1e-9)/
 // Outcome returns the error that a judged comparison ends in, if any: a
 // finding, or why passing it would claim too much.
 func Outcome(c *verdict.Comparison, maxDoubt float64) error {
-	switch starved := c.Filter(func(r verdict.Row) bool { return r.Starved }); {
+	starved := c.Filter(func(r verdict.Row) bool { return r.Starved })
+	unstable := c.Filter(func(r verdict.Row) bool { return r.UnstableName })
+	onBothSides := c.Any(verdict.Is(verdict.NotCompared)) || c.Any(verdict.Is(verdict.Added)) && c.Any(verdict.Is(verdict.Removed))
+	switch {
 	case len(c.Failures) > 0:
 		return errors.New(strings.Join(c.Failures, "\n"))
 	case c.Regression && (len(starved) == 0 || c.Method == verdict.Files):
 		return exit.Findingf("found a regression")
 	case len(starved) > 0:
 		return shortfall(c, starved)
-	case c.Method == verdict.Files && c.Family == 0:
-		return errors.New("no row could be compared")
+	case len(unstable) > 0:
+		return fmt.Errorf("%s cannot be compared: %s", named(unstable), unstable[0].Note)
+	case c.Shard == nil && onBothSides && !c.Any(verdict.Row.Compared):
+		return errors.New("nothing was compared: both sides have benchmarks, but every row is added, removed or not compared")
 	}
 	for _, unit := range c.Gates {
-		reports := func(r verdict.Row) bool {
-			return r.Untouched || slices.ContainsFunc(r.Units, func(u verdict.UnitChange) bool { return u.Unit == unit })
+		mayReport := func(r verdict.Row) bool {
+			return r.Untouched || r.Unreached() || slices.ContainsFunc(r.Units, func(u verdict.UnitChange) bool { return u.Unit == unit })
 		}
-		if c.Shard == nil && !c.Any(reports) {
+		if c.Shard == nil && !c.Any(mayReport) {
 			return fmt.Errorf("no row reports the gated unit %s on both sides", unit)
 		}
 	}
-	switch doubt, row := Doubt(c, true); {
+	unchecked := c.Filter(func(r verdict.Row) bool { return r.Unchecked && r.Verdict != verdict.Slower && r.Accepted == "" })
+	doubt, row := Doubt(c.Filter(func(r verdict.Row) bool { return r.Sampled() || r.Verdict == verdict.NotCompared }))
+	switch {
+	case len(unchecked) > 0 && !math.IsInf(maxDoubt, 1):
+		return fmt.Errorf("the budget left %s unchecked, with room for a slowdown of any size, which is more than --max-doubt: give a larger --budget", named(unchecked))
 	case doubt <= maxDoubt:
 		return nil
 	case math.IsInf(doubt, 1):

@@ -19,7 +19,7 @@ func (c Comparison) Text(style ui.Style) string {
 	headline := style.Paint(ui.Bold, ui.Clean(title+": "+tally+".")) + "\n"
 	v := newView(c)
 	sections := []string{headline}
-	for _, table := range withRows(v.list(untouched), v.timeTable(c.Filter(verdict.Row.Sampled)), v.unitTable()) {
+	for _, table := range withRows(v.list(untouched), v.list(unchecked), v.timeTable(c.Filter(verdict.Row.Sampled)), v.unitTable()) {
 		sections = append(sections, table.Text(style))
 	}
 	for _, paragraphs := range [][]string{v.remarks(), c.Warnings, {c.method()}} {
@@ -59,7 +59,7 @@ func (c Comparison) Markdown() string {
 		out.WriteString("> " + ui.EscapeMarkdown(warning) + "\n\n")
 	}
 	out.WriteString(ui.EscapeMarkdown(c.method()) + "\n")
-	for _, shown := range []verdict.Verdict{verdict.Inconclusive, verdict.Same, untouched} {
+	for _, shown := range []verdict.Verdict{verdict.Inconclusive, verdict.Same, unchecked, untouched} {
 		table := v.list(shown)
 		if shown == verdict.Inconclusive || shown == verdict.Same {
 			table = v.timeTable(c.Filter(func(r verdict.Row) bool { return shownAs(r) == shown && !changed(r) }))

@@ -1,9 +1,9 @@
 package render
 
 import (
+	"encoding/json"
 	"fmt"
 	"math"
-	"math/rand/v2"
 	"strings"
 	"testing"
 
@@ -19,30 +19,66 @@ func TestTheFirstLineAndTheExitCode(t *testing.T) {
 	sampled := func(v verdict.Verdict, high float64) verdict.Row {
 		return verdict.Row{ID: verdict.ID{Name: "R"}, Verdict: v, Samples: new(verdict.Samples), Interval: &benchfile.Interval{High: high}}
 	}
+	type rows = []verdict.Row
+	var (
+		same, slower   = sampled(verdict.Same, 0.01), sampled(verdict.Slower, 0.3)
+		added, removed = verdict.Row{Verdict: verdict.Added}, verdict.Row{Verdict: verdict.Removed}
+		skipped        = verdict.Row{Verdict: verdict.NotCompared}
+		unreached      = verdict.Row{ID: verdict.ID{Name: "Far"}, Verdict: verdict.NotCompared, Unchecked: true}
+		unstable       = verdict.Row{ID: verdict.ID{Name: "Port"}, Verdict: verdict.NotCompared, UnstableName: true, Note: "its name varies"}
+	)
+	uncheckedSame, accepted, starved := same, same, unreached
+	uncheckedSame.Unchecked, starved.Starved = true, true
+	accepted.Unchecked, accepted.AllocsRose, accepted.Accepted = true, true, "abc"
 	for _, test := range []struct {
-		row           verdict.Row
+		c             verdict.Comparison
 		want          string
-		code, within5 int // without --max-doubt, and with 5
+		code, within5 int    // without --max-doubt, and with 5
+		says          string // in the error with --max-doubt
 	}{
-		{sampled(verdict.Same, 0.01), "No regression found: 1 same", 0, 0},
-		{sampled(verdict.Inconclusive, 0.0301), "A slowdown of up to 3.1% could be hiding: 1 inconclusive", 0, 0},
-		{sampled(verdict.Inconclusive, 0.3), "A slowdown of up to 30.0% could be hiding", 0, 2},
-		{sampled(verdict.Slower, 0.3), "Regression: 1 slower", 1, 1},
-		{verdict.Row{Verdict: verdict.Same, Untouched: true}, "No regression found: 1 untouched", 0, 0},
-		{verdict.Row{Verdict: verdict.Added}, "Nothing was compared: 1 added", 0, 0},
-		{verdict.Row{Verdict: verdict.NotCompared}, "Nothing was compared: 1 not compared", 0, 2},
-		{verdict.Row{Verdict: verdict.Inconclusive, Samples: new(verdict.Samples), Starved: true}, "No verdict on 1 row", 2, 2},
+		{verdict.Comparison{Rows: rows{same}}, "No regression found: 1 same", 0, 0, ""},
+		{verdict.Comparison{Rows: rows{sampled(verdict.Inconclusive, 0.0301)}}, "A slowdown of up to 3.1% could be hiding: 1 inconclusive", 0, 0, ""},
+		{verdict.Comparison{Rows: rows{sampled(verdict.Inconclusive, 0.3)}}, "A slowdown of up to 30.0% could be hiding: 1 inconclusive", 0, 2, "30.0%"},
+		{verdict.Comparison{Rows: rows{slower}}, "Regression: 1 slower", 1, 1, ""},
+		{verdict.Comparison{Rows: rows{{Verdict: verdict.Same, Untouched: true}}}, "No regression found: 1 untouched", 0, 0, ""},
+		{verdict.Comparison{Rows: rows{same, skipped}}, "No regression in the rows compared: 1 same, 1 not compared", 0, 2, "any size"},
+		{verdict.Comparison{Rows: rows{same, starved}}, "No verdict on 1 row: 1 same, 1 not compared; 1 without samples and unchecked", 2, 2, "too small"},
+		{verdict.Comparison{Rows: rows{added}}, "Nothing was compared: 1 added", 0, 0, ""},
+		{verdict.Comparison{Rows: rows{removed}}, "Nothing was compared: 1 removed", 0, 0, ""},
+		{verdict.Comparison{Rows: rows{skipped}}, "Nothing was compared: 1 not compared", 2, 2, "nothing was compared"},
+		{verdict.Comparison{Rows: rows{added, removed}}, "Nothing was compared: 1 added, 1 removed", 2, 2, "nothing was compared"},
+		{verdict.Comparison{Rows: rows{added, removed}, Shard: new(verdict.Shard)}, "Nothing was compared: 1 added, 1 removed", 0, 0, ""},
+		{verdict.Comparison{Rows: rows{unreached}, Gates: []string{"hits"}}, "No regression seen, with 1 row unchecked: 1 unchecked", 0, 2, "1 row (Far) unchecked"},
+		{verdict.Comparison{Rows: rows{uncheckedSame}}, "No regression seen, with 1 row unchecked: 1 same; 1 sampled but unchecked", 0, 2, "1 row (R) unchecked"},
+		{verdict.Comparison{Rows: rows{slower, unreached}}, "Regression: 1 slower, 1 unchecked", 1, 1, ""},
+		{verdict.Comparison{Rows: rows{accepted}}, "Only accepted regressions: 1 same; 1 with more allocations; 1 sampled but unchecked", 0, 0, ""},
+		{verdict.Comparison{Rows: rows{same}, Quick: true}, "No regression found: 1 same; --quick, so not checked against go test", 0, 0, ""},
+		{verdict.Comparison{Rows: rows{same, unstable}}, "No regression in the rows compared: 1 same, 1 not compared", 2, 2, "(Port) cannot be compared: its name varies"},
+		{verdict.Comparison{Rows: rows{slower, unstable}}, "Regression: 1 slower, 1 not compared", 1, 1, ""},
 	} {
-		c := &verdict.Comparison{Threshold: 0.02, Rows: []verdict.Row{test.row}, Regression: test.row.Regression()}
-		title, tally := (Comparison{c}).Headline()
-		if code, within5 := exit.Code(judge.Outcome(c, math.Inf(1))), exit.Code(judge.Outcome(c, 0.05)); !strings.HasPrefix(title+": "+tally, test.want) || code != test.code || within5 != test.within5 {
-			t.Errorf("got %s: %s, exits %d and %d; want %v", title, tally, code, within5, test)
+		c := &test.c
+		c.Threshold, c.Regression = 0.02, c.Any(verdict.Row.Regression)
+		if title, tally := (Comparison{c}).Headline(); title+": "+tally != test.want {
+			t.Errorf("got %s: %s, want %s", title, tally, test.want)
+		}
+		code, within5 := exit.Code(judge.Outcome(c, math.Inf(1))), judge.Outcome(c, 0.05)
+		if code != test.code || exit.Code(within5) != test.within5 || !strings.Contains(fmt.Sprint(within5), test.says) {
+			t.Errorf("%s: exit %d, and with --max-doubt %d: %v", test.want, code, exit.Code(within5), within5)
 		}
 	}
 }
 
+func TestTheJSONIsThatOfTheComparison(t *testing.T) {
+	c := judged(0.1)
+	got, err := json.Marshal(Comparison{c})
+	want, _ := json.Marshal(c)
+	if err != nil || string(got) != string(want) {
+		t.Errorf("got %s, %v", got, err)
+	}
+}
+
 func TestGoldenOutput(t *testing.T) {
-	c := simulate(rand.New(rand.NewPCG(6, 6)), 0.25, -0.1, 0, 0.02)
+	c := judged(0.25, -0.1, 0.001, 0.019)
 	c.Old, c.New, c.Gates = "0123456789ab", "the working tree", []string{"queries"}
 	for i, name := range []string{"Decode/size=1k", "Encode", "Steady", "Unsure"} {
 		c.Rows[i].ID = verdict.ID{Package: "example.com/codec", Name: name}
@@ -61,13 +97,16 @@ func TestGoldenOutput(t *testing.T) {
 		Allocations: []verdict.SiteChange{{Place: at, Allocs: verdict.Medians{Old: 0, New: 1}, Bytes: verdict.Medians{Old: 0, New: 32}}}, Compiler: []verdict.Finding{{Place: at, Text: "moved to heap: field"}}, Pprof: "go tool pprof -top -diff_base a b",
 	}
 	c.Rows = append(c.Rows, verdict.Row{ID: verdict.ID{Package: "example.com/codec", Name: "Far"}, Verdict: verdict.Same, Untouched: true}, verdict.Row{ID: verdict.ID{Package: "example.com/codec", Name: "Fresh"}, Verdict: verdict.Added})
+	c.Rows = append(c.Rows, verdict.Row{ID: verdict.ID{Package: "example.com/codec", Name: "Late"}, Verdict: verdict.NotCompared, Unchecked: true})
+	c.Rows[1].Replanned, c.Rows[1].Note = true, "with a larger N, as short samples disagreed with the reference run"
+	c.Rows[2].Unchecked = true
 	c = judge.Comparison(*c)
 	testenv.Golden(t, "golden.txt", (Comparison{c}).Text(ui.Style{}))
 	testenv.Golden(t, "golden.md", (Comparison{c}).Markdown())
 }
 
 func TestMarkdownLeadsWithTheVerdictAndKeepsNamesText(t *testing.T) {
-	c := simulate(rand.New(rand.NewPCG(3, 3)), 0, 0.5)
+	c := judged(0, 0.5)
 	c.Rows[0].Name, c.Rows[1].Name = "Steady", "A|<img>[x](y)@team"
 	shown, folded, _ := strings.Cut((Comparison{c}).Markdown(), "<details>")
 	if !strings.HasPrefix(shown, "## Regression\n") || !strings.Contains(shown, `| A\|&lt;img&gt;\[x\](y)@&#8288;team |`) ||
@@ -76,29 +115,16 @@ func TestMarkdownLeadsWithTheVerdictAndKeepsNamesText(t *testing.T) {
 	}
 }
 
-// simulate samples rows with these true changes as compare would, looks
-// included. Each side of each link order has its own luck, and a third of the
-// samples meet a busy neighbour.
-func simulate(r *rand.Rand, changes ...float64) *verdict.Comparison {
-	return simulateUpTo(r, 40, 0.02, 0.004, changes...)
-}
-
-func simulateUpTo(r *rand.Rand, linkOrders int, threshold, luck float64, changes ...float64) *verdict.Comparison {
-	c := &verdict.Comparison{Method: verdict.Paired, Threshold: threshold, Family: len(changes)}
-	block := func(ns float64) (samples []verdict.Sample) {
-		ns *= math.Exp(luck * r.NormFloat64())
-		for range 3 {
-			samples = append(samples, verdict.Sample{Ns: ns * (1 + 0.01*r.Float64() + 0.6*float64(r.IntN(3)/2))})
-		}
-		return samples
-	}
+// judged returns a comparison of rows with these changes, give or take 1.5% from one link order to the next.
+func judged(changes ...float64) *verdict.Comparison {
+	c := verdict.Comparison{Method: verdict.Paired, Threshold: 0.02, Family: len(changes)}
 	for i, change := range changes {
 		s := new(verdict.Samples)
-		for len(s.Old) < linkOrders && !s.Settled {
-			s.Old, s.New = append(s.Old, block(1000)), append(s.New, block(1000*(1+change)))
-			s.Settled = len(s.Old) < linkOrders && judge.RuleOf(c).Settled(*s)
+		for k := range judge.FirstLook + 8*i {
+			s.Old = append(s.Old, []verdict.Sample{{Ns: 1000}})
+			s.New = append(s.New, []verdict.Sample{{Ns: 1000*(1+change) + 15*math.Sin(float64(k))}})
 		}
-		c.Rows = append(c.Rows, verdict.Row{ID: verdict.ID{Name: fmt.Sprint(i)}, Samples: s})
+		c.Rows = append(c.Rows, verdict.Row{Samples: s})
 	}
-	return judge.Comparison(*c)
+	return judge.Comparison(c)
 }

@@ -12,11 +12,17 @@ import (
 	"github.com/boardbench/boardbench/internal/gate/verdict"
 )
 
-// untouched is how tables show a row that the change cannot reach.
-const untouched verdict.Verdict = "untouched"
+// These stand in for the verdict of a row that needed no samples.
+const (
+	untouched verdict.Verdict = "untouched"
+	unchecked verdict.Verdict = "unchecked"
+)
 
 func shownAs(r verdict.Row) verdict.Verdict {
-	if r.Untouched {
+	switch {
+	case r.Unreached():
+		return unchecked
+	case r.Untouched:
 		return untouched
 	}
 	return r.Verdict
@@ -25,12 +31,13 @@ func shownAs(r verdict.Row) verdict.Verdict {
 // Headline gives the verdict on the whole change, and the rows' tally.
 func (c Comparison) Headline() (title, tally string) {
 	starved := c.Count(func(r verdict.Row) bool { return r.Starved })
-	switch doubt, _ := judge.Doubt(c.Comparison, false); {
+	missed := c.Count(func(r verdict.Row) bool { return r.Unchecked })
+	switch doubt, _ := judge.Doubt(c.Filter(verdict.Row.Sampled)); {
 	case len(c.Failures) > 0:
 		title = "A run failed"
 	case c.Regression:
 		title = "Regression"
-	case !c.Any(func(r verdict.Row) bool { return r.Samples != nil || r.Untouched }):
+	case !c.Any(verdict.Row.Compared):
 		title = "Nothing was compared"
 	case starved > 0:
 		title = fmt.Sprintf("No verdict on %s", ui.Count(starved, "row"))
@@ -40,6 +47,8 @@ func (c Comparison) Headline() (title, tally string) {
 		title = fmt.Sprintf("A slowdown of up to %.1f%% could be hiding", judge.PercentUp(doubt))
 	case c.Any(verdict.Row.Worsened):
 		title = "Only accepted regressions"
+	case missed > 0:
+		title = fmt.Sprintf("No regression seen, with %s unchecked", ui.Count(missed, "row"))
 	case c.Any(verdict.Is(verdict.NotCompared)):
 		title = "No regression in the rows compared"
 	default:
@@ -55,7 +64,7 @@ func (c Comparison) tally() string {
 			parts = append(parts, fmt.Sprintf("%d %s", n, what))
 		}
 	}
-	for _, v := range []verdict.Verdict{verdict.Slower, verdict.Faster, verdict.Same, verdict.Inconclusive, untouched, verdict.Added, verdict.Removed, verdict.NotCompared} {
+	for _, v := range []verdict.Verdict{verdict.Slower, verdict.Faster, verdict.Same, verdict.Inconclusive, untouched, unchecked, verdict.Added, verdict.Removed, verdict.NotCompared} {
 		add(string(v), func(r verdict.Row) bool { return shownAs(r) == v })
 	}
 	parts = []string{cmp.Or(strings.Join(parts, ", "), "no rows")} // the clauses that follow count rows a second time
@@ -65,6 +74,11 @@ func (c Comparison) tally() string {
 		add("with worse "+unit, func(r verdict.Row) bool { return slices.ContainsFunc(r.Units, worse) })
 	}
 	add("with too few samples", func(r verdict.Row) bool { return r.Starved && c.Regression })
+	add("sampled but unchecked", func(r verdict.Row) bool { return r.Unchecked && r.Sampled() })
+	add("without samples and unchecked", func(r verdict.Row) bool { return r.Unchecked && !r.Sampled() && !r.Unreached() })
+	if c.Quick {
+		parts = append(parts, "--quick, so not checked against go test")
+	}
 	return strings.Join(parts, "; ")
 }
 
@@ -87,6 +101,9 @@ func (c Comparison) method() string {
 	}
 	if c.Any(func(r verdict.Row) bool { return r.Untouched }) {
 		text += " Untouched rows run and read nothing that differs; --all samples them too."
+	}
+	if c.Any(func(r verdict.Row) bool { return r.Unchecked }) {
+		text += " Unchecked rows had only short runs, which can miss a change that go test -bench would show; a larger --budget checks more."
 	}
 	if c.Shard != nil {
 		text += fmt.Sprintf(" This is shard %d/%d: join them all with compare --merge.", c.Shard.Index, c.Shard.Count)

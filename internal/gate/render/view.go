@@ -135,6 +135,9 @@ func (v view) remarks() (remarks []string) {
 		if row.Worsened() && row.Accepted != "" {
 			remarks = append(remarks, fmt.Sprintf("Accepted: commit %s says that %s is worse on purpose.", row.Accepted, v.label(row)))
 		}
+		if row.Replanned && row.Sampled() {
+			remarks = append(remarks, fmt.Sprintf("Sampled as go test runs it: %s: %s.", v.label(row), row.Note))
+		}
 		switch name := v.label(row); {
 		case row.AllocsRose:
 			remarks = append(remarks, "More allocations: "+name+" went "+allocationRises(row)+".")
@@ -142,7 +145,7 @@ func (v view) remarks() (remarks []string) {
 			remarks = append(remarks, "Added: "+name)
 		case row.Verdict == verdict.Removed:
 			remarks = append(remarks, "Removed: "+name)
-		case row.Verdict == verdict.NotCompared:
+		case shownAs(row) == verdict.NotCompared:
 			remarks = append(remarks, fmt.Sprintf("Not compared: %s: %s.", name, row.Note))
 		}
 	}

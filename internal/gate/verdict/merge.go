@@ -47,6 +47,7 @@ func Merge(paths []string) (*Comparison, error) {
 		maps.Copy(merged.Units, part.Units)
 		merged.Rows = append(merged.Rows, part.Rows...)
 		merged.Roster = append(merged.Roster, part.Roster...)
+		merged.Quick = merged.Quick || part.Quick
 		merged.Needs = max(merged.Needs, part.Needs)
 	}
 	if len(paths) == 1 {
@@ -66,8 +67,9 @@ func (c *Comparison) CheckRows() error {
 		if seen[row.ID] {
 			return fmt.Errorf("the row %s of %s is there twice", row.Name, row.Package)
 		}
+		seen[row.ID] = true
 		// Version 1 at first had no roster, and marked a starved row only by its note.
-		if seen[row.ID] = true; row.Samples != nil || row.Starved || strings.HasSuffix(row.Note, "too long for the budget") {
+		if !row.TouchedLate && (row.Sampled() || row.Starved || strings.HasSuffix(row.Note, "too long for the budget")) {
 			sampled++
 		}
 	}

@@ -94,3 +94,26 @@ func TestRecordedSamples(t *testing.T) {
 		}
 	}
 }
+
+func TestMergeAllowsLateRowsAndKeepsQuick(t *testing.T) {
+	one := [][]verdict.Sample{{{Ns: 1}}}
+	samples := &verdict.Samples{Old: one, New: one}
+	var paths []string
+	for i, rows := range [][]verdict.Row{
+		{{ID: verdict.ID{Name: "planned"}, Samples: samples}},
+		{{ID: verdict.ID{Name: "late"}, Samples: samples, TouchedLate: true}},
+		{{ID: verdict.ID{Name: "late and starved"}, Verdict: verdict.NotCompared, Starved: true, TouchedLate: true}},
+		{{ID: verdict.ID{Name: "unchecked"}, Verdict: verdict.NotCompared, Unchecked: true}},
+	} {
+		text, err := json.Marshal(verdict.Comparison{
+			Version: verdict.Version, Method: verdict.Paired, Family: 1, Quick: i == 1, Shard: &verdict.Shard{Index: i + 1, Count: 4}, Rows: rows,
+		})
+		if err != nil {
+			t.Fatal(err)
+		}
+		paths = append(paths, testenv.Write(t, t.TempDir(), "shard.json", string(text)))
+	}
+	if c, err := verdict.Merge(paths); err != nil || !c.Quick || c.Family != 1 {
+		t.Errorf("got %+v, %v", c, err)
+	}
+}

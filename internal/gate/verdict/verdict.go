@@ -132,6 +132,14 @@ func Is(v Verdict) func(Row) bool { return func(r Row) bool { return r.Verdict =
 // Sampled reports whether r has samples.
 func (r Row) Sampled() bool { return r.Samples != nil }
 
+// Unreached reports whether r has no samples because short runs did not reach the change, and no reference run checked that.
+func (r Row) Unreached() bool {
+	return r.Unchecked && r.Verdict == NotCompared && !r.Starved && !r.UnstableName
+}
+
+// Compared reports whether r was sampled, or was found not to need it.
+func (r Row) Compared() bool { return r.Sampled() || r.Untouched || r.Unreached() }
+
 // Regression reports whether r counts against the change.
 func (r Row) Regression() bool { return r.Worsened() && r.Accepted == "" }
 
