@@ -65,9 +65,8 @@ func Outcome(c *verdict.Comparison, maxDoubt float64) error {
 		return nil
 	case math.IsInf(doubt, 1):
 		return fmt.Errorf("%s leaves room for a slowdown of any size, which is more than --max-doubt", row.Name)
-	default:
-		return fmt.Errorf("%s leaves room for a slowdown of %.1f%%, which is more than --max-doubt", row.Name, PercentUp(doubt))
 	}
+	return fmt.Errorf("%s leaves room for a slowdown of %.1f%%, which is more than --max-doubt", row.Name, PercentUp(doubt))
 }
 
 // named counts rows and names the first few.

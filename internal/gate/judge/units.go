@@ -106,25 +106,15 @@ func rose(s verdict.Samples, unit string, threshold float64) bool {
 // A few samples can do that by chance, unless neither side varies at all.
 func steadyRise(before, after []float64) bool {
 	const enough = 8
-	if lowest(after) <= highest(before) {
-		return false
-	}
-	if min(len(before), len(after)) >= enough {
-		return true
-	}
-	return highest(before) == 0 || constant(before) && constant(after)
+	before, after = slices.Sorted(slices.Values(before)), slices.Sorted(slices.Values(after))
+	// A tenth at either end is passed over, as the runtime's own allocations land in a sample now and then.
+	highest, lowest := before[len(before)-1-len(before)/10], after[len(after)/10]
+	certain := min(len(before), len(after)) >= enough || highest == 0 || constant(before) && constant(after)
+	return lowest > highest && certain
 }
 
 func constant(values []float64) bool {
 	return len(values) > 1 && slices.Min(values) == slices.Max(values)
-}
-
-// lowest and highest pass over a tenth of the values, as the runtime's own
-// allocations land in a sample now and then.
-func lowest(values []float64) float64 { return slices.Sorted(slices.Values(values))[len(values)/10] }
-
-func highest(values []float64) float64 {
-	return slices.Sorted(slices.Values(values))[len(values)-1-len(values)/10]
 }
 
 // Savings returns the falls in a judged row's allocations: rises, with the sides changed over.

@@ -72,7 +72,8 @@ func (v view) timeTable(rows []verdict.Row) *ui.Table {
 		}
 		interval, result, color := "?", string(row.Verdict), ui.Plain
 		if row.Interval != nil {
-			interval = fmt.Sprintf("%+.1f..%+.1f%%", percentDown(row.Interval.Low), judge.PercentUp(row.Interval.High))
+			low := 0 - judge.PercentUp(-row.Interval.Low) // rounded down, and never -0
+			interval = fmt.Sprintf("%+.1f..%+.1f%%", low, judge.PercentUp(row.Interval.High))
 		}
 		if row.AllocsRose {
 			result += " +allocs"
@@ -90,9 +91,6 @@ func (v view) timeTable(rows []verdict.Row) *ui.Table {
 	}
 	return t
 }
-
-// percentDown rounds as judge.PercentUp does, the other way.
-func percentDown(fraction float64) float64 { return math.Floor(1000*fraction+1e-9)/10 + 0 }
 
 func percent(fraction float64) string {
 	return fmt.Sprintf("%+.1f%%", math.Round(1000*fraction)/10+0) // adding 0 turns -0 into 0
@@ -179,4 +177,62 @@ func allocationRises(row verdict.Row) string {
 
 func worthShowing(u verdict.UnitChange) bool {
 	return u.Verdict != verdict.Same && (u.Verdict != verdict.Inconclusive || u.Gated)
+}
+
+// whyLines returns w as short sentences, each starting with what it is about.
+func whyLines(w *verdict.Why) (lines []string) {
+	if w == nil {
+		return nil
+	}
+	for _, f := range w.Functions {
+		line := fmt.Sprintf("time: %s in %s", signedTime(f.Time.New-f.Time.Old), f.Place)
+		if f.Changed {
+			line += " (changed)"
+		}
+		if f.Mostly != "" {
+			line += ", mostly in " + f.Mostly
+		}
+		lines = append(lines, line)
+	}
+	for _, a := range w.Allocations {
+		lines = append(lines, fmt.Sprintf("allocations: %s → %s (%s → %s B) in %s", figure(a.Allocs.Old), figure(a.Allocs.New), figure(a.Bytes.Old), figure(a.Bytes.New), a.Place))
+	}
+	for _, f := range w.Compiler {
+		lines = append(lines, fmt.Sprintf("compiler: %s in %s", f.Text, f.Place))
+	}
+	if s := w.Statements; s != nil {
+		lines = append(lines, fmt.Sprintf("statements: %s → %s in all", figure(s.Old), figure(s.New)))
+	}
+	for _, b := range w.Blocks {
+		lines = append(lines, fmt.Sprintf("statements: %s → %s in %s", figure(b.Statements.Old), figure(b.Statements.New), b.Place))
+	}
+	for _, note := range w.Notes {
+		lines = append(lines, "note: "+note)
+	}
+	return lines
+}
+
+func signedTime(ns float64) string {
+	if ns < 0 {
+		return "-" + ui.Time(-ns)
+	}
+	return "+" + ui.Time(ns)
+}
+
+// whyText returns w for a terminal, indented.
+func whyText(w *verdict.Why) string {
+	text := concat(whyLines(w), func(line string) string { return ui.Hanging("  ", "    ", line) })
+	if w != nil && w.Pprof != "" {
+		text += "  " + ui.Clean(w.Pprof) + "\n"
+	}
+	return text
+}
+
+// WhyMarkdown returns w as a list.
+func WhyMarkdown(w *verdict.Why) string {
+	lines := whyLines(w)
+	if w != nil && w.Pprof != "" {
+		lines = append(lines, "profiles: "+w.Pprof)
+	}
+	return concat(lines, bullet)
 }
