@@ -26,7 +26,7 @@ type use struct {
 }
 
 // An object is a file in the format that cmd/internal/goobj describes, which
-// has stood since Go 1.20. TestEveryKindOfChangeIsReached guards this reading of it.
+// has stood since Go 1.20. TestChangedFunctions guards this reading of it.
 type object struct {
 	data     []byte
 	starts   [blocks]uint32

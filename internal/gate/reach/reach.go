@@ -41,45 +41,51 @@ func Between(ctx context.Context, before, after *build.Package, files []string) 
 	return c
 }
 
-func (c *Change) setTraps(ctx context.Context, before, after *build.Package) error {
-	if err := builtAlike(before, after); err != nil {
-		return err
-	}
+// changedFunctions fills in Edited, and returns the functions that may behave
+// differently, or an error that says why the difference is in everything.
+func (c *Change) changedFunctions(before, after *build.Package) (map[string]bool, error) {
 	differs := func(importPath string) bool {
 		return !sameFile(before.Link.Archives[importPath], after.Link.Archives[importPath])
 	}
 	old, err := readProgram(before, differs)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	current, err := readProgram(after, differs)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	if !maps.Equal(old.native, current.native) {
-		return errors.New("its C code changed")
+		return nil, errors.New("its C code changed")
 	}
 	names := current.differing(old)
-	// The importers of a task that is gone have changed too.
-	if slices.ContainsFunc(names, isInitTask) {
-		if err := initialisedAlike(before, after); err != nil {
-			return err
-		}
-	}
 	for _, name := range names {
 		if current.isCode[name] {
 			c.Edited[name] = true
 		}
 	}
+	// The importers of a task that is gone have changed too.
+	if slices.ContainsFunc(names, isInitTask) {
+		err = initialisedAlike(before, after)
+	}
+	return current.spread(names), err
+}
+
+func (c *Change) setTraps(ctx context.Context, before, after *build.Package) error {
+	if err := builtAlike(before, after); err != nil {
+		return err
+	}
+	changed, err := c.changedFunctions(before, after)
+	if err != nil {
+		return err
+	}
 	if i := slices.IndexFunc(c.files, isLibrary); i >= 0 {
 		return fmt.Errorf("%s changed", c.files[i])
 	}
-
 	readers, err := c.unloggedReaders(ctx, after)
 	if err != nil {
 		return err
 	}
-	changed := current.spread(names)
 	c.Trapped = after.Binary + ".trapped"
 	trapped, err := setTraps(ctx, after, c.Trapped, func(function string) bool {
 		c.codeDiffers = c.codeDiffers || changed[function]
