@@ -47,17 +47,21 @@ func (e *Explainer) program(ctx context.Context, pkg *build.Package) (*program, 
 	if err != nil {
 		return nil, err
 	}
+	if e.programs == nil {
+		e.programs = map[*build.Package]*program{}
+	}
+	e.programs[pkg] = newProgram(pkg, folders)
+	return e.programs[pkg], nil
+}
+
+func newProgram(pkg *build.Package, folders map[string]string) *program {
 	p := &program{Package: pkg, folders: folders, paths: map[string]string{}, declared: map[string][]*function{}}
 	for importPath, folder := range folders {
 		if importPath != pkg.ImportPath+"_test" {
 			p.paths[folder] = importPath
 		}
 	}
-	if e.programs == nil {
-		e.programs = map[*build.Package]*program{}
-	}
-	e.programs[pkg] = p
-	return p, nil
+	return p
 }
 
 // locate returns the path of a file that a profile names, by its path or else by its package's.
