@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/boardbench/boardbench/internal/gate/tree"
 	"github.com/boardbench/boardbench/internal/sys/lazy"
 )
 
@@ -108,10 +109,7 @@ func addSuffix(path, name string) error {
 		}
 		previous = kind
 	}
-	if err := os.Remove(path); err != nil { // it may be read-only
-		return err
-	}
-	return os.WriteFile(path, append(renamed, source[done:]...), 0o666)
+	return tree.ReplaceFile(path, append(renamed, source[done:]...))
 }
 
 func mentionsBenchmarks(dir string) (found bool) {

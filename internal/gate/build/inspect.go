@@ -3,13 +3,13 @@ package build
 import (
 	"bytes"
 	"context"
-	"fmt"
 	"maps"
 	"os"
-	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
+	"github.com/boardbench/boardbench/internal/gate/tree"
 	"github.com/boardbench/boardbench/internal/sys/lazy"
 	"github.com/boardbench/boardbench/internal/sys/proc"
 )
@@ -62,22 +62,17 @@ func (p *Package) Remarks(ctx context.Context, importPaths []string) (remarks []
 		asked = append(asked, "-gcflags="+path+"="+flags)
 	}
 	var output bytes.Buffer
-	cmd := t.place.Command(ctx, t.command, slices.Concat([]string{"test"}, t.flags, p.testFlags(os.DevNull, asked...))...)
+	cmd := t.cmd(ctx, "test", p.testFlags(os.DevNull, asked...)...)
 	cmd.Stdout, cmd.Stderr = &output, &output
 	if err := proc.Run(cmd); err != nil {
 		return nil, err
 	}
 	seen := map[string]bool{} // a package may be compiled twice, with its tests and without
 	for _, m := range remarkLine().FindAllStringSubmatch(output.String(), -1) {
-		r := Remark{File: m[1], Text: m[3]}
-		if _, err := fmt.Sscan(m[2], &r.Line); err != nil || seen[m[0]] {
-			continue
+		if line, err := strconv.Atoi(m[2]); err == nil && !seen[m[0]] {
+			seen[m[0]] = true
+			remarks = append(remarks, Remark{tree.Abs(t.place.Dir, m[1]), line, m[3]})
 		}
-		seen[m[0]] = true
-		if !filepath.IsAbs(r.File) {
-			r.File = filepath.Join(t.place.Dir, r.File)
-		}
-		remarks = append(remarks, r)
 	}
 	return remarks, nil
 }

@@ -3,6 +3,7 @@ package build
 import (
 	"context"
 	"fmt"
+	"go/version"
 	"os"
 	"slices"
 	"strconv"
@@ -78,7 +79,13 @@ func unquote(word string) string {
 }
 
 // Shuffles reports whether Shuffle works for p.
-func (p *Package) Shuffles() bool { return p.Link != nil && p.Toolchain.Shuffles() }
+func (p *Package) Shuffles() bool {
+	if p.Link == nil {
+		return false
+	}
+	release, _, _ := strings.Cut(p.Toolchain.Version, " ")
+	return !version.IsValid(release) || version.Compare(release, "go1.23") >= 0
+}
 
 // Shuffle links p with its functions in the order that seed, which is not 0, stands for.
 func (p *Package) Shuffle(ctx context.Context, seed int32, binary string) error {

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -63,13 +62,13 @@ func (s *Side) Find(ctx context.Context, pattern string, lenient bool) error {
 			}
 			return err
 		})
-		for _, p := range packages {
-			if err == nil {
-				err = s.add(p, toolchain)
-			}
-		}
 		if err != nil {
 			return err
+		}
+		for _, p := range packages {
+			if err := s.add(p, toolchain); err != nil {
+				return err
+			}
 		}
 	}
 	return nil
@@ -86,9 +85,7 @@ func (s *Side) add(l listed, toolchain *Toolchain) error {
 	if len(p.Funcs) == 0 {
 		return nil
 	}
-	_, copied := tree.Below(s.Root, l.Dir)
-	_, readOnly := tree.Below(toolchain.settings["GOMODCACHE"], l.Dir)
-	if !copied && !readOnly && !l.Standard {
+	if !tree.Contains(s.Root, l.Dir) && !toolchain.isDownloaded(l.Dir) && !l.Standard {
 		return fmt.Errorf("%s lies outside the repository, in %s, where its benchmarks could harm your files", l.ImportPath, l.Dir)
 	}
 	p.Binary = s.Private(fmt.Sprintf("%04d.test.exe", len(s.Packages)))
@@ -102,18 +99,15 @@ func (s *Side) listFrom(pattern string) (dirs []string, local string) {
 	here := s.Place.Dir
 	start, local := here, pattern
 	if folder, recursive := strings.CutSuffix(pattern, "/..."); (strings.HasPrefix(pattern, ".") || filepath.IsAbs(pattern)) && !strings.Contains(folder, "...") {
-		start, local = folder, "."
+		start, local = tree.Abs(here, folder), "."
 		if recursive {
 			local = "./..."
 		}
-		if !filepath.IsAbs(start) {
-			start = filepath.Join(here, folder)
-		}
 	}
 	switch module := s.moduleOf(start); {
-	case !exists(start):
+	case !tree.Exists(start):
 		return nil, local
-	case module != "" && module == s.moduleOf(here) && exists(here):
+	case module != "" && module == s.moduleOf(here) && tree.Exists(here):
 		return []string{here}, pattern // relative paths in GOFLAGS start here
 	case module != "":
 		return []string{start}, local
@@ -125,7 +119,7 @@ func (s *Side) listFrom(pattern string) (dirs []string, local string) {
 
 func (s *Side) moduleOf(dir string) string {
 	for ; strings.HasPrefix(dir, s.Root); dir = filepath.Dir(dir) {
-		if exists(filepath.Join(dir, "go.mod")) {
+		if tree.Exists(filepath.Join(dir, "go.mod")) {
 			return dir
 		}
 	}
@@ -140,7 +134,7 @@ func modulesBelow(dir string) (modules []string) {
 			return nil //nolint:nilerr // what cannot be read holds no module of ours
 		case entry.Name() == "testdata" || entry.Name() == "vendor":
 			return fs.SkipDir
-		case exists(filepath.Join(path, "go.mod")):
+		case tree.Exists(filepath.Join(path, "go.mod")):
 			modules = append(modules, path)
 			return fs.SkipDir
 		}
@@ -163,9 +157,4 @@ func (s *Side) OtherModules() (patterns []string) {
 		}
 	}
 	return patterns
-}
-
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
 }

@@ -49,7 +49,7 @@ func (p *Package) Compile(ctx context.Context) error {
 	return p.Side.retryWithIgnored(ctx, func() error {
 		var trace bytes.Buffer
 		t := p.Toolchain
-		cmd := t.place.Command(ctx, t.command, slices.Concat([]string{"test"}, t.flags, p.testFlags(p.Binary, "-x", "-work"))...)
+		cmd := t.cmd(ctx, "test", p.testFlags(p.Binary, "-x", "-work")...)
 		cmd.Stderr = &trace
 		if err := proc.Run(cmd); err != nil {
 			_, plainErr := t.run(ctx, "test", p.testFlags(p.Binary)...) // the same message without the trace
@@ -113,14 +113,12 @@ func (p *Package) Unversioned(ctx context.Context) (names []string, err error) {
 	}
 	paths := []string{p.Toolchain.settings["GOWORK"], p.Toolchain.settings["GOMOD"]}
 	for _, l := range packages {
-		_, copied := tree.Below(p.Side.Root, l.Dir)
-		_, downloaded := tree.Below(p.Toolchain.settings["GOMODCACHE"], l.Dir)
-		if !copied && !downloaded && l.Module != nil {
-			names = append(names, filepath.Dir(l.Module.GoMod)+string(filepath.Separator))
-		} else if copied {
+		if tree.Contains(p.Side.Root, l.Dir) {
 			for _, file := range slices.Concat(l.GoFiles, l.CgoFiles, l.CFiles, l.CXXFiles, l.HFiles, l.SFiles, l.SysoFiles, l.EmbedFiles) {
 				paths = append(paths, filepath.Join(l.Dir, file))
 			}
+		} else if !p.Toolchain.isDownloaded(l.Dir) && l.Module != nil {
+			names = append(names, filepath.Dir(l.Module.GoMod)+string(filepath.Separator))
 		}
 	}
 	for _, path := range paths {

@@ -4,9 +4,9 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"go/version"
 	"maps"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -32,14 +32,16 @@ type Toolchain struct {
 // HasProbe reports whether binaries have the probe.
 func (t *Toolchain) HasProbe() bool { return t.NoProbe == nil }
 
-// Shuffles reports whether the linker can put functions in a random order.
-func (t *Toolchain) Shuffles() bool {
-	release, _, _ := strings.Cut(t.Version, " ")
-	return !version.IsValid(release) || version.Compare(release, "go1.23") >= 0
+func (t *Toolchain) isDownloaded(dir string) bool {
+	return tree.Contains(t.settings["GOMODCACHE"], dir)
+}
+
+func (t *Toolchain) cmd(ctx context.Context, verb string, args ...string) *exec.Cmd {
+	return t.place.Command(ctx, t.command, slices.Concat([]string{verb}, t.flags, args)...)
 }
 
 func (t *Toolchain) run(ctx context.Context, verb string, args ...string) (string, error) {
-	return proc.Output(t.place.Command(ctx, t.command, slices.Concat([]string{verb}, t.flags, args)...))
+	return proc.Output(t.cmd(ctx, verb, args...))
 }
 
 // toolchainIn asks go in dir, because go.mod may choose another version.
@@ -92,7 +94,7 @@ func (t *Toolchain) keepUsersOverlay(c *tree.Copy, path string) error {
 		if path != "" && !filepath.IsAbs(path) {
 			return filepath.Join(c.Place.Dir, path)
 		}
-		if _, already := tree.Below(c.Root, path); path != "" && !already {
+		if path != "" && !tree.Contains(c.Root, path) {
 			path, _ = c.Counterpart(path)
 		}
 		return path
@@ -124,7 +126,7 @@ func (t *Toolchain) withProbe(ctx context.Context, folder string) (*Toolchain, e
 	probed := *t
 	goroot := t.settings["GOROOT"]
 	// go refuses to overlay a downloaded toolchain, but not a link to one.
-	if _, downloaded := tree.Below(t.settings["GOMODCACHE"], goroot); downloaded {
+	if t.isDownloaded(goroot) {
 		probed.command = filepath.Join(goroot, "bin", "go")
 		link := filepath.Join(folder, "goroot")
 		if err := os.Symlink(goroot, link); err != nil {
@@ -136,7 +138,7 @@ func (t *Toolchain) withProbe(ctx context.Context, folder string) (*Toolchain, e
 	if err != nil {
 		return nil, err
 	}
-	probed.overlay = map[string]string{}
+	probed.overlay = maps.Clone(t.overlay)
 	for original, text := range files {
 		if _, taken := t.overlay[original]; taken {
 			return nil, fmt.Errorf("the overlay in GOFLAGS replaces %s", original)
@@ -146,7 +148,6 @@ func (t *Toolchain) withProbe(ctx context.Context, folder string) (*Toolchain, e
 			return nil, err
 		}
 	}
-	maps.Copy(probed.overlay, t.overlay)
 	if err := probed.useOverlay(filepath.Join(folder, "probe.json")); err != nil {
 		return nil, err
 	}

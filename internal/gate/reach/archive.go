@@ -30,8 +30,11 @@ func readArchive(path, root string, wanted func(symbol string) bool) (a archive,
 	}
 	const headerSize = 60
 	rest, ok := bytes.CutPrefix(file, []byte("!<arch>\n"))
+	if !ok {
+		return a, errFormat
+	}
 	native := sha256.New()
-	for ok && len(rest) >= headerSize {
+	for len(rest) >= headerSize {
 		name := strings.TrimSpace(string(rest[:16]))
 		size, err := strconv.Atoi(strings.TrimSpace(string(rest[48:58])))
 		if err != nil || size < 0 || headerSize+size > len(rest) {
@@ -54,9 +57,6 @@ func readArchive(path, root string, wanted func(symbol string) bool) (a archive,
 		default:
 			digestNative(native, member)
 		}
-	}
-	if !ok {
-		return a, errFormat
 	}
 	native.Sum(a.native[:0])
 	return a, nil

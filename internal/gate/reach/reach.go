@@ -146,7 +146,7 @@ func (c *Change) onlySourceDiffers() bool {
 func (c *Change) NeedsLongRuns(run harness.Report) bool {
 	opened := map[string]bool{} // by extension
 	for _, access := range run.Files {
-		if _, ours := tree.Below(c.root, access.Path); ours && access.Opened {
+		if access.Opened && tree.Contains(c.root, access.Path) {
 			opened[filepath.Ext(access.Path)] = true
 		}
 	}
@@ -173,6 +173,5 @@ func (c *Change) ReadBy(run harness.Report) bool {
 
 // exposes counts all that is in an opened folder as read, as os.Root opens files unlogged.
 func exposes(accessed string, opened bool, file string) bool {
-	_, inside := tree.Below(accessed, file)
-	return accessed == file || (opened && inside)
+	return accessed == file || (opened && tree.Contains(accessed, file))
 }

@@ -26,14 +26,11 @@ func (c *Copy) snapshot(ctx context.Context) error {
 		if _, known := isPlain[dir]; !known {
 			isPlain[dir] = Resolve(dir) == dir
 		}
-		info, err := os.Lstat(from)
-		if _, ours := Below(string(c.source.scratch), from); ours || !isPlain[dir] || err != nil && !errors.Is(err, fs.ErrPermission) {
+		_, err := os.Lstat(from)
+		if Contains(string(c.source.scratch), from) || !isPlain[dir] || err != nil && !errors.Is(err, fs.ErrPermission) {
 			continue
 		}
-		if err == nil {
-			err = copyEntry(from, to, info)
-		}
-		if err := errors.Join(err, ctx.Err()); err != nil {
+		if err := errors.Join(copyEntry(from, to), ctx.Err()); err != nil {
 			return err
 		}
 	}
@@ -41,7 +38,11 @@ func (c *Copy) snapshot(ctx context.Context) error {
 }
 
 // copyEntry copies a file, or a link as it is. It passes over sockets and the like.
-func copyEntry(from, to string, info fs.FileInfo) error {
+func copyEntry(from, to string) error {
+	info, err := os.Lstat(from)
+	if err != nil {
+		return err
+	}
 	if err := os.MkdirAll(filepath.Dir(to), 0o777); err != nil {
 		return err
 	}
@@ -84,12 +85,13 @@ func (c *Copy) copyAll(ctx context.Context, from, to string) error {
 		case entry.IsDir():
 			return os.MkdirAll(target, 0o777)
 		case entry.Type()&fs.ModeSymlink != 0:
-			return c.link(ctx, path, target)
+			destination, err := os.Readlink(path)
+			if err != nil {
+				return err
+			}
+			return c.linkTo(ctx, path, destination, target)
 		}
-		info, err := entry.Info()
-		if err == nil {
-			err = copyEntry(path, target, info)
-		}
+		err = copyEntry(path, target)
 		if errors.Is(err, fs.ErrPermission) || errors.Is(err, fs.ErrNotExist) {
 			return nil // go test could not have read it either
 		}
@@ -122,17 +124,12 @@ func (c *Copy) TakeFrom(other *Copy, folder string, wanted func(name string) boo
 	}
 	theirs, readErr := os.ReadDir(from)
 	for _, top := range theirs {
-		if !wanted(top.Name()) {
-			continue
+		if wanted(top.Name()) {
+			err = errors.Join(err, c.source.walk(filepath.Join(from, top.Name()), func(path string, _ fs.DirEntry) error {
+				rel, _ := Below(from, path)
+				return copyEntry(path, filepath.Join(to, rel)) // its links are relative, and stay inside
+			}))
 		}
-		err = errors.Join(err, c.source.walk(filepath.Join(from, top.Name()), func(path string, entry fs.DirEntry) error {
-			info, err := entry.Info()
-			if err != nil {
-				return err
-			}
-			rel, _ := Below(from, path)
-			return copyEntry(path, filepath.Join(to, rel), info) // its links are relative, and stay inside
-		}))
 	}
 	return errors.Join(err, readErr)
 }

@@ -40,11 +40,7 @@ func (c *Copy) RemoveAdded() error {
 	}
 	return errors.Join(err, filepath.WalkDir(c.Root, func(path string, entry fs.DirEntry, err error) error {
 		name, _ := Below(c.Root, path)
-		mayBeCopied := func(p ignoredPath) bool {
-			_, inside := Below(p.name, name)
-			_, holds := Below(name, p.name)
-			return inside || holds
-		}
+		mayBeCopied := func(p ignoredPath) bool { return Contains(p.name, name) || Contains(name, p.name) }
 		if err != nil || c.contents[name] != "" || slices.ContainsFunc(c.large, mayBeCopied) {
 			return err
 		}

@@ -38,7 +38,7 @@ func (c *Copy) setEnvironment(ctx context.Context, extra []string) error {
 	switch counterpart, ok := c.Counterpart(workspace); {
 	case workspace == "" || workspace == "off":
 	case ok && users.Getenv("GOWORK") == "": // the side finds its own
-	case ok && exists(counterpart):
+	case ok && Exists(counterpart):
 		c.Place = c.Place.With("GOWORK=" + counterpart)
 		return c.redirect(counterpart, filepath.Dir(workspace), counterpart)
 	case ok:
@@ -46,7 +46,7 @@ func (c *Copy) setEnvironment(ctx context.Context, extra []string) error {
 	default:
 		c.Workspace, c.Place = workspace, c.Place.With("GOWORK="+c.Private("go.work"))
 		if sums, err := os.ReadFile(workspace + ".sum"); err == nil {
-			if err := replaceFile(c.Private("go.work.sum"), sums); err != nil {
+			if err := ReplaceFile(c.Private("go.work.sum"), sums); err != nil {
 				return err
 			}
 		}
@@ -71,9 +71,4 @@ func (s *Source) rootPattern() *regexp.Regexp {
 		}
 	}
 	return regexp.MustCompile(`(^|[=:;, '"]|-[IL]|file://)(?:` + strings.Join(names, "|") + `)([/\\:;,? '"]|$)`)
-}
-
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
 }

@@ -137,7 +137,7 @@ func (c *Copy) CopyMentioned(ctx context.Context, message string) (bool, error) 
 // copyPart copies the part of p at rest. Unless it is wanted whole, a folder is left empty.
 func (c *Copy) copyPart(ctx context.Context, p ignoredPath, rest string, whole bool) (bool, error) {
 	// A link on the way is copied as a link, and its target on a later demand.
-	part := ignoredPath{name: p.name, from: p.from, linked: p.linked}
+	part := p
 	info, err := os.Lstat(part.from)
 	for step := range strings.SplitSeq(rest, string(filepath.Separator)) {
 		if err == nil && info.IsDir() {
@@ -148,10 +148,10 @@ func (c *Copy) copyPart(ctx context.Context, p ignoredPath, rest string, whole b
 	if err != nil { // the user lacks it too, but a benchmark may be about to create it
 		return makeFolder(filepath.Join(c.Root, filepath.Dir(part.name)))
 	}
-	if slices.ContainsFunc(c.copied, func(done ignoredPath) bool { _, ok := Below(done.name, part.name); return ok }) {
+	if slices.ContainsFunc(c.copied, func(done ignoredPath) bool { return Contains(done.name, part.name) }) {
 		return false, nil
 	}
-	if _, holdsTree := Below(part.from, c.source.Root); info.IsDir() && (!whole || holdsTree) {
+	if info.IsDir() && (!whole || Contains(part.from, c.source.Root)) {
 		return makeFolder(filepath.Join(c.Root, part.name))
 	}
 	if part.name == p.name {
@@ -185,7 +185,7 @@ func (c *Copy) IgnoredPathOf(path string) (string, bool) {
 	defer c.mu.Unlock()
 	name, _ := Below(c.Root, Resolve(path))
 	for _, p := range c.copied {
-		if _, ok := Below(p.name, name); ok {
+		if Contains(p.name, name) {
 			return p.String(), true
 		}
 	}

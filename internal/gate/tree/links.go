@@ -30,34 +30,21 @@ func (c *Copy) confineLinks(ctx context.Context) error {
 	return err
 }
 
-// link makes at stand for the user's link.
-func (c *Copy) link(ctx context.Context, original, at string) error {
-	target, err := os.Readlink(original)
-	if err != nil {
-		return err
-	}
-	return c.linkTo(ctx, original, target, at)
-}
-
 // linkTo makes at stand for a link to target that lies at original. A target in
 // the user's tree becomes its counterpart, and one outside is copied.
 func (c *Copy) linkTo(ctx context.Context, original, target, at string) error {
 	if err := os.MkdirAll(filepath.Dir(at), 0o777); err != nil {
 		return err
 	}
-	if !filepath.IsAbs(target) {
-		target = filepath.Join(filepath.Dir(original), target)
-	}
+	target = Abs(filepath.Dir(original), target)
 	// By name first: links on the way are this side's, not the working tree's.
+	if !Contains(c.source.Root, target) {
+		target = Resolve(target)
+	}
 	if rel, ok := Below(c.source.Root, target); ok {
 		return relativeLink(filepath.Join(c.Root, rel), at)
 	}
-	if counterpart, ok := c.Counterpart(target); ok {
-		return relativeLink(counterpart, at)
-	}
-	target = Resolve(target)
 	info, err := os.Stat(target)
-	_, holdsTree := Below(target, c.source.Root)
 	switch {
 	case err != nil:
 		return os.Symlink(c.Private("missing-"+filepath.Base(target)), at)
@@ -72,7 +59,7 @@ func (c *Copy) linkTo(ctx context.Context, original, target, at string) error {
 	}
 	name, _ := Below(c.Root, at)
 	p := ignoredPath{name: name, from: target, linked: true}
-	p.large = holdsTree || !c.source.sizeOf(target).fits(limitEach)
+	p.large = Contains(target, c.source.Root) || !c.source.sizeOf(target).fits(limitEach)
 	return c.copyOrDefer(ctx, p)
 }
 

@@ -51,11 +51,11 @@ func (c *Copy) redirect(from, home, to string) error {
 	// The go command checks the list of vendored modules against the file.
 	list := filepath.Join(filepath.Dir(to), "vendor", "modules.txt")
 	if vendored, err := os.ReadFile(list); err == nil {
-		if err := replaceFile(list, []byte(strings.NewReplacer(swaps...).Replace(string(vendored)))); err != nil {
+		if err := ReplaceFile(list, []byte(strings.NewReplacer(swaps...).Replace(string(vendored)))); err != nil {
 			return err
 		}
 	}
-	return replaceFile(to, text)
+	return ReplaceFile(to, text)
 }
 
 // folderLines returns the lines that end in a folder. A file that does not
@@ -80,10 +80,7 @@ func folderLines(name string, text []byte) (syntax *modfile.FileSyntax, lines []
 
 // folderFor returns what a file in dir must say to mean what written means in home.
 func (c *Copy) folderFor(written, home, dir string) string {
-	folder := written
-	if !filepath.IsAbs(folder) {
-		folder = filepath.Join(home, written)
-	}
+	folder := Abs(home, written)
 	if rel, ok := Below(c.source.Root, folder); ok && filepath.Join(c.Root, rel) == filepath.Join(dir, written) {
 		return written
 	}
@@ -91,8 +88,8 @@ func (c *Copy) folderFor(written, home, dir string) string {
 	return folder
 }
 
-// replaceFile also replaces a read-only file.
-func replaceFile(path string, text []byte) error {
+// ReplaceFile writes text to path, even if a read-only file is there.
+func ReplaceFile(path string, text []byte) error {
 	_ = os.Remove(path) // if it is still there, writing says why
 	return os.WriteFile(path, text, 0o666)
 }

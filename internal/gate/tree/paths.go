@@ -13,6 +13,26 @@ func Below(dir, path string) (string, bool) {
 	return rel, err == nil && filepath.IsLocal(rel)
 }
 
+// Contains reports whether path is dir or lies in it.
+func Contains(dir, path string) bool {
+	_, ok := Below(dir, path)
+	return ok
+}
+
+// Abs returns path if it is absolute, and otherwise joins it to dir.
+func Abs(dir, path string) string {
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(dir, path)
+}
+
+// Exists reports whether path leads to a file or folder.
+func Exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
 // Resolve follows the links in path, even where they lead to nothing.
 func Resolve(path string) string {
 	for {
@@ -28,10 +48,7 @@ func Resolve(path string) string {
 		if err != nil || isLoop(path) {
 			return path
 		}
-		if !filepath.IsAbs(target) {
-			target = filepath.Join(filepath.Dir(path), target)
-		}
-		path = target
+		path = Abs(filepath.Dir(path), target)
 	}
 }
 
@@ -45,10 +62,8 @@ func LinksOn(path string) (links []string) {
 	for path = filepath.Clean(path); filepath.Dir(path) != path; path = filepath.Dir(path) {
 		if target, err := os.Readlink(path); err == nil && !isLoop(path) {
 			dir := Resolve(filepath.Dir(path))
-			if !filepath.IsAbs(target) {
-				target = filepath.Join(dir, target)
-			}
-			links = append(append(links, filepath.Join(dir, filepath.Base(path))), LinksOn(target)...)
+			links = append(links, filepath.Join(dir, filepath.Base(path)))
+			links = append(links, LinksOn(Abs(dir, target))...)
 		}
 	}
 	return links
