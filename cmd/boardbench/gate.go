@@ -33,6 +33,7 @@ func gateFlags(cmd *cobra.Command) *gateOptions {
 	flags.StringVar(&o.skip, "skip", "", "benchmarks to leave out, by `regexp` as for go test")
 	flags.BoolVar(&o.short, "short", false, "as for go test")
 	flags.Func("cpu", "a `list` of values for GOMAXPROCS, as for go test", o.setProcs)
+	flags.BoolVar(&o.Quick, "quick", false, "do not check the samples against a run as go test makes it")
 	flags.StringVar(&o.Tags, "tags", "", "build `tags`")
 	flags.StringVar(&o.Out, "out", "", "`folder` for the raw samples and profiles (default: in the cache)")
 	durationFlag(cmd, &o.Budget, 5*time.Minute, "budget", "time for everything")

@@ -18,10 +18,11 @@ import (
 // A search is one bisection under way.
 type search struct {
 	*compare.Session
-	commits  []git.Commit // the good one first
-	versions map[int]*compare.Version
-	skipped  map[int]bool
-	result   *Result
+	history history
+	commits []git.Commit // the good one first
+	skipped map[int]bool
+	result  *Result
+	quick   bool // short samples agreed with go test between the ends, and so are not checked again
 
 	moved, still []span // yet to be looked into
 	unfinished   []span // suspects that there was no time to confirm
@@ -36,7 +37,7 @@ type span struct {
 // Run searches the commits after o.Old up to o.New, which is HEAD if empty.
 func Run(ctx context.Context, o compare.Options) (result *Result, err error) {
 	err = compare.Within(ctx, o, func(ctx context.Context, session *compare.Session) error {
-		s := &search{Session: session, versions: map[int]*compare.Version{}, skipped: map[int]bool{}}
+		s := &search{Session: session, history: &repository{session, map[string]*compare.Version{}}, skipped: map[int]bool{}}
 		if err := s.listCommits(ctx); err != nil {
 			return err
 		}
@@ -111,15 +112,17 @@ func (s *search) compareEnds(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if err := m.Sample(ctx, time.Now().Add(s.left()/4), func() bool { return clearEnough(m, nil) }); err != nil {
+	ends, err := s.measure(ctx, m, s.left()/4, func(c *verdict.Comparison) bool { return clearEnough(c, nil) })
+	if err != nil {
 		return err
 	}
+	s.quick = !ends.Any(func(r verdict.Row) bool { return r.Replanned })
 	whole := span{0, last, map[verdict.ID]float64{}}
-	for _, row := range m.Rows {
+	for _, row := range ends.Rows {
 		if row.Starved {
 			return fmt.Errorf("the budget of %v is too small to compare the two ends on %s: raise --budget, or narrow --bench", s.Budget, row.Name)
 		}
-		if row.Samples != nil || row.Untouched {
+		if row.Compared() {
 			whole.rows[row.ID] = 0
 		}
 		s.result.Rows = append(s.result.Rows, Row{Row: withoutSamples(row)})
@@ -127,8 +130,8 @@ func (s *search) compareEnds(ctx context.Context) error {
 	if len(whole.rows) == 0 {
 		return fmt.Errorf("nothing matched: no benchmark for --bench %q can be compared between %s and %s", s.Bench, s.short(0), s.short(last))
 	}
-	s.result.Warnings = m.Warnings
-	s.file(whole, m)
+	s.result.Warnings = ends.Warnings
+	s.classify(whole, ends.Rows)
 	// What is untouched from end to end may still have been changed and changed back.
 	if len(s.moved)+len(s.still) == 0 && last > 1 {
 		s.still = append(s.still, whole)

@@ -12,37 +12,27 @@ import (
 
 	"github.com/boardbench/boardbench/internal/gate/build"
 	"github.com/boardbench/boardbench/internal/gate/compare"
-	"github.com/boardbench/boardbench/internal/gate/harness"
+	"github.com/boardbench/boardbench/internal/gate/measure"
+	"github.com/boardbench/boardbench/internal/gate/plan"
+	"github.com/boardbench/boardbench/internal/gate/runner"
 	"github.com/boardbench/boardbench/internal/gate/verdict"
 )
 
-func (s *search) version(ctx context.Context, i int) (*compare.Version, error) {
-	if s.versions[i] != nil {
-		return s.versions[i], nil
+func (s *search) match(ctx context.Context, from, to int) (*compare.Match, error) {
+	s.setStage(from, to)
+	m, err := s.history.Match(ctx, s.commits[from].Hash, s.commits[to].Hash, to == len(s.commits)-1)
+	if err == nil && s.quick {
+		m.Header.Quick = true
 	}
-	s.Report("building " + s.short(i))
-	v, err := s.Copy(ctx, s.commits[i].Hash, "commit "+s.short(i), nil)
-	if err == nil {
-		err = s.Find(ctx, v, i < len(s.commits)-1)
-	}
-	if err == nil {
-		s.versions[i] = v
-	}
-	return v, err
+	return m, err
 }
 
-func (s *search) match(ctx context.Context, from, to int) (*compare.Match, error) {
-	s.Stage = ""
-	old, err := s.version(ctx, from)
-	if err != nil {
-		return nil, err
-	}
-	current, err := s.version(ctx, to)
-	if err != nil {
-		return nil, err
-	}
+func (s *search) setStage(from, to int) {
 	s.Stage = fmt.Sprintf("commits %d-%d of %d", from+1, to, len(s.commits)-1)
-	return s.Match(ctx, old, current)
+}
+
+func (s *search) measure(ctx context.Context, m *compare.Match, allowed time.Duration, enough func(*verdict.Comparison) bool) (compare.Measured, error) {
+	return m.Measure(ctx, measure.Budget{Began: time.Now(), Deadline: time.Now().Add(allowed), Enough: enough})
 }
 
 var errLacksRow = errors.New("it lacks the benchmark, or has another workload for it")
@@ -53,13 +43,26 @@ func (s *search) matchFor(ctx context.Context, sp span) (*compare.Match, error) 
 	if err != nil {
 		return nil, err
 	}
-	for id := range sp.rows {
-		if !slices.ContainsFunc(m.Rows, func(r verdict.Row) bool { return r.ID == id && (r.Untouched || r.Verdict == "") }) {
-			return nil, errLacksRow
+	m.Plans = slices.DeleteFunc(m.Plans, func(r plan.Row) bool {
+		_, wanted := sp.rows[r.ID]
+		return !wanted || !slices.Contains([]plan.Status{plan.Touched, plan.NotReached, plan.Untouched}, r.Status)
+	})
+	if len(m.Plans) < len(sp.rows) {
+		return nil, errLacksRow
+	}
+	m.Header.Family = 0
+	for _, r := range m.Plans {
+		if r.Status == plan.Touched {
+			m.Header.Family++
 		}
 	}
-	m.Keep(func(id verdict.ID) bool { _, wanted := sp.rows[id]; return wanted })
 	return m, nil
+}
+
+func mayMove(m *compare.Match) bool {
+	return slices.ContainsFunc(m.Plans, func(r plan.Row) bool {
+		return r.Status == plan.Touched || r.Status == plan.NotReached && !m.Header.Quick
+	})
 }
 
 // split compares both halves of sp.
@@ -95,7 +98,7 @@ func whyUnusable(err error) string {
 	if _, ok := errors.AsType[*build.Broken](err); ok {
 		return "it does not build"
 	}
-	if failure, ok := errors.AsType[*harness.Failure](err); ok {
+	if failure, ok := errors.AsType[*runner.Failure](err); ok {
 		return failure.Benchmark + " fails"
 	}
 	if errors.Is(err, errLacksRow) || errors.Is(err, compare.ErrNothingMatched) {
@@ -114,23 +117,24 @@ func (s *search) splitAt(ctx context.Context, sp span, middle int) (err error) {
 	}
 	// If one half cannot reach the rows, all that they did is in the other.
 	for i, m := range matches {
-		if m.Family == 0 {
+		if !mayMove(m) {
 			if sp.hasMoved() {
 				s.moved = append(s.moved, halves[1-i])
-			} else if matches[1-i].Family > 0 {
+			} else if mayMove(matches[1-i]) {
 				s.keepStill(halves[1-i])
 			}
 			return nil
 		}
 	}
+	var measured [2]compare.Measured
 	for i, m := range matches {
-		s.Stage = fmt.Sprintf("commits %d-%d of %d", halves[i].from+1, halves[i].to, len(s.commits)-1)
-		if err := m.Sample(ctx, time.Now().Add(s.left()/8), func() bool { return clearEnough(m, sp.rows) }); err != nil {
+		s.setStage(halves[i].from, halves[i].to)
+		if measured[i], err = s.measure(ctx, m, s.left()/8, func(c *verdict.Comparison) bool { return clearEnough(c, sp.rows) }); err != nil {
 			return err
 		}
 	}
-	for i, m := range matches {
-		s.file(halves[i], m)
+	for i, half := range halves {
+		s.classify(half, measured[i].Rows)
 	}
 	return nil
 }
@@ -138,31 +142,27 @@ func (s *search) splitAt(ctx context.Context, sp span, middle int) (err error) {
 // clearEnough reports whether the search knows which way to go. It may look as
 // often as it likes, because whatever it finds is confirmed with fresh samples.
 // whole has each row's change over a span that holds this one.
-func clearEnough(m *compare.Match, whole map[verdict.ID]float64) bool {
-	if !m.HasLeastSamples() {
-		return false
-	}
-	m.Judge()
-	return !slices.ContainsFunc(m.Rows, func(r verdict.Row) bool {
+func clearEnough(c *verdict.Comparison, whole map[verdict.ID]float64) bool {
+	return !c.Any(func(r verdict.Row) bool {
 		switch {
 		case r.Samples == nil || r.Verdict == verdict.Same:
 			return false
 		case r.Interval == nil:
 			return true
 		case r.Verdict != verdict.Inconclusive:
-			return min(math.Abs(r.Interval.Low), math.Abs(r.Interval.High)) < m.Threshold/2
+			return min(math.Abs(r.Interval.Low), math.Abs(r.Interval.High)) < c.Threshold/2
 		}
 		tooSmallToBeIt := max(-r.Interval.Low, r.Interval.High) < math.Abs(whole[r.ID])*2/3
-		return !tooSmallToBeIt || math.Abs(*r.Change) > m.Threshold
+		return !tooSmallToBeIt || math.Abs(*r.Change) > c.Threshold
 	})
 }
 
-// file sorts the rows of sp by whether they moved there. In doubt, they did.
-func (s *search) file(sp span, m *compare.Match) {
+// classify sorts the rows of sp by whether they moved there. In doubt, they did.
+func (s *search) classify(sp span, rows []verdict.Row) {
 	moved, still := span{sp.from, sp.to, map[verdict.ID]float64{}}, span{sp.from, sp.to, map[verdict.ID]float64{}}
-	for _, r := range m.Rows {
+	for _, r := range rows {
 		switch before, wanted := sp.rows[r.ID]; {
-		case !wanted || r.Untouched:
+		case !wanted || r.Untouched || r.Unreached():
 		case r.Starved && before != 0:
 			moved.rows[r.ID] = before
 		case !r.Starved && math.Abs(*r.Change) > s.Threshold:
@@ -193,21 +193,16 @@ func (s *search) confirm(ctx context.Context, sp span) error {
 	}
 	s.Stage = "confirming " + s.short(sp.to)
 	share := s.left() / time.Duration(2+len(s.moved))
-	if err := m.Sample(ctx, time.Now().Add(min(share, s.Budget/8)), nil); err != nil {
+	measured, err := s.measure(ctx, m, min(share, s.Budget/8), nil)
+	if err == nil && measured.Any(func(r verdict.Row) bool { return r.Starved }) && s.left() > 2*share {
+		measured, err = s.measure(ctx, m, share, nil) // slow rows need more
+	}
+	if err != nil {
 		return err
 	}
-	if slices.ContainsFunc(m.Rows, func(r verdict.Row) bool { return r.Starved }) && s.left() > 2*share {
-		if m, err = s.matchFor(ctx, sp); err == nil { // slow rows need more
-			err = m.Sample(ctx, time.Now().Add(share), nil)
-		}
-		if err != nil {
-			return err
-		}
-	}
-	m.Explain(ctx, time.Now().Add(min(s.left()/2, 20*time.Second)), filepath.Join(s.Out, s.short(sp.to)))
-	for _, r := range m.Rows {
-		switch _, wanted := sp.rows[r.ID]; {
-		case !wanted:
+	s.history.Explain(ctx, m, measured, time.Now().Add(min(s.left()/2, 20*time.Second)), filepath.Join(s.Out, s.short(sp.to)))
+	for _, r := range measured.Rows {
+		switch {
 		case r.Worsened() || r.Verdict == verdict.Faster:
 			step := Step{Commit: s.commit(sp.to), Row: withoutSamples(r)}
 			for i := sp.from + 1; i < sp.to; i++ {

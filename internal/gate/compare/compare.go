@@ -1,6 +1,6 @@
 // Package compare leads a comparison through its steps: copy both sides (tree),
-// compile them (build), see what the change can reach (reach, roster), sample
-// that (sample), judge it (verdict), and say where a regression went (why).
+// compile them (build), see what differs (reach), plan each row (plan), sample
+// and check the rows (measure), and say where a regression went (why).
 // docs/verdicts.md explains the design.
 package compare
 
@@ -9,9 +9,12 @@ import (
 	"context"
 	"fmt"
 	"strings"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/boardbench/boardbench/internal/gate/judge"
+	"github.com/boardbench/boardbench/internal/gate/measure"
 	"github.com/boardbench/boardbench/internal/gate/tree"
 	"github.com/boardbench/boardbench/internal/gate/verdict"
 )
@@ -23,19 +26,20 @@ func Run(ctx context.Context, o Options) (result *verdict.Comparison, err error)
 		if err != nil {
 			return err
 		}
-		if err := s.accept(ctx, m); err != nil {
+		const longestExplanation = 15 * time.Second
+		measured, err := m.Measure(ctx, measure.Budget{Began: s.Began, Deadline: s.Deadline, ToExplain: min(s.Budget/8, longestExplanation)})
+		if err != nil {
 			return err
 		}
-		if err := m.Sample(ctx, s.Deadline, m.leavesTimeToExplain); err != nil {
+		if err := m.accept(ctx, measured.Rows); err != nil {
 			return err
 		}
 		// Minutes of sampling should not be lost to a folder that cannot be written.
-		if err := m.save(); err != nil {
-			m.Benchstat = ""
-			m.Warn(fmt.Sprintf("The raw samples are not saved: %v.", err))
+		if err := measured.save(s.Out, len(s.Procs) <= 1); err != nil {
+			measured.Warn(fmt.Sprintf("The raw samples are not saved: %v.", err))
 		}
-		m.Explain(ctx, s.Deadline, s.Out)
-		result = m.Comparison
+		m.Explain(ctx, measured, s.Deadline, s.Out)
+		result = judge.Comparison(*measured.Comparison)
 		return nil
 	})
 	return result, err
@@ -57,7 +61,7 @@ func (s *Session) prepare(ctx context.Context) (*Match, error) {
 		return nil, err
 	}
 	if s.NewBenchmarks {
-		if err := s.lendBenchmarks(ctx, old, current); err != nil {
+		if err := s.copyBenchmarks(ctx, old, current); err != nil {
 			return nil, err
 		}
 	}
@@ -131,7 +135,8 @@ func (s *Session) describe(ctx context.Context, v *Version) string {
 // AcceptTrailer is the trailer by which a commit names rows that it makes worse on purpose.
 const AcceptTrailer = "Accept-Regression"
 
-func (s *Session) accept(ctx context.Context, m *Match) error {
+func (m *Match) accept(ctx context.Context, rows []verdict.Row) error {
+	s := m.session
 	if m.old.Commit == tree.WorkingTree || s.Pair != nil {
 		return nil
 	}
@@ -139,9 +144,9 @@ func (s *Session) accept(ctx context.Context, m *Match) error {
 	for _, trailer := range trailers {
 		for name := range strings.FieldsSeq(trailer.Text) {
 			name = strings.TrimPrefix(strings.TrimSuffix(name, ","), "Benchmark")
-			for i, row := range m.Rows {
+			for i, row := range rows {
 				if row.Name == name || strings.HasPrefix(row.Name, name+"/") {
-					m.Rows[i].Accepted = trailer.Hash[:12]
+					rows[i].Accepted = trailer.Hash[:12]
 				}
 			}
 		}

@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -8,29 +9,29 @@ import (
 	"strings"
 
 	"github.com/boardbench/boardbench/internal/cli/ui"
-	"github.com/boardbench/boardbench/internal/gate/roster"
+	"github.com/boardbench/boardbench/internal/gate/plan"
+	"github.com/boardbench/boardbench/internal/gate/side"
 	"github.com/boardbench/boardbench/internal/gate/tree"
-	"github.com/boardbench/boardbench/internal/gate/verdict"
 )
 
 // warnOfLimits says what this comparison cannot see.
 func (m *Match) warnOfLimits(ctx context.Context) error {
 	var unversioned []string
 	for _, pair := range m.packages {
-		for _, p := range pair.Sides {
+		for _, p := range pair.sides {
 			if p != nil && p.Compiled && !p.Shuffles() {
-				m.Warn(fmt.Sprintf("%s cannot link functions in a random order, which takes Go 1.23 or later. Every sample has the same link order, so a shift of the code can pass for a change of a few percent.", p.Toolchain.Version))
+				m.Header.Warn(fmt.Sprintf("%s cannot link functions in a random order, which takes Go 1.23 or later. Every sample has the same link order, so a shift of the code can pass for a change of a few percent.", p.Toolchain.Version))
 			}
 		}
-		if p := pair.Sides[roster.New]; p != nil && p.Compiled && m.old != m.current {
+		if p := pair.sides[side.New]; p != nil && p.Compiled && m.old != m.current {
 			names, err := p.Unversioned(ctx)
 			if err != nil {
 				return err
 			}
 			unversioned = append(unversioned, names...)
 		}
-		if pair.Change != nil && pair.Change.Everywhere != nil && !m.session.All {
-			m.Warn(fmt.Sprintf("Every row of %s counts as touched, as %v.", pair.Sides[roster.New].ImportPath, pair.Change.Everywhere))
+		if pair.change != nil && pair.change.Everywhere != nil && !m.session.All {
+			m.Header.Warn(fmt.Sprintf("Every row of %s counts as touched, as %v.", pair.sides[side.New].ImportPath, pair.change.Everywhere))
 		}
 	}
 	m.warnOf("Both sides are built from the same %s, which git does not track here, so a change in that cannot be seen.", unversioned)
@@ -38,24 +39,35 @@ func (m *Match) warnOfLimits(ctx context.Context) error {
 	m.warnOf("Left out, as these submodules have not been fetched: %s.", slices.Concat(m.old.Absent, m.current.Absent))
 	if slices.Equal(m.session.Packages, []string{"./..."}) {
 		if patterns := m.current.OtherModules(); len(patterns) > 0 {
-			m.Warn(fmt.Sprintf("Nested modules have benchmarks that were not run. To run them too, give --pkg ./...,%s", strings.Join(patterns, ",")))
+			m.Header.Warn(fmt.Sprintf("Nested modules have benchmarks that were not run. To run them too, give --pkg ./...,%s", strings.Join(patterns, ",")))
 		}
 	}
-	if !m.session.NewBenchmarks && slices.ContainsFunc(m.Rows, func(r verdict.Row) bool { return r.Verdict == verdict.Added }) {
-		m.Warn("To run added benchmarks against the old code as well, give --new-benchmarks.")
+	if !m.session.NewBenchmarks && slices.ContainsFunc(m.Plans, func(r plan.Row) bool { return r.Status == plan.Added }) {
+		m.Header.Warn("To run added benchmarks against the old code as well, give --new-benchmarks.")
 	}
-	for _, row := range m.sampled {
-		for unit, value := range row.Sides[roster.New].First.Values {
-			if math.IsNaN(value) || math.IsInf(value, 0) {
-				m.Warn(fmt.Sprintf("Values of %s that are NaN or infinite are left out.", unit))
-			}
+	for _, r := range m.Plans {
+		if r.Status == plan.Touched {
+			m.warnOfRow(r)
 		}
 	}
 	return nil
 }
 
+func (m *Match) warnOfRow(r plan.Row) {
+	for _, b := range r.Sides {
+		if err := cmp.Or(m.Planner.NoPin, b.Package.Toolchain.NoProbe); err != nil {
+			m.Header.Warn(fmt.Sprintf("The sides were sampled in turn by the wall clock, which is noisier. With %s they cannot share a CPU and its clock: %v.", b.Package.Toolchain.Version, err))
+		}
+	}
+	for unit, value := range r.Sides[side.New].First.Values {
+		if math.IsNaN(value) || math.IsInf(value, 0) {
+			m.Header.Warn(fmt.Sprintf("Values of %s that are NaN or infinite are left out.", unit))
+		}
+	}
+}
+
 func (m *Match) warnOf(format string, names []string) {
 	if len(names) > 0 {
-		m.Warn(fmt.Sprintf(format, ui.Some(slices.Compact(slices.Sorted(slices.Values(names))))))
+		m.Header.Warn(fmt.Sprintf(format, ui.Some(slices.Compact(slices.Sorted(slices.Values(names))))))
 	}
 }

@@ -3,35 +3,48 @@ package compare
 import (
 	"context"
 	"fmt"
-	"math"
 	"path/filepath"
 	"slices"
-	"time"
+	"strings"
 
+	"github.com/boardbench/boardbench/internal/benchfile"
 	"github.com/boardbench/boardbench/internal/gate/build"
-	"github.com/boardbench/boardbench/internal/gate/harness"
-	"github.com/boardbench/boardbench/internal/gate/judge"
+	"github.com/boardbench/boardbench/internal/gate/measure"
+	"github.com/boardbench/boardbench/internal/gate/plan"
 	"github.com/boardbench/boardbench/internal/gate/reach"
-	"github.com/boardbench/boardbench/internal/gate/roster"
-	"github.com/boardbench/boardbench/internal/gate/sample"
+	"github.com/boardbench/boardbench/internal/gate/runner"
+	"github.com/boardbench/boardbench/internal/gate/side"
+	"github.com/boardbench/boardbench/internal/gate/tree"
 	"github.com/boardbench/boardbench/internal/gate/verdict"
 )
 
-// A Match is two versions, built, with a row for each of their benchmarks.
+// A Match is two versions, built, with a plan for each of their benchmarks.
 type Match struct {
-	*verdict.Comparison
+	Header  verdict.Comparison // all but the rows
+	Plans   []plan.Row         // of this shard
+	Planner *plan.Planner
 
 	session      *Session
 	old, current *Version
-	packages     []roster.Package
-	sampled      []*sample.Row // of this shard
+	packages     []packagePair
 }
 
-// Match builds two versions whose packages have been found, and finds their rows.
+// A packagePair is a package on both sides. Either may be nil.
+type packagePair struct {
+	sides  [2]*build.Package
+	change *reach.Change // nil if nothing is known of it
+}
+
+// Match builds two versions whose packages have been found, and plans their rows.
 func (s *Session) Match(ctx context.Context, old, current *Version) (*Match, error) {
-	m := &Match{session: s, old: old, current: current, Comparison: &verdict.Comparison{
-		Method: verdict.Paired, Old: s.describe(ctx, old), New: s.describe(ctx, current), Threshold: s.Threshold, Gates: s.Gates, Shard: s.Shard,
+	m := &Match{session: s, old: old, current: current, Header: verdict.Comparison{
+		Method: verdict.Paired, Old: s.describe(ctx, old), New: s.describe(ctx, current),
+		Threshold: s.Threshold, Gates: s.Gates, Shard: s.Shard, Quick: s.Quick, Units: map[string]benchfile.Unit{},
 	}}
+	m.Planner = &plan.Planner{
+		Runner: &runner.Local{Bench: s.bench, Flags: s.Flags, Timeout: s.Timeout, UsersDir: s.Repo.Root, Copies: [2]*tree.Copy{old.Copy, current.Copy}},
+		CPUs:   s.cpus, Length: runner.Length{N: s.Iterations, Time: s.Benchtime}, Gates: s.Gates, NoPin: runner.CanPin(), Progress: s.Report,
+	}
 	if err := m.pairPackages(ctx); err != nil {
 		return nil, err
 	}
@@ -42,26 +55,22 @@ func (s *Session) Match(ctx context.Context, old, current *Version) (*Match, err
 		return nil, err
 	}
 	m.findChanges(ctx)
-
-	longRun := (3 * s.Benchtime).String()
-	if s.Iterations > 0 {
-		longRun = harness.Times(s.Iterations)
-	}
-	finder := &roster.Finder{Settings: s.settings(), Bench: s.bench, Procs: s.Procs, All: s.All, LongRun: longRun, Lanes: s.lanes, Progress: s.Report}
-	rows, err := finder.Rows(ctx, m.packages)
+	rows, units, err := m.Planner.Rows(ctx, m.toPlan())
 	if err != nil {
 		return nil, err
 	}
-	if !slices.ContainsFunc(rows, func(r *roster.Row) bool { return r.Sides[roster.New].Package != nil }) {
+	if !slices.ContainsFunc(rows, func(r plan.Row) bool { return r.Sides[side.New].Package != nil }) {
 		return nil, s.nothingMatched(current)
 	}
-	if s.Pair != nil {
-		m.Old, m.New = fmt.Sprintf("%s=%s", s.Pair.Key, s.Pair.Old), fmt.Sprintf("%s=%s, both in %s", s.Pair.Key, s.Pair.New, m.New)
-		if rows, err = s.Pair.match(rows); err != nil {
+	if p := s.Pair; p != nil {
+		m.Header.Old, m.Header.New = p.Key+"="+p.Old, fmt.Sprintf("%s=%s, both in %s", p.Key, p.New, m.Header.New)
+		if rows, err = p.match(rows); err != nil {
 			return nil, err
 		}
 	}
-	m.Units = finder.Units
+	for _, line := range units {
+		benchfile.AddUnit(m.Header.Units, line)
+	}
 	m.takeShard(rows)
 	return m, nil
 }
@@ -70,7 +79,7 @@ func (s *Session) Match(ctx context.Context, old, current *Version) (*Match, err
 func (m *Match) pairPackages(ctx context.Context) error {
 	unpaired := func(same func(*build.Package) bool) *build.Package {
 		for _, p := range m.old.Packages {
-			if same(p) && !slices.ContainsFunc(m.packages, func(pair roster.Package) bool { return pair.Sides[roster.Old] == p }) {
+			if same(p) && !slices.ContainsFunc(m.packages, func(pair packagePair) bool { return pair.sides[side.Old] == p }) {
 				return p
 			}
 		}
@@ -81,15 +90,15 @@ func (m *Match) pairPackages(ctx context.Context) error {
 		if m.old != m.current {
 			old = unpaired(func(o *build.Package) bool { return o.ImportPath == p.ImportPath })
 		}
-		m.packages = append(m.packages, roster.Package{Sides: [2]*build.Package{old, p}})
+		m.packages = append(m.packages, packagePair{sides: [2]*build.Package{old, p}})
 	}
 	for i := range m.packages {
-		sides := &m.packages[i].Sides
-		if folder := sides[roster.New].Folder(); sides[roster.Old] == nil && m.old != m.current && filepath.IsLocal(folder) {
+		sides := &m.packages[i].sides
+		if folder := sides[side.New].Folder(); sides[side.Old] == nil && m.old != m.current && filepath.IsLocal(folder) {
 			if err := m.old.Find(ctx, filepath.Join(m.old.Root, folder), true); err != nil {
 				return err
 			}
-			sides[roster.Old] = unpaired(func(o *build.Package) bool { return o.Folder() == folder })
+			sides[side.Old] = unpaired(func(o *build.Package) bool { return o.Folder() == folder })
 		}
 	}
 	for m.old != m.current {
@@ -97,10 +106,10 @@ func (m *Match) pairPackages(ctx context.Context) error {
 		if removed == nil {
 			break
 		}
-		m.packages = append(m.packages, roster.Package{Sides: [2]*build.Package{removed, nil}})
+		m.packages = append(m.packages, packagePair{sides: [2]*build.Package{removed, nil}})
 	}
 	for _, pair := range m.packages {
-		if err := build.RenameDuplicates(slices.DeleteFunc(slices.Clone(pair.Sides[:]), func(p *build.Package) bool { return p == nil || p.Compiled })...); err != nil {
+		if err := build.RenameDuplicates(slices.DeleteFunc(slices.Clone(pair.sides[:]), func(p *build.Package) bool { return p == nil || p.Compiled })...); err != nil {
 			return err
 		}
 	}
@@ -112,86 +121,63 @@ func (m *Match) findChanges(ctx context.Context) {
 		return // the runtime and any code may read it
 	}
 	files := m.old.contents.Differences(m.current.contents)
-	var pairs []*roster.Package
-	for i, pair := range m.packages {
-		if m.session.selects(pair.Sides[roster.Old]) && m.session.selects(pair.Sides[roster.New]) {
-			pairs = append(pairs, &m.packages[i])
+	_ = m.session.cpus.Each(ctx, len(m.packages), func(i, _ int) error {
+		if pair := &m.packages[i]; m.session.selects(pair.sides[side.Old]) && m.session.selects(pair.sides[side.New]) {
+			pair.change = reach.Between(ctx, pair.sides[side.Old], pair.sides[side.New], files)
 		}
-	}
-	_ = sample.Each(ctx, m.session.lanes, pairs, func(ctx context.Context, _ int, pair *roster.Package) error {
-		pair.Change = reach.Between(ctx, pair.Sides[roster.Old], pair.Sides[roster.New], files)
 		return nil
 	})
 }
 
+func (m *Match) toPlan() (packages []plan.Package) {
+	s := m.session
+	skips := slices.ContainsFunc(s.Flags, func(flag string) bool { return strings.Contains(flag, "-test.skip") })
+	for _, pair := range m.packages {
+		p := plan.Package{Sides: pair.sides, Funcs: [2][]build.Func{s.selected(pair.sides[side.Old]), s.selected(pair.sides[side.New])}}
+		p.Whole = func(f build.Func) bool { return s.bench.Matches(f.Name) && !skips }
+		if !s.All && pair.change != nil && pair.change.Everywhere == nil {
+			p.Change = pair.change
+		}
+		if len(s.Procs) == 0 {
+			packages = append(packages, p)
+		}
+		for _, procs := range s.Procs {
+			p.Procs, p.Suffix = procs, ""
+			if len(s.Procs) > 1 && procs > 1 {
+				p.Suffix = fmt.Sprint("-", procs)
+			}
+			packages = append(packages, p)
+		}
+	}
+	return packages
+}
+
 // takeShard deals the rows out in the order of their names, which every shard
 // agrees on, and the rows to be sampled apart from the others.
-func (m *Match) takeShard(rows []*roster.Row) {
-	mine := map[*roster.Row]bool{}
+func (m *Match) takeShard(rows []plan.Row) {
+	shard := m.Header.Shard
+	mine := map[verdict.ID]bool{}
 	dealt := map[bool]int{}
-	for _, r := range slices.SortedFunc(slices.Values(rows), func(a, b *roster.Row) int { return a.Compare(b.ID) }) {
-		sampled := r.Verdict == ""
-		mine[r] = m.Shard == nil || dealt[sampled]%m.Shard.Count == m.Shard.Index-1
+	for _, r := range slices.SortedFunc(slices.Values(rows), func(a, b plan.Row) int { return a.Compare(b.ID) }) {
+		sampled := r.Status == plan.Touched
+		mine[r.ID] = shard == nil || dealt[sampled]%shard.Count == shard.Index-1
 		dealt[sampled]++
-		m.Roster = append(m.Roster, r.ID)
-	}
-	m.Family = dealt[true]
-	m.Rows = make([]verdict.Row, 0, len(rows)) // never moved, so that rows can be pointed to
-	for _, r := range rows {
-		if !mine[r] {
-			continue
-		}
-		if m.Rows = append(m.Rows, r.Row); r.Verdict == "" {
-			row := &sample.Row{Sides: r.Sides, Result: &m.Rows[len(m.Rows)-1]}
-			if r.Crowded {
-				row.Alone = sample.Crowded
-			}
-			m.sampled = append(m.sampled, row)
+		if shard != nil {
+			m.Header.Roster = append(m.Header.Roster, r.ID)
 		}
 	}
+	m.Header.Family = dealt[true]
+	m.Plans = slices.DeleteFunc(rows, func(r plan.Row) bool { return !mine[r.ID] })
 }
 
-// Sample samples the touched rows until they are settled, the deadline has
-// come, or enough, which may be nil, says so. Then it judges them.
-func (m *Match) Sample(ctx context.Context, deadline time.Time, enough func() bool) error {
-	s := m.session
-	sampler := &sample.Sampler{
-		Settings: s.settings(), Benchtime: s.Benchtime, Iterations: s.Iterations,
-		Lanes: s.lanes, Deadline: deadline, Judge: m.Comparison, Progress: s.Report, Enough: enough,
-	}
-	before := s.Budget - time.Until(s.Deadline)
-	needed, err := sampler.Run(ctx, m.sampled)
-	if err != nil {
-		return err
-	}
-	if needed > 0 {
-		const margin = 1.5
-		m.Needs = math.Ceil(margin * max(before+needed, s.Budget).Seconds())
-	}
-	m.Judge()
-	if err := m.CheckRows(); err != nil {
-		return fmt.Errorf("boardbench has lost count: %w", err)
-	}
-	if m.Shard == nil {
-		m.Roster = nil
-	}
-	return nil
+// Measured is a judged comparison, and for each of its rows the plan that it was sampled by.
+type Measured struct {
+	*verdict.Comparison
+	Plans []plan.Row
 }
 
-// Keep gives up sampling the rows that wanted does not accept.
-func (m *Match) Keep(wanted func(verdict.ID) bool) {
-	m.sampled = slices.DeleteFunc(m.sampled, func(r *sample.Row) bool {
-		if !wanted(r.Result.ID) {
-			r.Result.Verdict = verdict.NotCompared
-		}
-		return !wanted(r.Result.ID)
-	})
-	m.Family = len(m.sampled)
-}
-
-// Judge fills in the verdicts. The rows stay where they are, as the sampler points to them.
-func (m *Match) Judge() {
-	rows := m.Rows
-	*m.Comparison = *judge.Comparison(*m.Comparison)
-	m.Rows = append(rows[:0], m.Rows...)
+// Measure samples m's plans.
+func (m *Match) Measure(ctx context.Context, budget measure.Budget) (Measured, error) {
+	c, plans, err := measure.Run(ctx, m.Planner, budget, m.Header, m.Plans)
+	return Measured{c, plans}, err
 }

@@ -54,8 +54,8 @@ func TestNoMutantOfTheSuiteIsMissed(t *testing.T) {
 					t.Errorf("a change at %v does not touch %s", at, row)
 				}
 			}
-			spared += len(m.Rows) - len(m.sampled)
-			t.Logf("%v: executed by %d rows, touches %d of %d", at, len(executedBy[at]), len(m.sampled), len(m.Rows))
+			spared += len(m.Plans) - m.Header.Family
+			t.Logf("%v: executed by %d rows, touches %d of %d", at, len(executedBy[at]), m.Header.Family, len(m.Plans))
 		})
 		testenv.Shell(t, dir, "git checkout -q .")
 		planted++

@@ -24,6 +24,7 @@ type Options struct {
 	Procs    []int    // as for go test -cpu
 	Flags    []string // for the test binary
 	All      bool     // sample untouched rows too
+	Quick    bool     // leave out the reference runs
 	Shard    *verdict.Shard
 
 	Threshold  float64

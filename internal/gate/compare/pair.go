@@ -1,35 +1,44 @@
 package compare
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
-	"github.com/boardbench/boardbench/internal/gate/roster"
+	"github.com/boardbench/boardbench/internal/gate/plan"
+	"github.com/boardbench/boardbench/internal/gate/runner"
+	"github.com/boardbench/boardbench/internal/gate/side"
 	"github.com/boardbench/boardbench/internal/gate/verdict"
 )
 
 // match makes one row of each two whose names differ only in p's values.
-func (p Pair) match(rows []*roster.Row) (paired []*roster.Row, err error) {
-	byID := map[verdict.ID]*roster.Row{}
+func (p Pair) match(rows []plan.Row) (paired []plan.Row, err error) {
+	index := map[verdict.ID]int{}
 	var values []string
 	for _, r := range rows {
-		subject := r.Sides[roster.New]
-		for part := range strings.SplitSeq(subject.Name, "/") {
+		b := r.Sides[side.New]
+		for part := range strings.SplitSeq(b.Name, "/") {
 			value, hasKey := strings.CutPrefix(part, p.Key+"=")
 			if hasKey && !slices.Contains(values, value) {
 				values = append(values, value)
 			}
-			side := slices.Index([]string{p.Old, p.New}, value)
-			if !hasKey || side < 0 {
+			s := slices.Index([]string{p.Old, p.New}, value)
+			if !hasKey || s < 0 {
 				continue
 			}
 			id := verdict.ID{Package: r.Package, Name: strings.Replace(r.Name, "/"+part, fmt.Sprintf("/%s=%s,%s", p.Key, p.Old, p.New), 1)}
-			if byID[id] == nil {
-				byID[id] = &roster.Row{Row: verdict.Row{ID: id}}
-				paired = append(paired, byID[id])
+			if _, ok := index[id]; !ok {
+				index[id] = len(paired)
+				paired = append(paired, plan.Row{ID: id})
 			}
-			byID[id].Sides[side], byID[id].Crowded = subject, byID[id].Crowded || r.Crowded
+			// Each side runs as if --bench had selected its value alone.
+			b.Earlier = slices.DeleteFunc(slices.Clone(b.Earlier), func(name string) bool {
+				return runner.Function(name) == name || strings.Contains(name, "/"+p.Key+"=")
+			})
+			b.EarlierRows, b.EarlierTook = index[id]+len(b.Earlier), 0
+			row := &paired[index[id]]
+			row.Sides[s], row.Method.Alone = b, cmp.Or(row.Method.Alone, r.Method.Alone)
 		}
 	}
 	for _, wanted := range []string{p.Old, p.New} {
@@ -39,12 +48,11 @@ func (p Pair) match(rows []*roster.Row) (paired []*roster.Row, err error) {
 			return nil, fmt.Errorf("nothing matched: no benchmark has %s=%s: choose from %s", p.Key, wanted, strings.Join(values, ", "))
 		}
 	}
-	for _, r := range paired {
-		switch r.Verdict, r.Note = roster.Obstacle(r.Sides); r.Verdict {
-		case verdict.Added:
-			r.Verdict, r.Note = verdict.NotCompared, fmt.Sprintf("it has no %s=%s", p.Key, p.Old)
-		case verdict.Removed:
-			r.Verdict, r.Note = verdict.NotCompared, fmt.Sprintf("it has no %s=%s", p.Key, p.New)
+	for i := range paired {
+		r := &paired[i]
+		r.Status, r.Note = plan.Compare(r.Sides)
+		if lacking, ok := map[plan.Status]string{plan.Added: p.Old, plan.Removed: p.New}[r.Status]; ok {
+			r.Status, r.Note = plan.NotCompared, fmt.Sprintf("it has no %s=%s", p.Key, lacking)
 		}
 	}
 	return paired, nil

@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/boardbench/boardbench/internal/gate/plan"
 	"github.com/boardbench/boardbench/internal/testenv"
 )
 
@@ -28,8 +29,10 @@ func inMatch(t *testing.T, dir, pkg, bench string, check func(*Match)) {
 }
 
 func touched(m *Match) (names []string) {
-	for _, r := range m.sampled {
-		names = append(names, r.Result.Name)
+	for _, r := range m.Plans {
+		if r.Status == plan.Touched {
+			names = append(names, r.Name)
+		}
 	}
 	return names
 }
@@ -49,7 +52,9 @@ func TestEveryKindOfChangeIsReached(t *testing.T) {
 	// Process starts a program and C calls C, which might read any file.
 	for kind, test := range map[string]struct{ file, from, to, want string }{
 		"comments":                   {"m.go", "package m\n", "// Moves\n// every line.\npackage m\n", "Process"},
-		"a document":                 {"README.md", "words", "other words", "C Process"},
+		"a document":                 {"README.md", "words", "other words", "Process"},
+		"a comment in go.mod":        {"go.mod", "go 1.24", "go 1.24 // or later", "Process"},
+		"a new import":               {"m_test.go", `"os/exec"`, `"os/exec"; _ "container/list"`, "Process"},
 		"a new test":                 {"m_test.go", "func BenchmarkPlain", "func TestNew(*testing.T) { plain(7) }\n\nfunc BenchmarkPlain", "Process"},
 		"a function":                 {"m.go", "n * 3", "n * 5", "Plain Process"},
 		"an inlined function":        {"m.go", "n + 11", "n + 12", "Inlined Process"},
@@ -94,7 +99,7 @@ func TestEveryKindOfChangeIsReached(t *testing.T) {
 			testenv.Write(t, dir, test.file, text)
 			inMatch(t, dir, ".", ".", func(m *Match) {
 				got := strings.Join(touched(m), " ")
-				if len(m.sampled) == len(m.Rows) {
+				if m.Header.Family == len(m.Plans) {
 					got = all
 				}
 				if got != test.want {

@@ -7,13 +7,13 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/boardbench/boardbench/internal/benchfile"
 	"github.com/boardbench/boardbench/internal/gate/build"
 	"github.com/boardbench/boardbench/internal/gate/git"
-	"github.com/boardbench/boardbench/internal/gate/harness"
-	"github.com/boardbench/boardbench/internal/gate/sample"
+	"github.com/boardbench/boardbench/internal/gate/runner"
 	"github.com/boardbench/boardbench/internal/gate/tree"
 	"github.com/boardbench/boardbench/internal/sys/proc"
 )
@@ -22,21 +22,23 @@ import (
 type Session struct {
 	Options
 	Repo     git.Repo
+	Began    time.Time
 	Deadline time.Time
 	Stage    string // of a longer job, to be shown with the progress
 
 	bench   benchfile.Pattern
 	scratch proc.Scratch
 	source  *tree.Source
-	lanes   sample.Lanes
+	cpus    runner.CPUs
 	copies  int
+	showing sync.Mutex // guards Progress, as several goroutines report
 }
 
 // Within calls work with a session. However that ends, it leaves no process and no file but those in Out.
 func Within(ctx context.Context, o Options, work func(context.Context, *Session) error) (err error) {
 	const century = 100 * 365 * 24 * time.Hour // sums of durations must not overflow
 	o.Budget = min(o.Budget, century)
-	s := &Session{Options: o, Deadline: time.Now().Add(o.Budget), lanes: sample.AllLanes()}
+	s := &Session{Options: o, Began: time.Now(), Deadline: time.Now().Add(o.Budget), cpus: runner.AllCPUs()}
 	if s.bench, err = benchfile.ParsePattern(o.Bench); err != nil {
 		return err
 	}
@@ -64,15 +66,13 @@ func Within(ctx context.Context, o Options, work func(context.Context, *Session)
 
 // Report shows what is being done.
 func (s *Session) Report(doing string) {
+	s.showing.Lock()
+	defer s.showing.Unlock()
 	if s.Stage != "" {
 		doing = s.Stage + ": " + doing
 	}
 	left := max(time.Until(s.Deadline), 0)
 	s.Progress(1-left.Seconds()/s.Budget.Seconds(), fmt.Sprintf("≤%v left: %s", left.Round(time.Second), doing))
-}
-
-func (s *Session) settings() harness.Settings {
-	return harness.Settings{Timeout: s.Timeout, Flags: s.Flags}
 }
 
 // A Version is a copy of a commit or of the working tree, with its environment.
@@ -108,9 +108,15 @@ func (s *Session) Find(ctx context.Context, v *Version, lenient bool) error {
 	return nil
 }
 
-func (s *Session) selects(p *build.Package) bool {
-	return p != nil && slices.ContainsFunc(p.Funcs, func(f build.Func) bool { return s.bench.Within(f.Name, f.Name) != "" })
+// selected returns the functions of p, which may be nil, that --bench selects some of.
+func (s *Session) selected(p *build.Package) []build.Func {
+	if p == nil {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(p.Funcs), func(f build.Func) bool { return s.bench.Within(f.Name, f.Name) == "" })
 }
+
+func (s *Session) selects(p *build.Package) bool { return len(s.selected(p)) > 0 }
 
 // Compile builds the test binaries of versions that are not built yet. If several fail, the first one's error counts.
 func (s *Session) Compile(ctx context.Context, versions ...*Version) error {
@@ -123,8 +129,8 @@ func (s *Session) Compile(ctx context.Context, versions ...*Version) error {
 		}
 	}
 	errs := make([]error, len(packages))
-	_ = sample.Each(ctx, s.lanes, packages, func(ctx context.Context, _ int, p *build.Package) error {
-		errs[slices.Index(packages, p)] = p.Compile(ctx)
+	_ = s.cpus.Each(ctx, len(packages), func(i, _ int) error {
+		errs[i] = packages[i].Compile(ctx)
 		return nil
 	})
 	return cmp.Or(append(errs, context.Cause(ctx))...)

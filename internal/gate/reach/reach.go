@@ -1,7 +1,7 @@
 // Package reach works out which benchmarks a change can touch.
 //
 // It compares the compiler's output for the two sides, symbol by symbol, and
-// makes a copy of the new binary in which every changed function is a trap. The
+// lists the changed functions of the new binary, on which the probe sets traps. The
 // sides do the same until they meet such a function or read a changed file, so a
 // benchmark that does neither is untouched. In any doubt, it is touched.
 package reach
@@ -16,7 +16,7 @@ import (
 	"strings"
 
 	"github.com/boardbench/boardbench/internal/gate/build"
-	"github.com/boardbench/boardbench/internal/gate/harness"
+	"github.com/boardbench/boardbench/internal/gate/probe"
 	"github.com/boardbench/boardbench/internal/gate/tree"
 )
 
@@ -24,20 +24,21 @@ import (
 type Change struct {
 	// Everywhere says why every benchmark is touched, or is nil.
 	Everywhere error
-	// Trapped is the binary that crashes on reaching changed code, unless Everywhere.
-	Trapped string
 	// Edited are the functions whose own compiled code differs, where that is known.
 	Edited map[string]bool
+	// Traps are the changed functions, and those that could read a changed file unlogged.
+	Traps probe.Traps
+	// Crashing is a binary that crashes at a trap, even before the probe has started. It is "" if no code differs.
+	Crashing string
 
-	root        string
-	files       []string // that differ, from root
-	codeDiffers bool
+	Root  string   // of the new side's copy
+	Files []string // that differ, from Root
 }
 
 // Between compares two compiled packages. files are the paths that differ between their copies.
 func Between(ctx context.Context, before, after *build.Package, files []string) *Change {
-	c := &Change{root: after.Side.Root, files: files, Edited: map[string]bool{}}
-	c.Everywhere = c.setTraps(ctx, before, after)
+	c := &Change{Root: after.Side.Root, Files: files, Edited: map[string]bool{}}
+	c.Everywhere = c.find(ctx, before, after)
 	return c
 }
 
@@ -71,7 +72,7 @@ func (c *Change) changedFunctions(before, after *build.Package) (map[string]bool
 	return current.spread(names), err
 }
 
-func (c *Change) setTraps(ctx context.Context, before, after *build.Package) error {
+func (c *Change) find(ctx context.Context, before, after *build.Package) error {
 	if err := builtAlike(before, after); err != nil {
 		return err
 	}
@@ -79,23 +80,16 @@ func (c *Change) setTraps(ctx context.Context, before, after *build.Package) err
 	if err != nil {
 		return err
 	}
-	if i := slices.IndexFunc(c.files, isLibrary); i >= 0 {
-		return fmt.Errorf("%s changed", c.files[i])
+	if i := slices.IndexFunc(c.Files, isLibrary); i >= 0 {
+		return fmt.Errorf("%s changed", c.Files[i])
 	}
 	readers, err := c.unloggedReaders(ctx, after)
 	if err != nil {
 		return err
 	}
-	c.Trapped = after.Binary + ".trapped"
-	trapped, err := setTraps(ctx, after, c.Trapped, func(function string) bool {
-		c.codeDiffers = c.codeDiffers || changed[function]
-		return changed[function] || readers[function]
-	})
+	err = c.findTraps(ctx, after, changed, readers)
 	if errors.Is(err, errNoTraps) && len(changed) == 0 && c.onlySourceDiffers() {
-		err = nil
-	}
-	if !trapped {
-		c.Trapped = after.Binary
+		return nil
 	}
 	return err
 }
@@ -119,9 +113,9 @@ func builtAlike(before, after *build.Package) error {
 
 // unloggedReaders returns the functions that can read a changed file without package os, which logs it.
 func (c *Change) unloggedReaders(ctx context.Context, p *build.Package) (map[string]bool, error) {
-	startsProgram := len(c.files) > 0
+	startsProgram := len(c.Files) > 0
 	readers := map[string]bool{"syscall.forkExec": startsProgram, "syscall.Exec": startsProgram}
-	if !slices.ContainsFunc(c.files, isData) {
+	if !slices.ContainsFunc(c.Files, isData) {
 		return readers, nil
 	}
 	folders, err := p.Sources(ctx)
@@ -137,38 +131,42 @@ func (c *Change) unloggedReaders(ctx context.Context, p *build.Package) (map[str
 }
 
 func (c *Change) onlySourceDiffers() bool {
-	return !slices.ContainsFunc(c.files, func(path string) bool { return !isSource(path) })
+	return !slices.ContainsFunc(c.Files, func(path string) bool { return !isSource(path) })
 }
 
 // NeedsLongRuns reports whether a run of one op is too little to go by. It is
 // enough if only comments and documents changed, unless it opened a file of the
 // copy with such a document's extension: a later op may then open the document.
-func (c *Change) NeedsLongRuns(run harness.Report) bool {
+func (c *Change) NeedsLongRuns(accessed []probe.Access) bool {
 	opened := map[string]bool{} // by extension
-	for _, access := range run.Files {
-		if access.Opened && tree.Contains(c.root, access.Path) {
+	for _, access := range accessed {
+		if access.Opened && tree.Contains(c.Root, access.Path) {
 			opened[filepath.Ext(access.Path)] = true
 		}
 	}
-	return c.codeDiffers || slices.ContainsFunc(c.files, func(path string) bool {
+	return c.Crashing != "" || slices.ContainsFunc(c.Files, func(path string) bool {
 		return isData(path) || isDocument(path) && opened[filepath.Ext(path)]
 	})
 }
 
-// ReadBy reports whether a run of Trapped may have read a file that differs.
-func (c *Change) ReadBy(run harness.Report) bool {
-	if !run.Watched {
-		return !c.onlySourceDiffers()
+// NeedsWatching reports whether a run that the probe did not watch may have met a difference.
+func (c *Change) NeedsWatching() bool { return c.Crashing != "" || !c.onlySourceDiffers() }
+
+// MetBy returns a function with a trap that a has called, or a changed file that it may have read, or "".
+func (c *Change) MetBy(a probe.Activity) string {
+	if a.Trap != "" {
+		return a.Trap
 	}
-	for _, access := range run.Files {
+	for _, access := range a.Files {
 		for _, path := range append(tree.LinksOn(access.Path), filepath.Clean(access.Path), tree.Resolve(access.Path)) {
-			name, ours := tree.Below(c.root, path)
-			if ours && slices.ContainsFunc(c.files, func(file string) bool { return exposes(name, access.Opened, file) }) {
-				return true
+			name, ours := tree.Below(c.Root, path)
+			i := slices.IndexFunc(c.Files, func(file string) bool { return ours && exposes(name, access.Opened, file) })
+			if i >= 0 {
+				return filepath.ToSlash(c.Files[i])
 			}
 		}
 	}
-	return false
+	return ""
 }
 
 // exposes counts all that is in an opened folder as read, as os.Root opens files unlogged.

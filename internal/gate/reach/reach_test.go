@@ -7,7 +7,7 @@ import (
 
 	"github.com/boardbench/boardbench/internal/gate/build"
 	"github.com/boardbench/boardbench/internal/gate/git"
-	"github.com/boardbench/boardbench/internal/gate/harness"
+	"github.com/boardbench/boardbench/internal/gate/probe"
 	"github.com/boardbench/boardbench/internal/gate/tree"
 	"github.com/boardbench/boardbench/internal/sys/proc"
 	"github.com/boardbench/boardbench/internal/testenv"
@@ -81,7 +81,7 @@ func BenchmarkA(*testing.B) {}
 		"README.md":   programs,
 		"testdata/db": "dep.Open m.C m.Direct m.Variable " + programs,
 	} {
-		c := &Change{files: strings.Fields(file)}
+		c := &Change{Files: strings.Fields(file)}
 		if readers, err := c.unloggedReaders(t.Context(), p); err != nil || sorted(readers) != want {
 			t.Errorf("if %q differs: %q, %v; want %q", file, sorted(readers), err, want)
 		}
@@ -119,18 +119,18 @@ func TestFilesThatARunOpened(t *testing.T) {
 		{"docs/a.md", "docs", false, true},
 		{"input.txt", "other.json", true, false},
 	} {
-		c := &Change{root: root, files: []string{filepath.FromSlash(test.differs)}}
-		run := harness.Report{Watched: true, Files: []harness.Access{{Path: filepath.Join(root, test.opened), Opened: true}}}
-		if long, read := c.NeedsLongRuns(run), c.ReadBy(run); long != test.long || read != test.read {
-			t.Errorf("%+v: NeedsLongRuns is %t, and ReadBy %t", test, long, read)
+		c := &Change{Root: root, Files: []string{filepath.FromSlash(test.differs)}}
+		run := probe.Activity{Files: []probe.Access{{Path: filepath.Join(root, test.opened), Opened: true}}}
+		if long, read := c.NeedsLongRuns(run.Files), c.MetBy(run) != ""; long != test.long || read != test.read {
+			t.Errorf("%+v: NeedsLongRuns is %t, and it is read: %t", test, long, read)
 		}
 	}
 }
 
 func TestAnUnwatchedRunMayHaveReadAnyFileButSource(t *testing.T) {
 	for file, want := range map[string]bool{"a.go": false, "go.sum": false, "README.md": true, "input.txt": true} {
-		if got := (&Change{files: []string{file}}).ReadBy(harness.Report{}); got != want {
-			t.Errorf("%s: ReadBy is %t", file, got)
+		if got := (&Change{Files: []string{file}}).NeedsWatching(); got != want {
+			t.Errorf("%s: NeedsWatching is %t", file, got)
 		}
 	}
 }

@@ -6,54 +6,63 @@ import (
 	"debug/elf"
 	"errors"
 	"os"
-	"runtime"
 	"strings"
 	"syscall"
 
 	"github.com/boardbench/boardbench/internal/gate/build"
+	"github.com/boardbench/boardbench/internal/gate/probe"
 )
 
-var errNoTraps = errors.New("telling benchmarks apart needs Linux on amd64 or arm64")
+var errNoTraps = errors.New("telling benchmarks apart needs Linux on amd64 or arm64, and a Go that boardbench knows")
 
-// breakpoints crash a Go program, and nothing can recover from them.
+// breakpoints crash a Go program that has no handler for them.
 var breakpoints = map[elf.Machine][]byte{
 	elf.EM_X86_64:  {0xcc},
 	elf.EM_AARCH64: {0x00, 0x00, 0x20, 0xd4},
 }
 
-// setTraps writes p's binary to path with a breakpoint at the start of each
-// function that isTrap accepts, and reports whether there were any.
-func setTraps(ctx context.Context, p *build.Package, path string, isTrap func(function string) bool) (trapped bool, err error) {
-	if runtime.GOOS != "linux" {
-		return false, errNoTraps
+// findTraps looks up the changed functions and the readers that p's binary has.
+func (c *Change) findTraps(ctx context.Context, p *build.Package, changed, readers map[string]bool) error {
+	if !p.Toolchain.HasProbe() {
+		return errNoTraps
 	}
-	image, file, symbols, err := readBinary(p.Binary)
+	traps := probe.Traps{Binary: p.Binary, Functions: map[uint64]string{}}
+	image, file, symbols, err := readBinary(traps.Binary)
 	if errors.Is(err, elf.ErrNoSymbols) {
-		if err := p.LinkWithSymbols(ctx, path); err != nil {
-			return false, err
+		traps.Binary += ".symbols"
+		if err := p.LinkWithSymbols(ctx, traps.Binary); err != nil {
+			return err
 		}
-		image, file, symbols, err = readBinary(path)
+		image, file, symbols, err = readBinary(traps.Binary)
 	}
 	if err != nil {
-		return false, err
+		return err
 	}
 	breakpoint, ok := breakpoints[file.Machine]
 	if !ok {
-		return false, errNoTraps
+		return errNoTraps
 	}
 	for _, s := range symbols {
-		if elf.ST_TYPE(s.Info) == elf.STT_FUNC && s.Section != elf.SHN_UNDEF && int(s.Section) < len(file.Sections) && isTrapped(s.Name, isTrap) {
+		if s.Name == probe.AnchorSymbol {
+			traps.Anchor = s.Value
+		}
+		// The linker adds these to names.
+		name := strings.TrimSuffix(strings.TrimSuffix(s.Name, ".abi0"), ".abiinternal")
+		isCode := elf.ST_TYPE(s.Info) == elf.STT_FUNC && s.Section != elf.SHN_UNDEF && int(s.Section) < len(file.Sections)
+		if isCode && (changed[name] || readers[name]) {
+			traps.Functions[s.Value] = name
+		}
+		if isCode && changed[name] {
 			section := file.Sections[s.Section]
 			copy(image[section.Offset+s.Value-section.Addr:], breakpoint)
-			trapped = true
+			c.Crashing = p.Binary + ".crashing"
 		}
 	}
-	return trapped, writeExecutable(path, image)
-}
-
-// isTrapped undoes what the linker does to names.
-func isTrapped(linked string, isTrap func(string) bool) bool {
-	return isTrap(strings.TrimSuffix(strings.TrimSuffix(linked, ".abi0"), ".abiinternal"))
+	c.Traps = traps
+	if c.Crashing == "" {
+		return nil
+	}
+	return writeExecutable(c.Crashing, image)
 }
 
 func readBinary(path string) (image []byte, file *elf.File, symbols []elf.Symbol, err error) {

@@ -104,6 +104,7 @@ type Row struct {
 	Untouched bool    `json:"untouched,omitempty"`   // the change cannot reach it, so it is the same without samples
 	Starved   bool    `json:"starved,omitempty"`     // it has too few samples to have been found slower
 	Accepted  string  `json:"accepted_by,omitempty"` // the commit that says its regression is intended
+	TouchedBy string  `json:"touched_by,omitempty"`  // a changed function or file that it reaches
 	Note      string  `json:"note,omitempty"`
 
 	// The reference run, which runs each side as go test -bench would, checks the short samples.

@@ -20,7 +20,7 @@ type site struct {
 // findAllocations records every allocation in n ops and in 2n. The difference has no set-up in it.
 func (in *inquiry) findAllocations(ctx context.Context) error {
 	const affordable = 50_000 // recording one takes about a microsecond
-	n := int(max(min(float64(in.row.N), affordable/max(in.row.Result.Allocs.New, 1)), 2))
+	n := int(max(min(float64(in.row.Method.N), affordable/max(in.result.Allocs.New, 1)), 2))
 	sites := [2]map[string]*site{{}, {}}
 	if err := in.onBothSides(func(side int) error {
 		return cmp.Or(in.addAllocations(ctx, sites[side], side, n, -1/float64(n)), in.addAllocations(ctx, sites[side], side, 2*n, 1/float64(n)))

@@ -11,7 +11,6 @@ import (
 	"github.com/google/pprof/profile"
 
 	"github.com/boardbench/boardbench/internal/cli/ui"
-	"github.com/boardbench/boardbench/internal/gate/harness"
 	"github.com/boardbench/boardbench/internal/gate/probe"
 	"github.com/boardbench/boardbench/internal/gate/tree"
 	"github.com/boardbench/boardbench/internal/sys/atomicfile"
@@ -19,15 +18,15 @@ import (
 
 // opsToProfile gives enough hits, at 250 a second, to tell a change of the row's size from chance.
 func (in *inquiry) opsToProfile(allowed time.Duration) int {
-	change := *in.row.Result.Change
+	change := *in.result.Change
 	seconds := min(max(0.2/(change*change), 1), 8, max(allowed.Seconds()/3, 0.2))
-	return int(max(min(seconds*1e9/in.row.Result.Time.New, in.row.MostN), 1))
+	return int(max(min(seconds*1e9/in.result.Time.New, in.row.Method.MaxN), 1))
 }
 
 // profileBoth profiles n ops on both sides, and keeps the profiles. A weight is
 // the nanoseconds in an op that one hit stands for.
 func (in *inquiry) profileBoth(ctx context.Context, n int, stem string) (profiles [2]*profile.Profile, weights [2]float64, err error) {
-	times := in.row.Result.Time
+	times := in.result.Time
 	if err := in.onBothSides(func(side int) (err error) {
 		profiles[side], err = in.profileTime(ctx, side, n)
 		return err
@@ -43,29 +42,29 @@ func (in *inquiry) profileBoth(ctx context.Context, n int, stem string) (profile
 		}
 		weights[side] = time / max(hits, 1)
 	}
-	if in.row.Alone != "" { // CPU time is another matter than the wall clock's
+	if !in.sharesCPU() { // CPU time is another matter than the wall clock's
 		weights[1] = weights[0]
 	}
 	return profiles, weights, in.keep(profiles, weights, n, stem)
 }
 
 func (in *inquiry) profileTime(ctx context.Context, side, n int) (*profile.Profile, error) {
-	subject := in.row.Sides[side]
-	if !subject.Package.Toolchain.HasProbe() {
-		path, err := in.runWriting(ctx, side, n, subject.Package.Binary, "-test.cpuprofile")
+	b := in.row.Sides[side]
+	if !b.Package.Toolchain.HasProbe() {
+		path, err := in.runWriting(ctx, side, n, b.Package.Binary, "-test.cpuprofile")
 		if err != nil {
 			return nil, err
 		}
 		return readProfile(path)
 	}
-	into, err := os.Create(subject.Package.Side.Private("evidence"))
+	into, err := os.Create(b.Package.Side.Private("evidence"))
 	if err != nil {
 		return nil, err
 	}
 	defer into.Close()
-	job := subject.Job(in.Settings, harness.Times(n))
-	job.Probe.Mode, job.Into = probe.Profile, into
-	if _, err := subject.Run(ctx, job); err != nil {
+	job := in.job(side, n)
+	job.Probe.Mode, job.Profile = probe.Profile, into
+	if _, _, err := b.Run(ctx, in.Runner, job); err != nil {
 		return nil, err
 	}
 	p, err := readProfile(into.Name())

@@ -20,7 +20,7 @@ type block struct {
 
 // countStatements takes the counts of n ops from those of 2n, which leaves out the set-up.
 func (in *inquiry) countStatements(ctx context.Context) error {
-	n := min(max(in.row.N, 2), 1000)
+	n := min(max(in.row.Method.N, 2), 1000)
 	var blocks [2]map[string][]block // by function, in order
 	var totals [2]float64
 	if err := in.onBothSides(func(side int) (err error) {

@@ -33,7 +33,7 @@ func (in *inquiry) findTime(ctx context.Context, allowed time.Duration, stem str
 		return err
 	}
 	// A row that mostly sleeps has few hits too, but that is a finding.
-	if len(profiles[0].Sample) == 0 && in.row.Alone == "" {
+	if len(profiles[0].Sample) == 0 && in.sharesCPU() {
 		in.note("the evidence is weak: the row cannot be run for long enough to profile it.")
 		return nil
 	}
@@ -44,12 +44,12 @@ func (in *inquiry) findTime(ctx context.Context, allowed time.Duration, stem str
 
 	in.setVariances(tallies, weights)
 
-	total := in.row.Result.Time.New - in.row.Result.Time.Old
+	total := in.result.Time.New - in.result.Time.Old
 	offCPU := total
 	for _, t := range tallies {
 		offCPU -= t.rise()
 	}
-	if in.row.Alone != "" && offCPU > total/2 {
+	if !in.sharesCPU() && offCPU > total/2 {
 		if found, err := in.addWaits(ctx, tallies, max(n/4, 1), offCPU); !found {
 			in.note("the profiles explain less than half of the change: look for a sleep, a system call or lost parallelism.")
 			return err
@@ -127,11 +127,11 @@ func (in *inquiry) charge(tallies map[string]*tally, side int, frames []frame, t
 
 // setVariances says how far chance alone would move each tally.
 func (in *inquiry) setVariances(tallies map[string]*tally, weights [2]float64) {
-	totals := [2]float64{in.row.Result.Time.Old, in.row.Result.Time.New}
+	totals := [2]float64{in.result.Time.Old, in.result.Time.New}
 	for _, t := range tallies {
 		for side, weight := range weights {
 			variance := t.time[side] * weight
-			if in.row.Alone == "" { // the sum of the tallies is known
+			if in.sharesCPU() { // the sum of the tallies is known
 				variance *= max(1-t.time[side]/totals[side], 0.02)
 			}
 			t.variance += variance

@@ -12,8 +12,8 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/boardbench/boardbench/internal/gate/build"
-	"github.com/boardbench/boardbench/internal/gate/harness"
-	"github.com/boardbench/boardbench/internal/gate/sample"
+	"github.com/boardbench/boardbench/internal/gate/plan"
+	"github.com/boardbench/boardbench/internal/gate/runner"
 	"github.com/boardbench/boardbench/internal/gate/verdict"
 )
 
@@ -22,7 +22,7 @@ const most = 3
 
 // An Explainer explains rows, and keeps what they have in common.
 type Explainer struct {
-	harness.Settings
+	Runner   runner.Runner
 	UsersDir string // the counterpart of the copies' roots
 
 	programs map[*build.Package]*program
@@ -31,7 +31,8 @@ type Explainer struct {
 // An inquiry is the work on one row.
 type inquiry struct {
 	*Explainer
-	row      *sample.Row
+	row      plan.Row
+	result   verdict.Row
 	edited   map[string]bool // the functions whose compiled code differs
 	programs [2]*program
 	why      *verdict.Why
@@ -39,19 +40,23 @@ type inquiry struct {
 }
 
 // Explain does what it can in about the time given. Profiles are kept in files whose names start with stem.
-func (e *Explainer) Explain(ctx context.Context, row *sample.Row, edited map[string]bool, allowed time.Duration, stem string) *verdict.Why {
-	in := &inquiry{Explainer: e, row: row, edited: edited, why: new(verdict.Why)}
-	for side, subject := range row.Sides {
+func (e *Explainer) Explain(ctx context.Context, row plan.Row, result verdict.Row, edited map[string]bool, allowed time.Duration, stem string) *verdict.Why {
+	in := &inquiry{Explainer: e, row: row, result: result, edited: edited, why: new(verdict.Why)}
+	if row.Method.After != plan.Nothing {
+		in.note("there is no profile, as the row needs the rows before it, which one would include.")
+		return in.why
+	}
+	for side, b := range row.Sides {
 		var err error
-		if in.programs[side], err = e.program(ctx, subject.Package); err != nil {
+		if in.programs[side], err = e.program(ctx, b.Package); err != nil {
 			in.missed(ctx, "explanation", err)
 			return in.why
 		}
 	}
-	if row.Result.Verdict == verdict.Slower {
+	if result.Verdict == verdict.Slower {
 		in.missed(ctx, "profile", in.findTime(ctx, allowed, stem))
 	}
-	if row.Result.AllocsRose {
+	if result.AllocsRose {
 		in.missed(ctx, "list of allocations", in.findAllocations(ctx))
 	}
 	in.missed(ctx, "count of statements", in.countStatements(ctx))
@@ -85,9 +90,11 @@ func (in *inquiry) suspect(f *function) {
 	}
 }
 
+func (in *inquiry) sharesCPU() bool { return in.row.Method.Alone == plan.Shares }
+
 // onBothSides works on the sides at once, unless the row needs the machine to itself.
 func (in *inquiry) onBothSides(do func(side int) error) error {
-	if in.row.Alone != "" || in.programs[0] == in.programs[1] {
+	if !in.sharesCPU() || in.programs[0] == in.programs[1] {
 		return errors.Join(do(0), do(1))
 	}
 	var group errgroup.Group
@@ -99,10 +106,13 @@ func (in *inquiry) onBothSides(do func(side int) error) error {
 
 // runWriting runs n ops of a side with a flag that names a file to write, and returns its path.
 func (in *inquiry) runWriting(ctx context.Context, side, n int, binary, flag string, more ...string) (string, error) {
-	subject := in.row.Sides[side]
-	path := subject.Package.Side.Private("evidence")
-	job := subject.Job(in.Settings, harness.Times(n))
-	job.Binary, job.Flags = binary, slices.Concat(job.Flags, more, []string{flag + "=" + path})
-	_, err := subject.Run(ctx, job)
+	path := in.row.Sides[side].Package.Side.Private("evidence")
+	job := in.job(side, n)
+	job.Binary, job.Flags = binary, append(slices.Clip(more), flag+"="+path)
+	_, _, err := in.row.Sides[side].Run(ctx, in.Runner, job)
 	return path, err
+}
+
+func (in *inquiry) job(side, n int) runner.Job {
+	return in.row.Sides[side].Job(plan.Nothing, runner.Length{N: n})
 }

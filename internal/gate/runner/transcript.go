@@ -1,10 +1,12 @@
-package harness
+package runner
 
 import (
 	"bytes"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/boardbench/boardbench/internal/benchfile"
 	"github.com/boardbench/boardbench/internal/sys/lazy"
@@ -19,10 +21,10 @@ type transcript struct {
 	cause  bytes.Buffer // the start of the first failure or crash
 	tail   []byte       // of what was printed since the last result
 
-	function string
 	name     *regexp.Regexp
 	failure  *regexp.Regexp
 	onResult func()
+	previous time.Time // of the last result
 	line     []byte
 	pending  string // the name that figures would belong to
 }
@@ -38,10 +40,14 @@ var (
 	setting = lazy.Regexp(`(?:^|\W)(goos|goarch|cpu|` + benchfile.WorkloadKey(`\S+`) + `): (.*\S)`)
 )
 
-func newTranscript(function string, onResult func()) *transcript {
-	name := regexp.QuoteMeta(function) + `(?:/\S*|-\d+)?`
+func newTranscript(names []string, onResult func()) *transcript {
+	var functions []string
+	for _, name := range names {
+		functions = append(functions, Function(name))
+	}
+	name := `(?:` + strings.Join(slices.Compact(functions), "|") + `)(?:/\S*|-\d+)?`
 	return &transcript{
-		function: function, onResult: onResult, report: Report{Settings: map[string]string{}},
+		previous: time.Now(), onResult: onResult, report: Report{Settings: map[string]string{}},
 		name:    regexp.MustCompile(`(` + name + `) *\t`),
 		failure: regexp.MustCompile(`--- FAIL: (` + name + `)\r?\n$`),
 	}
@@ -108,14 +114,15 @@ func (t *transcript) takeName(line string) string {
 	last := matches[len(matches)-1]
 	t.pending = line[last[2]:last[3]]
 	// A benchmark that prints its own name may have put it right before this one.
-	if at := strings.LastIndex(t.pending, t.function+"/"); at > 0 && t.pending[at-1] != '/' {
+	if at := strings.LastIndex(t.pending, Function(t.pending)+"/"); at > 0 && t.pending[at-1] != '/' {
 		t.pending = t.pending[at:]
 	}
 	return line[last[1]:]
 }
 
 func (t *transcript) takeFigures(n, values string) {
-	result := Result{Name: t.pending, Values: map[string]float64{}}
+	result := Result{Name: t.pending, Values: map[string]float64{}, Took: time.Since(t.previous)}
+	t.previous = time.Now()
 	result.N, _ = strconv.Atoi(n)
 	for fields := strings.Fields(values); len(fields) > 0; fields = fields[2:] {
 		result.Values[fields[1]], _ = strconv.ParseFloat(fields[0], 64)

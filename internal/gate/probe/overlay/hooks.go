@@ -17,18 +17,26 @@ import (
 func probeEnter(b *B) {
 	// RunParallel sizes its batches by the run before. With a fixed N that is one
 	// cold op, and the batches would be so small that handing them out dominates.
-	b.previousN, b.previousDuration = b.N, 10*time.Millisecond
+	if b.benchTime.n > 0 {
+		b.previousN, b.previousDuration = b.N, 10*time.Millisecond
+	}
 	probeResets = 0
+	probeRunning(b)
 	switch benchprobe.Mode {
 	case "paired":
 		if isRepeat := b.parent == nil && b.name != "Main"; isRepeat {
 			b.benchTime.n = benchprobe.N
 		}
-	case "files":
-		benchprobe.Log("run", b.name)
 	case "trial":
 		runtime.LockOSThread() // so that any other goroutine's work is another thread's
 		b.Cleanup(runtime.UnlockOSThread)
+	}
+}
+
+// probeRunning is also called when a sub-benchmark of b has ended. One that testing.Benchmark runs has no name.
+func probeRunning(b *B) {
+	if benchprobe.Mode == "watch" && b.name != "" {
+		benchprobe.Running(b.name)
 	}
 }
 
@@ -49,7 +57,7 @@ func probeLeave(b *B) {
 		if probeResets == 1 {
 			probeNeverResets = b.name
 		}
-		probeWiden()
+		restoreProcs()
 	case "trial":
 		t := probeTotal
 		if t.sleeps > 0 { // or else what is missing was taken by a hypervisor
@@ -67,8 +75,8 @@ func probeReset(b *B) {
 		// The first reset is testing's own. What comes before another is set-up.
 		probeResets++
 		probeFinishCollecting()
-		if benchprobe.Narrow && (probeResets > 1 || probeNeverResets == b.name) {
-			probeNarrow()
+		if benchprobe.OneProc && (probeResets > 1 || probeNeverResets == b.name) {
+			setOneProc()
 		}
 		benchprobe.Meet()
 	case "trial":
@@ -86,22 +94,22 @@ func probeReset(b *B) {
 var (
 	probeResets      int    // in this call of a benchmark
 	probeNeverResets string // a benchmark that is timed from its first line
-	probeNarrowed    bool
+	probeHasOneProc  bool
 	probeUsualProcs  = runtime.GOMAXPROCS(0)
 )
 
-// probeNarrow leaves the runtime one thread to work with. With more on one CPU,
+// setOneProc leaves the runtime one thread to work with. With more on one CPU,
 // the collector's threads spin in wait for each other, which takes as long as a
 // benchmark and varies far more. A GOMAXPROCS that somebody has chosen stands.
-func probeNarrow() {
+func setOneProc() {
 	if runtime.GOMAXPROCS(0) == probeUsualProcs {
-		probeNarrowed = runtime.GOMAXPROCS(1) != 1
+		probeHasOneProc = runtime.GOMAXPROCS(1) != 1
 	}
 }
 
-func probeWiden() {
-	if probeNarrowed {
-		probeNarrowed = false
+func restoreProcs() {
+	if probeHasOneProc {
+		probeHasOneProc = false
 		runtime.GOMAXPROCS(probeUsualProcs)
 	}
 }
@@ -109,8 +117,8 @@ func probeWiden() {
 // probeCollect stands in for the collection before each call of a benchmark.
 func probeCollect() {
 	if benchprobe.Mode == "paired" || benchprobe.Mode == "trial" {
-		probeNarrow()
-		defer probeWiden()
+		setOneProc()
+		defer restoreProcs()
 	}
 	runtime.GC()
 }
@@ -120,8 +128,8 @@ var probeCollections uint32 // at the last reset
 // probeFinishCollecting keeps a collection that the set-up began out of the
 // sample. Over go test's second it would hardly count.
 func probeFinishCollecting() {
-	probeNarrow()
-	defer probeWiden()
+	setOneProc()
+	defer restoreProcs()
 	debug.SetGCPercent(debug.SetGCPercent(-1)) // waits for the marking
 	if runtime.ReadMemStats(&memStats); probeResets > 1 && memStats.NumGC != probeCollections {
 		runtime.GC() // and this for the sweeping

@@ -1,67 +1,12 @@
 //go:build ignore
 
-// This part of the probe starts before any of the user's code can open a file: it
-// imports only what os imports, and sorts before it. An overlay cannot always add
-// a package to the standard library, so it joins one that no program links.
-
 package cfg
 
 import (
-	"internal/testlog"
 	"runtime"
-	"sync"
 	"syscall"
 	"unsafe"
 )
-
-const (
-	LogFile = 3
-	peer    = 4
-)
-
-var (
-	Mode     string
-	N        int
-	Narrow   bool
-	patience int64
-)
-
-func init() {
-	const variable = "BOARDBENCH_PROBE"
-	request, asked := syscall.Getenv(variable)
-	if !asked {
-		return
-	}
-	// A benchmark may start this binary again.
-	syscall.Unsetenv(variable)
-	syscall.CloseOnExec(LogFile)
-
-	words := make([]string, 1)
-	for _, c := range request {
-		if c == ' ' {
-			words = append(words, "")
-		} else {
-			words[len(words)-1] += string(c)
-		}
-	}
-	Mode, patience, Narrow, N = words[0], number(words[2]), words[3] == "true", int(number(words[4]))
-	switch Mode {
-	case "files":
-		testlog.SetLogger(files{})
-	case "paired":
-		syscall.CloseOnExec(peer)
-		fallthrough
-	case "trial":
-		pin(int(number(words[1])))
-	}
-}
-
-func number(digits string) (n int64) {
-	for _, digit := range digits {
-		n = 10*n + int64(digit-'0')
-	}
-	return n
-}
 
 // pin moves every thread to one CPU. The runtime has counted the CPUs by now,
 // so NumCPU and GOMAXPROCS stay what they are under go test.
@@ -70,9 +15,9 @@ func pin(cpu int) {
 	var mask [1 << 10]uint
 	const bits = 8 * int(unsafe.Sizeof(mask[0]))
 	mask[cpu/bits] = 1 << (cpu % bits)
-	if first := threads(); len(first) > 1 {
+	if first := threads(); len(first) > 1 && belongsToGo(first[1]) {
 		const oneThread = 6 // as pthread_getcpuclockid makes it
-		monitorClock = uintptr(^number(first[1])<<3 | oneThread)
+		sysmonClock = uintptr(^number(first[1], 10)<<3 | oneThread)
 	}
 	pinned := map[string]bool{}
 	for before := -1; len(pinned) > before; { // a thread may start meanwhile
@@ -80,14 +25,26 @@ func pin(cpu int) {
 		for _, thread := range threads() {
 			if !pinned[thread] {
 				pinned[thread] = true
-				shortenSlice(uintptr(number(thread)))
-				_, _, err := syscall.RawSyscall(syscall.SYS_SCHED_SETAFFINITY, uintptr(number(thread)), unsafe.Sizeof(mask), uintptr(unsafe.Pointer(&mask)))
+				shortenSlice(uintptr(number(thread, 10)))
+				_, _, err := syscall.RawSyscall(syscall.SYS_SCHED_SETAFFINITY, uintptr(number(thread, 10)), unsafe.Sizeof(mask), uintptr(unsafe.Pointer(&mask)))
 				if err != 0 && err != syscall.ESRCH {
 					panic("cannot pin a thread: " + err.Error())
 				}
 			}
 		}
 	}
+}
+
+// belongsToGo reports whether a thread is seen to block in Go code. A C library may start one before the runtime does.
+func belongsToGo(thread string) bool {
+	for range 50 {
+		// This is "running", or a system call's registers with the program counter last.
+		if state := fields(readFile("/proc/self/task/" + thread + "/syscall")); len(state) > 1 {
+			return runtime.FuncForPC(uintptr(number(state[len(state)-1][len("0x"):], 16))) != nil
+		}
+		syscall.Nanosleep(&syscall.Timespec{Nsec: 10_000}, nil)
+	}
+	return false
 }
 
 // shortenSlice asks for short turns on the CPU. Kernels before 6.12 take no notice.
@@ -134,19 +91,19 @@ func Now(clock uintptr) int64 {
 	return now.Nano()
 }
 
-// monitorClock is that of the runtime's first thread, sysmon. It runs none of a
+// sysmonClock is that of the runtime's first thread, or 0. That thread runs none of a
 // benchmark's work, but wakes in bursts that would weigh on a short sample.
-var monitorClock uintptr
+var sysmonClock uintptr
 
 // Used returns the CPU time of the process, less that of sysmon.
 func Used() int64 {
-	if monitorClock == 0 {
+	if sysmonClock == 0 {
 		return Now(processClock)
 	}
 	for {
-		monitor := Now(monitorClock)
-		if process := Now(processClock); Now(monitorClock) == monitor {
-			return process - monitor
+		sysmon := Now(sysmonClock)
+		if process := Now(processClock); Now(sysmonClock) == sysmon {
+			return process - sysmon
 		}
 	}
 }
@@ -183,16 +140,16 @@ func Sleeps() int64 {
 // Meet waits until the peer has called it as often, or has exited. It gives up
 // on a peer that may be waiting for a lock which this process holds.
 func Meet() {
-	if patience == 0 {
+	if peerTimeout == 0 {
 		return
 	}
 	var token byte
-	syscall.RawSyscall6(syscall.SYS_WRITE, peer, uintptr(unsafe.Pointer(&token)), 1, 0, 0, 0)
+	syscall.RawSyscall6(syscall.SYS_WRITE, PeerFile, uintptr(unsafe.Pointer(&token)), 1, 0, 0, 0)
 	readable := struct {
 		file           int32
 		wanted, events int16
-	}{peer, 1, 0}
-	left := syscall.NsecToTimespec(patience)
+	}{PeerFile, 1, 0}
+	left := syscall.NsecToTimespec(peerTimeout)
 	for {
 		// A raw call keeps the runtime from waking another thread in this one's place.
 		ready, _, err := syscall.RawSyscall6(syscall.SYS_PPOLL, uintptr(unsafe.Pointer(&readable)), 1, uintptr(unsafe.Pointer(&left)), 0, 0, 0)
@@ -200,35 +157,10 @@ func Meet() {
 			continue
 		}
 		if ready != 1 {
-			patience = 0
-		} else if got, _, _ := syscall.RawSyscall(syscall.SYS_READ, peer, uintptr(unsafe.Pointer(&token)), 1); got != 1 {
-			patience = 0
+			peerTimeout = 0
+		} else if got, _, _ := syscall.RawSyscall(syscall.SYS_READ, PeerFile, uintptr(unsafe.Pointer(&token)), 1); got != 1 {
+			peerTimeout = 0
 		}
 		return
 	}
-}
-
-var logged sync.Map
-
-// Log writes an entry, once. Each is written at once, as the process may crash.
-func Log(kind, subject string) {
-	entry := kind + " " + subject + "\x00"
-	if _, again := logged.LoadOrStore(entry, true); !again {
-		syscall.Write(LogFile, []byte(entry))
-	}
-}
-
-type files struct{}
-
-func (files) Getenv(string)    {}
-func (files) Chdir(string)     {}
-func (files) Open(path string) { Log("open", absolute(path)) }
-func (files) Stat(path string) { Log("stat", absolute(path)) }
-
-func absolute(path string) string {
-	if path != "" && path[0] == '/' {
-		return path
-	}
-	dir, _ := syscall.Getwd()
-	return dir + "/" + path
 }

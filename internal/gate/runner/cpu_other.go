@@ -1,6 +1,6 @@
 //go:build !linux
 
-package sample
+package runner
 
 import (
 	"errors"
@@ -15,8 +15,9 @@ func allowedCPUs() (cpus []int) {
 	return cpus
 }
 
-func canPin() error { return errors.New("that needs Linux") }
+// CanPin says why the probe could not pin a process.
+func CanPin() error { return errors.New("that needs Linux") }
 
-func meetingPoint() ([2]*os.File, error) { return [2]*os.File{}, canPin() }
+func meetingPoint() ([2]*os.File, error) { return [2]*os.File{}, CanPin() }
 
 func interrupt(int) (stop func()) { return func() {} }

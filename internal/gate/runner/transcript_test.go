@@ -1,4 +1,4 @@
-package harness
+package runner
 
 import (
 	"fmt"
@@ -7,7 +7,7 @@ import (
 )
 
 func read(output string) *transcript {
-	t := newTranscript("BenchmarkA", func() {})
+	t := newTranscript([]string{"BenchmarkA", "BenchmarkC/y"}, func() {})
 	for ; output != ""; output = output[min(len(output), 999):] {
 		_, _ = t.Write([]byte(output[:min(len(output), 999)]))
 	}
@@ -27,7 +27,8 @@ func TestResultsAreFoundWhateverIsPrinted(t *testing.T) {
 		"another's results": "BenchmarkB-2\t" + values + name + values,
 	} {
 		got := read(output)
-		if want := "[{BenchmarkA/x-2 100 map[B/op:8 allocs/op:1 ns/op:12.5 ratio:NaN]}]"; fmt.Sprint(got.report.Results) != want || got.failed != "" {
+		got.report.Results[0].Took = 0
+		if want := "[{BenchmarkA/x-2 100 map[B/op:8 allocs/op:1 ns/op:12.5 ratio:NaN] 0s}]"; fmt.Sprint(got.report.Results) != want || got.failed != "" {
 			t.Errorf("%s: got %v, failed %q", about, got.report.Results, got.failed)
 		}
 	}

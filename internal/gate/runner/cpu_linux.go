@@ -1,4 +1,4 @@
-package sample
+package runner
 
 import (
 	"os"
@@ -22,8 +22,8 @@ func allowedCPUs() (cpus []int) {
 	return cpus
 }
 
-// canPin says why the probe could not pin a process, as in some sandboxes.
-func canPin() error {
+// CanPin says why the probe could not pin a process, as in some sandboxes.
+func CanPin() error {
 	var set unix.CPUSet
 	if err := unix.SchedGetaffinity(0, &set); err != nil {
 		return os.NewSyscallError("sched_getaffinity", err)

@@ -12,8 +12,8 @@ import (
 	"github.com/boardbench/boardbench/internal/gate/build"
 )
 
-// lendBenchmarks gives old the test files and testdata of current, and builds it.
-func (s *Session) lendBenchmarks(ctx context.Context, old, current *Version) (err error) {
+// copyBenchmarks gives old the test files and testdata of current, and builds it.
+func (s *Session) copyBenchmarks(ctx context.Context, old, current *Version) (err error) {
 	var spare []string // test files without benchmarks
 	for _, p := range current.Packages {
 		if sources, _ := filepath.Glob(filepath.Join(old.Root, p.Folder(), "*.go")); len(sources) == 0 || !filepath.IsLocal(p.Folder()) {

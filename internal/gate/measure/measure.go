@@ -1,0 +1,172 @@
+// Package measure turns plans into samples, within a budget: first the touched
+// rows, then the reference runs that check them, then whatever is still in doubt.
+package measure
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/boardbench/boardbench/internal/gate/build"
+	"github.com/boardbench/boardbench/internal/gate/judge"
+	"github.com/boardbench/boardbench/internal/gate/plan"
+	"github.com/boardbench/boardbench/internal/gate/reference"
+	"github.com/boardbench/boardbench/internal/gate/verdict"
+)
+
+// A Budget says when sampling ends.
+type Budget struct {
+	Began    time.Time // the whole comparison, to say what budget it would have needed
+	Deadline time.Time
+	// ToExplain is left over if a row may have got worse.
+	ToExplain time.Duration
+	// Enough may end the sampling early, once every row could be found slower. It may be nil.
+	Enough func(*verdict.Comparison) bool
+}
+
+// A sampler is one call of Run. Only the goroutine that called it reads or writes its fields.
+type sampler struct {
+	*plan.Planner
+	Budget
+	header    verdict.Comparison
+	rule      judge.Rule
+	rows      []*series
+	linkCosts map[*build.Package]time.Duration
+}
+
+// A series is a plan and the samples that it has given.
+type series struct {
+	plan    plan.Row
+	samples verdict.Samples
+	cost    time.Duration // that one pair of samples has lately kept a CPU busy
+	pairs   int           // in each of the next link orders
+	failed  bool          // beside other samples, so it is to be sized again, alone
+
+	finding  reference.Finding
+	late     bool    // only the reference run found it touched
+	replaced *series // the plan and samples that a reference run disagreed with
+}
+
+var errTimeUp = errors.New("the time is up")
+
+// Run returns header with a judged row for each of plans, and the plans that their samples were taken by.
+func Run(ctx context.Context, p *plan.Planner, b Budget, header verdict.Comparison, plans []plan.Row) (*verdict.Comparison, []plan.Row, error) {
+	s := &sampler{Planner: p, Budget: b, header: header, rule: judge.RuleOf(&header), linkCosts: map[*build.Package]time.Duration{}}
+	for _, r := range plans {
+		s.rows = append(s.rows, s.newSeries(r))
+	}
+	ctx, cancel := context.WithDeadlineCause(ctx, b.Deadline, errTimeUp)
+	defer cancel()
+	if err := s.run(ctx); err != nil && !errors.Is(context.Cause(ctx), errTimeUp) {
+		return nil, nil, err
+	}
+	plans = nil
+	for _, r := range s.rows {
+		// Samples that are a little off say more than too few of the right kind.
+		if r.replaced != nil && s.lacks(r) > 0 && !r.finding.Gross {
+			r.plan, r.samples, r.replaced = r.replaced.plan, r.replaced.samples, nil
+			r.finding.Covered, r.finding.Replanned = false, ""
+		}
+		plans = append(plans, r.plan)
+	}
+	c := s.comparison()
+	if short := s.timeToJudge(s.filter(s.starved)); short > 0 {
+		const margin = 1.5
+		c.Needs = math.Ceil(margin * max(time.Since(b.Began)+short, b.Deadline.Sub(b.Began)).Seconds())
+	}
+	if err := c.CheckRows(); err != nil {
+		return nil, nil, fmt.Errorf("boardbench has lost count: %w", err)
+	}
+	return c, plans, nil
+}
+
+func (s *sampler) newSeries(r plan.Row) *series {
+	if r.Method.Sized() || r.Status != plan.Touched {
+		return &series{plan: r, cost: r.Method.Cost}
+	}
+	return &series{plan: r, cost: s.GuessCost(r)}
+}
+
+func (s *sampler) run(ctx context.Context) error {
+	if !s.header.Quick {
+		if err := s.sampleAndCheck(ctx); err != nil {
+			return err
+		}
+	}
+	return s.sample(ctx, func() bool { return s.left() < s.spare() })
+}
+
+// sampleAndCheck samples up to the first look if the checks then fit easily,
+// and otherwise until the checks have only a quarter of the time left to them.
+func (s *sampler) sampleAndCheck(ctx context.Context) error {
+	checker := reference.Checker{Planner: s.Planner, Rule: s.rule, Deadline: s.Deadline}
+	quarter := s.left() / 4
+	if err := s.sample(ctx, func() bool {
+		beforeFirstLook := func(r *series) bool { return len(r.samples.Old) < judge.FirstLook }
+		_, rows := s.toCheck()
+		return s.left() < quarter+s.spare() || !slices.ContainsFunc(s.filter(inDoubt), beforeFirstLook) && 2*checker.Cost(rows) < s.left()
+	}); err != nil {
+		return err
+	}
+	checker.Spare = s.spare()
+	if len(s.filter(inDoubt)) > 0 {
+		checker.Spare = max(checker.Spare, min(s.left()/2, s.left()-quarter))
+	}
+	checked, rows := s.toCheck()
+	findings, err := checker.Check(ctx, rows)
+	for i, r := range checked {
+		s.apply(r, findings[i])
+	}
+	return err
+}
+
+func (s *sampler) toCheck() (checked []*series, rows []reference.Row) {
+	checked = s.filter(func(r *series) bool { return r.plan.Status == plan.NotReached || len(r.samples.Old) > 0 })
+	for _, r := range checked {
+		rows = append(rows, reference.Row{Plan: r.plan, Samples: r.samples})
+	}
+	return checked, rows
+}
+
+func (s *sampler) apply(r *series, f reference.Finding) {
+	before := *r
+	late := before.plan.Status == plan.NotReached && f.Plan.Status == plan.Touched
+	if late || f.Replanned != "" {
+		*r = *s.newSeries(f.Plan)
+		r.replaced = &before
+	}
+	if late {
+		s.rule.Family++
+	}
+	r.plan, r.finding, r.late = f.Plan, f, late
+}
+
+// spare returns the time to leave for explanations. It ignores the signs of the
+// changes, as stopping on what a verdict would be is a look that alpha does not count.
+func (s *sampler) spare() time.Duration {
+	mayBeWorse := func(r *series) bool {
+		return len(r.samples.Old) > 0 && (s.rule.ExceedsThreshold(r.samples) || s.rule.AllocatesMore(r.samples))
+	}
+	if slices.ContainsFunc(s.rows, mayBeWorse) {
+		return s.ToExplain
+	}
+	return 0
+}
+
+func (s *sampler) left() time.Duration { return time.Until(s.Deadline) }
+
+func (s *sampler) filter(keep func(*series) bool) []*series {
+	return slices.DeleteFunc(slices.Clone(s.rows), func(r *series) bool { return !keep(r) })
+}
+
+func inDoubt(r *series) bool {
+	return r.plan.Status == plan.Touched && !r.samples.Settled && len(r.samples.Old) < verdict.MaxOrders
+}
+
+// lacks returns how many more link orders r needs before it could be found slower.
+func (s *sampler) lacks(r *series) int { return s.rule.Lacks(r.samples) }
+
+func (s *sampler) starved(r *series) bool { return r.plan.Status == plan.Touched && s.lacks(r) > 0 }

@@ -1,0 +1,176 @@
+package measure
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math/bits"
+	"math/rand/v2"
+	"slices"
+	"time"
+
+	"github.com/boardbench/boardbench/internal/cli/ui"
+	"github.com/boardbench/boardbench/internal/gate/judge"
+	"github.com/boardbench/boardbench/internal/gate/plan"
+	"github.com/boardbench/boardbench/internal/gate/runner"
+	"github.com/boardbench/boardbench/internal/gate/side"
+	"github.com/boardbench/boardbench/internal/gate/verdict"
+)
+
+// sample adds link orders to the rows in doubt, until each has enough to be found slower and stop says so.
+func (s *sampler) sample(ctx context.Context, stop func() bool) error {
+	for {
+		chosen := s.choose(s.filter(inDoubt))
+		if len(chosen) == 0 || !slices.ContainsFunc(chosen, s.starved) && (stop() || s.Enough != nil && s.Enough(s.comparison())) {
+			return nil
+		}
+		var err error
+		if unsized := slices.DeleteFunc(slices.Clone(chosen), func(r *series) bool { return r.plan.Method.Sized() }); len(unsized) > 0 {
+			err = s.sizeSome(ctx, unsized)
+		} else {
+			s.Progress(fmt.Sprintf("link order %d, %s of %d in doubt", len(chosen[0].samples.Old)+1, ui.Count(len(s.filter(inDoubt)), "row"), s.rule.Family))
+			err = s.round(ctx, chosen)
+		}
+		if err != nil {
+			return err
+		}
+	}
+}
+
+// sizeSome sizes the first few of rows. What they turn out to cost may leave no time for the rest.
+func (s *sampler) sizeSome(ctx context.Context, rows []*series) error {
+	const perCPU = 8
+	s.Progress("warming up " + ui.Count(len(rows), "row"))
+	plans := make([]plan.Row, min(len(rows), perCPU*len(s.CPUs)))
+	for i := range plans {
+		plans[i] = rows[i].plan
+	}
+	cpus := s.CPUsFor(plans)
+	if slices.ContainsFunc(rows, func(r *series) bool { return r.failed }) {
+		cpus = cpus[:1]
+	}
+	err := cpus.EachOrAlone(ctx, len(plans), func(i, cpu int, alone bool) error {
+		sized, err := s.Size(ctx, plans[i], 0, cpu, alone || rows[i].failed)
+		if err == nil {
+			plans[i] = sized
+		}
+		return err
+	})
+	for i, sized := range plans {
+		rows[i].plan, rows[i].cost, rows[i].failed = sized, cmp.Or(sized.Method.Cost, rows[i].cost), false
+	}
+	return err
+}
+
+// A task is the samples of one row in one link order. The goroutine that takes them has it to itself.
+type task struct {
+	row   *series
+	order plan.LinkOrder
+
+	blocks [2][]verdict.Sample
+	took   time.Duration
+	failed bool
+}
+
+// round adds the same few link orders to each of rows: enough to keep every CPU busy, but none past a look.
+func (s *sampler) round(ctx context.Context, rows []*series) error {
+	const tasksPerCPU = 6
+	count := (tasksPerCPU*len(s.CPUs) + len(rows) - 1) / len(rows)
+	for _, r := range rows {
+		count = min(count, judge.UntilNextLook(r.samples), cmp.Or(s.lacks(r), count), 2*len(s.CPUs))
+		if r.cost > time.Second { // so that sampling can stop in time
+			count = min(count, len(s.CPUs))
+		}
+	}
+	orders, err := s.link(ctx, rows, count)
+	if err != nil {
+		return err
+	}
+	var shared, alone []*task
+	for _, order := range orders {
+		for _, i := range rand.Perm(len(rows)) {
+			if t := (&task{row: rows[i], order: order}); rows[i].plan.Method.Alone == plan.Shares {
+				shared = append(shared, t)
+			} else {
+				alone = append(alone, t)
+			}
+		}
+	}
+	// A long task that came last would leave the other CPUs idle.
+	slices.SortStableFunc(shared, func(a, b *task) int {
+		return cmp.Compare(bits.Len64(uint64(b.row.cost)), bits.Len64(uint64(a.row.cost)))
+	})
+	err = s.CPUs.EachOrAlone(ctx, len(shared), func(i, cpu int, failed bool) error {
+		shared[i].failed = failed
+		if failed {
+			return nil
+		}
+		return s.take(ctx, shared[i], cpu)
+	})
+	for i := 0; i < len(alone) && err == nil; i++ {
+		err = s.take(ctx, alone[i], s.CPUs[0])
+	}
+	for _, t := range slices.Concat(shared, alone) {
+		s.add(t)
+	}
+	for i := 0; i < len(rows) && err == nil; i++ {
+		err = s.takeLonger(ctx, rows[i])
+	}
+	return err
+}
+
+// take fills in t. Sides that take turns go ABBA or BAAB as a coin decides, so that neither a drift nor going first favours one.
+func (s *sampler) take(ctx context.Context, t *task, cpu int) error {
+	began, coin := time.Now(), rand.IntN(2)
+	var blocks [2][]verdict.Sample
+	for i := range t.row.pairs {
+		results, err := s.TakePair(ctx, t.row.plan, t.order, cpu, (coin+i)%2)
+		if err != nil {
+			return err
+		}
+		for j, result := range results {
+			blocks[j] = append(blocks[j], result.Sample())
+		}
+	}
+	t.blocks, t.took = blocks, time.Since(began)
+	return nil
+}
+
+func (s *sampler) add(t *task) {
+	r := t.row
+	if t.failed {
+		r.failed, r.samples, r.plan.Method = true, verdict.Samples{}, plan.Method{}
+	}
+	if r.failed || t.blocks[side.Old] == nil {
+		return
+	}
+	r.cost = blend(r.cost, t.took/time.Duration(r.pairs))
+	r.samples.Clock = r.plan.Method.Clock()
+	r.samples.Old = append(r.samples.Old, t.blocks[side.Old])
+	r.samples.New = append(r.samples.New, t.blocks[side.New])
+	r.samples.Settled = s.rule.Settled(r.samples)
+}
+
+// takeLonger samples a row that seems to allocate more with a larger N, which
+// tells what every op allocates from what the first does.
+func (s *sampler) takeLonger(ctx context.Context, r *series) error {
+	const runs = 3
+	isShort := s.Length.N == 0 && r.plan.Method.Length.N > 0 && r.finding.Replanned == ""
+	if !isShort || r.samples.LongerOld != nil || !s.rule.AllocatesMore(r.samples) || runs*verdict.Longer*r.cost > s.left() {
+		return nil
+	}
+	var longer [2][]verdict.Sample
+	for range runs {
+		for i, b := range r.plan.Sides {
+			job := r.plan.Job(i)
+			job.Length = runner.Length{N: verdict.Longer * job.Length.N}
+			result, _, err := b.Run(ctx, s.Runner, job)
+			if err != nil {
+				return err
+			}
+			longer[i] = append(longer[i], result.Sample())
+		}
+	}
+	r.samples.LongerOld, r.samples.LongerNew = longer[side.Old], longer[side.New]
+	return nil
+}
