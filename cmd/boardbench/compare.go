@@ -25,8 +25,9 @@ func (a app) compareCommand() *cobra.Command {
 		Long: `Compare measures the benchmarks of any Go module at NEW (default: the working
 tree, uncommitted changes included) against OLD (default: the merge base with
 the default branch). It samples the rows that the change can reach, over many
-random link orders, and calls each slower, faster, same or inconclusive. It
-exits 1 if a row is slower or allocates more, and says where the change went.`,
+random link orders, checks them against a run as go test -bench makes it, and
+calls each slower, faster, same or inconclusive. It exits 1 if a row is slower
+or allocates more, and says where the change went.`,
 		Example: `  boardbench compare
   boardbench compare v1.2.0..v1.3.0 --pkg ./codec --bench Decode --budget 90s
   boardbench compare HEAD --new-env GOAMD64=v3

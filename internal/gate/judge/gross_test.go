@@ -92,7 +92,7 @@ func TestUntilNextLook(t *testing.T) {
 func TestTwoModesAreSeldomTakenForAGrossChange(t *testing.T) {
 	const rows = 20000
 	rule := Rule{Method: verdict.Paired, Threshold: 0.02}
-	for orders, most := range map[int]int{grossOrders: rows / 300, grossLook: 3} {
+	for orders, most := range map[int]int{GrossOrders: rows / 300, grossLook: 3} {
 		random := rand.New(rand.NewPCG(8, uint64(orders)))
 		s, alarms := steady(orders, 1, 1), 0
 		blocks := slices.Concat(s.Old, s.New)

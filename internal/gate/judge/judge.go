@@ -32,12 +32,12 @@ const (
 	lookShare  = (1 - finalShare) / 8
 )
 
-// A change is gross if the sides lie grossRatio apart over at least grossOrders link orders.
+// A change is gross if the sides lie grossRatio apart over at least GrossOrders link orders.
 // The look at grossLook settles only such a row. It makes no rank test, so it has no share of alpha.
 // TestTwoModesAreSeldomTakenForAGrossChange measures the false alarms that this adds.
 const (
 	grossRatio  = 1.5
-	grossOrders = 5
+	GrossOrders = 5 // GrossOrders is the fewest link orders with which any row can be judged.
 	grossLook   = 8
 )
 
@@ -91,7 +91,7 @@ func (r Rule) Settled(s verdict.Samples) bool {
 
 // gross reports whether the sides of s lie so far apart that no test is needed.
 func (r Rule) gross(s verdict.Samples) bool {
-	if r.Method != verdict.Paired || len(s.Old) < grossOrders {
+	if r.Method != verdict.Paired || len(s.Old) < GrossOrders {
 		return false
 	}
 	low, high := extremeRatios(s)

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/boardbench/boardbench/internal/gate/build"
+	"github.com/boardbench/boardbench/internal/gate/judge"
 	"github.com/boardbench/boardbench/internal/gate/plan"
 )
 
@@ -23,13 +24,21 @@ func (s *sampler) linkTime(p *build.Package) time.Duration {
 	return cmp.Or(s.linkCosts[p], guess) / time.Duration(len(s.CPUs))
 }
 
+// needs is lacks, but takes the reference run's word for it that a change is gross.
+func (s *sampler) needs(r *series) int {
+	if taken := len(r.samples.Old); r.finding.Gross && taken < judge.GrossOrders {
+		return judge.GrossOrders - taken
+	}
+	return s.lacks(r)
+}
+
 // timeToJudge is the least time in which all of rows could get a verdict.
 func (s *sampler) timeToJudge(rows []*series) (total time.Duration) {
 	links := map[*build.Package]int{}
 	for _, r := range rows {
-		total += time.Duration(s.lacks(r)) * s.pairTime(r)
+		total += time.Duration(s.needs(r)) * s.pairTime(r)
 		for _, b := range r.plan.Sides {
-			links[b.Package] = max(links[b.Package], s.lacks(r))
+			links[b.Package] = max(links[b.Package], s.needs(r))
 		}
 	}
 	for p, count := range links {
@@ -44,7 +53,7 @@ func (s *sampler) timeToJudge(rows []*series) (total time.Duration) {
 // left. Those whose cost is known come first, and of them the cheapest.
 func (s *sampler) affordable(rows []*series) (chosen []*series) {
 	order := func(a, b *series) int {
-		return cmp.Or(cmp.Compare(min(b.plan.Method.N, 1), min(a.plan.Method.N, 1)), cmp.Compare(time.Duration(s.lacks(a))*s.pairTime(a), time.Duration(s.lacks(b))*s.pairTime(b)))
+		return cmp.Or(cmp.Compare(min(b.plan.Method.N, 1), min(a.plan.Method.N, 1)), cmp.Compare(time.Duration(s.needs(a))*s.pairTime(a), time.Duration(s.needs(b))*s.pairTime(b)))
 	}
 	rows = slices.SortedStableFunc(slices.Values(rows), order)
 	left := s.left() - s.left()/10
@@ -68,7 +77,7 @@ func (s *sampler) choose(active []*series) []*series {
 		for _, r := range rows {
 			r.pairs = 1
 		}
-		return slices.DeleteFunc(rows, func(r *series) bool { return s.lacks(r) == 0 })
+		return slices.DeleteFunc(rows, func(r *series) bool { return s.needs(r) == 0 })
 	}
 	var linking time.Duration
 	for _, p := range shuffled(rows) {
@@ -77,7 +86,7 @@ func (s *sampler) choose(active []*series) []*series {
 	// More pairs are worth taking while they cost little beside linking. They are worth
 	// more to a row whose figures exceed the threshold, as a median of three drops an outlier.
 	s.addPairs(rows, linking/2)
-	s.addPairs(slices.DeleteFunc(slices.Clone(rows), func(r *series) bool { return s.lacks(r) > 0 || !s.rule.ExceedsThreshold(r.samples) }), 3*linking/2)
+	s.addPairs(slices.DeleteFunc(slices.Clone(rows), func(r *series) bool { return s.needs(r) > 0 || !s.rule.ExceedsThreshold(r.samples) }), 3*linking/2)
 	return rows
 }
 
@@ -91,4 +100,20 @@ func (s *sampler) addPairs(rows []*series, spare time.Duration) {
 	for _, r := range rows {
 		r.pairs = int(min(1+spare/(sampling+1), maxPairs))
 	}
+}
+
+// budgetNeeded returns a budget with which no row would have starved, or 0 if none has.
+func (s *sampler) budgetNeeded() time.Duration {
+	const pairsToSize = 4
+	starved := s.filter(s.starved)
+	if len(starved) == 0 {
+		return 0
+	}
+	needed := time.Since(s.Began) + s.timeToJudge(starved)
+	for _, r := range starved {
+		if !r.plan.Method.Sized() {
+			needed += pairsToSize * r.cost
+		}
+	}
+	return (max(needed, s.Deadline.Sub(s.Began)) * 3 / 2).Truncate(time.Second) + time.Second
 }

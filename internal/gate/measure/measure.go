@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 	"time"
 
@@ -35,6 +34,7 @@ type sampler struct {
 	rule      judge.Rule
 	rows      []*series
 	linkCosts map[*build.Package]time.Duration
+	lastRound time.Duration
 }
 
 // A series is a plan and the samples that it has given.
@@ -73,10 +73,7 @@ func Run(ctx context.Context, p *plan.Planner, b Budget, header verdict.Comparis
 		plans = append(plans, r.plan)
 	}
 	c := s.comparison()
-	if short := s.timeToJudge(s.filter(s.starved)); short > 0 {
-		const margin = 1.5
-		c.Needs = math.Ceil(margin * max(time.Since(b.Began)+short, b.Deadline.Sub(b.Began)).Seconds())
-	}
+	c.Needs = s.budgetNeeded().Seconds()
 	if err := c.CheckRows(); err != nil {
 		return nil, nil, fmt.Errorf("boardbench has lost count: %w", err)
 	}
@@ -96,7 +93,7 @@ func (s *sampler) run(ctx context.Context) error {
 			return err
 		}
 	}
-	return s.sample(ctx, func() bool { return s.left() < s.spare() })
+	return s.sample(ctx, func() bool { return s.spare() > 0 && s.left()-s.lastRound < s.spare() })
 }
 
 // sampleAndCheck samples up to the first look if the checks then fit easily,

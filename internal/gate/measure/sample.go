@@ -29,7 +29,9 @@ func (s *sampler) sample(ctx context.Context, stop func() bool) error {
 			err = s.sizeSome(ctx, unsized)
 		} else {
 			s.Progress(fmt.Sprintf("link order %d, %s of %d in doubt", len(chosen[0].samples.Old)+1, ui.Count(len(s.filter(inDoubt)), "row"), s.rule.Family))
+			began := time.Now()
 			err = s.round(ctx, chosen)
+			s.lastRound = time.Since(began)
 		}
 		if err != nil {
 			return err
@@ -45,12 +47,14 @@ func (s *sampler) sizeSome(ctx context.Context, rows []*series) error {
 	for i := range plans {
 		plans[i] = rows[i].plan
 	}
+	const samplesPerRow = 120
+	affordable := s.left() / time.Duration(samplesPerRow*len(s.filter(inDoubt)))
 	cpus := s.CPUsFor(plans)
 	if slices.ContainsFunc(rows, func(r *series) bool { return r.failed }) {
 		cpus = cpus[:1]
 	}
 	err := cpus.EachOrAlone(ctx, len(plans), func(i, cpu int, alone bool) error {
-		sized, err := s.Size(ctx, plans[i], 0, cpu, alone || rows[i].failed)
+		sized, err := s.Size(ctx, plans[i], plan.Sizing{CPU: cpu, Affordable: affordable, Failed: alone || rows[i].failed})
 		if err == nil {
 			plans[i] = sized
 		}
@@ -77,7 +81,7 @@ func (s *sampler) round(ctx context.Context, rows []*series) error {
 	const tasksPerCPU = 6
 	count := (tasksPerCPU*len(s.CPUs) + len(rows) - 1) / len(rows)
 	for _, r := range rows {
-		count = min(count, judge.UntilNextLook(r.samples), cmp.Or(s.lacks(r), count), 2*len(s.CPUs))
+		count = min(count, judge.UntilNextLook(r.samples), cmp.Or(s.needs(r), count), 2*len(s.CPUs))
 		if r.cost > time.Second { // so that sampling can stop in time
 			count = min(count, len(s.CPUs))
 		}
@@ -155,15 +159,17 @@ func (s *sampler) add(t *task) {
 // tells what every op allocates from what the first does.
 func (s *sampler) takeLonger(ctx context.Context, r *series) error {
 	const runs = 3
-	isShort := s.Length.N == 0 && r.plan.Method.Length.N > 0 && r.finding.Replanned == ""
-	if !isShort || r.samples.LongerOld != nil || !s.rule.AllocatesMore(r.samples) || runs*verdict.Longer*r.cost > s.left() {
+	if s.Length.N > 0 || r.samples.LongerOld != nil || !s.rule.AllocatesMore(r.samples) || runs*verdict.Longer*r.cost > s.left() {
 		return nil
+	}
+	if n := r.plan.Method.N; n > 1 && float64(n)*r.samples.Old[0][0].Ns > float64(plan.GoTestTime/2) {
+		return nil // go test would show the same
 	}
 	var longer [2][]verdict.Sample
 	for range runs {
 		for i, b := range r.plan.Sides {
 			job := r.plan.Job(i)
-			job.Length = runner.Length{N: verdict.Longer * job.Length.N}
+			job.Length = runner.Length{N: verdict.Longer * job.Length.N, Time: verdict.Longer * job.Length.Time}
 			result, _, err := b.Run(ctx, s.Runner, job)
 			if err != nil {
 				return err

@@ -10,7 +10,8 @@ import (
 )
 
 const (
-	maxN = 1e9
+	maxN     = 1e9
+	minPerOp = 0.01 // nanoseconds
 	// collected is the bytes that a sample must allocate for a young heap to be collected.
 	collected = 1 << 20
 )
@@ -77,7 +78,7 @@ func (t *trial) measureGrowth(ctx context.Context) (growth, error) {
 	if untimed > maxUntimed {
 		g.maxN = n * maxUntimed / untimed
 	}
-	if g.perOp < 0.01 { // it takes no notice of N
+	if g.perOp < minPerOp { // it takes no notice of N
 		return growth{perOp: timed(first), maxN: 1}, nil
 	}
 	g.fixed, err = t.fixedCost(ctx, g.perOp)
@@ -109,7 +110,7 @@ func commonN(benchtime time.Duration, old, current growth) int {
 	}
 	// Beside a long set-up, a longer sample is almost free.
 	free := min(min(old.setUp, current.setUp)/2, 5*float64(benchtime))
-	perOp := max(old.perOp, current.perOp, 0.01)
+	perOp := max(old.perOp, current.perOp, minPerOp)
 	n := max(float64(benchtime), free, min(outweighs, float64(GoTestTime))) / perOp
 	// A collection more or less weighs too much in a sample that has only a few.
 	if n*max(old.bytes, current.bytes) >= collected {

@@ -12,22 +12,31 @@ import (
 	"github.com/boardbench/boardbench/internal/gate/side"
 )
 
-// Size returns r with a whole Method, of n iterations unless n is 0.
-// If r has failed beside other work and now runs alone, it also tries the ways in which go test might still pass.
-func (p *Planner) Size(ctx context.Context, r Row, n, cpu int, alone bool) (Row, error) {
-	r.Method = Method{Alone: cmp.Or(r.Method.Alone, p.KnownReason(r)), Calls: 2, N: cmp.Or(p.Length.N, n)}
-	if op := min(r.Sides[side.Old].First.Ns(), r.Sides[side.New].First.Ns()); op >= float64(GoTestTime) || n > 0 {
+// A Sizing says how to size one row.
+type Sizing struct {
+	CPU int
+	N   int // to use, or 0
+	// Affordable is how long a sample can be, if it needs to be longer than usual.
+	Affordable time.Duration
+	// Failed says that the row has failed beside other work, and now has the machine to itself.
+	Failed bool
+}
+
+// Size returns r with a whole Method. For a row that has failed, it tries each way in which go test might still pass.
+func (p *Planner) Size(ctx context.Context, r Row, how Sizing) (Row, error) {
+	r.Method = Method{Alone: cmp.Or(r.Method.Alone, p.KnownReason(r)), Calls: 2, N: cmp.Or(p.Length.N, how.N)}
+	if op := min(r.Sides[side.Old].First.Ns(), r.Sides[side.New].First.Ns()); op >= float64(GoTestTime) || how.N > 0 {
 		r.Method.Calls = 1 // a long sample needs no warming up
 	}
-	if alone {
+	if how.Failed {
 		r.Method.Alone = FailedConcurrently
 	}
-	sized, err := p.size(ctx, r, cpu)
-	if !alone || !runner.Failed(err) {
+	sized, err := p.size(ctx, r, how)
+	if !how.Failed || !runner.Failed(err) {
 		return sized, err
 	}
 	r.Method.Alone, r.Method.Calls = FailsWhenRepeated, 1
-	if sized, onceErr := p.size(ctx, r, cpu); onceErr == nil && p.alwaysFails(ctx, r, 2) {
+	if sized, onceErr := p.size(ctx, r, how); onceErr == nil && p.alwaysFails(ctx, r, 2) {
 		return sized, nil
 	}
 	if !p.alwaysFails(ctx, r, 1) {
@@ -71,12 +80,12 @@ func (p *Planner) alwaysFails(ctx context.Context, r Row, calls int) bool {
 	})
 }
 
-func (p *Planner) size(ctx context.Context, r Row, cpu int) (Row, error) {
+func (p *Planner) size(ctx context.Context, r Row, how Sizing) (Row, error) {
 	m := r.Method
 	var trials [2]*trial
 	var growths [2]growth
 	for s := range trials {
-		trials[s] = &trial{p, r, s, cpu, map[int]runner.Result{}}
+		trials[s] = &trial{p, r, s, how.CPU, map[int]runner.Result{}}
 		if m.N == 0 {
 			var err error
 			if growths[s], err = trials[s].measureGrowth(ctx); err != nil {
@@ -86,12 +95,11 @@ func (p *Planner) size(ctx context.Context, r Row, cpu int) (Row, error) {
 	}
 	m.MaxN = float64(m.N)
 	if m.N == 0 {
-		const longestRun = 30 // in samples
-		m.N = commonN(p.Length.Time, growths[side.Old], growths[side.New])
-		m.MaxN = min(longestRun*min(growths[side.Old].maxN, growths[side.New].maxN), maxN)
+		m = p.withN(m, growths, how.Affordable)
 	}
 	m.Length = runner.Length{N: m.N}
 	for _, t := range trials {
+		t.row.Method.Calls = m.Calls
 		run, err := t.run(ctx, m.N)
 		if err == nil && m.Alone == Shares {
 			r.Method.Alone, err = t.needsWallClock(ctx, m.N)
@@ -99,14 +107,35 @@ func (p *Planner) size(ctx context.Context, r Row, cpu int) (Row, error) {
 		if err != nil {
 			return r, err
 		}
+		if r.Method.Alone == Shares && how.N == 0 && m.N > 1 && t.writesFiles(ctx, m.Length) {
+			r.Method.Alone = WritesFiles
+		}
 		if r.Method.Alone != m.Alone {
-			return p.size(ctx, r, cpu) // one CPU has distorted its times
+			return p.size(ctx, r, how) // one CPU has distorted its times
 		}
 		m.OneProc = m.OneProc || run.Values["B/op"]*float64(m.N) >= collected
 		m.Cost += run.Took
 	}
 	r.Method = m
 	return r, nil
+}
+
+func (p *Planner) withN(m Method, growths [2]growth, affordable time.Duration) Method {
+	const longestRun = 30 // in samples
+	old, current := growths[side.Old], growths[side.New]
+	m.N = commonN(p.Length.Time, old, current)
+	m.MaxN = min(longestRun*min(old.maxN, current.maxN), maxN)
+
+	// By the wall clock, a young heap's first collections cost both sides the same, and hide a change in what they allocate.
+	length := min(affordable, GoTestTime/2)
+	longer := min(float64(length)/max(old.perOp, current.perOp, minPerOp), old.maxN, current.maxN)
+	if m.Alone != Shares && longer > float64(m.N) && longer*max(old.bytes, current.bytes) >= collected {
+		m.N = int(longer)
+		if length >= GoTestTime/5 {
+			m.Calls = 1
+		}
+	}
+	return m
 }
 
 // needsWallClock says why the CPU clock would not see all of a sample's time.
@@ -135,6 +164,15 @@ func (t *trial) needsWallClock(ctx context.Context, n int) (reason Reason, err e
 		}
 	}
 	return reason, nil
+}
+
+// writesFiles reports whether a sample writes what other samples could see, which the first op alone may not.
+func (t *trial) writesFiles(ctx context.Context, length runner.Length) bool {
+	b := t.row.Sides[t.side]
+	job := b.Job(Nothing, length)
+	job.CPU = t.cpu
+	report, _ := t.Runner.Run(ctx, Watch(job, nil)) // a failure is for sampling to report
+	return wroteFiles(report, b.Name)
 }
 
 // GuessCost stands in for the Cost of a row that is not sized.

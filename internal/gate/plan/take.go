@@ -58,9 +58,15 @@ func (r Row) AsGoTest(after After, length runner.Length) Row {
 }
 
 // Try takes one pair of samples, with the machine to itself, and returns r with what that showed of their N and cost.
-func (p *Planner) Try(ctx context.Context, r Row) (Row, [2]runner.Result, error) {
+// Samples by the wall clock are watched, to learn how long they were queued.
+func (p *Planner) Try(ctx context.Context, r Row) (_ Row, results [2]runner.Result, err error) {
 	began := time.Now()
-	results, err := p.TakePair(ctx, r, nil, p.CPUs[0], side.New)
+	if r.Method.Alone == Shares {
+		results, err = p.TakePair(ctx, r, nil, p.CPUs[0], side.New)
+	}
+	for s := 0; s < len(results) && r.Method.Alone != Shares && err == nil; s++ {
+		results[s], _, err = r.Sides[s].Run(ctx, p.Runner, Watch(r.Job(s), nil))
+	}
 	r.Method.Cost = time.Since(began)
 	r.Method.N = min(results[side.Old].N, results[side.New].N)
 	r.Method.MaxN = max(r.Method.MaxN, float64(r.Method.N))

@@ -12,7 +12,7 @@ type Mode string
 
 // The modes.
 const (
-	Watch   Mode = "watch"   // log the traps that each benchmark hits and the files that it reads
+	Watch   Mode = "watch"   // log the traps that each benchmark hits and the files that it reads; report Queued
 	Trial   Mode = "trial"   // report the units Waiting and Elsewhere
 	Paired  Mode = "paired"  // use the CPU clock, and start timing when the peer does
 	Profile Mode = "profile" // write a CPU profile of the last benchmark's timed part
@@ -31,6 +31,7 @@ const UnitPrefix = "probe-"
 const (
 	Waiting   = "probe-waiting"   // the share of the time that the benchmark's thread was blocked
 	Elsewhere = "probe-elsewhere" // the share of the CPU time that other threads used
+	Queued    = "probe-queued"    // the share of the time that was lost in wait for a CPU
 	Parallel  = "probe-parallel"  // the benchmark calls RunParallel, with several goroutines
 	OwnTime   = "probe-own-time"  // the benchmark reports a time of its own making
 	NoTime    = "probe-no-time"   // the benchmark hides its time, which is reported all the same

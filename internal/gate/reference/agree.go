@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/boardbench/boardbench/internal/gate/probe"
 	"github.com/boardbench/boardbench/internal/gate/runner"
 	"github.com/boardbench/boardbench/internal/gate/side"
 	"github.com/boardbench/boardbench/internal/gate/verdict"
@@ -16,11 +17,11 @@ const (
 	grossFactor     = 2
 )
 
-// An expectation is what one measurement says that another should show. All its figures are logarithms.
-type expectation struct {
-	change    float64
-	tolerance float64
+// A reading is what a measurement says of a row, in logarithms.
+type reading struct {
+	changes   []float64  // that it may stand for
 	low, high [2]float64 // of each side's time
+	noise     float64    // in the change
 }
 
 type agreement int
@@ -31,60 +32,67 @@ const (
 	differsGrossly
 )
 
-// expect returns what the samples of r say. Without samples, that is no change, at any level.
-func (c Checker) expect(r Row) expectation {
-	e := c.expectTimes(1, 1)
+// readSamples returns what the samples of r say. Without samples, that is no change, at any level.
+func (c Checker) readSamples(r Row) reading {
+	anyLevel := math.Inf(1)
+	read := reading{changes: []float64{0}, low: [2]float64{-anyLevel, -anyLevel}, high: [2]float64{anyLevel, anyLevel}}
 	if len(r.Samples.Old) == 0 {
-		return e.atAnyLevel()
+		return read
 	}
 	judged := c.Rule.Row(verdict.Row{Samples: &r.Samples})
-	e.change = math.Log1p(*judged.Change)
+	read.changes[0] = math.Log1p(*judged.Change)
 	if i := judged.Interval; i != nil {
-		e.tolerance += min((math.Log1p(i.High)-math.Log1p(i.Low))/2, math.Log(changeTolerance)/2)
+		read.noise = min(math.Log1p(i.High)-math.Log1p(i.Low), math.Log(changeTolerance)) / 2
 	}
 	for s, blocks := range [2][][]verdict.Sample{r.Samples.Old, r.Samples.New} {
-		e.low[s], e.high[s] = math.Inf(1), math.Inf(-1)
+		var levels []float64
 		for _, sample := range slices.Concat(blocks...) {
-			e.low[s], e.high[s] = min(e.low[s], math.Log(sample.Ns)), max(e.high[s], math.Log(sample.Ns))
+			levels = append(levels, math.Log(sample.Ns))
+		}
+		read.low[s], read.high[s] = slices.Min(levels), slices.Max(levels)
+	}
+	return read
+}
+
+// readResults returns what a run says, with and without the time that a busy machine took from it.
+func readResults(results [2]runner.Result) (read reading) {
+	for s, result := range results {
+		read.low[s], read.high[s] = math.Log(withoutQueueing(result)), math.Log(result.Ns())
+	}
+	read.changes = []float64{read.low[side.New] - read.low[side.Old], read.high[side.New] - read.high[side.Old]}
+	return read
+}
+
+func withoutQueueing(r runner.Result) float64 { return r.Ns() * max(1-r.Values[probe.Queued], 0.01) }
+
+func (c Checker) compare(a, b reading) agreement {
+	off := math.Inf(1)
+	for _, x := range a.changes {
+		for _, y := range b.changes {
+			distance := math.Abs(x - y)
+			if x*y > 0 { // the size of a large change matters less
+				distance -= min(math.Abs(x), math.Abs(y)) / 4
+			}
+			off = min(off, distance-a.noise-b.noise)
 		}
 	}
-	return e
-}
-
-func (c Checker) expectTimes(old, current float64) expectation {
-	levels := [2]float64{math.Log(old), math.Log(current)}
-	return expectation{change: math.Log(current / old), tolerance: math.Log(max(changeTolerance, 1+c.Rule.Threshold/2)), low: levels, high: levels}
-}
-
-func (e expectation) atAnyLevel() expectation {
-	e.low, e.high = [2]float64{math.Inf(-1), math.Inf(-1)}, [2]float64{math.Inf(1), math.Inf(1)}
-	return e
-}
-
-func (e expectation) compare(results [2]runner.Result) agreement {
-	change := math.Log(results[side.New].Ns() / results[side.Old].Ns())
-	off := math.Abs(change - e.change)
-	if change*e.change > 0 { // the size of a large change matters less
-		off -= min(math.Abs(change), math.Abs(e.change)) / 4
-	}
-	outside := 0.0
-	for s, result := range results {
-		level := math.Log(result.Ns())
-		outside = max(outside, e.low[s]-level, level-e.high[s])
+	apart := 0.0
+	for s := range a.low {
+		apart = max(apart, a.low[s]-b.high[s], b.low[s]-a.high[s])
 	}
 	switch {
-	case off > max(e.tolerance, math.Log(grossFactor)) || outside > math.Log(grossFactor*levelTolerance):
-		return differsGrossly
-	case off > e.tolerance || outside > math.Log(levelTolerance):
+	case off <= math.Log(max(changeTolerance, 1+c.Rule.Threshold/2)) && apart <= math.Log(levelTolerance):
+		return agrees
+	case off <= math.Log(grossFactor) && apart <= math.Log(grossFactor*levelTolerance):
 		return differs
 	}
-	return agrees
+	return differsGrossly
 }
 
 // keepFastest lowers fastest to results. A busy neighbour only ever adds time.
 func keepFastest(fastest *[2]runner.Result, results [2]runner.Result) {
 	for s, result := range results {
-		if fastest[s].N == 0 || result.Ns() < fastest[s].Ns() {
+		if fastest[s].N == 0 || withoutQueueing(result) < withoutQueueing(fastest[s]) {
 			fastest[s] = result
 		}
 	}

@@ -45,13 +45,14 @@ type Finding struct {
 // A check is a row and what its reference runs have shown so far.
 type check struct {
 	Row
-	expected expectation
-	fastest  [2]runner.Result
-	runs     int // that gave a result on both sides
-	tries    int
-	met      bool // the change, in the new side's run
-	metWhat  string
-	failure  *runner.Failure
+	agreement agreement // of the fastest runs with the samples
+	fastest   [2]runner.Result
+	runs      int // that gave a result on both sides
+	tries     int
+	met       bool // the change, in the new side's run
+	metWhat   string
+	failure   *runner.Failure
+	oldN      int // of the old side's run, if only the new side's timed out
 }
 
 // Check returns a finding for each of rows. If ctx ends, the findings so far are valid.
@@ -60,7 +61,7 @@ func (c Checker) Check(ctx context.Context, rows []Row) ([]Finding, error) {
 	checks := make([]*check, len(rows))
 	for i, r := range rows {
 		findings[i].Plan = r.Plan
-		checks[i] = &check{Row: r, expected: c.expect(r)}
+		checks[i] = &check{Row: r}
 	}
 	for _, group := range byProcess(checks) {
 		err := c.runAll(ctx, group)
@@ -111,9 +112,9 @@ func filter[T any](all []T, keep func(T) bool) []T {
 }
 
 // suspect reports whether the runs so far differ from the samples.
-func (k *check) suspect() bool { return k.runs > 0 && k.expected.compare(k.fastest) != agrees }
+func (k *check) suspect() bool { return k.agreement != agrees }
 
-func (k *check) gross() bool { return k.runs > 0 && k.expected.compare(k.fastest) == differsGrossly }
+func (k *check) gross() bool { return k.agreement == differsGrossly }
 
 // needsRun asks for a suspect to be repeated, as a busy machine can slow any one run by half.
 func (k *check) needsRun() bool {

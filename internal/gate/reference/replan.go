@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"math"
 	"slices"
 	"time"
 
@@ -21,7 +22,7 @@ func (c Checker) conclude(ctx context.Context, k *check, disagreeing int) (Findi
 		f.Plan.Status, f.Plan.TouchedBy = plan.Touched, cmp.Or(f.Plan.TouchedBy, k.metWhat)
 	}
 	if k.runs == 0 {
-		return f, nil
+		return c.concludeWithoutTimes(ctx, k, f)
 	}
 	f.Times = &verdict.Medians{Old: k.fastest[side.Old].Ns(), New: k.fastest[side.New].Ns()}
 	var why string
@@ -43,6 +44,16 @@ func (c Checker) conclude(ctx context.Context, k *check, disagreeing int) (Findi
 	var err error
 	f.Plan, err = c.replan(ctx, k, f.Plan, max(disagreeing, 1))
 	f.Covered, f.Gross, f.Replanned = true, k.gross(), describe(f.Plan.Method)+", as "+why
+	return f, err
+}
+
+// concludeWithoutTimes takes a timeout of the new side alone for a gross change, whose size long samples are to find.
+func (c Checker) concludeWithoutTimes(ctx context.Context, k *check, f Finding) (_ Finding, err error) {
+	const shorter = 8 // than the old side's run, as the new side is slow
+	if k.oldN > 0 {
+		f.Plan, err = c.Size(ctx, f.Plan, plan.Sizing{CPU: c.CPUs[0], N: max(k.oldN/shorter, 1)})
+		f.Gross, f.Replanned = true, describe(f.Plan.Method)+", as go test timed out on the new side only"
+	}
 	return f, err
 }
 
@@ -78,7 +89,7 @@ func (c Checker) replan(ctx context.Context, k *check, r plan.Row, rows int) (pl
 	var candidates []plan.Row
 	n := float64(long.Time) / max(k.fastest[side.Old].Ns(), k.fastest[side.New].Ns())
 	if r.Method.Alone == plan.Shares && c.KnownReason(r) == plan.Shares {
-		if sized, err := c.Size(ctx, r, max(int(n), 1), c.CPUs[0], false); err == nil && sized.Method.Alone == plan.Shares {
+		if sized, err := c.Size(ctx, r, plan.Sizing{CPU: c.CPUs[0], N: max(int(n), 1)}); err == nil && sized.Method.Alone == plan.Shares {
 			candidates = append(candidates, sized)
 		}
 	}
@@ -110,9 +121,9 @@ func (c Checker) try(ctx context.Context, k *check, candidate plan.Row) (plan.Ro
 	if k.met && !c.reaches(ctx, candidate) {
 		return candidate, false
 	}
-	expected := c.expectTimes(k.fastest[side.Old].Ns(), k.fastest[side.New].Ns())
+	expected := readResults(k.fastest)
 	if !k.disagrees() {
-		expected.tolerance *= 2 // it comes from one run
+		expected.noise = math.Log(changeTolerance) // it comes from one run
 	}
 	var fastest [2]runner.Result
 	for range tries {
@@ -121,7 +132,7 @@ func (c Checker) try(ctx context.Context, k *check, candidate plan.Row) (plan.Ro
 			break
 		}
 		keepFastest(&fastest, results)
-		if outcome := expected.compare(fastest); outcome != differs {
+		if outcome := c.compare(expected, readResults(fastest)); outcome != differs {
 			return tried, outcome == agrees
 		}
 	}

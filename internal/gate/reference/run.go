@@ -92,8 +92,13 @@ func (c Checker) costOf(checks []*check, after plan.After) (cost time.Duration) 
 }
 
 // cpusFor lets the sides run at once, unless a row needs the machine to itself.
+// A suspect that allocates may be one only because the collector lacked a CPU.
 func (c Checker) cpusFor(checks []*check) runner.CPUs {
-	if slices.ContainsFunc(checks, func(k *check) bool { return k.Plan.Method.Alone != plan.Shares || c.KnownReason(k.Plan) != plan.Shares }) {
+	needsAll := func(k *check) bool {
+		allocates := k.fastest[side.Old].Values["B/op"]+k.fastest[side.New].Values["B/op"] > 0
+		return allocates || k.Plan.Method.Alone != plan.Shares || c.KnownReason(k.Plan) != plan.Shares
+	}
+	if slices.ContainsFunc(checks, needsAll) {
 		return c.CPUs[:1]
 	}
 	return c.CPUs
@@ -128,6 +133,9 @@ func (c Checker) run(ctx context.Context, checks []*check, after plan.After, bro
 		if oldErr == nil && newErr == nil {
 			k.runs++
 			keepFastest(&k.fastest, [2]runner.Result{old, current})
+			k.agreement = c.compare(c.readSamples(k.Row), readResults(k.fastest))
+		} else if f := failures[side.New]; oldErr == nil && f != nil && f.Hung && f.Benchmark == k.Plan.Sides[side.New].Name {
+			k.oldN = old.N
 		}
 	}
 	return failures, err

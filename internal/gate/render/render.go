@@ -107,7 +107,7 @@ func shownAs(r verdict.Row) verdict.Verdict {
 
 // Headline gives the verdict on the whole change, and the rows' tally.
 func (c Comparison) Headline() (title, tally string) {
-	starved := c.Count(func(r verdict.Row) bool { return r.Starved })
+	starved := c.Count(func(r verdict.Row) bool { return r.Starved || r.UnstableName })
 	missed := c.Count(func(r verdict.Row) bool { return r.Unchecked })
 	switch doubt, _ := judge.Doubt(c.Filter(verdict.Row.Sampled)); {
 	case len(c.Failures) > 0:

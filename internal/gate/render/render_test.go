@@ -53,7 +53,7 @@ func TestTheFirstLineAndTheExitCode(t *testing.T) {
 		{verdict.Comparison{Rows: rows{slower, unreached}}, "Regression: 1 slower, 1 unchecked", 1, 1, ""},
 		{verdict.Comparison{Rows: rows{accepted}}, "Only accepted regressions: 1 same; 1 with more allocations; 1 sampled but unchecked", 0, 0, ""},
 		{verdict.Comparison{Rows: rows{same}, Quick: true}, "No regression found: 1 same; --quick, so not checked against go test", 0, 0, ""},
-		{verdict.Comparison{Rows: rows{same, unstable}}, "No regression in the rows compared: 1 same, 1 not compared", 2, 2, "(Port) cannot be compared: its name varies"},
+		{verdict.Comparison{Rows: rows{same, unstable}}, "No verdict on 1 row: 1 same, 1 not compared", 2, 2, "(Port) cannot be compared: its name varies"},
 		{verdict.Comparison{Rows: rows{slower, unstable}}, "Regression: 1 slower, 1 not compared", 1, 1, ""},
 	} {
 		c := &test.c

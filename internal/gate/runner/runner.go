@@ -121,8 +121,10 @@ func Failed(err error) bool {
 	return ok && !failure.Hung
 }
 
-// Function returns the name of the function that a benchmark belongs to.
+// Function returns the name of the function that a benchmark belongs to, without any suffix for GOMAXPROCS.
 func Function(benchmark string) string {
-	function, _, _ := strings.Cut(benchmark, "/")
-	return function
+	if end := strings.IndexAny(benchmark, "/-"); end >= 0 {
+		return benchmark[:end]
+	}
+	return benchmark
 }

@@ -15,6 +15,9 @@ import (
 	"github.com/boardbench/boardbench/internal/gate/tree"
 )
 
+// fileClockStep is the most by which the clock that stamps files lags.
+const fileClockStep = 10 * time.Millisecond
+
 // watch runs a job of the mode probe.Watch, until it has had every large ignored file that it asks for.
 func (l *Local) watch(ctx context.Context, job Job) (Report, error) {
 	trapsWork := true
@@ -33,6 +36,7 @@ func (l *Local) watch(ctx context.Context, job Job) (Report, error) {
 		if after == before || copyErr != nil || ctx.Err() != nil {
 			return report, cmp.Or(copyErr, err)
 		}
+		time.Sleep(fileClockStep) // or the next run would seem to have written the copies
 	}
 }
 
@@ -50,8 +54,7 @@ func (l *Local) watchOnce(ctx context.Context, job Job) (Report, error) {
 	if _, err := files[probe.PeerFile].WriteAt(job.Probe.Traps.Table(), 0); err != nil {
 		return Report{}, err
 	}
-	// Files are stamped by a coarser clock than time.Now.
-	began, err := files[probe.LogFile].Stat()
+	began, err := files[probe.LogFile].Stat() // by the clock that stamps files
 	if err != nil {
 		return Report{}, err
 	}

@@ -65,7 +65,7 @@ func shortenSlice(thread uintptr) {
 func threads() (names []string) {
 	dir, err := syscall.Open("/proc/self/task", syscall.O_RDONLY|syscall.O_CLOEXEC, 0)
 	if err != nil {
-		panic("cannot list the threads: " + err.Error())
+		return nil
 	}
 	defer syscall.Close(dir)
 	var buffer [4096]byte
@@ -128,6 +128,16 @@ func Queued() (ns int64) {
 		}
 	}
 	return ns
+}
+
+// Scheduled returns how long all threads have run, and how long they were kept waiting for a CPU.
+func Scheduled() (ran, queued int64) {
+	for _, thread := range threads() {
+		if times := fields(readFile("/proc/self/task/" + thread + "/schedstat")); len(times) > 1 {
+			ran, queued = ran+number(times[0], 10), queued+number(times[1], 10)
+		}
+	}
+	return ran, queued
 }
 
 // Sleeps returns how often this thread has blocked.

@@ -27,6 +27,9 @@ func probeEnter(b *B) {
 		if isRepeat := b.parent == nil && b.name != "Main"; isRepeat {
 			b.benchTime.n = benchprobe.N
 		}
+	case "watch":
+		probeBegan.process, probeBegan.queued = benchprobe.Scheduled()
+		probeBegan.wall = benchprobe.Now(benchprobe.WallClock)
 	case "trial":
 		runtime.LockOSThread() // so that any other goroutine's work is another thread's
 		b.Cleanup(runtime.UnlockOSThread)
@@ -58,6 +61,11 @@ func probeLeave(b *B) {
 			probeNeverResets = b.name
 		}
 		restoreProcs()
+	case "watch":
+		wall := benchprobe.Now(benchprobe.WallClock) - probeBegan.wall
+		ran, queued := benchprobe.Scheduled()
+		ran, queued = max(ran-probeBegan.process, 0), max(queued-probeBegan.queued, 0)
+		b.extra["probe-queued"] = float64(queued) / float64(max(wall, ran+queued, 1))
 	case "trial":
 		t := probeTotal
 		if t.sleeps > 0 { // or else what is missing was taken by a hypervisor
