@@ -1,0 +1,139 @@
+package bisect
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/boardbench/boardbench/internal/cli/exit"
+	"github.com/boardbench/boardbench/internal/gate/build"
+	"github.com/boardbench/boardbench/internal/gate/compare"
+	"github.com/boardbench/boardbench/internal/gate/gatetest"
+	"github.com/boardbench/boardbench/internal/gate/git"
+	"github.com/boardbench/boardbench/internal/gate/plan"
+	"github.com/boardbench/boardbench/internal/gate/verdict"
+)
+
+// A fakeHistory is one benchmark over numbered commits.
+type fakeHistory struct {
+	steps   map[int]float64 // the factor by which a commit changes its time
+	editAll bool            // every commit edits its code, and not only the steps
+	broken  []int
+	fromOp  int // the steps show only in runs of at least this N
+}
+
+func (h fakeHistory) Match(ctx context.Context, from, to string, _ bool) (*compare.Match, error) {
+	old, _ := strconv.Atoi(from)
+	current, _ := strconv.Atoi(to)
+	if slices.Contains(h.broken, old) || slices.Contains(h.broken, current) {
+		return nil, new(build.Broken)
+	}
+	f := gatetest.New(gatetest.Benchmark{Name: "Work", Run: func(c *gatetest.Call) {
+		c.Ops(time.Microsecond, time.Microsecond)
+		if c.N >= h.fromOp {
+			c.Ops(h.opAt(old), h.opAt(current))
+			c.Hits = h.editAll || h.opAt(old) != h.opAt(current)
+		}
+	}})
+	m := &compare.Match{Header: verdict.Comparison{Method: verdict.Paired, Threshold: 0.02}, Planner: f.Planner()}
+	var err error
+	m.Plans, _, err = m.Planner.Rows(ctx, []plan.Package{f.Package})
+	if err == nil && m.Plans[0].Status == plan.Touched {
+		m.Header.Family = 1
+	}
+	return m, err
+}
+
+func (h fakeHistory) opAt(commit int) time.Duration {
+	op := float64(time.Microsecond)
+	for i := range commit + 1 {
+		if factor, ok := h.steps[i]; ok {
+			op *= factor
+		}
+	}
+	return time.Duration(op)
+}
+
+func (fakeHistory) Explain(context.Context, *compare.Match, compare.Measured, time.Time, string) {}
+
+func (h fakeHistory) search(t *testing.T, commits int, budget time.Duration) *Result {
+	t.Helper()
+	session := &compare.Session{Options: compare.Options{Threshold: 0.02, Budget: budget}, Deadline: time.Now().Add(budget)}
+	s := &search{Session: session, history: h, skipped: map[int]bool{}, result: &Result{Commits: commits}}
+	for i := range commits + 1 {
+		s.commits = append(s.commits, git.Commit{Hash: fmt.Sprintf("%012d", i)})
+	}
+	if err := s.run(t.Context()); err != nil {
+		t.Fatal(err)
+	}
+	s.conclude()
+	return s.result
+}
+
+func (r *Result) found() string {
+	var steps []string
+	for _, step := range r.Steps {
+		text := fmt.Sprint(step.index, ":", step.Row.Verdict)
+		for _, other := range step.Or {
+			text += fmt.Sprint(" or ", other.index)
+		}
+		steps = append(steps, text)
+	}
+	return strings.Join(steps, ", ")
+}
+
+func TestEveryPlaceOfAStepIsFound(t *testing.T) {
+	const commits = 6
+	for at := 1; at <= commits; at++ {
+		for _, editAll := range []bool{false, true} {
+			synctest.Test(t, func(t *testing.T) {
+				r := fakeHistory{steps: map[int]float64{at: 1.1}, editAll: editAll}.search(t, commits, 5*time.Minute)
+				if want := fmt.Sprint(at, ":slower"); r.found() != want || exit.Code(r.Outcome()) != 1 || r.Rows[0].Creep != nil {
+					t.Errorf("with editAll %t: got %q, want %s", editAll, r.found(), want)
+				}
+			})
+		}
+	}
+}
+
+// In so little time, only a search that follows the half that moved can get there.
+func TestALongHistoryTakesFewComparisons(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		if got := (fakeHistory{steps: map[int]float64{333: 1.1}, editAll: true}).search(t, 1000, 2*time.Minute).found(); got != "333:slower" {
+			t.Errorf("got %q", got)
+		}
+	})
+}
+
+func TestHistories(t *testing.T) {
+	for want, h := range map[string]fakeHistory{
+		"3:slower, 9:faster": {steps: map[int]float64{3: 1.2, 9: 1 / 1.2}, editAll: true}, // they cancel out
+		"7:slower or 6":      {steps: map[int]float64{7: 1.2}, editAll: true, broken: []int{6}},
+		"5:slower":           {steps: map[int]float64{5: 2}, fromOp: 200_000}, // only go test's N shows it
+		"":                   {editAll: true},
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			if r := h.search(t, 12, 10*time.Minute); r.found() != want || r.Regression != (want != "") || len(r.Skipped) != len(h.broken) {
+				t.Errorf("got %q, want %q: %+v", r.found(), want, r)
+			}
+		})
+	}
+}
+
+func TestManySmallStepsAreCreep(t *testing.T) {
+	h := fakeHistory{steps: map[int]float64{}}
+	for i := 1; i <= 8; i++ {
+		h.steps[i] = 1.01
+	}
+	synctest.Test(t, func(t *testing.T) {
+		r := h.search(t, 8, 10*time.Minute)
+		if creep := r.Rows[0].Creep; len(r.Steps) > 0 || creep == nil || *creep < 0.07 || *creep > 0.1 || exit.Code(r.Outcome()) != 1 {
+			t.Errorf("got %+v", r)
+		}
+	})
+}

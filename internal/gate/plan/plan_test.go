@@ -1,0 +1,189 @@
+package plan_test
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/boardbench/boardbench/internal/gate/gatetest"
+	"github.com/boardbench/boardbench/internal/gate/plan"
+	"github.com/boardbench/boardbench/internal/gate/probe"
+	"github.com/boardbench/boardbench/internal/gate/reach"
+	"github.com/boardbench/boardbench/internal/gate/runner"
+	"github.com/boardbench/boardbench/internal/gate/side"
+)
+
+type call = gatetest.Call
+
+// row returns a benchmark of a microsecond an op that also does something else.
+func row(name string, also func(*call)) gatetest.Benchmark {
+	return gatetest.Benchmark{Name: name, Run: func(c *call) {
+		c.Ops(time.Microsecond, time.Microsecond)
+		also(c)
+	}}
+}
+
+func nothing(*call) {}
+
+func rowsOf(t *testing.T, f *gatetest.Fake) []plan.Row {
+	t.Helper()
+	rows, _, err := f.Planner().Rows(t.Context(), []plan.Package{f.Package})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return rows
+}
+
+func statuses(rows []plan.Row) string {
+	var all []string
+	for _, r := range rows {
+		all = append(all, r.Name+":"+[]string{"touched", "not reached", "untouched", "added", "removed", "not compared", "unstable"}[r.Status])
+	}
+	return strings.Join(all, ", ")
+}
+
+func TestWhichRowsAreTouched(t *testing.T) {
+	once := func(c *call) {
+		c.Hits = c.State["built"] == 0
+		c.State["built"] = 1
+	}
+	for about, test := range map[string]struct {
+		benchmarks []gatetest.Benchmark
+		want       string
+	}{
+		"in the first op": {
+			[]gatetest.Benchmark{row("A", nothing), row("B", func(c *call) { c.Hits = true }), row("C", nothing)},
+			"A:not reached, B:touched, C:not reached",
+		},
+		"in a later op": {
+			[]gatetest.Benchmark{row("A/x", nothing), row("A/y", func(c *call) { c.Hits = c.N > 1000 }), row("A/z", nothing)},
+			"A/x:not reached, A/y:touched, A/z:not reached",
+		},
+		"only after a sibling": {
+			[]gatetest.Benchmark{row("A/put", func(c *call) { c.State["stored"] = 1 }), row("A/get", func(c *call) { c.Hits = c.State["stored"] > 0 })},
+			"A/put:not reached, A/get:touched",
+		},
+		"in a set-up that the first row does for all": {
+			[]gatetest.Benchmark{row("A/1", once), row("A/2", once), row("A/3", once), row("A/4", once), row("A/5", once), row("A/6", once)},
+			"A/1:touched, A/2:touched, A/3:touched, A/4:touched, A/5:touched, A/6:touched",
+		},
+		"a run that times out": {
+			[]gatetest.Benchmark{row("A/slow", func(c *call) { c.Untimed = 1000 * c.Work }), row("A/quick", nothing)},
+			"A/slow:touched, A/quick:not reached",
+		},
+		"rows of one side": {
+			[]gatetest.Benchmark{row("A/new", func(c *call) { c.Skips = !c.New }), row("A/old", func(c *call) { c.Skips = c.New }), row("B", func(c *call) { c.Skips = true })},
+			"A/new:added, A/old:removed, B:not compared",
+		},
+		"names that differ from run to run": {
+			[]gatetest.Benchmark{row("A/port=#", nothing), row("A/host=#", nothing), row("A/steady", nothing)},
+			"A/*:unstable, A/steady:not reached",
+		},
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			if got := statuses(rowsOf(t, gatetest.New(test.benchmarks...))); got != test.want {
+				t.Errorf("%s: got %s, want %s", about, got, test.want)
+			}
+		})
+	}
+}
+
+func TestTheCodeAroundARowCountsAsItsOwn(t *testing.T) {
+	change := gatetest.New().Package.Change
+	for hit, want := range map[string]string{"": "A/x A/y/z AB", "A": "A/x A/y/z", "A/y": "A/y/z", "AB": "AB"} {
+		report := runner.Report{Watched: true}
+		report.Activities = append(report.Activities, activityWithTrap(hit))
+		trace := plan.NewTrace(change, report)
+		met := slices.DeleteFunc([]string{"A/x", "A/y/z", "AB"}, func(name string) bool { _, met := trace.Met(name); return !met })
+		if got := strings.Join(met, " "); got != want {
+			t.Errorf("a trap in %q touches %s, want %s", hit, got, want)
+		}
+	}
+	if _, met := plan.NewTrace(change, runner.Report{}).Met("A"); !met {
+		t.Error("a run that was not watched clears a row")
+	}
+}
+
+func activityWithTrap(benchmark string) probe.Activity {
+	return probe.Activity{Benchmark: benchmark, Trap: gatetest.Changed}
+}
+
+func TestADocumentCostsOneRun(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		f := gatetest.New(row("A", nothing), row("B/x", nothing))
+		f.Package.Change = &reach.Change{Files: []string{"README.md"}}
+		if got := statuses(rowsOf(t, f)); got != "A:untouched, B/x:untouched" || len(f.Jobs()) != 1 {
+			t.Errorf("got %s after %d runs", got, len(f.Jobs()))
+		}
+		f.Package.Change = &reach.Change{Files: []string{"input.json"}}
+		if got := statuses(rowsOf(t, f)); got != "A:not reached, B/x:not reached" {
+			t.Errorf("if data differs, got %s", got)
+		}
+	})
+}
+
+func TestHowARowIsSampled(t *testing.T) {
+	for want, also := range map[string]func(*call){
+		"10000x, 2 calls":                        nothing,
+		"30000x, 2 calls, one proc":              func(c *call) { c.Bytes = 1000 },
+		"5000x, 2 calls, it sleeps or waits":     func(c *call) { c.Wait = c.Work },
+		"10000x, 2 calls, it runs in parallel":   func(c *call) { c.Parallel = true },
+		"10000x, 2 calls, it writes files that":  func(c *call) { c.Writes = true },
+		"10000x, 2 calls, it writes files":       func(c *call) { c.Writes = c.N > 100 },
+		"400000x, 1 calls, one proc, it runs in": func(c *call) { c.Parallel, c.Bytes = true, 1000 },
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			f := gatetest.New(row("A", also))
+			f.Noise = 0
+			sized, err := f.Planner().Size(t.Context(), rowsOf(t, f)[0], plan.Sizing{Affordable: 400 * time.Millisecond})
+			if got := describe(sized.Method); err != nil || !strings.HasPrefix(got, want) {
+				t.Errorf("got %s, %v; want %s", got, err, want)
+			}
+		})
+	}
+}
+
+func describe(m plan.Method) string {
+	text := fmt.Sprintf("%dx, %d calls", (m.N+50)/100*100, m.Calls)
+	if m.OneProc {
+		text += ", one proc"
+	}
+	return strings.TrimSuffix(text+", "+m.Alone.String(), ", ")
+}
+
+func TestARowThatFailsGetsWhatItNeeds(t *testing.T) {
+	for _, test := range []struct {
+		fails  func(*call) bool
+		reason plan.Reason
+		after  plan.After
+	}{
+		{func(*call) bool { return false }, plan.FailedConcurrently, plan.Nothing},
+		{func(c *call) bool { c.State["calls"]++; return c.State["calls"] > 1 }, plan.FailsWhenRepeated, plan.Nothing},
+		{func(c *call) bool { return c.State["sibling"] == 0 }, plan.FailsAlone, plan.Siblings},
+		{func(c *call) bool { return c.State["function"] == 0 }, plan.FailsAlone, plan.AllEarlier},
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			f := gatetest.New(
+				row("A", func(c *call) { c.State["function"] = 1 }),
+				row("B/x", func(c *call) { c.State["sibling"] = 1 }),
+				row("B/y", func(c *call) { c.Fails = test.fails(c) }))
+			sized, err := f.Planner().Size(t.Context(), rowsOf(t, f)[2], plan.Sizing{Failed: true})
+			if err != nil || sized.Method.Alone != test.reason || sized.Method.After != test.after {
+				t.Errorf("got %+v, %v; want %q, after %d", sized.Method, err, test.reason, test.after)
+			}
+		})
+	}
+}
+
+func TestTheNewSidesFailureIsTheOneToMend(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		f := gatetest.New(row("A", func(c *call) { c.Fails = true }))
+		_, _, err := f.Planner().Rows(t.Context(), []plan.Package{f.Package})
+		if want := "BenchmarkA failed in " + f.Package.Sides[side.New].Side.Name; err == nil || !strings.HasPrefix(err.Error(), want) {
+			t.Errorf("got %v", err)
+		}
+	})
+}
