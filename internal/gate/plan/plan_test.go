@@ -66,6 +66,10 @@ func TestWhichRowsAreTouched(t *testing.T) {
 			[]gatetest.Benchmark{row("A/put", func(c *call) { c.State["stored"] = 1 }), row("A/get", func(c *call) { c.Hits = c.State["stored"] > 0 })},
 			"A/put:not reached, A/get:touched",
 		},
+		"only after an earlier function": {
+			[]gatetest.Benchmark{row("Put", func(c *call) { c.State["stored"] = 1 }), row("Get", func(c *call) { c.Hits = c.State["stored"] > 0 })},
+			"Put:not reached, Get:touched",
+		},
 		"in a set-up that the first row does for all": {
 			[]gatetest.Benchmark{row("A/1", once), row("A/2", once), row("A/3", once), row("A/4", once), row("A/5", once), row("A/6", once)},
 			"A/1:touched, A/2:touched, A/3:touched, A/4:touched, A/5:touched, A/6:touched",

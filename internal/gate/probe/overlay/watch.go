@@ -19,14 +19,15 @@ type signalContext struct{ info, registers unsafe.Pointer }
 
 // A trap is a breakpoint at the start of a function. It is logged and lifted when it is hit.
 type trap struct {
+	at       uintptr
 	original []byte
 	entry    []byte // of the log
-	lifted   bool
+	hits     int    // since it was set
 }
 
 var (
-	traps  = map[uintptr]*trap{} // only read, once they are set
-	memory int                   // a file that can write to code
+	traps  []*trap
+	memory int // a file that can write to code
 	// The instruction, where the kernel keeps the program counter, and how far that has moved on.
 	breakpoint, pcOffset, pcAdvance = []byte{0xcc}, 168, uintptr(1)
 )
@@ -41,11 +42,9 @@ func watch() {
 		memory, _ = syscall.Open("/proc/self/mem", syscall.O_RDWR|syscall.O_CLOEXEC, 0)
 		moved := uintptr(unsafe.Pointer(&onBreakpoint)) - uintptr(number(addresses[0], 10)) // if it is position-independent
 		for _, address := range addresses[1:] {
-			t := &trap{make([]byte, len(breakpoint)), []byte("trap " + address + "\x00"), true}
-			traps[uintptr(number(address, 10))+moved] = t
-		}
-		for at, t := range traps {
-			syscall.Pread(memory, t.original, int64(at))
+			t := &trap{uintptr(number(address, 10)) + moved, make([]byte, len(breakpoint)), []byte("trap " + address + "\x00"), 1}
+			syscall.Pread(memory, t.original, int64(t.at))
+			traps = append(traps, t)
 		}
 	}
 	if setTraps() {
@@ -54,10 +53,10 @@ func watch() {
 }
 
 func setTraps() (ok bool) {
-	for at, t := range traps {
-		if t.lifted {
-			t.lifted = false
-			if !write(at, breakpoint) {
+	for _, t := range traps {
+		if t.hits > 0 {
+			t.hits = 0
+			if !write(t.at, breakpoint) {
 				return false
 			}
 		}
@@ -71,21 +70,23 @@ func write(at uintptr, code []byte) bool {
 	return err == 0
 }
 
-// lift runs in a signal handler, where it must neither allocate nor lock.
+// lift runs in a signal handler, where it must not call into the runtime, even for a map.
 //
 //go:norace
 //go:nocheckptr
 func lift(_ unsafe.Pointer, context *signalContext, _ unsafe.Pointer) bool {
 	pc := (*uintptr)(unsafe.Add(context.registers, pcOffset))
-	t := traps[*pc-pcAdvance]
-	if t == nil {
-		return false
+	for _, t := range traps {
+		if t.at == *pc-pcAdvance {
+			*pc = t.at
+			syscall.RawSyscall(syscall.SYS_WRITE, LogFile, uintptr(unsafe.Pointer(&t.entry[0])), uintptr(len(t.entry)))
+			restored := write(t.at, t.original)
+			t.hits++
+			// An emulator may go on with its translation of the breakpoint. Crashing ends that loop.
+			return restored && t.hits < 1000
+		}
 	}
-	*pc -= pcAdvance
-	syscall.RawSyscall(syscall.SYS_WRITE, LogFile, uintptr(unsafe.Pointer(&t.entry[0])), uintptr(len(t.entry)))
-	restored := write(*pc, t.original)
-	t.lifted = true
-	return restored
+	return false
 }
 
 var (
