@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"log"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -103,13 +104,19 @@ func (l *lab) compare(t trial, args ...string) {
 	c, _ := gate[verdict.Comparison](l, t.dir, append([]string{"compare", "HEAD"}, args...)...)
 	for _, row := range c.Rows {
 		said, half := strings.ReplaceAll(string(row.Verdict), " ", "-"), "-"
-		if row.Untouched {
+		switch {
+		case row.Untouched:
 			said = "untouched"
-		} else if row.AllocsRose && t.planted(row.Name) == 0 {
+		case row.Unreached():
+			said = "unchecked"
+		case row.AllocsRose && t.planted(row.Name) == 0:
 			said = "allocates"
 		}
 		if row.Interval != nil {
 			half = fmt.Sprintf("%.2f", 50*(row.Interval.High-row.Interval.Low))
+		}
+		if row.Replanned {
+			log.Printf("%s: %s", row.Name, row.Note)
 		}
 		l.noteRow(t, "compare", row.Name, said, half)
 	}

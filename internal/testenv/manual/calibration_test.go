@@ -95,7 +95,7 @@ func (r recorded) calibration() string {
 }
 
 func (r recorded) suite() string {
-	t := ui.NewTable("change", "planted rows called slower>", "false alarms>", "untouched>", "same>", "inconclusive>", "median interval>")
+	t := ui.NewTable("change", "planted rows called slower>", "false alarms>", "untouched>", "unchecked>", "same>", "inconclusive>", "median interval>")
 	for _, change := range [][2]string{{"suite-planted", "4% more work in arena's shark, --budget 2m"}, {"suite-identical", "identical code, --all"}} {
 		rows := r.judged("suite.txt", "compare", change[0])
 		var halves []float64
@@ -105,7 +105,7 @@ func (r recorded) suite() string {
 			}
 		}
 		count := func(counts func(judged) bool) string { return strconv.Itoa(len(only(rows, counts))) }
-		t.Add(change[1], ofRows(only(rows, isPlanted), called("slower")), count(isFalseAlarm), count(called("untouched")), count(called("same")),
+		t.Add(change[1], ofRows(only(rows, isPlanted), called("slower")), count(isFalseAlarm), count(called("untouched")), count(called("unchecked")), count(called("same")),
 			ofRows(rows, called("inconclusive")), fmt.Sprintf("±%.1f%%", stats.Median(halves)))
 	}
 	method, _ := r.calibrated("suite.txt")
