@@ -3,6 +3,7 @@
 package measure
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -87,33 +88,45 @@ func (s *sampler) newSeries(r plan.Row) *series {
 	return &series{plan: r, cost: s.GuessCost(r)}
 }
 
+// run samples up to the first look if the checks then fit easily, and otherwise until they have only a
+// quarter of the time left to them. What the rows in doubt do not use after that goes to the checks again.
 func (s *sampler) run(ctx context.Context) error {
+	quarter := s.left() / 4
+	timeToCheck := func() bool {
+		beforeFirstLook := func(r *series) bool { return len(r.samples.Old) < judge.FirstLook }
+		_, rows := s.toCheck()
+		return s.left() < quarter+s.spare() || !slices.ContainsFunc(s.filter(inDoubt), beforeFirstLook) && 2*s.checker(0).Cost(rows) < s.left()
+	}
+	timeToExplain := func() bool { return s.spare() > 0 && s.left()-s.lastRound < s.spare() }
 	if !s.header.Quick {
-		if err := s.sampleAndCheck(ctx); err != nil {
+		if err := s.sample(ctx, timeToCheck); err != nil {
+			return err
+		}
+		if err := s.check(ctx, min(s.left()/2, s.left()-quarter)); err != nil {
+			return err
+		}
+		if err := s.sample(ctx, timeToExplain); err != nil {
+			return err
+		}
+		if err := s.check(ctx, s.left()); err != nil {
 			return err
 		}
 	}
-	return s.sample(ctx, func() bool { return s.spare() > 0 && s.left()-s.lastRound < s.spare() })
+	return s.sample(ctx, timeToExplain)
 }
 
-// sampleAndCheck samples up to the first look if the checks then fit easily,
-// and otherwise until the checks have only a quarter of the time left to them.
-func (s *sampler) sampleAndCheck(ctx context.Context) error {
-	checker := reference.Checker{Planner: s.Planner, Rule: s.rule, Deadline: s.Deadline}
-	quarter := s.left() / 4
-	if err := s.sample(ctx, func() bool {
-		beforeFirstLook := func(r *series) bool { return len(r.samples.Old) < judge.FirstLook }
-		_, rows := s.toCheck()
-		return s.left() < quarter+s.spare() || !slices.ContainsFunc(s.filter(inDoubt), beforeFirstLook) && 2*checker.Cost(rows) < s.left()
-	}); err != nil {
-		return err
-	}
-	checker.Spare = s.spare()
+func (s *sampler) checker(spare time.Duration) reference.Checker {
+	return reference.Checker{Planner: s.Planner, Rule: s.rule, Deadline: s.Deadline, Spare: spare}
+}
+
+// check makes the reference runs that are still needed. If rows are in doubt, it leaves some time to them.
+func (s *sampler) check(ctx context.Context, toSample time.Duration) error {
+	spare := s.spare()
 	if len(s.filter(inDoubt)) > 0 {
-		checker.Spare = max(checker.Spare, min(s.left()/2, s.left()-quarter))
+		spare = max(spare, toSample)
 	}
 	checked, rows := s.toCheck()
-	findings, err := checker.Check(ctx, rows)
+	findings, err := s.checker(spare).Check(ctx, rows)
 	for i, r := range checked {
 		s.apply(r, findings[i])
 	}
@@ -121,7 +134,10 @@ func (s *sampler) sampleAndCheck(ctx context.Context) error {
 }
 
 func (s *sampler) toCheck() (checked []*series, rows []reference.Row) {
-	checked = s.filter(func(r *series) bool { return r.plan.Status == plan.NotReached || len(r.samples.Old) > 0 })
+	checked = s.filter(func(r *series) bool {
+		isOpen := !r.finding.Covered && r.finding.Failure == nil && r.replaced == nil
+		return isOpen && (r.plan.Status == plan.NotReached || len(r.samples.Old) > 0)
+	})
 	for _, r := range checked {
 		rows = append(rows, reference.Row{Plan: r.plan, Samples: r.samples})
 	}
@@ -138,6 +154,7 @@ func (s *sampler) apply(r *series, f reference.Finding) {
 	if late {
 		s.rule.Family++
 	}
+	f.Times = cmp.Or(f.Times, before.finding.Times)
 	r.plan, r.finding, r.late = f.Plan, f, late
 }
 

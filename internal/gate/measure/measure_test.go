@@ -225,6 +225,42 @@ func TestTouchedRowsGoFirstAndTheRestAreCounted(t *testing.T) {
 	})
 }
 
+func TestTimeThatSamplingLeavesGoesToTheChecks(t *testing.T) {
+	benchmarks := []gatetest.Benchmark{changed("First", 1.022)}
+	for i := range 20 {
+		benchmarks = append(benchmarks, spare(fmt.Sprint("Spare/", i)))
+	}
+	synctest.Test(t, func(t *testing.T) {
+		longRuns := 0
+		benchmarks[20].Run = func(c *call) { // is slow once, when there is no time to repeat all rows
+			c.Ops(us, us)
+			if c.New && c.N > 500_000 && longRuns == 0 {
+				longRuns++
+				c.Ops(us, 1600)
+			}
+		}
+		if c := mustCompare(t, gatetest.New(benchmarks...), 90*time.Second); !c.Rows[20].Untouched {
+			t.Errorf("got %s", verdicts(c))
+		}
+	})
+}
+
+func TestARunWithoutTheEarlierRowsClearsNoRow(t *testing.T) {
+	benchmarks := []gatetest.Benchmark{{Name: "First", Run: func(c *call) {
+		changed("", 1).Run(c)
+		c.State["left"] = 1
+	}}}
+	for i := range 20 {
+		benchmarks = append(benchmarks, spare(fmt.Sprint("Spare/", i)))
+	}
+	benchmarks[20].Run = func(c *call) { c.Ops(us, us+time.Duration(600*c.State["left"])) }
+	synctest.Test(t, func(t *testing.T) {
+		if r := mustCompare(t, gatetest.New(benchmarks...), 45*time.Second).Rows[20]; r.Reference == nil || !r.Unchecked {
+			t.Errorf("got %+v", r)
+		}
+	})
+}
+
 func TestQuickMakesNoLongRun(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		f := gatetest.New(changed("A", 3), spare("B"))

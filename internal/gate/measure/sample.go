@@ -54,7 +54,11 @@ func (s *sampler) sizeSome(ctx context.Context, rows []*series) error {
 		cpus = cpus[:1]
 	}
 	err := cpus.EachOrAlone(ctx, len(plans), func(i, cpu int, alone bool) error {
-		sized, err := s.Size(ctx, plans[i], plan.Sizing{CPU: cpu, Affordable: affordable, Failed: alone || rows[i].failed})
+		how := plan.Sizing{CPU: cpu, Affordable: affordable, Failed: alone || rows[i].failed}
+		if rows[i].finding.Replanned != "" {
+			how.N = plans[i].Method.N // the one that agrees
+		}
+		sized, err := s.Size(ctx, plans[i], how)
 		if err == nil {
 			plans[i] = sized
 		}
@@ -143,7 +147,8 @@ func (s *sampler) take(ctx context.Context, t *task, cpu int) error {
 func (s *sampler) add(t *task) {
 	r := t.row
 	if t.failed {
-		r.failed, r.samples, r.plan.Method = true, verdict.Samples{}, plan.Method{}
+		r.failed, r.samples = true, verdict.Samples{}
+		r.plan.Method.Length = runner.Length{}
 	}
 	if r.failed || t.blocks[side.Old] == nil {
 		return

@@ -49,6 +49,7 @@ type check struct {
 	fastest   [2]runner.Result
 	runs      int // that gave a result on both sides
 	tries     int
+	ranAlone  bool // without its earlier rows, which can confirm a disagreement but not refute one
 	met       bool // the change, in the new side's run
 	metWhat   string
 	failure   *runner.Failure

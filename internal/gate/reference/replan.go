@@ -34,7 +34,7 @@ func (c Checker) conclude(ctx context.Context, k *check, disagreeing int) (Findi
 	case k.met && (k.Plan.Status == plan.NotReached || !c.reaches(ctx, k.Plan)):
 		why = "short runs do not reach " + cmp.Or(k.metWhat, "the change")
 	default:
-		f.Covered = !k.suspect() && ctx.Err() == nil
+		f.Covered = !k.suspect() && !k.ranAlone && ctx.Err() == nil
 		if f.Covered && f.Plan.Status == plan.NotReached {
 			f.Plan.Status = plan.Untouched
 		}

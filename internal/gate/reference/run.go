@@ -125,6 +125,7 @@ func (c Checker) run(ctx context.Context, checks []*check, after plan.After, bro
 	trace := plan.NewTrace(change, reports[side.New])
 	for _, k := range checks {
 		k.tries++
+		k.ranAlone = k.ranAlone || after == plan.Nothing && len(k.Plan.Sides[side.New].Earlier) > 0
 		if what, met := trace.Met(k.Plan.Sides[side.New].Name); met {
 			k.met, k.metWhat = true, what
 		}
