@@ -62,6 +62,7 @@ func (e event) during(work func()) (float64, error) {
 	for _, thread := range threads {
 		id, _ := strconv.Atoi(thread.Name())
 		attributes := unix.PerfEventAttr{Type: e.kind, Config: e.config, Bits: unix.PerfBitExcludeKernel | unix.PerfBitExcludeHv | unix.PerfBitInherit}
+		attributes.Read_format = unix.PERF_FORMAT_TOTAL_TIME_ENABLED | unix.PERF_FORMAT_TOTAL_TIME_RUNNING
 		attributes.Size = uint32(unsafe.Sizeof(attributes))
 		fd, err := unix.PerfEventOpen(&attributes, id, -1, -1, unix.PERF_FLAG_FD_CLOEXEC)
 		if errors.Is(err, unix.ESRCH) {
@@ -76,16 +77,32 @@ func (e event) during(work func()) (float64, error) {
 	before, errBefore := sum(counters)
 	work()
 	after, errAfter := sum(counters)
-	return float64(after - before), errors.Join(errBefore, errAfter)
+	if err := errors.Join(errBefore, errAfter); err != nil {
+		return 0, err
+	}
+	return after.since(before)
 }
 
-func sum(counters []*os.File) (total uint64, err error) {
+// A reading is a count, and the nanoseconds for which it was asked for and for which it had a counter.
+type reading struct{ Count, Enabled, Running uint64 }
+
+func sum(counters []*os.File) (total reading, err error) {
 	for _, counter := range counters {
-		var count uint64
-		if err := binary.Read(counter, binary.NativeEndian, &count); err != nil {
-			return 0, err
+		var r reading
+		if err := binary.Read(counter, binary.NativeEndian, &r); err != nil {
+			return total, err
 		}
-		total += count
+		total = reading{total.Count + r.Count, total.Enabled + r.Enabled, total.Running + r.Running}
 	}
 	return total, nil
+}
+
+// since scales a count up to the whole time, as the kernel shares its few counters among all who ask.
+func (r reading) since(before reading) (float64, error) {
+	const leastShare = 0.5
+	enabled, running := float64(r.Enabled-before.Enabled), float64(r.Running-before.Running)
+	if running == 0 || running < leastShare*enabled {
+		return 0, errors.New("they were busy with other work for most of the time")
+	}
+	return float64(r.Count-before.Count) * enabled / running, nil
 }

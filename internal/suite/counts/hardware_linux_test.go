@@ -29,3 +29,12 @@ func TestEventsAreCountedForEachCase(t *testing.T) {
 		t.Errorf("a counter that stays at 0 gives %v", err)
 	}
 }
+
+func TestASharedCounterIsScaledOrRefused(t *testing.T) {
+	before := reading{50, 10, 10}
+	for after, want := range map[reading]float64{{650, 110, 110}: 600, {650, 110, 85}: 800, {650, 110, 30}: 0, {50, 110, 10}: 0} {
+		if got, err := after.since(before); got != want || (err != nil) != (want == 0) {
+			t.Errorf("%v: got %v, %v; want %v", after, got, err, want)
+		}
+	}
+}
