@@ -90,3 +90,11 @@ func TestCheckPassesSolutionsAsPeopleKeepThem(t *testing.T) {
 		})
 	}
 }
+
+func TestCheckCompilesAHangulClassInAnyLocale(t *testing.T) {
+	testenv.Slow(t, "javac")
+	t.Setenv("LC_ALL", "C")
+	if code, out := runCheck(t, "shark", "testdata/solutions/shark.java"); code != 0 {
+		t.Errorf("exit %d: %s", code, out)
+	}
+}

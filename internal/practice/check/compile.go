@@ -22,7 +22,8 @@ type build struct {
 	scratch proc.Scratch
 	path    string // as the user gave it
 	source  string
-	copy    string // the name of the source in the scratch folder
+	copy    string   // the name of the source in the scratch folder
+	env     []string // added to the user's
 }
 
 // Languages lists the extensions that Compile knows, for people.
@@ -114,7 +115,8 @@ func (b build) javaScript(ctx context.Context) (Program, error) {
 
 func (b build) java(ctx context.Context) (Program, error) {
 	file, main := javaNames(b.source)
-	b.copy = file + ".java"
+	// Java spells the names of files and classes in the locale's encoding, and the copy's are UTF-8.
+	b.copy, b.env = file+".java", []string{"LC_ALL=C.UTF-8"}
 	if _, err := b.run(ctx, []string{"javac"}, "-encoding", "UTF-8", "-d", "classes", b.copy); err != nil {
 		return Program{}, err
 	}
@@ -122,7 +124,7 @@ func (b build) java(ctx context.Context) (Program, error) {
 		return Program{}, fmt.Errorf("%s: compile error: no class has a main method", b.path)
 	}
 	// The -XX flags shorten start-up, and keep the JVM's own files out of the system's temporary folder.
-	return Program{Timeout: javaTimeout, Args: []string{
+	return Program{Timeout: javaTimeout, env: b.env, Args: []string{
 		"java", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData", "-Xss64m",
 		"-Dfile.encoding=UTF-8", "-DONLINE_JUDGE=1", "-DBOJ=1", "-cp", b.scratch.Path("classes"), main,
 	}}, nil
@@ -141,7 +143,7 @@ func (b build) run(ctx context.Context, tools []string, args ...string) (string,
 		return "", err
 	}
 	cmd := b.scratch.Command(ctx, b.scratch.Path(), tools[at], args...)
-	cmd.Env = append(cmd.Env, "GOWORK=off", "GOFLAGS=", "GOOS=", "GOARCH=")
+	cmd.Env = slices.Concat(cmd.Env, b.env, []string{"GOWORK=off", "GOFLAGS=", "GOOS=", "GOARCH="})
 	out, err := proc.Output(cmd)
 	if err != nil {
 		if ctx.Err() != nil {

@@ -20,6 +20,7 @@ type Program struct {
 	Args    []string
 	Timeout time.Duration
 
+	env        []string // added to the user's
 	source     string   // if it was compiled here
 	script     string   // the source's name in Scratch, if that is what runs
 	inputNames []string // where it finds a case, besides standard input
@@ -68,6 +69,7 @@ func (p Program) once(parent context.Context, input string, want int) (attempt, 
 	defer cancel()
 	stdout, stderr := &capped{room: outputCap, overflow: cancel}, &capped{room: errorsCap, overflow: func() {}}
 	cmd := p.Scratch.Command(ctx, dir, p.Args[0], p.Args[1:]...)
+	cmd.Env = append(cmd.Env, p.env...)
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = stdin, stdout, stderr
 	err = proc.Run(cmd)
 
