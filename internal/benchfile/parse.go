@@ -15,6 +15,7 @@ import (
 
 var (
 	failure = lazy.Regexp(`^(--- FAIL|FAIL(\s|$)|panic: |fatal error: |signal: [a-z]|\*\*\* Test killed)|^Benchmark\S*\s.*(--- FAIL|panic: |fatal error: |signal: killed)`)
+	passed  = lazy.Regexp(`^(PASS\s*$|ok\s+\S)`)
 	setting = lazy.Regexp(`^([a-z][^\sA-Z:]*):(\s|$)`)
 	// started is a name after which go test has begun to wait for the figures.
 	started = lazy.Regexp(`^(Benchmark\S*)( *\t|  +\S)|^(Benchmark\S*-\d+)\s+\S`)
@@ -31,6 +32,7 @@ type parser struct {
 	lost   int
 
 	announced string // the name alone on a line, as go test -v prints it
+	verbose   bool   // such a name has been seen, and the package's run has not ended
 	waiting   line   // the name of a result whose figures have not come yet
 }
 
@@ -56,7 +58,8 @@ func (p *parser) take(text string) error {
 	}
 	switch {
 	case failure().MatchString(text):
-		if p.waiting = (line{}); p.Failure == nil {
+		p.waiting, p.verbose = line{}, false
+		if p.Failure == nil {
 			p.Failure = fmt.Errorf("%s:%d: the run failed: %.100s", p.Name, p.line.number, strings.Join(strings.Fields(text), " "))
 		}
 	case strings.Contains(text, "--- SKIP"):
@@ -66,7 +69,9 @@ func (p *parser) take(text string) error {
 		p.waiting = line{number: p.line.number, text: strings.Fields(text)[0]}
 	case strings.HasPrefix(text, "Benchmark") && len(strings.Fields(text)) == 1:
 		p.stopWaiting()
-		p.announced = strings.TrimSpace(text)
+		p.announced, p.verbose = strings.TrimSpace(text), true
+	case passed().MatchString(text):
+		p.verbose = false
 	case strings.HasPrefix(text, "Unit "):
 		AddUnit(p.Units, text)
 	case setting().MatchString(text):
@@ -81,8 +86,10 @@ func (p *parser) take(text string) error {
 func (p *parser) takeSetting(key, value string) error {
 	if key == "goos" || key == "pkg" {
 		p.stopWaiting()
+		p.verbose = false
 	}
-	printedByABenchmark := p.waiting.text != ""
+	// Benchmarks print the hashes of their workloads on purpose.
+	printedByABenchmark := p.waiting.text != "" || p.verbose && !strings.HasPrefix(key, WorkloadKey(""))
 	fromTheGoCommand := key == "go" && strings.Contains(value, " ") && !strings.HasPrefix(value, "go") && !strings.HasPrefix(value, "devel")
 	at := slices.IndexFunc(p.config, func(c benchfmt.Config) bool { return c.Key == key })
 	if printedByABenchmark || fromTheGoCommand || len(value) > 1<<12 || (at >= 0 && string(p.config[at].Value) == value) {

@@ -3,6 +3,7 @@ package benchfile
 import (
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/boardbench/boardbench/internal/sys/lazy"
@@ -103,7 +104,8 @@ func (all *streams) write(name string, number int, piece string) {
 }
 
 func (all *streams) keep(s *stream, l line) {
-	if !strings.ContainsAny(l.text, ":/") && !strings.Contains(l.text, "Benchmark") && !strings.Contains(l.text, "FAIL") && !strings.Contains(l.text, "Unit ") {
+	has := func(word string) bool { return strings.Contains(l.text, word) }
+	if !strings.ContainsAny(l.text, ":/") && !slices.ContainsFunc([]string{"Benchmark", "FAIL", "PASS", "Unit "}, has) {
 		return
 	}
 	if strings.ContainsAny(l.text, "\x1b␛") {
