@@ -25,10 +25,16 @@ func Command(ctx context.Context, name string, args ...string) *exec.Cmd {
 
 // Run runs cmd, and then kills whatever it left running.
 func Run(cmd *exec.Cmd) error {
-	err := cmd.Run()
-	if cmd.Process != nil {
-		killOrphans(cmd.Process)
+	if err := cmd.Start(); err != nil {
+		return err
 	}
+	return Wait(cmd)
+}
+
+// Wait is Run for a command that has been started.
+func Wait(cmd *exec.Cmd) error {
+	err := cmd.Wait()
+	killOrphans(cmd.Process)
 	if errors.Is(err, exec.ErrWaitDelay) {
 		return nil
 	}

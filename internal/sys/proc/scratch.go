@@ -1,7 +1,10 @@
 package proc
 
 import (
+	"cmp"
 	"context"
+	"crypto/rand"
+	"errors"
 	"io/fs"
 	"os"
 	"os/exec"
@@ -11,20 +14,43 @@ import (
 // A Scratch is a temporary folder for programs to work in.
 type Scratch string
 
-// NewScratch creates a folder, which the caller must Remove.
+// NewScratch creates a folder, which the caller must Remove. It is in GOTMPDIR if
+// that is set, as it is where the usual temporary folder cannot hold programs.
 func NewScratch() (Scratch, error) {
-	dir, err := os.MkdirTemp("", "boardbench-")
+	parent, err := resolve(cmp.Or(os.Getenv("GOTMPDIR"), os.TempDir()))
 	if err != nil {
 		return "", err
 	}
-	if dir, err = filepath.Abs(dir); err != nil {
-		return "", err
-	}
-	// Other programs report paths in it with their links resolved.
-	if dir, err = filepath.EvalSymlinks(dir); err != nil {
+	dir, err := os.MkdirTemp(parent, "boardbench-")
+	if err != nil {
 		return "", err
 	}
 	return Scratch(dir), os.Mkdir(filepath.Join(dir, "tmp"), 0o700)
+}
+
+// NewShortScratch creates a folder in parent with a name of three characters,
+// as the path of a Unix socket in it may have only about a hundred.
+func NewShortScratch(parent string) (Scratch, error) {
+	const tries = 1000
+	parent, err := resolve(parent)
+	if err != nil {
+		return "", err
+	}
+	for try := 0; ; try++ {
+		dir := filepath.Join(parent, "b"+rand.Text()[:2])
+		if err := os.Mkdir(dir, 0o700); !errors.Is(err, fs.ErrExist) || try == tries {
+			return Scratch(dir), err
+		}
+	}
+}
+
+// resolve returns dir as other programs report it: absolute, and without links.
+func resolve(dir string) (string, error) {
+	dir, err := filepath.Abs(dir)
+	if err != nil {
+		return "", err
+	}
+	return filepath.EvalSymlinks(dir)
 }
 
 // Path returns a path in s.
