@@ -4,17 +4,13 @@ import (
 	"bytes"
 	"context"
 	"fmt"
-	"go/ast"
-	"go/parser"
-	"go/scanner"
-	"go/token"
-	"go/types"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/boardbench/boardbench/internal/gate/build"
+	"github.com/boardbench/boardbench/internal/gate/source"
 	"github.com/boardbench/boardbench/internal/gate/tree"
 	"github.com/boardbench/boardbench/internal/gate/verdict"
 )
@@ -142,52 +138,30 @@ func (p *program) functionsIn(folder string) []*function {
 }
 
 func readGo(path string) (functions []*function) {
-	source, _ := os.ReadFile(path)
-	files := token.NewFileSet()
-	file, err := parser.ParseFile(files, path, source, parser.SkipObjectResolution)
-	if err != nil {
-		return nil
-	}
-	lines := strings.Split(string(source), "\n")
-	for _, decl := range file.Decls {
-		d, ok := decl.(*ast.FuncDecl)
-		if !ok || d.Body == nil {
-			continue
+	text, _ := os.ReadFile(path)
+	file, _ := source.Scan(path, text) // a file that is not compiled may hold anything
+	lines := strings.Split(string(text), "\n")
+	for _, f := range file.Funcs {
+		name := f.Name
+		if strings.HasPrefix(f.Receiver, "*") {
+			name = "(" + f.Receiver + ")." + name
+		} else if f.Receiver != "" {
+			name = f.Receiver + "." + name
 		}
-		name := d.Name.Name
-		if d.Recv != nil && len(d.Recv.List) == 1 {
-			receiver, _, _ := strings.Cut(types.ExprString(d.Recv.List[0].Type), "[")
-			if strings.HasPrefix(receiver, "*") {
-				receiver = "(" + receiver + ")"
-			}
-			name = receiver + "." + name
+		if f.HasBody {
+			functions = append(functions, &function{
+				name: file.Package + "." + name, file: path, first: f.First, last: f.Last, lines: lines[f.First-1 : f.Last], code: f.Code,
+			})
 		}
-		from, to := files.PositionFor(d.Pos(), false), files.PositionFor(d.End(), false)
-		functions = append(functions, &function{
-			name: file.Name.Name + "." + name, file: path, first: from.Line, last: to.Line,
-			lines: lines[from.Line-1 : to.Line], code: tokensOf(source[from.Offset:to.Offset]),
-		})
 	}
 	return functions
 }
 
-func tokensOf(source []byte) string {
-	var tokens scanner.Scanner
-	tokens.Init(token.NewFileSet().AddFile("", -1, len(source)), source, nil, 0)
-	var text strings.Builder
-	for _, kind, literal := tokens.Scan(); kind != token.EOF; _, kind, literal = tokens.Scan() {
-		if kind != token.SEMICOLON {
-			fmt.Fprint(&text, kind, " ", literal, " ")
-		}
-	}
-	return text.String()
-}
-
 // readAssembly leaves the package's name blank.
 func readAssembly(path string) (functions []*function) {
-	source, _ := os.ReadFile(path)
+	text, _ := os.ReadFile(path)
 	number := 0
-	for line := range bytes.Lines(source) {
+	for line := range bytes.Lines(text) {
 		number++
 		code, _, _ := strings.Cut(string(line), "//")
 		if rest, ok := strings.CutPrefix(code, "TEXT "); ok {
