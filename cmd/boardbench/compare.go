@@ -45,13 +45,16 @@ or allocates more, and says where the change went.`,
 	flags.Func("pair", "compare the sub-benchmarks `KEY=A,B` of one tree", func(text string) error { return setPair(o, text) })
 	flags.Func("shard", "sample only part `I/N` of the rows", func(text string) error { return setShard(o, text) })
 	flags.StringArrayVar(&o.Gates, "gate", nil, "a custom `unit` that counts as a regression too; repeatable")
+	flags.Func("threshold-for", "`RE=PCT`: a threshold for some rows, or for B/op or allocs/op; off never fails; repeatable", addOverride(&o.Overrides))
+	bestEffort := flags.Bool("best-effort", false, "only warn of rows that the budget missed, or that were broken before the change")
+	verbose := flags.BoolP("verbose", "v", false, "list the untouched rows, and say what each other row is touched by")
 	maxDoubt := math.Inf(1)
 	flags.Func("max-doubt", "exit 2 if a slowdown above this many `percent` could be hiding", setPercent(&maxDoubt))
 	files := flags.Bool("files", false, "judge two saved files, OLD and NEW; - is standard input")
 	merge := flags.Bool("merge", false, "join the JSON files of all shards")
 	format := formatFlag(cmd, "table", "markdown", "json")
 	cmd.MarkFlagsMutuallyExclusive("files", "merge", "shard")
-	for _, flag := range []string{"threshold", "bench", "gate"} {
+	for _, flag := range []string{"threshold", "threshold-for", "bench", "gate"} {
 		cmd.MarkFlagsMutuallyExclusive("merge", flag)
 	}
 	for _, flag := range []string{"old-env", "new-env", "new-benchmarks"} {
@@ -76,8 +79,9 @@ or allocates more, and says where the change went.`,
 		if err != nil {
 			return err
 		}
+		c.BestEffort = c.BestEffort || *bestEffort
 		c = judge.Comparison(*c)
-		return cmp.Or(a.printAs(*format, render.Comparison{Comparison: c}), judge.Outcome(c, maxDoubt))
+		return cmp.Or(a.printAs(*format, render.Comparison{Comparison: c, Verbose: *verbose}), judge.Outcome(c, maxDoubt))
 	}
 	return cmd
 }
@@ -96,7 +100,7 @@ func (a app) compareFiles(cmd *cobra.Command, args []string, o *gateOptions) (*v
 	}
 	c, err := verdict.FromFiles(files[0], files[1], only)
 	if err == nil {
-		c.Threshold, c.Gates = o.Threshold, o.Gates
+		c.Threshold, c.Overrides, c.Gates = o.Threshold, o.Overrides, o.Gates
 	}
 	return c, err
 }
@@ -123,6 +127,25 @@ func addVariable(env *[]string) func(string) error {
 		}
 		*env = append(*env, text)
 		return nil
+	}
+}
+
+func addOverride(overrides *[]verdict.Override) func(string) error {
+	return func(text string) error {
+		at := strings.LastIndex(text, "=") // a row's name may have one too
+		if at <= 0 {
+			return errors.New("give RE=PCT, such as Decode/size=1k=10, B/op=25 or Flaky=off")
+		}
+		o := verdict.Override{For: text[:at]}
+		if percent := text[at+1:]; percent != "off" {
+			o.Threshold = new(float64)
+			if err := setPercent(o.Threshold)(percent); err != nil {
+				return fmt.Errorf("after the last =, %w, or off", err)
+			}
+		}
+		*overrides = append(*overrides, o)
+		_, err := o.Matcher()
+		return err
 	}
 }
 

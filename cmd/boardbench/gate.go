@@ -21,16 +21,16 @@ import (
 type gateOptions struct {
 	compare.Options
 	short    bool
-	skip     string
 	logEvery time.Duration // where there is no terminal to show progress
 }
 
 func gateFlags(cmd *cobra.Command) *gateOptions {
-	o := &gateOptions{Options: compare.Options{Dir: ".", Threshold: 0.02, Benchtime: 10 * time.Millisecond}, logEvery: 30 * time.Second}
+	o := &gateOptions{Options: compare.Options{Dir: ".", Threshold: compare.DefaultThreshold, Benchtime: compare.DefaultBenchtime}, logEvery: 30 * time.Second}
 	flags := cmd.Flags()
 	flags.StringSliceVar(&o.Packages, "pkg", []string{"./..."}, "package `patterns`")
+	flags.StringSliceVar(&o.Exclude, "exclude", nil, "`patterns` of packages to leave out; repeatable")
 	flags.StringVar(&o.Bench, "bench", ".", "benchmarks, by `regexp` as for go test")
-	flags.StringVar(&o.skip, "skip", "", "benchmarks to leave out, by `regexp` as for go test")
+	flags.StringVar(&o.Skip, "skip", "", "benchmarks to leave out, by `regexp` as for go test")
 	flags.BoolVar(&o.short, "short", false, "as for go test")
 	flags.Func("cpu", "a `list` of values for GOMAXPROCS, as for go test", o.setProcs)
 	flags.BoolVar(&o.Quick, "quick", false, "do not check the samples against a run as go test makes it")
@@ -95,8 +95,8 @@ func (o *gateOptions) takeRevisions(cmd *cobra.Command, args []string, least, mo
 
 // runGate completes o, and calls work with a context that Ctrl-C ends.
 func (a app) runGate(cmd *cobra.Command, o *gateOptions, work func(context.Context) error) error {
-	if o.skip != "" {
-		o.Flags = append([]string{"-test.skip=" + o.skip}, o.Flags...)
+	if o.Skip != "" {
+		o.Flags = append([]string{"-test.skip=" + o.Skip}, o.Flags...)
 	}
 	if o.short {
 		o.Flags = append([]string{"-test.short"}, o.Flags...)

@@ -6,12 +6,14 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 	"time"
 
 	"github.com/boardbench/boardbench/internal/gate/compare"
 	"github.com/boardbench/boardbench/internal/gate/git"
+	"github.com/boardbench/boardbench/internal/gate/judge"
 	"github.com/boardbench/boardbench/internal/gate/verdict"
 )
 
@@ -34,10 +36,26 @@ type span struct {
 	rows     map[verdict.ID]float64
 }
 
+// largest returns the row that moved most in sp, and its change.
+func (sp span) largest() (id verdict.ID, change float64) {
+	for _, other := range slices.SortedFunc(maps.Keys(sp.rows), verdict.ID.Compare) {
+		if math.Abs(math.Log1p(sp.rows[other])) > math.Abs(math.Log1p(change)) {
+			id, change = other, sp.rows[other]
+		}
+	}
+	return id, change
+}
+
+func largestFirst(a, b span) int {
+	_, x := a.largest()
+	_, y := b.largest()
+	return cmp.Compare(math.Abs(math.Log1p(y)), math.Abs(math.Log1p(x)))
+}
+
 // Run searches the commits after o.Old up to o.New, which is HEAD if empty.
 func Run(ctx context.Context, o compare.Options) (result *Result, err error) {
 	err = compare.Within(ctx, o, func(ctx context.Context, session *compare.Session) error {
-		s := &search{Session: session, history: &repository{session, map[string]*compare.Version{}}, skipped: map[int]bool{}}
+		s := &search{Session: session, history: &repository{session: session}, skipped: map[int]bool{}}
 		if err := s.listCommits(ctx); err != nil {
 			return err
 		}
@@ -81,8 +99,9 @@ func (s *search) run(ctx context.Context) error {
 		var err error
 		switch {
 		case len(s.moved) > 0:
-			next := s.moved[len(s.moved)-1]
-			s.moved = s.moved[:len(s.moved)-1]
+			slices.SortStableFunc(s.moved, largestFirst)
+			next := s.moved[0]
+			s.moved = s.moved[1:]
 			err = s.follow(ctx, next)
 		case len(s.still) > 0 && spentOnStill < max((time.Since(began)-spentOnStill)/3, s.Budget/10):
 			slices.SortStableFunc(s.still, func(a, b span) int { return cmp.Compare(b.to-b.from, a.to-a.from) })
@@ -126,6 +145,9 @@ func (s *search) compareEnds(ctx context.Context) error {
 			whole.rows[row.ID] = 0
 		}
 		s.result.Rows = append(s.result.Rows, Row{Row: withoutSamples(row)})
+	}
+	if err := judge.Failures(ends.Rows); err != nil && len(whole.rows) == 0 {
+		return err
 	}
 	if len(whole.rows) == 0 {
 		return fmt.Errorf("nothing matched: no benchmark for --bench %q can be compared between %s and %s", s.Bench, s.short(0), s.short(last))

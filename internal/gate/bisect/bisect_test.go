@@ -3,6 +3,7 @@ package bisect
 import (
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -25,11 +26,16 @@ type fakeHistory struct {
 	editAll bool            // every commit edits its code, and not only the steps
 	broken  []int
 	fromOp  int // the steps show only in runs of at least this N
+
+	copies map[string]bool
+	most   *int // of them at once
 }
 
 func (h fakeHistory) Match(ctx context.Context, from, to string, _ bool) (*compare.Match, error) {
 	old, _ := strconv.Atoi(from)
 	current, _ := strconv.Atoi(to)
+	h.copies[from], h.copies[to] = true, true
+	*h.most = max(*h.most, len(h.copies))
 	if slices.Contains(h.broken, old) || slices.Contains(h.broken, current) {
 		return nil, new(build.Broken)
 	}
@@ -59,17 +65,27 @@ func (h fakeHistory) opAt(commit int) time.Duration {
 	return time.Duration(op)
 }
 
+func (h fakeHistory) KeepOnly(commits []string) error {
+	maps.DeleteFunc(h.copies, func(commit string, _ bool) bool { return !slices.Contains(commits, commit) })
+	return nil
+}
+
 func (fakeHistory) Explain(context.Context, *compare.Match, compare.Measured, time.Time, string) {}
 
 func (h fakeHistory) search(t *testing.T, commits int, budget time.Duration) *Result {
 	t.Helper()
-	session := &compare.Session{Options: compare.Options{Threshold: 0.02, Budget: budget}, Deadline: time.Now().Add(budget)}
+	h.copies, h.most = map[string]bool{}, new(int)
+	o := compare.Options{Bench: "Work$", Packages: []string{"./codec"}, Threshold: 0.02, Benchtime: compare.DefaultBenchtime, Budget: budget}
+	session := &compare.Session{Options: o, Deadline: time.Now().Add(budget)}
 	s := &search{Session: session, history: h, skipped: map[int]bool{}, result: &Result{Commits: commits}}
 	for i := range commits + 1 {
 		s.commits = append(s.commits, git.Commit{Hash: fmt.Sprintf("%012d", i)})
 	}
 	if err := s.run(t.Context()); err != nil {
 		t.Fatal(err)
+	}
+	if *h.most > 7 {
+		t.Errorf("it held %d copies at once", *h.most)
 	}
 	s.conclude()
 	return s.result
@@ -108,6 +124,23 @@ func TestALongHistoryTakesFewComparisons(t *testing.T) {
 			t.Errorf("got %q", got)
 		}
 	})
+}
+
+func TestTheLargestChangeIsFoundFirstAndTheRestIsSaid(t *testing.T) {
+	for _, largest := range []int{100, 900} {
+		synctest.Test(t, func(t *testing.T) {
+			steps := map[int]float64{100: 1.05, 300: 1.05, 500: 1.05, 700: 1.05, 900: 1.05}
+			steps[largest] = 1.3
+			r := fakeHistory{steps: steps, editAll: true}.search(t, 1000, 75*time.Second)
+			if !strings.Contains(r.found(), fmt.Sprint(largest, ":slower")) || len(r.Spans) == 0 {
+				t.Fatalf("got %q, and %v", r.found(), r.Spans)
+			}
+			span := r.Spans[0]
+			if span.Change < 0.03 || span.Command != "boardbench bisect "+span.Range+" --bench 'Work$' --pkg ./codec" || !strings.HasSuffix(r.headline(), "% is unexplained") {
+				t.Errorf("got %s, and %+v", r.headline(), span)
+			}
+		})
+	}
 }
 
 func TestHistories(t *testing.T) {

@@ -5,8 +5,11 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/boardbench/boardbench/internal/cli/ui"
+	"github.com/boardbench/boardbench/internal/gate/compare"
+	"github.com/boardbench/boardbench/internal/gate/runner"
 	"github.com/boardbench/boardbench/internal/gate/verdict"
 )
 
@@ -15,8 +18,11 @@ func (s *search) conclude() {
 	r := s.result
 	slices.SortStableFunc(r.Steps, func(a, b Step) int { return cmp.Compare(a.index, b.index) })
 	slices.SortStableFunc(r.Skipped, func(a, b Skip) int { return cmp.Compare(a.index, b.index) })
-	for _, sp := range slices.Concat(s.moved, s.unfinished) {
-		r.Unfinished = append(r.Unfinished, s.short(sp.from)+".."+s.short(sp.to))
+	for _, sp := range slices.SortedStableFunc(slices.Values(slices.Concat(s.moved, s.unfinished)), largestFirst) {
+		commits := s.short(sp.from) + ".." + s.short(sp.to)
+		row, change := sp.largest()
+		r.Unfinished = append(r.Unfinished, commits)
+		r.Spans = append(r.Spans, Span{Range: commits, Commits: sp.to - sp.from, Row: row, Change: change, Command: command(s.Options, commits)})
 	}
 	for i, row := range r.Rows {
 		r.Rows[i].Creep = creep(row.Row, r.Steps, s.Threshold)
@@ -33,6 +39,28 @@ func (s *search) conclude() {
 	if len(together) > 0 {
 		r.Warnings = append(r.Warnings, fmt.Sprintf("%s were measured only in spans that did not move. Changes that cancel out within such a span are not seen.", ui.Count(len(together), "commit")))
 	}
+}
+
+// command returns the one that searches other commits as o does.
+func command(o compare.Options, commits string) string {
+	words := []string{"boardbench", "bisect", commits, "--bench", o.Bench}
+	add := func(differs bool, more ...string) {
+		if differs {
+			words = append(words, more...)
+		}
+	}
+	add(!slices.Equal(o.Packages, []string{"./..."}), "--pkg", strings.Join(o.Packages, ","))
+	add(len(o.Exclude) > 0, "--exclude", strings.Join(o.Exclude, ","))
+	add(o.Tags != "", "--tags", o.Tags)
+	add(len(o.Procs) > 0, "--cpu", strings.ReplaceAll(strings.Trim(fmt.Sprint(o.Procs), "[]"), " ", ","))
+	add(o.Threshold != compare.DefaultThreshold, "--threshold", fmt.Sprintf("%.6g", 100*o.Threshold))
+	add(o.Iterations > 0 || o.Benchtime != compare.DefaultBenchtime, "--benchtime", runner.Length{N: o.Iterations, Time: o.Benchtime}.String())
+	add(o.Quick, "--quick")
+	add(len(o.Flags) > 0, append([]string{"--"}, o.Flags...)...)
+	for i, word := range words {
+		words[i] = ui.ShellWord(word)
+	}
+	return strings.Join(words, " ")
 }
 
 // creep returns the part of a row's change that no step explains, if noise does not explain it either.

@@ -2,22 +2,28 @@ package bisect
 
 import (
 	"context"
+	"errors"
+	"slices"
 	"time"
 
 	"github.com/boardbench/boardbench/internal/gate/compare"
+	"github.com/boardbench/boardbench/internal/gate/tree"
 )
 
 // A history builds and explains commits.
 type history interface {
 	// Match plans the rows of two commits. Only the last of the search must have every package asked for.
 	Match(ctx context.Context, from, to string, isLast bool) (*compare.Match, error)
+	// KeepOnly frees the copies of all other commits.
+	KeepOnly(commits []string) error
 	Explain(ctx context.Context, m *compare.Match, measured compare.Measured, deadline time.Time, dir string)
 }
 
-// A repository is the user's history. It copies and builds each commit once.
+// A repository is the user's history.
 type repository struct {
-	session  *compare.Session
-	versions map[string]*compare.Version
+	session *compare.Session
+	// A copy takes the first free place, where go's cache knows the packages that have not changed.
+	copies [tree.MaxCopies]*compare.Version
 }
 
 func (r *repository) Match(ctx context.Context, from, to string, isLast bool) (*compare.Match, error) {
@@ -33,18 +39,29 @@ func (r *repository) Match(ctx context.Context, from, to string, isLast bool) (*
 }
 
 func (r *repository) version(ctx context.Context, commit string, lenient bool) (*compare.Version, error) {
-	if r.versions[commit] != nil {
-		return r.versions[commit], nil
+	if i := slices.IndexFunc(r.copies[:], func(v *compare.Version) bool { return v != nil && v.Commit == commit }); i >= 0 {
+		return r.copies[i], nil
 	}
 	r.session.Report("building " + commit[:12])
-	v, err := r.session.Copy(ctx, commit, "commit "+commit[:12], nil)
-	if err == nil {
-		err = r.session.Find(ctx, v, lenient)
+	slot := slices.Index(r.copies[:], nil)
+	v, err := r.session.Copy(ctx, commit, "commit "+commit[:12], slot, nil)
+	if err != nil {
+		return nil, err
 	}
-	if err == nil {
-		r.versions[commit] = v
+	if err := r.session.Find(ctx, v, lenient); err != nil {
+		return nil, errors.Join(err, v.Remove())
 	}
-	return v, err
+	r.copies[slot] = v
+	return v, nil
+}
+
+func (r *repository) KeepOnly(commits []string) (err error) {
+	for i, v := range r.copies {
+		if v != nil && !slices.Contains(commits, v.Commit) {
+			r.copies[i], err = nil, errors.Join(err, v.Remove())
+		}
+	}
+	return err
 }
 
 func (*repository) Explain(ctx context.Context, m *compare.Match, measured compare.Measured, deadline time.Time, dir string) {

@@ -3,11 +3,13 @@ package bisect
 import (
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
 	"github.com/boardbench/boardbench/internal/cli/exit"
 	"github.com/boardbench/boardbench/internal/cli/ui"
+	"github.com/boardbench/boardbench/internal/gate/judge"
 	"github.com/boardbench/boardbench/internal/gate/render"
 	"github.com/boardbench/boardbench/internal/gate/verdict"
 )
@@ -26,8 +28,22 @@ type Result struct {
 	Steps      []Step   `json:"steps"` // the oldest first
 	Rows       []Row    `json:"rows"`
 	Skipped    []Skip   `json:"skipped,omitempty"`
-	Unfinished []string `json:"unfinished,omitempty"` // spans in which a row moved, and the budget ran out
+	Unfinished []string `json:"unfinished,omitempty"`       // spans in which a row moved, and the budget ran out
+	Spans      []Span   `json:"unfinished_spans,omitempty"` // the same, with more about each
 	Warnings   []string `json:"warnings,omitempty"`
+}
+
+// A Span is commits that are yet to be searched.
+type Span struct {
+	Range   string     `json:"range"`
+	Commits int        `json:"commits"`
+	Row     verdict.ID `json:"row"` // the one that moved most
+	Change  float64    `json:"change"`
+	Command string     `json:"command"` // to go on
+}
+
+func (s Span) String() string {
+	return fmt.Sprintf("Unfinished: %s moved by about %+.1f%% in %s, %s. To go on:", s.Row.Name, 100*s.Change, s.Range, ui.Count(s.Commits, "commit"))
 }
 
 // A Commit is one of the history.
@@ -68,10 +84,34 @@ func (r *Result) Outcome() error {
 	case r.Regression:
 		return exit.Findingf("a row got worse, though at no single commit")
 	}
-	return nil
+	return judge.Failures(r.ends())
 }
 
+func (r *Result) ends() (rows []verdict.Row) {
+	for _, row := range r.Rows {
+		rows = append(rows, row.Row)
+	}
+	return rows
+}
+
+// headline says what was found, and how much of the largest change is not explained by it.
 func (r *Result) headline() string {
+	var most Row
+	for _, row := range r.Rows {
+		if row.Creep != nil && (most.Creep == nil || math.Abs(*row.Creep) > math.Abs(*most.Creep)) {
+			most = row
+		}
+	}
+	switch {
+	case most.Creep != nil:
+		return fmt.Sprintf("%s; %s moved by %+.1f%% in all, and %+.1f%% is unexplained", r.finding(), most.Name, 100**most.Change, 100**most.Creep)
+	case len(r.Steps) > 0:
+		return r.finding() + "; nothing beyond the noise is unexplained"
+	}
+	return r.finding()
+}
+
+func (r *Result) finding() string {
 	var commits []string
 	for _, step := range r.Steps {
 		commits = append(commits, step.Hash)
@@ -97,11 +137,7 @@ func (s Step) title() string {
 }
 
 func (r *Result) inAll() (title string, t *ui.Table) {
-	var rows []verdict.Row
-	for _, row := range r.Rows {
-		rows = append(rows, row.Row)
-	}
-	return fmt.Sprintf("In all, from %s to %s", r.Good[:12], r.Bad[:12]), render.Table(rows...)
+	return fmt.Sprintf("In all, from %s to %s", r.Good[:12], r.Bad[:12]), render.Table(r.ends()...)
 }
 
 func (r *Result) remarks() (remarks []string) {
@@ -112,8 +148,10 @@ func (r *Result) remarks() (remarks []string) {
 			remarks = append(remarks, fmt.Sprintf("Creep, or steps not yet found: %s moved by %+.1f%% that no commit so far explains.", row.Name, 100**row.Creep))
 		}
 	}
-	for _, span := range r.Unfinished {
-		remarks = append(remarks, "Unfinished: a row moved in "+span+".")
+	for _, row := range r.Rows {
+		if row.Failure != nil {
+			remarks = append(remarks, fmt.Sprintf("Not searched: %s: %s.", row.Name, row.Failure.Summary))
+		}
 	}
 	for _, skip := range r.Skipped {
 		remarks = append(remarks, fmt.Sprintf("Skipped: %s: %s.", skip.Commit, skip.Reason))
@@ -124,7 +162,7 @@ func (r *Result) remarks() (remarks []string) {
 // Text returns r for a terminal.
 func (r *Result) Text(style ui.Style) string {
 	var out strings.Builder
-	out.WriteString(style.Paint(ui.Bold, r.headline()+".") + "\n\n")
+	out.WriteString(style.Paint(ui.Bold, ui.Clean(r.headline())+".") + "\n\n")
 	for _, step := range r.Steps {
 		out.WriteString(ui.Wrap(step.title()) + render.Table(step.Row).Text(style) + "\n")
 	}
@@ -136,13 +174,16 @@ func (r *Result) Text(style ui.Style) string {
 		}
 		out.WriteString(ui.Wrap(remark))
 	}
+	for _, span := range r.Spans {
+		out.WriteString("\n" + ui.Wrap(span.String()) + "  " + ui.Clean(span.Command) + "\n")
+	}
 	return out.String()
 }
 
 // Markdown returns r for an issue or a pull request.
 func (r *Result) Markdown() string {
 	var out strings.Builder
-	fmt.Fprintf(&out, "## %s\n\n", r.headline())
+	fmt.Fprintf(&out, "## %s\n\n", ui.EscapeMarkdown(r.headline()))
 	for _, step := range r.Steps {
 		fmt.Fprintf(&out, "### %s\n\n%s\n%s\n", ui.EscapeMarkdown(step.title()), render.Table(step.Row).Markdown(), render.WhyMarkdown(step.Row.Why))
 	}
@@ -150,6 +191,9 @@ func (r *Result) Markdown() string {
 	fmt.Fprintf(&out, "### %s\n\n%s\n", title, t.Markdown())
 	for _, remark := range r.remarks() {
 		out.WriteString("- " + ui.EscapeMarkdown(remark) + "\n")
+	}
+	for _, span := range r.Spans {
+		out.WriteString("- " + ui.EscapeMarkdown(span.String()+" "+span.Command) + "\n")
 	}
 	return out.String()
 }

@@ -14,7 +14,6 @@ import (
 	"github.com/boardbench/boardbench/internal/gate/compare"
 	"github.com/boardbench/boardbench/internal/gate/measure"
 	"github.com/boardbench/boardbench/internal/gate/plan"
-	"github.com/boardbench/boardbench/internal/gate/runner"
 	"github.com/boardbench/boardbench/internal/gate/verdict"
 )
 
@@ -35,6 +34,24 @@ func (s *search) measure(ctx context.Context, m *compare.Match, allowed time.Dur
 	return m.Measure(ctx, measure.Budget{Began: time.Now(), Deadline: time.Now().Add(allowed), Enough: enough})
 }
 
+// An unusable is a row that fails at a commit.
+type unusable struct {
+	row string
+	*verdict.Failure
+}
+
+func (u unusable) Error() string { return u.String() }
+
+// free removes the copies that neither sp nor the spans that are next in turn need.
+func (s *search) free(sp span) error {
+	const spansAhead = 2
+	var needed []string
+	for _, kept := range append([]span{sp}, s.moved[:min(len(s.moved), spansAhead)]...) {
+		needed = append(needed, s.commits[kept.from].Hash, s.commits[kept.to].Hash)
+	}
+	return s.history.KeepOnly(needed)
+}
+
 var errLacksRow = errors.New("it lacks the benchmark, or has another workload for it")
 
 // matchFor is match for the rows of sp alone.
@@ -42,6 +59,11 @@ func (s *search) matchFor(ctx context.Context, sp span) (*compare.Match, error) 
 	m, err := s.match(ctx, sp.from, sp.to)
 	if err != nil {
 		return nil, err
+	}
+	for _, r := range m.Plans {
+		if _, wanted := sp.rows[r.ID]; wanted && r.Failure != nil {
+			return nil, unusable{r.Name, r.Failure}
+		}
 	}
 	m.Plans = slices.DeleteFunc(m.Plans, func(r plan.Row) bool {
 		_, wanted := sp.rows[r.ID]
@@ -75,6 +97,9 @@ func (s *search) split(ctx context.Context, sp span) error {
 			}
 			return nil
 		}
+		if err := s.free(sp); err != nil {
+			return err
+		}
 		err := s.splitAt(ctx, sp, middle)
 		reason := whyUnusable(err)
 		if reason == "" || ctx.Err() != nil {
@@ -95,11 +120,12 @@ func (sp span) hasMoved() bool {
 }
 
 func whyUnusable(err error) string {
-	if _, ok := errors.AsType[*build.Broken](err); ok {
+	row, fails := errors.AsType[unusable](err)
+	if _, broken := errors.AsType[*build.Broken](err); broken || fails && row.Build {
 		return "it does not build"
 	}
-	if failure, ok := errors.AsType[*runner.Failure](err); ok {
-		return failure.Benchmark + " fails"
+	if fails {
+		return "Benchmark" + row.row + " fails"
 	}
 	if errors.Is(err, errLacksRow) || errors.Is(err, compare.ErrNothingMatched) {
 		return errLacksRow.Error()
@@ -132,6 +158,9 @@ func (s *search) splitAt(ctx context.Context, sp span, middle int) (err error) {
 		if measured[i], err = s.measure(ctx, m, s.left()/8, func(c *verdict.Comparison) bool { return clearEnough(c, sp.rows) }); err != nil {
 			return err
 		}
+		if failed := measured[i].Filter(func(r verdict.Row) bool { return r.Failure != nil }); len(failed) > 0 {
+			return unusable{failed[0].Name, failed[0].Failure}
+		}
 	}
 	for i, half := range halves {
 		s.classify(half, measured[i].Rows)
@@ -162,7 +191,7 @@ func (s *search) classify(sp span, rows []verdict.Row) {
 	moved, still := span{sp.from, sp.to, map[verdict.ID]float64{}}, span{sp.from, sp.to, map[verdict.ID]float64{}}
 	for _, r := range rows {
 		switch before, wanted := sp.rows[r.ID]; {
-		case !wanted || r.Untouched || r.Unreached():
+		case !wanted || r.Untouched || r.Unreached() || r.Failure != nil:
 		case r.Starved && before != 0:
 			moved.rows[r.ID] = before
 		case !r.Starved && math.Abs(*r.Change) > s.Threshold:
@@ -187,6 +216,9 @@ func (s *search) keepStill(sp span) {
 
 // confirm compares a suspect with its parent afresh, by the rules of compare.
 func (s *search) confirm(ctx context.Context, sp span) error {
+	if err := s.free(sp); err != nil {
+		return err
+	}
 	m, err := s.matchFor(ctx, sp)
 	if err != nil {
 		return err
@@ -209,7 +241,7 @@ func (s *search) confirm(ctx context.Context, sp span) error {
 				step.Or = append(step.Or, s.commit(i))
 			}
 			s.result.Steps = append(s.result.Steps, step)
-		case r.Starved:
+		case r.Starved || r.Failure != nil:
 			s.unfinished = append(s.unfinished, span{sp.from, sp.to, map[verdict.ID]float64{r.ID: sp.rows[r.ID]}})
 		}
 	}

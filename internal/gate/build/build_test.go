@@ -28,9 +28,10 @@ func sideOf(t *testing.T, files string) *Side {
 	root := tree.Resolve(t.TempDir())
 	testenv.Lay(t, root, files)
 	testenv.Shell(t, root, "git init -q")
-	source, err := tree.NewSource(t.Context(), git.Repo{Root: root}, proc.Scratch(tree.Resolve(t.TempDir())))
+	source, err := tree.NewSource(t.Context(), git.Repo{Root: root})
 	check(t, err)
-	c, err := source.Copy(t.Context(), tree.WorkingTree, "new", nil)
+	t.Cleanup(func() { check(t, source.Close()) })
+	c, err := source.Copy(t.Context(), tree.WorkingTree, 0, nil)
 	check(t, err)
 	return &Side{Copy: c, Name: "the change"}
 }
@@ -88,10 +89,30 @@ func BenchmarkN() {}
 
 func TestABrokenSideIsReportedWithTheUsersPaths(t *testing.T) {
 	t.Parallel()
-	s := sideOf(t, "-- go.mod --\nmodule m\n-- m_test.go --\npackage m\nfunc BenchmarkA( {")
-	err := s.Find(t.Context(), ".", false)
-	if broken, ok := errors.AsType[*Broken](err); !ok || !strings.Contains(broken.Output, " m_test.go:2") {
-		t.Errorf("got %v", err)
+	s := sideOf(t, `-- go.mod --
+module m
+-- m_test.go --
+package m
+func BenchmarkA( {
+-- comment/m_test.go --
+package m
+/*
+func BenchmarkA() {}
+-- clause/m_test.go --
+pack m
+func BenchmarkA() {}
+-- other/m.go --
+not Go, and without benchmarks
+`)
+	check(t, s.Find(t.Context(), "./...", false))
+	for _, p := range s.Packages {
+		check(t, p.Compile(t.Context()))
+		if p.Broken == nil || !strings.Contains(p.Broken.Output, " "+filepath.Join(p.Folder(), "m_test.go:")) {
+			t.Errorf("%s: got %v", p.ImportPath, p.Broken)
+		}
+	}
+	if len(s.Packages) != 3 {
+		t.Errorf("got %d packages", len(s.Packages))
 	}
 	if err := s.Find(t.Context(), "./missing", false); !errors.Is(err, ErrNoModule) {
 		t.Errorf("a missing folder: %v", err)

@@ -2,8 +2,6 @@ package build
 
 import (
 	"bytes"
-	"go/ast"
-	"go/parser"
 	"go/scanner"
 	"go/token"
 	"io/fs"
@@ -12,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/boardbench/boardbench/internal/gate/source"
 	"github.com/boardbench/boardbench/internal/gate/tree"
 	"github.com/boardbench/boardbench/internal/sys/lazy"
 )
@@ -37,30 +36,46 @@ func (f Func) Compiled() string {
 var benchmarkName = lazy.Regexp(`^Benchmark(\P{Ll}|$)`)
 
 func (p *Package) findFuncs(l listed) error {
-	for i, name := range slices.Concat(l.TestGoFiles, l.XTestGoFiles) {
+	// go lists a file that it cannot read the start of as invalid, and perhaps as nothing else.
+	names := slices.Concat(l.TestGoFiles, l.XTestGoFiles)
+	for _, name := range l.InvalidGoFiles {
+		if strings.HasSuffix(name, "_test.go") && !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	for i, name := range names {
 		path := filepath.Join(p.Dir, name)
 		if replacement, ok := p.Toolchain.overlay[path]; ok {
 			path = replacement
 		}
-		source, err := os.ReadFile(path)
+		text, err := os.ReadFile(path)
 		if err != nil {
 			return err
 		}
-		if !bytes.Contains(source, []byte("Benchmark")) {
+		if !bytes.Contains(text, []byte("Benchmark")) {
 			p.FilesWithoutBenchmarks = append(p.FilesWithoutBenchmarks, name)
 			continue
 		}
-		file, err := parser.ParseFile(token.NewFileSet(), path, source, parser.SkipObjectResolution)
-		if err != nil {
-			return err
+		file, err := source.Scan(path, text)
+		if err != nil { // the compiler is to say so, if the file has benchmarks to judge by its lines
+			file.Funcs = funcsByLine(text)
 		}
-		for _, decl := range file.Decls {
-			if f, ok := decl.(*ast.FuncDecl); ok && f.Recv == nil && benchmarkName().MatchString(f.Name.Name) {
-				p.Funcs = append(p.Funcs, Func{Name: f.Name.Name, External: i >= len(l.TestGoFiles)})
+		for _, f := range file.Funcs {
+			if f.Receiver == "" && benchmarkName().MatchString(f.Name) {
+				p.Funcs = append(p.Funcs, Func{Name: f.Name, External: i >= len(l.TestGoFiles)})
 			}
 		}
 	}
 	return nil
+}
+
+var funcLine = lazy.Regexp(`(?m)^func (\w+)\(`)
+
+func funcsByLine(text []byte) (funcs []source.Func) {
+	for _, match := range funcLine().FindAllSubmatch(text, -1) {
+		funcs = append(funcs, source.Func{Name: string(match[1])})
+	}
+	return funcs
 }
 
 // RenameDuplicates renames, in every version of one package, each external
@@ -92,31 +107,31 @@ func RenameDuplicates(versions ...*Package) error {
 
 // addSuffix renames an identifier wherever no package or value qualifies it.
 func addSuffix(path, name string) error {
-	source, err := os.ReadFile(path)
+	code, err := os.ReadFile(path)
 	if err != nil {
 		return err
 	}
 	var tokens scanner.Scanner
-	file := token.NewFileSet().AddFile(path, -1, len(source))
-	tokens.Init(file, source, nil, 0)
+	file := token.NewFileSet().AddFile(path, -1, len(code))
+	tokens.Init(file, code, nil, 0)
 	var renamed []byte
 	done, previous := 0, token.ILLEGAL
 	for previous != token.EOF {
 		at, kind, text := tokens.Scan()
 		if kind == token.IDENT && text == name && previous != token.PERIOD {
 			end := file.Offset(at) + len(name)
-			renamed, done = slices.Concat(renamed, source[done:end], []byte(duplicateSuffix)), end
+			renamed, done = slices.Concat(renamed, code[done:end], []byte(duplicateSuffix)), end
 		}
 		previous = kind
 	}
-	return tree.ReplaceFile(path, append(renamed, source[done:]...))
+	return tree.ReplaceFile(path, append(renamed, code[done:]...))
 }
 
 func mentionsBenchmarks(dir string) (found bool) {
 	_ = filepath.WalkDir(dir, func(path string, _ fs.DirEntry, _ error) error {
 		if strings.HasSuffix(path, "_test.go") {
-			source, _ := os.ReadFile(path)
-			found = bytes.Contains(source, []byte("\nfunc Benchmark"))
+			text, _ := os.ReadFile(path)
+			found = bytes.Contains(text, []byte("\nfunc Benchmark"))
 			if found {
 				return fs.SkipAll
 			}

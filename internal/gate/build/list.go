@@ -19,14 +19,19 @@ type listed struct {
 	Standard                  bool
 	Error                     *struct{ Err string }
 	TestGoFiles, XTestGoFiles []string
+	InvalidGoFiles            []string
 
 	GoFiles, CgoFiles, CFiles, CXXFiles, HFiles, SFiles, SysoFiles []string
 	EmbedPatterns, EmbedFiles                                      []string
 	Module                                                         *struct{ GoMod string }
 }
 
+// listedFields spare go the work of finding the others.
+const listedFields = "ImportPath,Dir,Standard,Error,TestGoFiles,XTestGoFiles,InvalidGoFiles," +
+	"GoFiles,CgoFiles,CFiles,CXXFiles,HFiles,SFiles,SysoFiles,EmbedPatterns,EmbedFiles,Module"
+
 func (t *Toolchain) list(ctx context.Context, args ...string) (packages []listed, err error) {
-	out, err := t.run(ctx, "list", append([]string{"-e", "-json"}, args...)...)
+	out, err := t.run(ctx, "list", append([]string{"-e", "-buildvcs=false", "-json=" + listedFields}, args...)...)
 	for decoder := json.NewDecoder(strings.NewReader(out)); err == nil && decoder.More(); {
 		packages = append(packages, listed{})
 		err = decoder.Decode(&packages[len(packages)-1])
@@ -56,7 +61,8 @@ func (s *Side) Find(ctx context.Context, pattern string, lenient bool) error {
 		err = s.retryWithIgnored(ctx, func() (err error) {
 			packages, err = toolchain.list(ctx, "--", local)
 			for _, p := range packages {
-				if p.Error != nil && !lenient {
+				// A package that exists and is broken matters only if it has benchmarks, and compiling says so.
+				if p.Error != nil && !lenient && len(p.GoFiles)+len(p.CgoFiles)+len(p.TestGoFiles)+len(p.XTestGoFiles)+len(p.InvalidGoFiles) == 0 {
 					return errors.New(p.Error.Err)
 				}
 			}
@@ -132,7 +138,7 @@ func modulesBelow(dir string) (modules []string) {
 		switch {
 		case err != nil || !entry.IsDir() || path == dir:
 			return nil //nolint:nilerr // what cannot be read holds no module of ours
-		case entry.Name() == "testdata" || entry.Name() == "vendor":
+		case entry.Name() == "testdata" || entry.Name() == "vendor" || entry.Name() == ".git":
 			return fs.SkipDir
 		case tree.Exists(filepath.Join(path, "go.mod")):
 			modules = append(modules, path)

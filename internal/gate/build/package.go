@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/boardbench/boardbench/internal/gate/tree"
 	"github.com/boardbench/boardbench/internal/sys/proc"
@@ -23,10 +24,13 @@ type Package struct {
 	FilesWithoutBenchmarks []string
 
 	Compiled bool
-	Binary   string // as go test builds it
-	Link     *Link  // nil if go did not show how it links
+	Broken   *Broken // why it could not be, or nil
+	Binary   string  // as go test builds it
+	Link     *Link   // nil if go did not show how it links
 
 	externalTests []string
+	listing       sync.Mutex // guards builtFrom
+	builtFrom     []listed
 }
 
 // Folder returns p's folder as seen from the root of the repository.
@@ -41,11 +45,20 @@ func (p *Package) Place() proc.Place {
 	return place.With("PATH=" + filepath.Join(p.Toolchain.settings["GOROOT"], "bin") + string(filepath.ListSeparator) + place.Getenv("PATH"))
 }
 
-// Compile builds Binary, and keeps what is needed to link it again.
+// Compile builds Binary, and keeps what is needed to link it again. If the code is at fault, it sets Broken and returns no error.
 func (p *Package) Compile(ctx context.Context) error {
 	if err := p.copyEmbedded(ctx); err != nil {
 		return err
 	}
+	err := p.compile(ctx)
+	if broken, ok := errors.AsType[*Broken](err); ok {
+		p.Broken = broken
+		return nil
+	}
+	return err
+}
+
+func (p *Package) compile(ctx context.Context) error {
 	return p.Side.retryWithIgnored(ctx, func() error {
 		var trace bytes.Buffer
 		t := p.Toolchain
@@ -71,8 +84,32 @@ func (p *Package) testFlags(binary string, more ...string) []string {
 
 // dependencies lists all that p's test binary is built from, but for the standard library.
 func (p *Package) dependencies(ctx context.Context) ([]listed, error) {
+	p.listing.Lock()
+	defer p.listing.Unlock()
+	if p.builtFrom != nil {
+		return p.builtFrom, nil
+	}
 	all, err := p.Toolchain.list(ctx, "-deps", "-test", p.ImportPath)
-	return slices.DeleteFunc(all, func(l listed) bool { return l.Standard || l.Dir == "" }), err
+	all = slices.DeleteFunc(all, func(l listed) bool { return l.Standard || l.Dir == "" })
+	if err == nil && p.Compiled { // before that, ignored files may yet be added
+		p.builtFrom = all
+	}
+	return all, err
+}
+
+// Embedded returns the files that p's test binary embeds from the copy, by the import path of the package that does.
+func (p *Package) Embedded(ctx context.Context) (map[string][]string, error) {
+	packages, err := p.dependencies(ctx)
+	files := map[string][]string{}
+	for _, l := range packages {
+		importPath, _, _ := strings.Cut(l.ImportPath, " ")
+		for _, name := range l.EmbedFiles {
+			if file, ours := tree.Below(p.Side.Root, filepath.Join(l.Dir, name)); ours {
+				files[importPath] = append(files[importPath], file)
+			}
+		}
+	}
+	return files, err
 }
 
 // copyEmbedded copies the large ignored files that p embeds, as go builds without them and reports nothing.

@@ -20,7 +20,8 @@ import (
 // A Toolchain is the go command as one module of a side gets it.
 type Toolchain struct {
 	Version string
-	NoProbe error // why binaries lack the probe, or nil if they have it
+	Named   string // in the toolchain line of go.work or go.mod, if there is one
+	NoProbe error  // why binaries lack the probe, or nil if they have it
 
 	place    proc.Place
 	command  string
@@ -31,6 +32,11 @@ type Toolchain struct {
 
 // HasProbe reports whether binaries have the probe.
 func (t *Toolchain) HasProbe() bool { return t.NoProbe == nil }
+
+// IsLocalOnly reports whether go is kept from switching to the toolchain that a module asks for.
+func (t *Toolchain) IsLocalOnly() bool { return t.settings["GOTOOLCHAIN"] == "local" }
+
+var toolchainLine = lazy.Regexp(`(?m)^\s*toolchain\s+(go\S+)`)
 
 func (t *Toolchain) isDownloaded(dir string) bool {
 	return tree.Contains(t.settings["GOMODCACHE"], dir)
@@ -58,6 +64,12 @@ func (s *Side) toolchainIn(ctx context.Context, dir string) (*Toolchain, error) 
 		return nil, fmt.Errorf("cannot read go env: %w", err)
 	}
 	t.Version = t.settings["GOVERSION"]
+	for _, path := range []string{t.settings["GOMOD"], t.settings["GOWORK"]} {
+		text, _ := os.ReadFile(path) // go has read it, if there is one
+		if match := toolchainLine().FindSubmatch(text); match != nil {
+			t.Named = string(match[1])
+		}
+	}
 	if s.Tags != "" {
 		t.flags = append(t.flags, "-tags="+s.Tags)
 	}

@@ -15,6 +15,7 @@ import (
 
 	"github.com/boardbench/boardbench/internal/gate/judge"
 	"github.com/boardbench/boardbench/internal/gate/measure"
+	"github.com/boardbench/boardbench/internal/gate/side"
 	"github.com/boardbench/boardbench/internal/gate/tree"
 	"github.com/boardbench/boardbench/internal/gate/verdict"
 )
@@ -31,9 +32,10 @@ func Run(ctx context.Context, o Options) (result *verdict.Comparison, err error)
 		if err != nil {
 			return err
 		}
-		if err := m.accept(ctx, measured.Rows); err != nil {
+		if err := m.accept(ctx, measured.Comparison); err != nil {
 			return err
 		}
+		measured.setBackupsAside()
 		// Minutes of sampling should not be lost to a folder that cannot be written.
 		if err := measured.save(s.Out, len(s.Procs) <= 1); err != nil {
 			measured.Warn(fmt.Sprintf("The raw samples are not saved: %v.", err))
@@ -81,11 +83,16 @@ func (s *Session) copyBoth(ctx context.Context) (old, current *Version, err erro
 	if newCommit != tree.WorkingTree {
 		name = "the new revision"
 	}
-	if current, err = s.Copy(ctx, newCommit, name, s.NewEnv); err != nil || s.Pair != nil {
-		return current, current, err
+	var other errgroup.Group
+	if s.Pair == nil {
+		other.Go(func() (err error) {
+			old, err = s.Copy(ctx, oldCommit, "the base", side.Old, s.OldEnv)
+			return err
+		})
 	}
-	old, err = s.Copy(ctx, oldCommit, "the base", s.OldEnv)
-	return old, current, err
+	current, err = s.Copy(ctx, newCommit, name, side.New, s.NewEnv)
+	err = cmp.Or(err, other.Wait())
+	return cmp.Or(old, current), current, err
 }
 
 func (s *Session) commits(ctx context.Context) (old, current string, err error) {
@@ -130,26 +137,4 @@ func (s *Session) describe(ctx context.Context, v *Version) string {
 		name += " with " + strings.Join(v.env, " ")
 	}
 	return name
-}
-
-// AcceptTrailer is the trailer by which a commit names rows that it makes worse on purpose.
-const AcceptTrailer = "Accept-Regression"
-
-func (m *Match) accept(ctx context.Context, rows []verdict.Row) error {
-	s := m.session
-	if m.old.Commit == tree.WorkingTree || s.Pair != nil {
-		return nil
-	}
-	trailers, err := s.Repo.Trailers(ctx, m.old.Commit, cmp.Or(m.current.Commit, "HEAD"), AcceptTrailer)
-	for _, trailer := range trailers {
-		for name := range strings.FieldsSeq(trailer.Text) {
-			name = strings.TrimPrefix(strings.TrimSuffix(name, ","), "Benchmark")
-			for i, row := range rows {
-				if row.Name == name || strings.HasPrefix(row.Name, name+"/") {
-					rows[i].Accepted = trailer.Hash[:12]
-				}
-			}
-		}
-	}
-	return err
 }

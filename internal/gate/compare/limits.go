@@ -37,6 +37,10 @@ func (m *Match) warnOfLimits(ctx context.Context) error {
 	m.warnOf("Both sides are built from the same %s, which git does not track here, so a change in that cannot be seen.", unversioned)
 	m.warnOf("Left out of both copies, as no benchmark was seen to read them whole and they are large ("+tree.Limits+"): %s.", m.current.LeftOut())
 	m.warnOf("Left out, as these submodules have not been fetched: %s.", slices.Concat(m.old.Absent, m.current.Absent))
+	if m.session.source.NotFetched() {
+		m.Header.Warn("Left out, as this partial clone has not fetched them: the files outside the sparse checkout.")
+	}
+	m.warnOfExclusions()
 	if slices.Equal(m.session.Packages, []string{"./..."}) {
 		if patterns := m.current.OtherModules(); len(patterns) > 0 {
 			m.Header.Warn(fmt.Sprintf("Nested modules have benchmarks that were not run. To run them too, give --pkg ./...,%s", strings.Join(patterns, ",")))
@@ -53,9 +57,26 @@ func (m *Match) warnOfLimits(ctx context.Context) error {
 	return nil
 }
 
+func (m *Match) warnOfExclusions() {
+	var excluded, unused []string
+	for _, pattern := range m.session.Exclude {
+		before := len(excluded)
+		for _, p := range slices.Concat(m.old.Packages, m.current.Packages) {
+			if excludes(pattern, p) {
+				excluded = append(excluded, p.ImportPath)
+			}
+		}
+		if len(excluded) == before {
+			unused = append(unused, pattern)
+		}
+	}
+	m.warnOf("Left out by --exclude: %s.", excluded)
+	m.warnOf("No package with benchmarks matches --exclude %s.", unused)
+}
+
 func (m *Match) warnOfRow(r plan.Row) {
 	for _, b := range r.Sides {
-		if err := cmp.Or(m.Planner.NoPin, b.Package.Toolchain.NoProbe); err != nil {
+		if err := cmp.Or(m.Planner.NoClock, b.Package.Toolchain.NoProbe); err != nil {
 			m.Header.Warn(fmt.Sprintf("The sides were sampled in turn by the wall clock, which is noisier. With %s they cannot share a CPU and its clock: %v.", b.Package.Toolchain.Version, err))
 		}
 	}

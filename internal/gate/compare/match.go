@@ -2,6 +2,7 @@ package compare
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -27,6 +28,7 @@ type Match struct {
 	session      *Session
 	old, current *Version
 	packages     []packagePair
+	all          []verdict.ID // the rows of every shard
 }
 
 // A packagePair is a package on both sides. Either may be nil.
@@ -39,11 +41,11 @@ type packagePair struct {
 func (s *Session) Match(ctx context.Context, old, current *Version) (*Match, error) {
 	m := &Match{session: s, old: old, current: current, Header: verdict.Comparison{
 		Method: verdict.Paired, Old: s.describe(ctx, old), New: s.describe(ctx, current),
-		Threshold: s.Threshold, Gates: s.Gates, Shard: s.Shard, Quick: s.Quick, Units: map[string]benchfile.Unit{},
+		Threshold: s.Threshold, Overrides: s.Overrides, Gates: s.Gates, Quick: s.Quick, Units: map[string]benchfile.Unit{},
 	}}
 	m.Planner = &plan.Planner{
 		Runner: &runner.Local{Bench: s.bench, Flags: s.Flags, Timeout: s.Timeout, UsersDir: s.Repo.Root, Copies: [2]*tree.Copy{old.Copy, current.Copy}},
-		CPUs:   s.cpus, Length: runner.Length{N: s.Iterations, Time: s.Benchtime}, Gates: s.Gates, NoPin: runner.CanPin(), Progress: s.Report,
+		CPUs:   s.cpus, Length: runner.Length{N: s.Iterations, Time: s.Benchtime}, Gates: s.Gates, NoClock: s.noClock, Progress: s.Report,
 	}
 	if err := m.pairPackages(ctx); err != nil {
 		return nil, err
@@ -59,7 +61,9 @@ func (s *Session) Match(ctx context.Context, old, current *Version) (*Match, err
 	if err != nil {
 		return nil, err
 	}
-	if !slices.ContainsFunc(rows, func(r plan.Row) bool { return r.Sides[side.New].Package != nil }) {
+	if !slices.ContainsFunc(rows, func(r plan.Row) bool {
+		return r.Sides[side.New].Package != nil || r.Status == plan.Failed || r.Status == plan.NotCompared
+	}) {
 		return nil, s.nothingMatched(current)
 	}
 	if p := s.Pair; p != nil {
@@ -71,8 +75,42 @@ func (s *Session) Match(ctx context.Context, old, current *Version) (*Match, err
 	for _, line := range units {
 		benchfile.AddUnit(m.Header.Units, line)
 	}
-	m.takeShard(rows)
-	return m, nil
+	m.markUnusedToolchains(rows)
+	m.setPlans(rows)
+	return m, checkGates(s.Gates, rows)
+}
+
+// checkGates refuses a unit that no row has, before any time goes into sampling.
+func checkGates(units []string, rows []plan.Row) error {
+	for _, unit := range units {
+		mayReport := func(r plan.Row) bool {
+			_, old := r.Sides[side.Old].First.Values[unit]
+			_, current := r.Sides[side.New].First.Values[unit]
+			return old || current
+		}
+		if !slices.ContainsFunc(rows, mayReport) {
+			var failure error
+			if i := slices.IndexFunc(rows, func(r plan.Row) bool { return r.Failure != nil }); i >= 0 {
+				failure = errors.New(rows[i].Failure.String())
+			}
+			return errors.Join(fmt.Errorf("no row reports the gated unit %s", unit), failure)
+		}
+	}
+	return nil
+}
+
+func (m *Match) setPlans(rows []plan.Row) {
+	m.Plans = rows
+	for _, r := range rows {
+		m.all = append(m.all, r.ID)
+		if r.Status == plan.Touched {
+			m.Header.Family++
+		}
+	}
+	if s := m.session.Shard; s != nil {
+		m.Header.Shard, m.Header.Roster = new(*s), slices.SortedFunc(slices.Values(m.all), verdict.ID.Compare)
+		m.Plans, m.Header.Shard.View = takeShard(rows, *s)
+	}
 }
 
 // pairPackages matches by import path or else by folder, as a module may be moved or renamed.
@@ -122,7 +160,8 @@ func (m *Match) findChanges(ctx context.Context) {
 	}
 	files := m.old.contents.Differences(m.current.contents)
 	_ = m.session.cpus.Each(ctx, len(m.packages), func(i, _ int) error {
-		if pair := &m.packages[i]; m.session.selects(pair.sides[side.Old]) && m.session.selects(pair.sides[side.New]) {
+		pair := &m.packages[i]
+		if !slices.ContainsFunc(pair.sides[:], func(p *build.Package) bool { return p == nil || !p.Compiled }) {
 			pair.change = reach.Between(ctx, pair.sides[side.Old], pair.sides[side.New], files)
 		}
 		return nil
@@ -135,7 +174,13 @@ func (m *Match) toPlan() (packages []plan.Package) {
 	for _, pair := range m.packages {
 		p := plan.Package{Sides: pair.sides, Funcs: [2][]build.Func{s.selected(pair.sides[side.Old]), s.selected(pair.sides[side.New])}}
 		p.Whole = func(f build.Func) bool { return s.bench.Matches(f.Name) && !skips }
-		if !s.All && pair.change != nil && pair.change.Everywhere == nil {
+		switch {
+		case !slices.Equal(m.old.env, m.current.env):
+			p.TouchedBy = "the environment"
+		case pair.change == nil || s.All:
+		case pair.change.Everywhere != nil:
+			p.TouchedBy = "what all rows depend on: " + pair.change.Everywhere.Error()
+		default:
 			p.Change = pair.change
 		}
 		if len(s.Procs) == 0 {
@@ -150,24 +195,6 @@ func (m *Match) toPlan() (packages []plan.Package) {
 		}
 	}
 	return packages
-}
-
-// takeShard deals the rows out in the order of their names, which every shard
-// agrees on, and the rows to be sampled apart from the others.
-func (m *Match) takeShard(rows []plan.Row) {
-	shard := m.Header.Shard
-	mine := map[verdict.ID]bool{}
-	dealt := map[bool]int{}
-	for _, r := range slices.SortedFunc(slices.Values(rows), func(a, b plan.Row) int { return a.Compare(b.ID) }) {
-		sampled := r.Status == plan.Touched
-		mine[r.ID] = shard == nil || dealt[sampled]%shard.Count == shard.Index-1
-		dealt[sampled]++
-		if shard != nil {
-			m.Header.Roster = append(m.Header.Roster, r.ID)
-		}
-	}
-	m.Header.Family = dealt[true]
-	m.Plans = slices.DeleteFunc(rows, func(r plan.Row) bool { return !mine[r.ID] })
 }
 
 // Measured is a judged comparison, and for each of its rows the plan that it was sampled by.

@@ -2,8 +2,6 @@ package compare
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -41,14 +39,20 @@ func (s *Session) copyBenchmarks(ctx context.Context, old, current *Version) (er
 				return err
 			}
 		}
-		err := s.Compile(ctx, old)
-		broken, ok := errors.AsType[*build.Broken](err)
-		if !ok {
+		if err := s.Compile(ctx, old); err != nil {
 			return err
 		}
-		at := slices.IndexFunc(spare, func(file string) bool { return strings.Contains(broken.Output, filepath.Base(file)+":") })
+		broken := slices.DeleteFunc(slices.Clone(old.Packages), func(p *build.Package) bool { return p.Broken == nil })
+		at := slices.IndexFunc(spare, func(file string) bool {
+			return slices.ContainsFunc(broken, func(p *build.Package) bool {
+				return p.Folder() == filepath.Dir(file) && strings.Contains(p.Broken.Output, filepath.Base(file)+":")
+			})
+		})
 		if at < 0 {
-			return fmt.Errorf("with the new side's test files, %w", err)
+			for _, p := range broken {
+				p.Broken.Side = "with the new side's test files, " + p.Broken.Side
+			}
+			return nil
 		}
 		if err := os.Remove(filepath.Join(old.Root, spare[at])); err != nil {
 			return err

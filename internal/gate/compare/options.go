@@ -6,6 +6,12 @@ import (
 	"github.com/boardbench/boardbench/internal/gate/verdict"
 )
 
+// The defaults of Options.
+const (
+	DefaultThreshold = 0.02
+	DefaultBenchtime = 10 * time.Millisecond
+)
+
 // Options say what to compare and for how long.
 type Options struct {
 	Dir string // in the repository; Packages are relative to it
@@ -19,7 +25,9 @@ type Options struct {
 	NewBenchmarks  bool     // the new side's test files go on both sides
 
 	Packages []string // patterns
+	Exclude  []string // patterns of packages to leave out
 	Bench    string   // as for go test -bench
+	Skip     string   // as for go test -skip
 	Tags     string
 	Procs    []int    // as for go test -cpu
 	Flags    []string // for the test binary
@@ -28,6 +36,7 @@ type Options struct {
 	Shard    *verdict.Shard
 
 	Threshold  float64
+	Overrides  []verdict.Override
 	Gates      []string
 	Benchtime  time.Duration // of one sample
 	Iterations int           // in one sample, in place of Benchtime; or 0

@@ -16,8 +16,12 @@ import (
 func (p Pair) match(rows []plan.Row) (paired []plan.Row, err error) {
 	index := map[verdict.ID]int{}
 	var values []string
+	var failed []plan.Row
 	for _, r := range rows {
 		b := r.Sides[side.New]
+		if r.Status == plan.Failed {
+			failed = append(failed, r)
+		}
 		for part := range strings.SplitSeq(b.Name, "/") {
 			value, hasKey := strings.CutPrefix(part, p.Key+"=")
 			if hasKey && !slices.Contains(values, value) {
@@ -42,9 +46,11 @@ func (p Pair) match(rows []plan.Row) (paired []plan.Row, err error) {
 		}
 	}
 	for _, wanted := range []string{p.Old, p.New} {
-		if len(values) == 0 {
+		switch {
+		case len(failed) > 0: // they may be the ones that are asked for
+		case len(values) == 0:
 			return nil, fmt.Errorf("nothing matched: no benchmark has a part /%s=… in its name", p.Key)
-		} else if !slices.Contains(values, wanted) {
+		case !slices.Contains(values, wanted):
 			return nil, fmt.Errorf("nothing matched: no benchmark has %s=%s: choose from %s", p.Key, wanted, strings.Join(values, ", "))
 		}
 	}
@@ -55,5 +61,5 @@ func (p Pair) match(rows []plan.Row) (paired []plan.Row, err error) {
 			r.Status, r.Note = plan.NotCompared, fmt.Sprintf("it has no %s=%s", p.Key, lacking)
 		}
 	}
-	return paired, nil
+	return append(paired, failed...), nil
 }

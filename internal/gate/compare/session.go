@@ -15,7 +15,6 @@ import (
 	"github.com/boardbench/boardbench/internal/gate/git"
 	"github.com/boardbench/boardbench/internal/gate/runner"
 	"github.com/boardbench/boardbench/internal/gate/tree"
-	"github.com/boardbench/boardbench/internal/sys/proc"
 )
 
 // A Session builds and compares versions of one repository, within one budget.
@@ -27,10 +26,10 @@ type Session struct {
 	Stage    string // of a longer job, to be shown with the progress
 
 	bench   benchfile.Pattern
-	scratch proc.Scratch
+	skip    benchfile.Pattern
 	source  *tree.Source
 	cpus    runner.CPUs
-	copies  int
+	noClock error
 	showing sync.Mutex // guards Progress, as several goroutines report
 }
 
@@ -38,30 +37,38 @@ type Session struct {
 func Within(ctx context.Context, o Options, work func(context.Context, *Session) error) (err error) {
 	const century = 100 * 365 * 24 * time.Hour // sums of durations must not overflow
 	o.Budget = min(o.Budget, century)
-	s := &Session{Options: o, Began: time.Now(), Deadline: time.Now().Add(o.Budget), cpus: runner.AllCPUs()}
+	s := &Session{Options: o, Began: time.Now(), Deadline: time.Now().Add(o.Budget), cpus: runner.AllCPUs(), noClock: runner.CheckCPUClock()}
 	if s.bench, err = benchfile.ParsePattern(o.Bench); err != nil {
 		return err
 	}
-	if s.scratch, err = proc.NewScratch(); err != nil {
-		return err
+	if o.Skip != "" {
+		if s.skip, err = benchfile.ParsePattern(o.Skip); err != nil {
+			return err
+		}
 	}
-	defer func() { err = errors.Join(err, s.scratch.Remove()) }()
 
 	// Sampling ends within the budget. This is for what cannot be cut short.
 	overrun := fmt.Errorf("the budget of %v ran out", o.Budget)
 	ctx, cancel := context.WithDeadlineCause(ctx, s.Deadline.Add(o.Budget/20), overrun)
 	defer cancel()
-	if s.Repo, err = git.Open(ctx, o.Dir); err == nil {
-		if s.source, err = tree.NewSource(ctx, s.Repo, s.scratch); err == nil {
-			err = work(ctx, s)
-		}
-	}
+	err = s.run(ctx, work)
 	if cause := context.Cause(ctx); err != nil && errors.Is(cause, overrun) {
 		return fmt.Errorf("%w before every benchmark had been built and tried once: give --budget %v or more, or narrow --pkg and --bench", cause, 4*o.Budget)
 	} else if err != nil && cause != nil {
 		return cause
 	}
 	return err
+}
+
+func (s *Session) run(ctx context.Context, work func(context.Context, *Session) error) (err error) {
+	if s.Repo, err = git.Open(ctx, s.Dir); err != nil {
+		return err
+	}
+	if s.source, err = tree.NewSource(ctx, s.Repo); err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, s.source.Close()) }()
+	return work(ctx, s)
 }
 
 // Report shows what is being done.
@@ -84,10 +91,9 @@ type Version struct {
 	contents tree.Contents
 }
 
-// Copy copies commit, which messages are to call name.
-func (s *Session) Copy(ctx context.Context, commit, name string, env []string) (*Version, error) {
-	s.copies++
-	c, err := s.source.Copy(ctx, commit, fmt.Sprintf("copy%04d", s.copies), env)
+// Copy copies commit, which messages are to call name, to the folder with a number that is free.
+func (s *Session) Copy(ctx context.Context, commit, name string, slot int, env []string) (*Version, error) {
+	c, err := s.source.Copy(ctx, commit, slot, env)
 	if err != nil {
 		return nil, fmt.Errorf("cannot copy %s: %w", name, err)
 	}
@@ -108,22 +114,12 @@ func (s *Session) Find(ctx context.Context, v *Version, lenient bool) error {
 	return nil
 }
 
-// selected returns the functions of p, which may be nil, that --bench selects some of.
-func (s *Session) selected(p *build.Package) []build.Func {
-	if p == nil {
-		return nil
-	}
-	return slices.DeleteFunc(slices.Clone(p.Funcs), func(f build.Func) bool { return s.bench.Within(f.Name, f.Name) == "" })
-}
-
-func (s *Session) selects(p *build.Package) bool { return len(s.selected(p)) > 0 }
-
-// Compile builds the test binaries of versions that are not built yet. If several fail, the first one's error counts.
+// Compile builds the test binaries of versions that have not been tried yet. One that does not build is marked as broken.
 func (s *Session) Compile(ctx context.Context, versions ...*Version) error {
 	var packages []*build.Package
 	for _, v := range versions {
 		for _, p := range v.Packages {
-			if s.selects(p) && !p.Compiled && !slices.Contains(packages, p) {
+			if s.selects(p) && !p.Compiled && p.Broken == nil && !slices.Contains(packages, p) {
 				packages = append(packages, p)
 			}
 		}
@@ -140,7 +136,11 @@ func (s *Session) Compile(ctx context.Context, versions ...*Version) error {
 var ErrNothingMatched = errors.New("nothing matched")
 
 func (s *Session) nothingMatched(v *Version) error {
-	return fmt.Errorf("%w: %s has no benchmark for --bench %q in %s%s", ErrNothingMatched, v.Name, s.Bench, strings.Join(s.Packages, " "), hintAtModules(v))
+	where := strings.Join(s.Packages, " ")
+	if s.Skip != "" || len(s.Exclude) > 0 {
+		where += " that --skip and --exclude leave"
+	}
+	return fmt.Errorf("%w: %s has no benchmark for --bench %q in %s%s", ErrNothingMatched, v.Name, s.Bench, where, hintAtModules(v))
 }
 
 func hintAtModules(v *Version) string {

@@ -42,6 +42,7 @@ type Call struct {
 	Hits                bool          // the changed function
 	Writes, Parallel    bool
 	Fails, Skips        bool
+	Absent              bool // this side does not have it
 }
 
 // Ops sets the work to N times what an op takes on this side.
@@ -127,11 +128,12 @@ func (f *Fake) Run(ctx context.Context, job runner.Job) (report runner.Report, e
 		defer f.mu.Unlock()
 		f.running, report.Elapsed = f.running-1, time.Since(began)
 	}()
-	report.Watched = job.Probe.Mode == probe.Watch
+	report.Watched, report.Skips = job.Probe.Mode == probe.Watch, map[string]string{}
 	err = sleep(ctx, time.Millisecond)
 	for _, b := range f.benchmarks {
 		b.Name = "Benchmark" + strings.ReplaceAll(b.Name, "#", process)
 		selected := slices.Contains(job.Names, b.Name) || slices.Contains(job.Names, runner.Function(b.Name))
+		selected = selected && !slices.Contains(job.Omit, b.Name)
 		for i := 0; selected && i < max(job.Count, 1) && err == nil; i++ {
 			err = f.runBenchmark(ctx, job, b, state, &report)
 		}
@@ -142,7 +144,7 @@ func (f *Fake) Run(ctx context.Context, job runner.Job) (report runner.Report, e
 // runBenchmark raises N as go test does.
 func (f *Fake) runBenchmark(ctx context.Context, job runner.Job, b Benchmark, state map[string]int, report *runner.Report) error {
 	began := time.Now()
-	failure := &runner.Failure{Benchmark: b.Name, Side: job.Package.Side.Name}
+	failure := &runner.Failure{Benchmark: b.Name, Side: job.Package.Side.Name, Length: job.Length, Message: "it went wrong"}
 	limited, cancel := context.WithTimeout(ctx, cmp.Or(job.Timeout, time.Minute))
 	defer cancel()
 	for n := cmp.Or(job.Probe.N, job.Length.N, 1); ; {
@@ -158,12 +160,15 @@ func (f *Fake) runBenchmark(ctx context.Context, job runner.Job, b Benchmark, st
 		report.Activities = append(report.Activities, activity)
 		queued := time.Duration(float64(c.Work) * f.Busy / (1 - f.Busy))
 		took, timed := c.Work+queued+c.Wait+c.Untimed, c.Work+queued+c.Wait+1
-		if c.Paired {
+		if c.Paired || job.Probe.Mode == probe.Sliced {
 			took, timed, noise = took+c.Work, c.Work+1, noise/10
 		}
 		failure.Hung = sleep(limited, took) != nil
+		if c.Skips && slices.Contains(job.Flags, runner.Verbose) {
+			report.Skips[b.Name] = "not today"
+		}
 		switch {
-		case ctx.Err() != nil || c.Skips:
+		case ctx.Err() != nil || c.Skips || c.Absent:
 			return context.Cause(ctx)
 		case c.Fails || failure.Hung:
 			return failure
@@ -173,7 +178,7 @@ func (f *Fake) runBenchmark(ctx context.Context, job runner.Job, b Benchmark, st
 		}
 		values := map[string]float64{"ns/op": float64(timed) / float64(n) * math.Exp(noise), "B/op": c.Bytes, probe.Waiting: float64(c.Wait) / float64(timed)}
 		if report.Watched {
-			values[probe.Queued] = float64(queued) / float64(timed)
+			values[probe.Queued], values[probe.Busy] = float64(queued)/float64(timed), float64(c.Work+queued)/float64(timed)
 		}
 		if c.Parallel {
 			values[probe.Parallel] = 1

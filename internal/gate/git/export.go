@@ -5,6 +5,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -26,27 +27,21 @@ func (r Repo) Export(ctx context.Context, commit, dir string) (absent []string, 
 		fields := strings.Fields(about) // mode, type, object
 		entries = append(entries, entry{fields[0], fields[2], name})
 	}
+	if r.isPartial(ctx) {
+		if entries, err = r.withinCheckout(ctx, entries); err != nil {
+			return nil, err
+		}
+	}
 	return r.write(ctx, entries, commit, dir)
 }
 
-// write goes through an index of its own, as git archive would obey export-ignore.
 func (r Repo) write(ctx context.Context, entries []entry, commit, dir string) (absent []string, err error) {
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return nil, err
 	}
-	var info strings.Builder
-	for _, e := range entries {
-		info.WriteString(e.mode + " " + e.object + "\t" + e.path + "\x00")
+	if err := r.checkOut(ctx, entries, dir); err != nil {
+		return nil, err
 	}
-	index := dir + ".boardbench-index"
-	defer os.Remove(index)
-	private := r.with("GIT_INDEX_FILE=" + index)
-	for _, args := range [][]string{{"update-index", "-z", "--index-info"}, {"checkout-index", "--all", "--prefix=" + filepath.ToSlash(dir) + "/"}} {
-		if _, err := private.feed(ctx, info.String(), append([]string{"-c", "core.sparseCheckout=false"}, args...)...); err != nil {
-			return nil, err
-		}
-	}
-
 	for _, e := range entries {
 		if e.mode != submoduleMode {
 			continue
@@ -66,6 +61,37 @@ func (r Repo) write(ctx context.Context, entries []entry, commit, dir string) (a
 		}
 	}
 	return absent, nil
+}
+
+// checkOut goes through an index of its own, as git archive would obey export-ignore.
+func (r Repo) checkOut(ctx context.Context, entries []entry, dir string) error {
+	var info strings.Builder
+	for _, e := range entries {
+		info.WriteString(e.mode + " " + e.object + "\t" + e.path + "\x00")
+	}
+	index, objects := dir+".boardbench-index", dir+".boardbench-objects"
+	defer os.Remove(index)
+	defer os.RemoveAll(objects)
+	private := r.with("GIT_INDEX_FILE=" + index)
+	private.options = []string{"-c", "core.sparseCheckout=false"}
+	if r.isPartial(ctx) {
+		var err error
+		if private, err = private.fetchMissing(ctx, entries, objects); err != nil {
+			return err
+		}
+	}
+	if _, err := private.feed(ctx, info.String(), "update-index", "-z", "--index-info"); err != nil {
+		return err
+	}
+	checkOut := []string{"checkout-index", "--force", "--prefix=" + filepath.ToSlash(dir) + "/"}
+	if _, err := private.git(ctx, slices.Concat(withoutLFS, checkOut, []string{"--all"})...); err != nil {
+		return err
+	}
+	large, err := private.downloadedLFSFiles(ctx)
+	if len(large) > 0 {
+		_, err = private.feed(ctx, strings.Join(large, "\x00"), append(checkOut, "-z", "--stdin")...)
+	}
+	return err
 }
 
 // submoduleWith finds the repository that has a submodule's commit. One that

@@ -1,6 +1,7 @@
 package git
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -57,9 +58,7 @@ func TestAShallowHeadIsNoBaseUntilItIsEdited(t *testing.T) {
 }
 
 func TestLog(t *testing.T) {
-	r := open(t, `git tag start; git commit -q --allow-empty -m one -m 'Key: a
-Key: b
-Other: c'; git commit -q --allow-empty -m two`, ".")
+	r := open(t, `git tag start; git commit -q --allow-empty -m one -m more; git commit -q --allow-empty -m two`, ".")
 	texts := func(commits []Commit, err error) (texts []string) {
 		check(t, err)
 		for _, c := range commits {
@@ -70,8 +69,70 @@ Other: c'; git commit -q --allow-empty -m two`, ".")
 	if got := texts(r.FirstParents(t.Context(), "start", "HEAD")); !slices.Equal(got, []string{"one", "two"}) {
 		t.Errorf("subjects: %q", got)
 	}
-	if got := texts(r.Trailers(t.Context(), "start", "HEAD", "Key")); !slices.Equal(got, []string{"a", "b"}) {
-		t.Errorf("trailers: %q", got)
+}
+
+func trailers(t *testing.T, r Repo, from string) (values []string) {
+	t.Helper()
+	found, err := r.Trailers(t.Context(), from, "HEAD", "Key")
+	check(t, err)
+	for _, trailer := range found {
+		values = append(values, fmt.Sprint(trailer.Value, " ", trailer.InDoubt))
+	}
+	slices.Sort(values)
+	return values
+}
+
+func TestTrailersOutliveASquash(t *testing.T) {
+	r := open(t, `git tag start; git checkout -qb topic; echo >a; git add a; git commit -qm one -m 'key: a
+  folded
+Other: c'; git commit -q --allow-empty -m two -m 'Key: b' -m 'Not a Key: d'
+		git checkout -q main; git merge -q --squash topic; git commit -q --no-edit`, ".")
+	if got := trailers(t, r, "start"); !slices.Equal(got, []string{"a folded false", "b false"}) {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestAShallowCloneDoubtsATrailerThatTheBaseMayHave(t *testing.T) {
+	r := open(t, `export GIT_COMMITTER_DATE='2020-01-01T00:00:00Z'
+		git commit -q --allow-empty -m old -m 'Key: of main'; git branch topic
+		for i in 1 2 3 4 5; do git commit -q --allow-empty -m $i; done
+		git checkout -q topic; echo >a; commit; git merge -q -m merge main; git commit -q --allow-empty -m new -m 'Key: of topic'
+		git clone -q --depth 4 --branch topic "file://$PWD" clone`, "clone")
+	if got := trailers(t, r, "HEAD~1^2"); !slices.Equal(got, []string{"of main true", "of topic false"}) {
+		t.Errorf("got %q", got)
+	}
+}
+
+func exported(t *testing.T, r Repo, commit string) string {
+	t.Helper()
+	dir := filepath.Join(t.TempDir(), "copy")
+	_, err := r.Export(t.Context(), commit, dir)
+	check(t, err)
+	return strings.Join(strings.Fields(testenv.Shell(t, dir, "grep -r . * | LC_ALL=C sort")), " ")
+}
+
+func TestAPartialCloneFetchesOnceAndOnlyWhatIsCheckedOut(t *testing.T) {
+	r := open(t, `mkdir far; for text in old new; do for file in sub/a sub/b far/c far/$text; do echo $text $file >$file; done; commit; done
+		git rm -q far/old; commit; git config uploadpack.allowFilter true
+		git clone -q --filter=blob:none --sparse "file://$PWD" clone; cd clone; git sparse-checkout set sub
+		git config remote.origin.uploadpack "echo >>'$PWD/../fetches'; git-upload-pack"`, "clone")
+	t.Setenv("GIT_NO_LAZY_FETCH", "0")
+	unchanged := testenv.Snapshot(r.Root)
+	if got := exported(t, r, "HEAD~2"); got != "sub/a:old sub/a sub/b:old sub/b sub/file:first" {
+		t.Errorf("got %s", got)
+	}
+	check(t, unchanged())
+	if l, err := r.List(t.Context()); err != nil || !l.NotFetched || len(l.sparse) > 0 || testenv.Read(t, filepath.Join(r.Root, "..", "fetches")) != "\n" {
+		t.Errorf("got %+v, %v", l, err)
+	}
+}
+
+func TestLFSFilesAreDownloadedOnlyIfTheWorkingTreeHasThem(t *testing.T) {
+	const pointer = "version https://git-lfs.github.com/spec/v1"
+	r := open(t, `for name in had lacked also-lacked gone; do echo `+pointer+` >$name.bin; done; echo '*.bin filter=lfs' >.gitattributes; commit
+		git config filter.lfs.smudge 'echo content'; git config filter.lfs.required true; echo content >had.bin; rm gone.bin`, ".")
+	if got := strings.ReplaceAll(exported(t, r, "HEAD"), pointer, "pointer"); got != "also-lacked.bin:pointer gone.bin:pointer had.bin:content lacked.bin:pointer sub/file:first" {
+		t.Errorf("got %s", got)
 	}
 }
 

@@ -18,7 +18,8 @@ type Repo struct {
 	Root   string // with links resolved
 	Prefix string // the folder that it was opened from, relative to Root
 
-	env []string // leads git to a repository that it would not find from Root
+	env     []string // leads git to a repository that it would not find from Root
+	options []string // for every command
 }
 
 // Open returns the repository that holds dir.
@@ -76,7 +77,7 @@ func (r Repo) git(ctx context.Context, args ...string) (string, error) {
 func (r Repo) feed(ctx context.Context, input string, args ...string) (string, error) {
 	// Each of these would have git write to the repository.
 	quiet := []string{"--no-optional-locks", "-c", "core.splitIndex=false", "-c", "core.fsmonitor=false", "-c", "core.hooksPath=" + os.DevNull}
-	cmd := proc.Place{Dir: r.Root, Env: Environ()}.With(r.env...).Command(ctx, "git", append(quiet, args...)...)
+	cmd := proc.Place{Dir: r.Root, Env: Environ()}.With(r.env...).Command(ctx, "git", slices.Concat(quiet, r.options, args)...)
 	cmd.Stdin = strings.NewReader(input)
 	out, err := proc.Output(cmd)
 	return strings.TrimRight(out, "\r\n"), err

@@ -82,17 +82,6 @@ func (r Repo) ErrBaseIsHead(ctx context.Context, name string) error {
 // A Commit is a commit's name and what its message says.
 type Commit struct{ Hash, Text string }
 
-// Trailers returns, as the Text of its commit, each value of a trailer in the commits that to has and from lacks.
-func (r Repo) Trailers(ctx context.Context, from, to, key string) (values []Commit, err error) {
-	commits, err := r.log(ctx, "%(trailers:key="+key+",valueonly,unfold)", from+".."+to)
-	for _, commit := range commits {
-		for value := range strings.Lines(commit.Text) {
-			values = append(values, Commit{commit.Hash, strings.TrimSpace(value)})
-		}
-	}
-	return values, err
-}
-
 // FirstParents returns the commits after from up to to, oldest first, with their subjects as Text.
 func (r Repo) FirstParents(ctx context.Context, from, to string) ([]Commit, error) {
 	return r.log(ctx, "%s", "--first-parent", "--reverse", from+".."+to)

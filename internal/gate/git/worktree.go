@@ -15,6 +15,8 @@ type Listing struct {
 	Files   []string // tracked or not; some may have been deleted
 	Ignored []string // an ignored folder stands for all that is in it
 	Absent  []string // submodules that are not checked out
+	// NotFetched says that a partial clone lacks the files outside its sparse checkout.
+	NotFetched bool
 
 	sparse []sparsePart
 }
@@ -65,25 +67,32 @@ func (l *Listing) add(ctx context.Context, r Repo, prefix string) error {
 	return err
 }
 
-// onDisk returns the tracked and untracked entries, and sets the sparse ones aside.
-func (l *Listing) onDisk(ctx context.Context, r Repo, prefix string) (entries []entry, err error) {
-	tracked, err := r.list(ctx, "ls-files", "-z", "-t", "--stage")
-	if err != nil {
-		return nil, err
-	}
-	sparse := sparsePart{repo: r, prefix: prefix}
-	for _, line := range tracked {
+// tracked returns the entries of the index, and apart from them those that a sparse checkout keeps off the disk.
+func (r Repo) tracked(ctx context.Context) (onDisk, sparse []entry, err error) {
+	lines, err := r.list(ctx, "ls-files", "-z", "-t", "--stage")
+	for _, line := range lines {
 		about, name, _ := strings.Cut(line, "\t")
 		fields := strings.Fields(about) // tag, mode, object, stage
 		e := entry{fields[1], fields[2], name}
 		if _, err := os.Lstat(filepath.Join(r.Root, name)); err != nil && fields[0] == "S" {
-			sparse.entries = append(sparse.entries, e)
+			sparse = append(sparse, e)
 		} else {
-			entries = append(entries, e)
+			onDisk = append(onDisk, e)
 		}
 	}
-	if len(sparse.entries) > 0 {
-		l.sparse = append(l.sparse, sparse)
+	return onDisk, sparse, err
+}
+
+// onDisk returns the tracked and untracked entries, and sets the sparse ones aside.
+func (l *Listing) onDisk(ctx context.Context, r Repo, prefix string) ([]entry, error) {
+	entries, sparse, err := r.tracked(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if len(sparse) > 0 && r.isPartial(ctx) {
+		l.NotFetched = true
+	} else if len(sparse) > 0 {
+		l.sparse = append(l.sparse, sparsePart{r, prefix, sparse})
 	}
 	untracked, err := r.list(ctx, "ls-files", "-z", "--others", "--exclude-standard")
 	for _, name := range untracked {

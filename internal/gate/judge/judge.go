@@ -4,6 +4,7 @@ package judge
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"slices"
 
@@ -48,11 +49,15 @@ type Rule struct {
 	Family    int
 	Gates     []string
 	Units     map[string]benchfile.Unit
+
+	overrides []override
+	own       bool // Threshold is a row's own
+	exempt    bool
 }
 
 // RuleOf returns the rule for the rows of c.
 func RuleOf(c *verdict.Comparison) Rule {
-	return Rule{Method: c.Method, Threshold: c.Threshold, Family: c.Family, Gates: c.Gates, Units: c.Units}
+	return Rule{Method: c.Method, Threshold: c.Threshold, Family: c.Family, Gates: c.Gates, Units: c.Units, overrides: compile(c.Overrides)}
 }
 
 // MinOrders is the fewest link orders with which a row among family can be found slower.
@@ -126,8 +131,31 @@ func Comparison(c verdict.Comparison) *verdict.Comparison {
 	r := RuleOf(&c)
 	r.Family += c.Count(func(row verdict.Row) bool { return row.TouchedLate })
 	c.Version, c.Confidence, c.Rows = verdict.Version, 1-r.alpha(), r.rows(c.Rows)
-	c.Regression = slices.ContainsFunc(c.Rows, verdict.Row.Regression)
+	c.Regression, c.Geomean = slices.ContainsFunc(c.Rows, verdict.Row.Regression), geomean(c.Filter(verdict.Row.Sampled))
+	c.Warnings = slices.Clone(c.Warnings)
+	for _, o := range r.overrides {
+		if !o.IsForUnit() && c.Shard == nil && !c.Any(func(row verdict.Row) bool { return o.matches(row.ID) }) {
+			c.Warn(fmt.Sprintf("No row matches --threshold-for %s.", o.For))
+		}
+	}
+	if lacking := c.Filter(lacksVerdict); c.BestEffort && len(lacking) > 0 && c.Shard == nil {
+		c.Warn(fmt.Sprintf("With --best-effort, it is no failure that there is no verdict on %s.", named(lacking)))
+	}
 	return &c
+}
+
+// geomean returns nil for fewer than two rows.
+func geomean(rows []verdict.Row) *verdict.Geomean {
+	var old, change float64
+	rows = slices.DeleteFunc(rows, func(r verdict.Row) bool { return r.Time == nil })
+	for _, row := range rows {
+		old += math.Log(row.Time.Old) / float64(len(rows))
+		change += math.Log1p(*row.Change) / float64(len(rows))
+	}
+	if len(rows) < 2 {
+		return nil
+	}
+	return &verdict.Geomean{Rows: len(rows), Time: verdict.Medians{Old: math.Exp(old), New: math.Exp(old + change)}, Change: math.Expm1(change)}
 }
 
 // Row judges a row that has samples as if no other row of the family had moved.
@@ -139,6 +167,11 @@ func (r Rule) rows(rows []verdict.Row) []verdict.Row {
 	var sampled []*verdict.Row
 	var shifts []stats.Shift
 	for i, row := range rows {
+		own := r.For(row.ID)
+		rows[i].Exempt = own.exempt
+		if own.own {
+			rows[i].Threshold = &own.Threshold
+		}
 		if s := row.Samples; s != nil && len(s.Old) > 0 {
 			sampled, shifts = append(sampled, &rows[i]), append(shifts, r.test(*s, r.share(*s)))
 		}
@@ -146,7 +179,7 @@ func (r Rule) rows(rows []verdict.Row) []verdict.Row {
 	ps := mapped(shifts, func(shift stats.Shift) float64 { return shift.P })
 	for i, p := range stats.Holm(ps, r.Family) {
 		shifts[i].P = p
-		*sampled[i] = r.judged(*sampled[i], shifts[i])
+		*sampled[i] = r.For(sampled[i].ID).judged(*sampled[i], shifts[i])
 	}
 	return rows
 }
@@ -182,7 +215,8 @@ func (r Rule) judged(row verdict.Row, shift stats.Shift) verdict.Row {
 	} else {
 		row.Starved = row.Verdict == verdict.Inconclusive && !r.couldFail(s)
 	}
-	row.Allocs, row.Bytes, row.AllocsRose = medians(s, verdict.AllocsUnit), medians(s, verdict.BytesUnit), r.AllocatesMore(s)
+	row.Allocs, row.Bytes, row.Risen = medians(s, verdict.AllocsUnit), medians(s, verdict.BytesUnit), r.risen(s)
+	row.AllocsRose = len(row.Risen) > 0
 	row.Units = r.unitChanges(s, r.share(s))
 	return row
 }

@@ -41,7 +41,7 @@ func medians(s verdict.Samples, unit string) *verdict.Medians {
 // luck, so counting each of them would overstate the evidence.
 func logRatios(s verdict.Samples) (ratios []float64) {
 	for k := range s.Old {
-		if s.Clock != verdict.CPUClock {
+		if !s.Simultaneous() {
 			ratios = append(ratios, math.Log(fastest(s.New[k])/fastest(s.Old[k])))
 			continue
 		}
@@ -55,11 +55,11 @@ func logRatios(s verdict.Samples) (ratios []float64) {
 }
 
 // extremeRatios returns the least and the greatest ratio of a new link order's time to an old one's.
-// The CPU clock's figures come from pairs and can lie outside those, so they count too.
+// Figures that come from pairs can lie outside those, so they count too.
 func extremeRatios(s verdict.Samples) (low, high float64) {
 	before, after := mapped(s.Old, fastest), mapped(s.New, fastest)
 	ratios := []float64{slices.Min(after) / slices.Max(before), slices.Max(after) / slices.Min(before)}
-	if s.Clock == verdict.CPUClock {
+	if s.Simultaneous() {
 		ratios = append(ratios, mapped(logRatios(s), math.Exp)...)
 	}
 	return slices.Min(ratios), slices.Max(ratios)

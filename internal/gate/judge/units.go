@@ -22,10 +22,36 @@ func customUnits(blocks [][]verdict.Sample) []string {
 func (r Rule) unitChanges(s verdict.Samples, share float64) (changes []verdict.UnitChange) {
 	for _, unit := range customUnits(s.New) {
 		if m := medians(s, unit); m != nil {
-			changes = append(changes, r.judgeUnit(verdict.UnitChange{Unit: unit, Medians: *m}, s, share))
+			changes = append(changes, r.judgeUnit(verdict.UnitChange{Unit: unit, Medians: *m, RestatesTime: restatesTime(s, unit)}, s, share))
 		}
 	}
 	return changes
+}
+
+// restatesTime reports whether a unit is one constant times or over the time per op, on both sides.
+func restatesTime(s verdict.Samples, unit string) bool {
+	if constant(byBlock(s.Old, unit)) && constant(byBlock(s.New, unit)) && !constant(byBlock(s.New, verdict.TimeUnit)) {
+		return false
+	}
+	samples := slices.Concat(slices.Concat(s.Old...), slices.Concat(s.New...))
+	return slices.ContainsFunc([]float64{1, -1}, func(power float64) bool {
+		var factors []float64
+		tolerance := 0.005 // for a timer that is read a little early, and figures of four digits
+		for _, sample := range samples {
+			if value, _ := sample.Get(unit); value > 0 {
+				factors = append(factors, value*math.Pow(sample.Ns, power))
+				if unit == "MB/s" { // which has two decimals
+					tolerance = max(tolerance, 0.011/value)
+				}
+			}
+		}
+		if len(factors) < len(samples) {
+			return false
+		}
+		usual := stats.Median(factors)
+		outliers := slices.DeleteFunc(factors, func(factor float64) bool { return math.Abs(factor/usual-1) <= tolerance })
+		return len(outliers) <= len(samples)/10
+	})
 }
 
 func (r Rule) judgeUnit(u verdict.UnitChange, s verdict.Samples, gatesShare float64) verdict.UnitChange {
@@ -81,14 +107,22 @@ func (r Rule) direction(u verdict.UnitChange) verdict.Verdict {
 }
 
 // AllocatesMore reports a steady rise in allocations, or in their bytes.
-func (r Rule) AllocatesMore(s verdict.Samples) bool {
-	// Counts hardly vary, so they need no threshold.
-	return rose(s, verdict.AllocsUnit, 0) || rose(s, verdict.BytesUnit, r.Threshold)
+func (r Rule) AllocatesMore(s verdict.Samples) bool { return len(r.risen(s)) > 0 }
+
+var memoryUnits = []string{verdict.AllocsUnit, verdict.BytesUnit}
+
+func (r Rule) risen(s verdict.Samples) (units []string) {
+	for _, unit := range memoryUnits {
+		if rose(s, unit, r.unitThreshold(unit)) {
+			units = append(units, unit)
+		}
+	}
+	return units
 }
 
 func rose(s verdict.Samples, unit string, threshold float64) bool {
 	m := medians(s, unit)
-	if m == nil || !steadyRise(byBlock(s.Old, unit), byBlock(s.New, unit)) || m.New <= m.Old*(1+threshold) {
+	if m == nil || math.IsInf(threshold, 1) || !steadyRise(byBlock(s.Old, unit), byBlock(s.New, unit)) || m.New <= m.Old*(1+threshold) {
 		return false
 	}
 	before, after := valuesOf(s.LongerOld, unit), valuesOf(s.LongerNew, unit)
@@ -117,17 +151,19 @@ func constant(values []float64) bool {
 	return len(values) > 1 && slices.Min(values) == slices.Max(values)
 }
 
-// Savings returns the falls in a judged row's allocations: rises, with the sides changed over.
-func (r Rule) Savings(row verdict.Row) (changes []verdict.UnitChange) {
+// MemoryChanges returns the changes in a judged row's allocations that exceed the threshold and are no regression.
+func (r Rule) MemoryChanges(row verdict.Row) (changes []verdict.UnitChange) {
 	if row.Samples == nil {
 		return nil
 	}
 	reversed := verdict.Samples{Old: row.Samples.New, New: row.Samples.Old}
-	if rose(reversed, verdict.AllocsUnit, 0) {
-		changes = append(changes, verdict.UnitChange{Unit: verdict.AllocsUnit, Medians: *row.Allocs, Verdict: verdict.Better})
-	}
-	if rose(reversed, verdict.BytesUnit, r.Threshold) {
-		changes = append(changes, verdict.UnitChange{Unit: verdict.BytesUnit, Medians: *row.Bytes, Verdict: verdict.Better})
+	for _, unit := range memoryUnits {
+		switch m := medians(*row.Samples, unit); {
+		case rose(reversed, unit, r.Threshold):
+			changes = append(changes, verdict.UnitChange{Unit: unit, Medians: *m, Verdict: verdict.Better})
+		case rose(*row.Samples, unit, r.Threshold) && !slices.Contains(row.Risen, unit):
+			changes = append(changes, verdict.UnitChange{Unit: unit, Medians: *m, Verdict: verdict.Worse})
+		}
 	}
 	return changes
 }

@@ -86,7 +86,7 @@ func (s *sampler) choose(active []*series) []*series {
 	// More pairs are worth taking while they cost little beside linking. They are worth
 	// more to a row whose figures exceed the threshold, as a median of three drops an outlier.
 	s.addPairs(rows, linking/2)
-	s.addPairs(slices.DeleteFunc(slices.Clone(rows), func(r *series) bool { return s.needs(r) > 0 || !s.rule.ExceedsThreshold(r.samples) }), 3*linking/2)
+	s.addPairs(slices.DeleteFunc(slices.Clone(rows), func(r *series) bool { return s.needs(r) > 0 || !s.ruleFor(r).ExceedsThreshold(r.samples) }), 3*linking/2)
 	return rows
 }
 

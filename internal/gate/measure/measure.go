@@ -47,6 +47,7 @@ type series struct {
 	failed  bool          // beside other samples, so it is to be sized again, alone
 
 	finding  reference.Finding
+	inFamily bool    // short runs found it touched
 	late     bool    // only the reference run found it touched
 	replaced *series // the plan and samples that a reference run disagreed with
 }
@@ -57,7 +58,9 @@ var errTimeUp = errors.New("the time is up")
 func Run(ctx context.Context, p *plan.Planner, b Budget, header verdict.Comparison, plans []plan.Row) (*verdict.Comparison, []plan.Row, error) {
 	s := &sampler{Planner: p, Budget: b, header: header, rule: judge.RuleOf(&header), linkCosts: map[*build.Package]time.Duration{}}
 	for _, r := range plans {
-		s.rows = append(s.rows, s.newSeries(r))
+		row := s.newSeries(r)
+		row.inFamily = r.Status == plan.Touched
+		s.rows = append(s.rows, row)
 	}
 	ctx, cancel := context.WithDeadlineCause(ctx, b.Deadline, errTimeUp)
 	defer cancel()
@@ -67,7 +70,7 @@ func Run(ctx context.Context, p *plan.Planner, b Budget, header verdict.Comparis
 	plans = nil
 	for _, r := range s.rows {
 		// Samples that are a little off say more than too few of the right kind.
-		if r.replaced != nil && s.lacks(r) > 0 && !r.finding.Gross {
+		if r.replaced != nil && s.starved(r) && !r.finding.Gross {
 			r.plan, r.samples, r.replaced = r.replaced.plan, r.replaced.samples, nil
 			r.finding.Covered, r.finding.Replanned = false, ""
 		}
@@ -95,7 +98,7 @@ func (s *sampler) run(ctx context.Context) error {
 	timeToCheck := func() bool {
 		beforeFirstLook := func(r *series) bool { return len(r.samples.Old) < judge.FirstLook }
 		_, rows := s.toCheck()
-		return s.left() < quarter+s.spare() || !slices.ContainsFunc(s.filter(inDoubt), beforeFirstLook) && 2*s.checker(0).Cost(rows) < s.left()
+		return s.left() < quarter+s.spare() || !slices.ContainsFunc(s.filter(s.inDoubt), beforeFirstLook) && 2*s.checker(0).Cost(rows) < s.left()
 	}
 	timeToExplain := func() bool { return s.spare() > 0 && s.left()-s.lastRound < s.spare() }
 	if !s.header.Quick {
@@ -122,9 +125,10 @@ func (s *sampler) checker(spare time.Duration) reference.Checker {
 // check makes the reference runs that are still needed. If rows are in doubt, it leaves some time to them.
 func (s *sampler) check(ctx context.Context, toSample time.Duration) error {
 	spare := s.spare()
-	if len(s.filter(inDoubt)) > 0 {
+	if len(s.filter(s.inDoubt)) > 0 {
 		spare = max(spare, toSample)
 	}
+	s.omitFailed()
 	checked, rows := s.toCheck()
 	findings, err := s.checker(spare).Check(ctx, rows)
 	for i, r := range checked {
@@ -133,9 +137,18 @@ func (s *sampler) check(ctx context.Context, toSample time.Duration) error {
 	return err
 }
 
+// omitFailed keeps the rows that have failed out of the runs of those that come after them.
+func (s *sampler) omitFailed() {
+	for _, failed := range s.filter(func(r *series) bool { return r.plan.Status == plan.Failed }) {
+		for _, r := range s.rows {
+			r.plan = r.plan.Omitting(failed.plan)
+		}
+	}
+}
+
 func (s *sampler) toCheck() (checked []*series, rows []reference.Row) {
 	checked = s.filter(func(r *series) bool {
-		isOpen := !r.finding.Covered && r.finding.Failure == nil && r.replaced == nil
+		isOpen := !r.finding.Covered && r.finding.Failure == nil && r.replaced == nil && !r.plan.Backup && r.plan.Status != plan.Failed
 		return isOpen && (r.plan.Status == plan.NotReached || len(r.samples.Old) > 0)
 	})
 	for _, r := range checked {
@@ -149,7 +162,7 @@ func (s *sampler) apply(r *series, f reference.Finding) {
 	late := before.plan.Status == plan.NotReached && f.Plan.Status == plan.Touched
 	if late || f.Replanned != "" {
 		*r = *s.newSeries(f.Plan)
-		r.replaced = &before
+		r.replaced, r.inFamily = &before, before.inFamily
 	}
 	if late {
 		s.rule.Family++
@@ -162,7 +175,7 @@ func (s *sampler) apply(r *series, f reference.Finding) {
 // changes, as stopping on what a verdict would be is a look that alpha does not count.
 func (s *sampler) spare() time.Duration {
 	mayBeWorse := func(r *series) bool {
-		return len(r.samples.Old) > 0 && (s.rule.ExceedsThreshold(r.samples) || s.rule.AllocatesMore(r.samples))
+		return len(r.samples.Old) > 0 && (s.ruleFor(r).ExceedsThreshold(r.samples) || s.ruleFor(r).AllocatesMore(r.samples))
 	}
 	if slices.ContainsFunc(s.rows, mayBeWorse) {
 		return s.ToExplain
@@ -176,11 +189,16 @@ func (s *sampler) filter(keep func(*series) bool) []*series {
 	return slices.DeleteFunc(slices.Clone(s.rows), func(r *series) bool { return !keep(r) })
 }
 
-func inDoubt(r *series) bool {
+func (s *sampler) ruleFor(r *series) judge.Rule { return s.rule.For(r.plan.ID) }
+
+func (s *sampler) inDoubt(r *series) bool {
+	if r.plan.Backup {
+		return s.starved(r)
+	}
 	return r.plan.Status == plan.Touched && !r.samples.Settled && len(r.samples.Old) < verdict.MaxOrders
 }
 
 // lacks returns how many more link orders r needs before it could be found slower.
-func (s *sampler) lacks(r *series) int { return s.rule.Lacks(r.samples) }
+func (s *sampler) lacks(r *series) int { return s.ruleFor(r).Lacks(r.samples) }
 
 func (s *sampler) starved(r *series) bool { return r.plan.Status == plan.Touched && s.lacks(r) > 0 }

@@ -285,8 +285,9 @@ func TestWhatOnlyGoTestMeets(t *testing.T) {
 		}}, spare("B"))
 	}
 	synctest.Test(t, func(t *testing.T) {
-		if _, err := compare(t, atLength(func(c *call) { c.Fails = c.New }), time.Minute, false); !runner.Failed(err) {
-			t.Errorf("a new failure gives %v", err)
+		c := mustCompare(t, atLength(func(c *call) { c.Fails = c.New }), time.Minute)
+		if err := judge.Outcome(c, math.Inf(1)); verdicts(c) != "A:not compared B:untouched" || !strings.HasPrefix(fmt.Sprint(err), "BenchmarkA failed in the working tree") {
+			t.Errorf("a new failure gives %s, %v", verdicts(c), err)
 		}
 		for about, also := range map[string]func(*call){"fails on both sides": func(c *call) { c.Fails = true }, "times out": func(c *call) { c.Untimed = time.Hour }} {
 			c := mustCompare(t, atLength(also), 2*time.Minute)
@@ -347,6 +348,41 @@ func TestRowsThatDisturbEachOtherRunAlone(t *testing.T) {
 	})
 }
 
+func TestARowThatFailsWhileItIsSampledHidesNoOther(t *testing.T) {
+	for sides, fails := range map[verdict.Sides]func(*call) bool{
+		verdict.BothSides: func(*call) bool { return true },
+		verdict.NewSide:   func(c *call) bool { return c.New },
+		verdict.OldSide:   func(c *call) bool { return !c.New },
+	} {
+		for _, after := range []time.Duration{0, 2 * time.Second} { // in sizing, and in sampling
+			synctest.Test(t, func(t *testing.T) {
+				began := time.Now()
+				c := mustCompare(t, gatetest.New(gatetest.Benchmark{Name: "Fails", Run: func(c *call) {
+					changed("", 1.02).Run(c)
+					c.Fails = c.N > 1 && time.Since(began) >= after && fails(c)
+				}}, changed("Slower", 1.1)), time.Minute)
+				if verdicts(c) != "Fails:not compared Slower:slower" || c.Rows[1].Unchecked || !verdict.FailsIn(sides)(c.Rows[0]) || exit.Code(judge.Outcome(c, math.Inf(1))) != 2 {
+					t.Errorf("%s, after %v: got %s, %+v", sides, after, verdicts(c), c.Rows[0].Failure)
+				}
+			})
+		}
+	}
+}
+
+func TestAParallelRowIsSlicedUnlessItsSidesDisturbEachOther(t *testing.T) {
+	for _, disturbs := range []bool{false, true} {
+		synctest.Test(t, func(t *testing.T) {
+			r := mustCompare(t, gatetest.New(gatetest.Benchmark{Name: "A", Run: func(c *call) {
+				changed("", 1.1).Run(c)
+				c.Parallel, c.Fails = true, disturbs && c.N > 1 && c.Others > 0
+			}}), time.Minute).Rows[0]
+			if r.Verdict != verdict.Slower || r.Samples.Sliced == disturbs || r.Clock != verdict.WallClock {
+				t.Errorf("got %+v", r)
+			}
+		})
+	}
+}
+
 func TestTheBudgetGoesToTheRowsThatItCanJudge(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		slow := gatetest.Benchmark{Name: "Slow", Run: func(c *call) {
@@ -367,7 +403,7 @@ func TestSidesTakeTurnsWithoutFavour(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		f := gatetest.New(gatetest.Benchmark{Name: "A", Run: func(c *call) {
 			changed("", 1.02).Run(c)
-			c.Parallel = true
+			c.Parallel, c.Wait = true, c.Work
 		}})
 		if _, err := compare(t, f, time.Minute, true); err != nil {
 			t.Fatal(err)

@@ -43,7 +43,7 @@ func (s *sampler) comparison() *verdict.Comparison {
 }
 
 func (s *sampler) row(r *series) verdict.Row {
-	row := verdict.Row{ID: r.plan.ID, Note: r.plan.Note, Reference: r.finding.Times, TouchedBy: r.plan.TouchedBy}
+	row := verdict.Row{ID: r.plan.ID, Note: r.plan.Note, Reference: r.finding.Times, TouchedBy: r.plan.TouchedBy, ChangedFiles: r.plan.Files}
 	switch r.plan.Status {
 	case plan.Touched:
 		return s.withSamples(row, r)
@@ -53,6 +53,9 @@ func (s *sampler) row(r *series) verdict.Row {
 			row.Verdict, row.Untouched, row.Unchecked = verdict.NotCompared, false, true
 			row.Note = "the budget is too small to run it as go test would"
 		}
+	case plan.Failed:
+		row.Verdict, row.Failure, row.TouchedLate = verdict.NotCompared, new(*r.plan.Failure), r.late
+		row.Failure.InFamily = r.inFamily
 	case plan.Added:
 		row.Verdict = verdict.Added
 	case plan.Removed:

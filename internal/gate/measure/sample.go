@@ -3,6 +3,7 @@ package measure
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"math/bits"
 	"math/rand/v2"
@@ -20,7 +21,7 @@ import (
 // sample adds link orders to the rows in doubt, until each has enough to be found slower and stop says so.
 func (s *sampler) sample(ctx context.Context, stop func() bool) error {
 	for {
-		chosen := s.choose(s.filter(inDoubt))
+		chosen := s.choose(s.filter(s.inDoubt))
 		if len(chosen) == 0 || !slices.ContainsFunc(chosen, s.starved) && (stop() || s.Enough != nil && s.Enough(s.comparison())) {
 			return nil
 		}
@@ -28,7 +29,7 @@ func (s *sampler) sample(ctx context.Context, stop func() bool) error {
 		if unsized := slices.DeleteFunc(slices.Clone(chosen), func(r *series) bool { return r.plan.Method.Sized() }); len(unsized) > 0 {
 			err = s.sizeSome(ctx, unsized)
 		} else {
-			s.Progress(fmt.Sprintf("link order %d, %s of %d in doubt", len(chosen[0].samples.Old)+1, ui.Count(len(s.filter(inDoubt)), "row"), s.rule.Family))
+			s.Progress(fmt.Sprintf("link order %d, %s of %d in doubt", len(chosen[0].samples.Old)+1, ui.Count(len(s.filter(s.inDoubt)), "row"), s.rule.Family))
 			began := time.Now()
 			err = s.round(ctx, chosen)
 			s.lastRound = time.Since(began)
@@ -48,7 +49,7 @@ func (s *sampler) sizeSome(ctx context.Context, rows []*series) error {
 		plans[i] = rows[i].plan
 	}
 	const samplesPerRow = 120
-	affordable := s.left() / time.Duration(samplesPerRow*len(s.filter(inDoubt)))
+	affordable := s.left() / time.Duration(samplesPerRow*len(s.filter(s.inDoubt)))
 	cpus := s.CPUsFor(plans)
 	if slices.ContainsFunc(rows, func(r *series) bool { return r.failed }) {
 		cpus = cpus[:1]
@@ -59,6 +60,9 @@ func (s *sampler) sizeSome(ctx context.Context, rows []*series) error {
 			how.N = plans[i].Method.N // the one that agrees
 		}
 		sized, err := s.Size(ctx, plans[i], how)
+		if failure, ok := errors.AsType[*runner.Failure](err); ok && (alone || failure.Hung) {
+			sized, err = s.Fail(ctx, plans[i], failure), nil
+		}
 		if err == nil {
 			plans[i] = sized
 		}
@@ -75,9 +79,9 @@ type task struct {
 	row   *series
 	order plan.LinkOrder
 
-	blocks [2][]verdict.Sample
-	took   time.Duration
-	failed bool
+	blocks  [2][]verdict.Sample
+	took    time.Duration
+	failure *runner.Failure
 }
 
 // round adds the same few link orders to each of rows: enough to keep every CPU busy, but none past a look.
@@ -108,21 +112,18 @@ func (s *sampler) round(ctx context.Context, rows []*series) error {
 	slices.SortStableFunc(shared, func(a, b *task) int {
 		return cmp.Compare(bits.Len64(uint64(b.row.cost)), bits.Len64(uint64(a.row.cost)))
 	})
-	err = s.CPUs.EachOrAlone(ctx, len(shared), func(i, cpu int, failed bool) error {
-		shared[i].failed = failed
-		if failed {
-			return nil
-		}
-		return s.take(ctx, shared[i], cpu)
-	})
+	err = s.CPUs.Each(ctx, len(shared), func(i, cpu int) error { return s.take(ctx, shared[i], cpu) })
 	for i := 0; i < len(alone) && err == nil; i++ {
 		err = s.take(ctx, alone[i], s.CPUs[0])
 	}
 	for _, t := range slices.Concat(shared, alone) {
-		s.add(t)
+		s.add(ctx, t)
 	}
 	for i := 0; i < len(rows) && err == nil; i++ {
 		err = s.takeLonger(ctx, rows[i])
+		if failure, ok := errors.AsType[*runner.Failure](err); ok {
+			rows[i].plan, err = s.Fail(ctx, rows[i].plan, failure), nil
+		}
 	}
 	return err
 }
@@ -133,7 +134,10 @@ func (s *sampler) take(ctx context.Context, t *task, cpu int) error {
 	var blocks [2][]verdict.Sample
 	for i := range t.row.pairs {
 		results, err := s.TakePair(ctx, t.row.plan, t.order, cpu, (coin+i)%2)
-		if err != nil {
+		if failure, ok := errors.AsType[*runner.Failure](err); ok {
+			t.failure = failure
+			return nil
+		} else if err != nil {
 			return err
 		}
 		for j, result := range results {
@@ -144,27 +148,33 @@ func (s *sampler) take(ctx context.Context, t *task, cpu int) error {
 	return nil
 }
 
-func (s *sampler) add(t *task) {
+func (s *sampler) add(ctx context.Context, t *task) {
 	r := t.row
-	if t.failed {
+	switch {
+	case r.failed || r.plan.Status == plan.Failed:
+		return
+	case t.failure != nil && r.plan.Method.Simultaneous() && !t.failure.Hung: // it may need a port or a file to itself
 		r.failed, r.samples = true, verdict.Samples{}
 		r.plan.Method.Length = runner.Length{}
-	}
-	if r.failed || t.blocks[side.Old] == nil {
+		return
+	case t.failure != nil:
+		r.plan, r.samples = s.Fail(ctx, r.plan, t.failure), verdict.Samples{}
+		return
+	case t.blocks[side.Old] == nil:
 		return
 	}
 	r.cost = blend(r.cost, t.took/time.Duration(r.pairs))
-	r.samples.Clock = r.plan.Method.Clock()
+	r.samples.Clock, r.samples.Sliced = r.plan.Method.Clock(), r.plan.Method.Sliced
 	r.samples.Old = append(r.samples.Old, t.blocks[side.Old])
 	r.samples.New = append(r.samples.New, t.blocks[side.New])
-	r.samples.Settled = s.rule.Settled(r.samples)
+	r.samples.Settled = s.ruleFor(r).Settled(r.samples)
 }
 
 // takeLonger samples a row that seems to allocate more with a larger N, which
 // tells what every op allocates from what the first does.
 func (s *sampler) takeLonger(ctx context.Context, r *series) error {
 	const runs = 3
-	if s.Length.N > 0 || r.samples.LongerOld != nil || !s.rule.AllocatesMore(r.samples) || runs*verdict.Longer*r.cost > s.left() {
+	if s.Length.N > 0 || r.samples.LongerOld != nil || !s.ruleFor(r).AllocatesMore(r.samples) || runs*verdict.Longer*r.cost > s.left() {
 		return nil
 	}
 	if n := r.plan.Method.N; n > 1 && float64(n)*r.samples.Old[0][0].Ns > float64(plan.GoTestTime/2) {

@@ -2,6 +2,7 @@ package plan
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"time"
 
@@ -17,6 +18,8 @@ type Package struct {
 	Funcs  [2][]build.Func   // that the user has selected
 	Procs  int               // to ask for, or 0
 	Change *reach.Change     // nil if every row is touched
+	// TouchedBy says why every row is, if so.
+	TouchedBy string
 
 	Suffix string // for the names of its rows, to tell them from those with other Procs
 	// Whole reports whether the user has asked for all of a function, which then has no results only by its own doing.
@@ -27,6 +30,9 @@ type Package struct {
 type listing struct {
 	Package
 	reports [2]runner.Report
+	// Each is by the name of a benchmark, and holds for those below it. The name "" is the whole package's.
+	failures [2]map[string]error
+	skips    [2]map[string]string
 }
 
 // Rows returns a plan for each benchmark, in the order of the new side, and the lines that declare units.
@@ -34,6 +40,12 @@ func (p *Planner) Rows(ctx context.Context, packages []Package) (rows []Row, uni
 	listings := make([]listing, len(packages))
 	for i, pkg := range packages {
 		listings[i].Package = pkg
+		for s, p := range pkg.Sides {
+			listings[i].failures[s] = map[string]error{}
+			if p != nil && p.Broken != nil {
+				listings[i].failures[s][""] = p.Broken
+			}
+		}
 	}
 	if err := p.checkStartUp(ctx, listings); err != nil {
 		return nil, nil, err
@@ -47,6 +59,9 @@ func (p *Planner) Rows(ctx context.Context, packages []Package) (rows []Row, uni
 		return nil, nil, err
 	}
 	for _, l := range listings {
+		if err := p.findSkips(ctx, &l); err != nil {
+			return nil, nil, err
+		}
 		matched, err := p.markUnstableNames(ctx, l, l.match())
 		if err != nil {
 			return nil, nil, err
@@ -64,15 +79,15 @@ func (p *Planner) checkStartUp(ctx context.Context, listings []listing) error {
 			return nil
 		}
 		_, err := p.Runner.Run(ctx, runner.Job{Package: l.Sides[side.New], Binary: l.Change.Crashing, Length: runner.Length{N: 1}, CPU: cpu})
-		if runner.Failed(err) {
-			l.Change = nil
+		if failure, ok := errors.AsType[*runner.Failure](err); ok {
+			l.Change, l.TouchedBy = nil, l.Change.CauseOfCrash(failure.Message)+", which runs before any benchmark"
 			return nil
 		}
 		return err
 	})
 }
 
-// list runs the sides that wanted accepts. If both fail, the new side's error is the one to mend.
+// list runs the sides that wanted accepts.
 func (p *Planner) list(ctx context.Context, listings []listing, wanted func(l *listing, side int) bool) error {
 	type task struct {
 		*listing
@@ -86,18 +101,40 @@ func (p *Planner) list(ctx context.Context, listings []listing, wanted func(l *l
 			}
 		}
 	}
-	return p.CPUs.EachOrAlone(ctx, len(tasks), func(i, cpu int, _ bool) (err error) {
+	return p.CPUs.EachOrAlone(ctx, len(tasks), func(i, cpu int, alone bool) error {
 		t := tasks[i]
 		p.Progress("trying " + t.Sides[t.side].ImportPath)
-		t.reports[t.side], err = p.Runner.Run(ctx, t.job(t.side, cpu))
-		return err
+		return p.listSide(ctx, t.listing, t.side, cpu, alone)
 	})
 }
 
+// listSide runs a side again without what has failed, until the rest passes.
+func (p *Planner) listSide(ctx context.Context, l *listing, s, cpu int, alone bool) error {
+	for {
+		job := l.job(s, cpu)
+		if len(job.Names) == 0 {
+			return nil
+		}
+		report, err := p.Runner.Run(ctx, job)
+		failure, ok := errors.AsType[*runner.Failure](err)
+		if !ok || !alone && !failure.Hung {
+			if err == nil {
+				l.reports[s] = report
+			}
+			return err
+		}
+		for _, f := range p.failuresIn(ctx, job, report, failure) {
+			l.addFailure(s, job, f)
+		}
+	}
+}
+
 func (l listing) job(s, cpu int) runner.Job {
-	job := runner.Job{Package: l.Sides[s], Procs: l.Procs, Length: runner.Length{N: 1}, CPU: cpu}
+	job := runner.Job{Package: l.Sides[s], Omit: l.failing(s), Procs: l.Procs, Length: runner.Length{N: 1}, CPU: cpu}
 	for _, f := range l.Funcs[s] {
-		job.Names = append(job.Names, f.Compiled())
+		if _, fails := lookUp(l.failures[s], f.Compiled(), runner.Report{}); !fails {
+			job.Names = append(job.Names, f.Compiled())
+		}
 	}
 	if s == side.Old {
 		return Watch(job, nil)
@@ -108,7 +145,7 @@ func (l listing) job(s, cpu int) runner.Job {
 // isUntouched reports whether the new side's listing proves that the change cannot affect the package.
 func (l listing) isUntouched() bool {
 	report := l.reports[side.New]
-	return l.Change != nil && slices.Equal(l.Funcs[side.Old], l.Funcs[side.New]) &&
+	return l.Change != nil && len(l.failures[side.New]) == 0 && slices.Equal(l.Funcs[side.Old], l.Funcs[side.New]) &&
 		!l.Change.NeedsLongRuns(report.Files()) && len(NewTrace(l.Change, report).met) == 0
 }
 
@@ -120,6 +157,7 @@ func (l listing) benchmarks(s int) (all []Benchmark) {
 	}
 	var functions []string
 	var took time.Duration
+	failing := l.failing(s)
 	for _, f := range l.Funcs[s] {
 		earlier := slices.Clone(functions)
 		for _, result := range report.Results {
@@ -128,7 +166,7 @@ func (l listing) benchmarks(s int) (all []Benchmark) {
 				continue
 			}
 			all = append(all, Benchmark{
-				Package: l.Sides[s], Name: result.Name, Procs: l.Procs,
+				Package: l.Sides[s], Name: result.Name, Procs: l.Procs, Failing: failing,
 				Earlier: slices.Clip(earlier), EarlierRows: len(all), EarlierTook: took,
 				First: result, Suffix: report.Suffix, Settings: report.Settings,
 			})

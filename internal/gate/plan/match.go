@@ -27,14 +27,59 @@ func (l listing) match() (rows []Row) {
 		}
 		seen = append(seen, f.Compiled())
 		matched := l.matchFunction(f, benchmarks)
-		for _, r := range matched {
-			rows = append(rows, l.classify(r, trace, untouched))
+		names := l.failedWithoutRow(f, matched)
+		if len(matched)+len(names) == 0 && l.Whole(f) {
+			names = []string{f.Compiled()}
 		}
-		if len(matched) == 0 && l.Whole(f) {
-			rows = append(rows, Row{ID: l.id(f, f.Compiled()), Status: NotCompared, Note: "it was skipped, or gave no result"})
+		for _, r := range matched {
+			name := cmp.Or(r.Sides[side.New].Name, r.Sides[side.Old].Name)
+			rows = append(rows, l.explainAbsence(l.classify(r, trace, untouched), name))
+		}
+		for _, name := range names {
+			rows = append(rows, l.explainAbsence(Row{ID: l.id(f, name), Status: NotCompared, Note: "it was skipped, or gave no result"}, name))
 		}
 	}
 	return rows
+}
+
+// failedWithoutRow returns the benchmarks of f that failed, and for which no row of matched stands.
+func (l listing) failedWithoutRow(f build.Func, matched []Row) (names []string) {
+	for s := range l.failures {
+		for _, name := range l.failing(s) {
+			if name == "" && slices.Contains(l.Funcs[s], f) {
+				name = f.Compiled()
+			}
+			standsFor := func(r Row) bool {
+				return r.Sides[s].Package == nil && slices.Contains(withParents(r.Sides[1-s].Name, l.reports[1-s]), name)
+			}
+			if runner.Function(name) == f.Compiled() && !slices.ContainsFunc(matched, standsFor) && !slices.Contains(names, name) {
+				names = append(names, name)
+			}
+		}
+	}
+	return names
+}
+
+// explainAbsence gives a row that lacks a side the failure or the skip that is the cause, if there is one.
+func (l listing) explainAbsence(r Row, name string) Row {
+	var errs [2]error
+	var has [2]bool
+	for s := range errs {
+		has[s] = slices.ContainsFunc(l.Funcs[s], func(f build.Func) bool { return f.Compiled() == runner.Function(name) })
+		if has[s] && r.Sides[s].Package == nil {
+			errs[s], _ = lookUp(l.failures[s], name, l.reports[1-s])
+		}
+	}
+	switch note := l.skipNote(name); {
+	case r.Sides[side.Old].Package != nil && r.Sides[side.New].Package != nil:
+	case !has[side.New] && errs[side.Old] != nil:
+		r.Status, r.Note = Removed, ""
+	case errs != [2]error{}:
+		return r.WithFailure(errs)
+	case note != "" && has[side.New]:
+		r.Status, r.Note = NotCompared, note
+	}
+	return r
 }
 
 func (l listing) matchFunction(f build.Func, benchmarks [2][]Benchmark) (rows []Row) {
@@ -75,9 +120,11 @@ func (l listing) classify(r Row, trace Trace, untouched bool) Row {
 	if wroteFiles(l.reports[side.Old], name) || wroteFiles(l.reports[side.New], name) {
 		r.Method.Alone = WritesFiles
 	}
-	by, met := trace.Met(name)
-	r.TouchedBy = by
-	if r.Status == Touched && l.Change != nil && !met {
+	met, ok := trace.Met(name)
+	if r.Status == Touched {
+		r.TouchedBy, r.Files = cmp.Or(l.TouchedBy, met.String()), met.Files
+	}
+	if r.Status == Touched && l.Change != nil && !ok {
 		r.Status = NotReached
 	}
 	return r
@@ -113,6 +160,9 @@ func (p *Planner) markUnstableNames(ctx context.Context, l listing, rows []Row) 
 		return rows, nil
 	}
 	again, err := p.Runner.Run(ctx, l.job(side.New, p.CPUs[0]))
+	if runner.Failed(err) {
+		return rows, nil // it fails now and then, which is for sampling to report
+	}
 	var kept []Row
 	unstable := map[verdict.ID]bool{}
 	for _, r := range rows {

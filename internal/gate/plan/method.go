@@ -15,7 +15,9 @@ type Method struct {
 	// Alone is why the sides take turns with the machine to themselves, by the wall clock.
 	// Without a reason they share a CPU, and each is timed by its CPU clock.
 	Alone Reason
-	After After
+	// Sliced says that the sides are alive at once all the same, and that their turns are short.
+	Sliced bool
+	After  After
 	// Length is zero until the row is sized. If it is a time, each sample finds its own N, as go test does.
 	Length  runner.Length
 	Calls   int  // of the benchmark in a process: the last is the sample, the others warm up
@@ -28,6 +30,9 @@ type Method struct {
 
 // Sized reports whether m says all that a sample needs.
 func (m Method) Sized() bool { return m.Length != runner.Length{} }
+
+// Simultaneous reports whether both sides of a sample are alive at once.
+func (m Method) Simultaneous() bool { return m.Alone == Shares || m.Sliced }
 
 // Clock returns the clock that times the samples.
 func (m Method) Clock() verdict.Clock {

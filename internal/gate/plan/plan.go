@@ -21,7 +21,7 @@ type Planner struct {
 	CPUs     runner.CPUs
 	Length   runner.Length // of a sample; its Time is set even if its N is
 	Gates    []string      // the custom units that count as regressions
-	NoPin    error         // why this machine cannot pin a process to a CPU, or nil
+	NoClock  error         // why this machine cannot time processes that share a CPU, or nil
 	Progress func(doing string)
 }
 
@@ -40,9 +40,13 @@ type Row struct {
 	Change *reach.Change // to its package, or nil if that cannot tell rows apart
 
 	Status    Status
-	TouchedBy string // a changed function or file that it reaches, if one is known
-	Note      string // why it is not compared
+	TouchedBy string   // a changed function or file that it reaches, if one is known
+	Files     []string // that have changed, and that it reads
+	Note      string   // why it is not compared
+	Failure   *verdict.Failure
 	Method    Method
+	// Backup says that the row is another shard's, and needs no more than the fewest samples.
+	Backup bool
 }
 
 // A Status says whether a row is to be sampled.
@@ -57,13 +61,15 @@ const (
 	Removed                    // only the old side has it
 	NotCompared                // its sides cannot be compared
 	UnstableName               // its name differs from run to run
+	Failed                     // a side does not build, or the benchmark fails
 )
 
 // A Benchmark is a row on one side. Its Package is nil if that side lacks it.
 type Benchmark struct {
 	Package *build.Package
-	Name    string // as the binary knows it, with "Benchmark"
-	Procs   int    // to ask for, or 0
+	Name    string   // as the binary knows it, with "Benchmark"
+	Procs   int      // to ask for, or 0
+	Failing []string // the benchmarks of its package that fail, and so are left out
 
 	// Earlier is what go test runs before it: whole functions, and then the rows of its own.
 	Earlier     []string
@@ -81,7 +87,7 @@ func (b Benchmark) Job(after After, length runner.Length) runner.Job {
 	earlier := slices.DeleteFunc(slices.Clone(b.Earlier), func(name string) bool {
 		return after == Nothing || after == Siblings && runner.Function(name) == name
 	})
-	return runner.Job{Package: b.Package, Names: append(earlier, b.Name), Procs: b.Procs, Length: length}
+	return runner.Job{Package: b.Package, Names: append(earlier, b.Name), Omit: b.Failing, Procs: b.Procs, Length: length}
 }
 
 // Run runs a job of b, and returns its result.

@@ -8,6 +8,7 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/boardbench/boardbench/internal/gate/build"
 	"github.com/boardbench/boardbench/internal/gate/gatetest"
 	"github.com/boardbench/boardbench/internal/gate/plan"
 	"github.com/boardbench/boardbench/internal/gate/probe"
@@ -40,7 +41,7 @@ func rowsOf(t *testing.T, f *gatetest.Fake) []plan.Row {
 func statuses(rows []plan.Row) string {
 	var all []string
 	for _, r := range rows {
-		all = append(all, r.Name+":"+[]string{"touched", "not reached", "untouched", "added", "removed", "not compared", "unstable"}[r.Status])
+		all = append(all, r.Name+":"+[]string{"touched", "not reached", "untouched", "added", "removed", "not compared", "unstable", "failed"}[r.Status])
 	}
 	return strings.Join(all, ", ")
 }
@@ -79,8 +80,12 @@ func TestWhichRowsAreTouched(t *testing.T) {
 			"A/slow:touched, A/quick:not reached",
 		},
 		"rows of one side": {
-			[]gatetest.Benchmark{row("A/new", func(c *call) { c.Skips = !c.New }), row("A/old", func(c *call) { c.Skips = c.New }), row("B", func(c *call) { c.Skips = true })},
+			[]gatetest.Benchmark{row("A/new", func(c *call) { c.Absent = !c.New }), row("A/old", func(c *call) { c.Absent = c.New }), row("B", func(c *call) { c.Skips = true })},
 			"A/new:added, A/old:removed, B:not compared",
+		},
+		"a name that continues another": {
+			[]gatetest.Benchmark{row("A/users", func(c *call) { c.Hits = true }), row("A/users/42", nothing)},
+			"A/users:touched, A/users/42:not reached",
 		},
 		"names that differ from run to run": {
 			[]gatetest.Benchmark{row("A/port=#", nothing), row("A/host=#", nothing), row("A/steady", nothing)},
@@ -131,13 +136,14 @@ func TestADocumentCostsOneRun(t *testing.T) {
 
 func TestHowARowIsSampled(t *testing.T) {
 	for want, also := range map[string]func(*call){
-		"10000x, 2 calls":                        nothing,
-		"30000x, 2 calls, one proc":              func(c *call) { c.Bytes = 1000 },
-		"5000x, 2 calls, it sleeps or waits":     func(c *call) { c.Wait = c.Work },
-		"10000x, 2 calls, it runs in parallel":   func(c *call) { c.Parallel = true },
-		"10000x, 2 calls, it writes files that":  func(c *call) { c.Writes = true },
-		"10000x, 2 calls, it writes files":       func(c *call) { c.Writes = c.N > 100 },
-		"400000x, 1 calls, one proc, it runs in": func(c *call) { c.Parallel, c.Bytes = true, 1000 },
+		"10000x, 2 calls":                                nothing,
+		"30000x, 2 calls, one proc":                      func(c *call) { c.Bytes = 1000 },
+		"5000x, 2 calls, it sleeps or waits":             func(c *call) { c.Wait = c.Work },
+		"10000x, 2 calls, sliced, it runs in par":        func(c *call) { c.Parallel = true },
+		"5000x, 2 calls, it runs in parallel":            func(c *call) { c.Parallel, c.Wait = true, c.Work },
+		"10000x, 2 calls, it writes files that":          func(c *call) { c.Writes = true },
+		"10000x, 2 calls, it writes files":               func(c *call) { c.Writes = c.N > 100 },
+		"400000x, 1 calls, one proc, sliced, it runs in": func(c *call) { c.Parallel, c.Bytes = true, 1000 },
 	} {
 		synctest.Test(t, func(t *testing.T) {
 			f := gatetest.New(row("A", also))
@@ -154,6 +160,9 @@ func describe(m plan.Method) string {
 	text := fmt.Sprintf("%dx, %d calls", (m.N+50)/100*100, m.Calls)
 	if m.OneProc {
 		text += ", one proc"
+	}
+	if m.Sliced {
+		text += ", sliced"
 	}
 	return strings.TrimSuffix(text+", "+m.Alone.String(), ", ")
 }
@@ -182,12 +191,53 @@ func TestARowThatFailsGetsWhatItNeeds(t *testing.T) {
 	}
 }
 
-func TestTheNewSidesFailureIsTheOneToMend(t *testing.T) {
+func notes(rows []plan.Row) (all []string) {
+	for _, r := range rows {
+		all = append(all, strings.TrimSpace(statuses([]plan.Row{r})+" "+r.Note))
+	}
+	return all
+}
+
+func TestAFailureOrASkipCostsOnlyItsOwnRow(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		f := gatetest.New(row("A", func(c *call) { c.Fails = true }))
-		_, _, err := f.Planner().Rows(t.Context(), []plan.Package{f.Package})
-		if want := "BenchmarkA failed in " + f.Package.Sides[side.New].Side.Name; err == nil || !strings.HasPrefix(err.Error(), want) {
-			t.Errorf("got %v", err)
+		got := notes(rowsOf(t, gatetest.New(
+			row("Both", func(c *call) { c.Fails = true }),
+			row("A/new", func(c *call) { c.Fails = c.New }),
+			row("A/old", func(c *call) { c.Fails = !c.New }),
+			row("A/hangs", func(c *call) { c.Untimed = time.Hour }),
+			row("A/skips", func(c *call) { c.Skips = c.New }),
+			row("A/passes", func(c *call) { c.Hits = true }),
+			row("Skips", func(c *call) { c.Skips = true }))))
+		want := []string{
+			"Both:failed BenchmarkBoth failed on both sides",
+			"A/old:failed BenchmarkA/old failed in the base",
+			"A/passes:touched",
+			"A/new:failed BenchmarkA/new failed in the working tree",
+			"A/skips:not compared it was skipped in the working tree: not today",
+			"A/hangs:failed BenchmarkA/hangs was stopped on both sides",
+			"Skips:not compared it was skipped on both sides: not today",
+		}
+		if !slices.Equal(got, want) {
+			t.Errorf("got\n%s", strings.Join(got, "\n"))
 		}
 	})
+}
+
+func TestAPackageThatDoesNotBuildHasARowForEachBenchmark(t *testing.T) {
+	for want, sides := range map[string][]int{
+		"A:failed m fails to build on both sides":    {side.Old, side.New},
+		"A/x:failed the working tree does not build": {side.New},
+		"A/x:failed the base does not build":         {side.Old},
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			f := gatetest.New(row("A/x", nothing))
+			f.Package.Change = nil
+			for _, s := range sides {
+				f.Package.Sides[s].Broken = &build.Broken{Side: f.Package.Sides[s].Side.Name}
+			}
+			if got := notes(rowsOf(t, f)); !slices.Equal(got, []string{want}) {
+				t.Errorf("got %q, want %s", got, want)
+			}
+		})
+	}
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"math"
+	"os"
 	"slices"
 	"time"
 
@@ -55,11 +56,11 @@ func (p *Planner) Size(ctx context.Context, r Row, how Sizing) (Row, error) {
 func (p *Planner) KnownReason(r Row) Reason {
 	old, current := r.Sides[side.Old], r.Sides[side.New]
 	switch {
-	case cmp.Or(p.NoPin, old.Package.Toolchain.NoProbe, current.Package.Toolchain.NoProbe) != nil:
+	case cmp.Or(p.NoClock, old.Package.Toolchain.NoProbe, current.Package.Toolchain.NoProbe) != nil:
 		return NoCPUClock
 	case old.First.Values[probe.Parallel] != 0 || current.First.Values[probe.Parallel] != 0:
 		return Parallel
-	case slices.ContainsFunc(p.Gates, func(unit string) bool { _, ok := current.First.Values[unit]; return ok }):
+	case p.isGated(r):
 		return GatedUnit
 	}
 	return Shares
@@ -116,8 +117,26 @@ func (p *Planner) size(ctx context.Context, r Row, how Sizing) (Row, error) {
 		m.OneProc = m.OneProc || run.Values["B/op"]*float64(m.N) >= collected
 		m.Cost += run.Took
 	}
+	m.Sliced = (m.Alone == Parallel || m.Alone == OtherThreads) && trials[side.Old].canBeSliced(ctx, m.N) && trials[side.New].canBeSliced(ctx, m.N)
 	r.Method = m
 	return r, nil
+}
+
+// canBeSliced reports whether a sample keeps a CPU busy, as a sleep would go on while it is stopped, and writes no shared file.
+func (t *trial) canBeSliced(ctx context.Context, n int) bool {
+	const leastBusy = 0.8
+	b := t.row.Sides[t.side]
+	job := b.Job(Nothing, runner.Length{N: (n + 3) / 4})
+	job.CPU = t.cpu
+	result, report, err := b.Run(ctx, t.Runner, Watch(job, nil))
+	return err == nil && result.Values[probe.Busy] >= leastBusy && result.Values[probe.OwnTime] == 0 && !t.isGated(t.row) && !wroteFiles(report, b.Name) && os.Getenv("BB_SLICE") != "0"
+}
+
+func (p *Planner) isGated(r Row) bool {
+	return slices.ContainsFunc(p.Gates, func(unit string) bool {
+		_, ok := r.Sides[side.New].First.Values[unit]
+		return ok
+	})
 }
 
 func (p *Planner) withN(m Method, growths [2]growth, affordable time.Duration) Method {

@@ -22,7 +22,7 @@ func (p *Planner) TakePair(ctx context.Context, r Row, order LinkOrder, cpu, fir
 		jobs[s] = r.Job(s)
 		jobs[s].Binary, jobs[s].CPU = order[jobs[s].Package], cpu
 	}
-	if m.Alone != Shares {
+	if !m.Simultaneous() {
 		for _, s := range []int{first, 1 - first} {
 			if results[s], _, err = r.Sides[s].Run(ctx, p.Runner, jobs[s]); err != nil {
 				break
@@ -33,6 +33,9 @@ func (p *Planner) TakePair(ctx context.Context, r Row, order LinkOrder, cpu, fir
 
 	for s := range jobs {
 		jobs[s].Probe = probe.Request{Mode: probe.Paired, PeerTimeout: 2*m.Cost + 100*time.Millisecond, OneProc: m.OneProc, N: m.N}
+		if m.Sliced {
+			jobs[s].Probe.Mode = probe.Sliced
+		}
 		if m.Calls > 1 {
 			jobs[s].Length.N = (m.N + 3) / 4 // to warm up
 		}

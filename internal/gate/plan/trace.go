@@ -3,7 +3,6 @@ package plan
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/boardbench/boardbench/internal/gate/probe"
 	"github.com/boardbench/boardbench/internal/gate/reach"
@@ -21,49 +20,69 @@ func Watch(job runner.Job, change *reach.Change) runner.Job {
 
 // A Trace says where a watched run of the new side met a change.
 type Trace struct {
-	met   map[string]string // a function or a file, by the benchmark whose own code met it
-	later map[string]bool   // the benchmarks that ran after something was met
+	report runner.Report
+	met    map[string]Met  // by the benchmark whose own code met it
+	later  map[string]bool // the benchmarks that ran after something was met
+}
+
+// Met is what a run has met of a change. It may be empty, if that is not known.
+type Met struct {
+	Code  string // a function or a variable
+	Files []string
+}
+
+// String names one thing that was met.
+func (m Met) String() string {
+	if m.Code == "" && len(m.Files) > 0 {
+		return m.Files[0]
+	}
+	return m.Code
+}
+
+func (m Met) and(other Met) Met {
+	return Met{cmp.Or(m.Code, other.Code), slices.Compact(slices.Sorted(slices.Values(slices.Concat(m.Files, other.Files))))}
 }
 
 // NewTrace reads a run's activities. Without a change, the trace is empty.
 func NewTrace(change *reach.Change, report runner.Report) Trace {
-	t := Trace{met: map[string]string{}, later: map[string]bool{}}
+	t := Trace{report: report, met: map[string]Met{}, later: map[string]bool{}}
 	if change == nil {
 		return t
 	}
 	if !report.Watched && change.NeedsWatching() {
-		t.met[""] = ""
+		t.met[""] = Met{}
 	}
 	for _, activity := range report.Activities {
 		t.later[activity.Benchmark] = len(t.met) > 0
-		if what := change.MetBy(activity); what != "" {
-			t.met[activity.Benchmark] = cmp.Or(t.met[activity.Benchmark], what)
+		if code, files := change.MetBy(activity); code != "" || len(files) > 0 {
+			t.met[activity.Benchmark] = t.met[activity.Benchmark].and(Met{code, files})
 		}
 	}
 	return t
 }
 
-// Met reports whether a benchmark, or the code around it, met the change, and what it met if that is known.
-func (t Trace) Met(benchmark string) (what string, met bool) {
-	for _, name := range withParents(benchmark) {
-		if what, met := t.met[name]; met {
-			return what, true
+// Met reports whether a benchmark, or the code around it, met the change.
+func (t Trace) Met(benchmark string) (all Met, ok bool) {
+	for _, name := range withParents(benchmark, t.report) {
+		if met, has := t.met[name]; has {
+			all, ok = all.and(met), true
 		}
 	}
-	return "", false
+	return all, ok
 }
 
 // withParents returns a benchmark's name, those of its parents, and "" for the code outside all benchmarks.
-func withParents(name string) (names []string) {
-	for name != "" {
-		names = append(names, name)
-		name = name[:max(strings.LastIndex(name, "/"), 0)]
-	}
-	return append(names, "")
+// A name that has a result in report is no parent, though another may start with it.
+func withParents(name string, report runner.Report) []string {
+	parents := slices.DeleteFunc(runner.Starts(name), func(start string) bool {
+		_, isRow := report.Result(start)
+		return isRow
+	})
+	return slices.Concat([]string{name}, parents, []string{""})
 }
 
 func wroteFiles(report runner.Report, benchmark string) bool {
 	return slices.ContainsFunc(report.Activities, func(a probe.Activity) bool {
-		return a.Wrote && slices.Contains(withParents(benchmark), a.Benchmark)
+		return a.Wrote && slices.Contains(withParents(benchmark, report), a.Benchmark)
 	})
 }

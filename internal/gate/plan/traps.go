@@ -58,7 +58,7 @@ func (p *Planner) runWithTraps(ctx context.Context, rows []*Row, cpu int) (undec
 		by, met := trace.Met(name)
 		switch {
 		case met || len(results) < job.Count && (began || err == nil):
-			r.Status, r.TouchedBy = Touched, by
+			r.Status, r.TouchedBy, r.Files = Touched, by.String(), by.Files
 		case afterAHit || len(results) < job.Count:
 			undecided = append(undecided, r)
 		}

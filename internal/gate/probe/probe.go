@@ -25,8 +25,10 @@ var edits = [][2]string{
 	{"func (b *B) ResetTimer() {", "func (b *B) ResetTimer() { probeReset(b)"},
 	{"\truntime.GC()\n", "\tprobeCollect()\n"},
 	{"b.parallelism = 1\n", "b.parallelism = 1; probeEnter(b)\n"},
-	{"func (b *B) RunParallel(body func(*PB)) {", "func (b *B) RunParallel(body func(*PB)) { probeParallel = b.parallelism*runtime.GOMAXPROCS(0) > 1"},
+	{"func (b *B) RunParallel(body func(*PB)) {", "func (b *B) RunParallel(body func(*PB)) { probeParallel = runtime.GOMAXPROCS(0) > 1"},
 	{"func (b *B) Run(name string, f func(b *B)) bool {", "func (b *B) Run(name string, f func(b *B)) bool { defer probeRunning(b)"},
+	{".match.fullName(&b.common, name)\n", ".match.fullName(&b.common, name); ok = ok && !probeOmits(benchName)\n"},
+	{`"%-*s\t"`, `"\n%-*s\t"`}, // a name starts its line, whatever the benchmark has printed
 	{"b.previousN = n\n", "b.previousN = n; probeLeave(b)\n"},
 }
 

@@ -12,16 +12,17 @@ type Mode string
 
 // The modes.
 const (
-	Watch   Mode = "watch"   // log the traps that each benchmark hits and the files that it reads; report Queued
+	Watch   Mode = "watch"   // log the traps that each benchmark hits and the files that it reads; report Queued and Busy
 	Trial   Mode = "trial"   // report the units Waiting and Elsewhere
 	Paired  Mode = "paired"  // use the CPU clock, and start timing when the peer does
+	Sliced  Mode = "sliced"  // use the wall clock less the time for which the process was stopped, and start timing when the peer does
 	Profile Mode = "profile" // write a CPU profile of the last benchmark's timed part
 )
 
 // The files that a probed process inherits, by their place in exec.Cmd.ExtraFiles.
 const (
-	LogFile  = iota // for Watch and Profile
-	PeerFile        // a socket for Paired, and the Traps for Watch
+	LogFile  = iota // for Watch and Profile; with Sliced it holds the nanoseconds stopped so far, as an int64
+	PeerFile        // a socket for Paired and Sliced, and the Traps for Watch
 )
 
 // UnitPrefix starts the name of every unit that the probe adds to results.
@@ -32,7 +33,8 @@ const (
 	Waiting   = "probe-waiting"   // the share of the time that the benchmark's thread was blocked
 	Elsewhere = "probe-elsewhere" // the share of the CPU time that other threads used
 	Queued    = "probe-queued"    // the share of the time that was lost in wait for a CPU
-	Parallel  = "probe-parallel"  // the benchmark calls RunParallel, with several goroutines
+	Busy      = "probe-busy"      // how many threads were running or ready to, on average
+	Parallel  = "probe-parallel"  // the benchmark calls RunParallel, with a GOMAXPROCS above 1
 	OwnTime   = "probe-own-time"  // the benchmark reports a time of its own making
 	NoTime    = "probe-no-time"   // the benchmark hides its time, which is reported all the same
 )
@@ -44,15 +46,18 @@ const Untimed = "untimed"
 type Request struct {
 	Mode        Mode
 	Traps       Traps         // with Watch
-	PeerTimeout time.Duration // with Paired
+	PeerTimeout time.Duration // with Paired and Sliced
 	OneProc     bool          // with Paired, GOMAXPROCS is 1 while the timer runs, for the collector's sake
-	N           int           // with Paired, the iterations of each call but the first, which may warm up with fewer
+	N           int           // with Paired and Sliced, the iterations of each call but the first, which may warm up with fewer
 }
 
 // Variable returns r for the environment. Trial and Paired pin the process to cpu.
 func (r Request) Variable(cpu int) string {
 	return fmt.Sprintf("BOARDBENCH_PROBE=%s %d %d %t %d", r.Mode, cpu, r.PeerTimeout, r.OneProc, r.N)
 }
+
+// Omitting returns the variable that keeps the benchmarks with exactly these names from running, which no pattern can.
+func Omitting(names []string) string { return "BOARDBENCH_OMIT=" + strings.Join(names, " ") }
 
 // AnchorSymbol is the symbol from whose address the probe learns where a binary was loaded.
 const AnchorSymbol = "runtime.testSigtrap"

@@ -18,12 +18,13 @@ type program struct {
 	digests map[string]map[[sha256.Size]byte]bool
 	isCode  map[string]bool
 	users   map[string][]use // by the symbol that is used
+	inlined map[string][]string
 	native  map[string][sha256.Size]byte
 }
 
 // readProgram reads the packages of p's binary that are wanted.
 func readProgram(p *build.Package, wanted func(importPath string) bool) (*program, error) {
-	prog := &program{map[string]map[[sha256.Size]byte]bool{}, map[string]bool{}, map[string][]use{}, map[string][sha256.Size]byte{}}
+	prog := &program{map[string]map[[sha256.Size]byte]bool{}, map[string]bool{}, map[string][]use{}, map[string][]string{}, map[string][sha256.Size]byte{}}
 	for importPath, path := range p.Link.Archives {
 		if !wanted(importPath) {
 			continue
@@ -52,7 +53,7 @@ func (p *program) add(s *symbol) {
 		p.digests[s.name] = map[[sha256.Size]byte]bool{}
 	}
 	p.digests[s.name][s.digest] = true
-	p.isCode[s.name] = s.isCode
+	p.isCode[s.name], p.inlined[s.name] = s.isCode, s.inlined
 	for _, u := range s.uses {
 		p.users[u.name] = append(p.users[u.name], use{s.name, u.isCall})
 	}
@@ -81,14 +82,27 @@ func (p *program) differing(before *program) (names []string) {
 // spread returns the functions that may behave differently if these symbols do:
 // those that use changed data, and those that can call a changed function
 // directly, whether or not they do in a short run. Calls through a func value
-// or an interface are left to be seen as they happen.
-func (p *program) spread(names []string) (functions map[string]bool) {
+// or an interface are left to be seen as they happen. With each goes the nearest of the symbols.
+func (p *program) spread(names []string) (functions map[string]string) {
 	return p.follow(names, func(used string, isCall bool) bool { return isCall || !p.isCode[used] })
+}
+
+// innermost returns the edited function that was inlined into a symbol and has no such function in it, or else the symbol.
+func (p *program) innermost(symbol string, edited map[string]bool) string {
+	hasEdited := func(function string) bool {
+		return slices.ContainsFunc(p.inlined[function], func(inner string) bool { return edited[inner] && inner != function })
+	}
+	for _, inner := range p.inlined[symbol] {
+		if edited[inner] && !hasEdited(inner) {
+			return inner
+		}
+	}
+	return symbol
 }
 
 // usersOfSyscallOrC returns the functions that call C, or that refer to package
 // syscall, by themselves or through a variable.
-func (p *program) usersOfSyscallOrC() (functions map[string]bool) {
+func (p *program) usersOfSyscallOrC() (functions map[string]string) {
 	var names []string
 	for name, users := range p.users {
 		if name == "runtime.cgocall" || strings.HasPrefix(name, "syscall.") {
@@ -100,22 +114,23 @@ func (p *program) usersOfSyscallOrC() (functions map[string]bool) {
 	return p.follow(names, func(used string, _ bool) bool { return !p.isCode[used] })
 }
 
-// follow returns the functions among names, and among their users by any chain of uses that counts.
-func (p *program) follow(names []string, counts func(used string, isCall bool) bool) (functions map[string]bool) {
-	functions = map[string]bool{}
-	seen := map[string]bool{}
-	for queue := slices.Clone(names); len(queue) > 0; queue = queue[1:] {
+// follow returns the functions among names, and among their users by any chain of uses
+// that counts. With each goes the name from which the shortest such chain starts.
+func (p *program) follow(names []string, counts func(used string, isCall bool) bool) (functions map[string]string) {
+	functions = map[string]string{}
+	origins := map[string]string{}
+	queue := slices.Compact(slices.Sorted(slices.Values(names)))
+	for _, name := range queue {
+		origins[name] = name
+	}
+	for ; len(queue) > 0; queue = queue[1:] {
 		name := queue[0]
-		if seen[name] {
-			continue
-		}
-		seen[name] = true
 		if p.isCode[name] {
-			functions[strings.ReplaceAll(name, "·", ".")] = true // as the linker writes it
+			functions[strings.ReplaceAll(name, "·", ".")] = origins[name] // as the linker writes it
 		}
 		for _, user := range p.users[name] {
-			if counts(name, user.isCall) {
-				queue = append(queue, user.name)
+			if origins[user.name] == "" && counts(name, user.isCall) {
+				origins[user.name], queue = origins[name], append(queue, user.name)
 			}
 		}
 	}

@@ -39,6 +39,14 @@ func sorted(set map[string]bool) string {
 	return strings.Join(slices.Sorted(maps.Keys(set)), " ")
 }
 
+func withCauses(functions map[string]string) string {
+	set := map[string]bool{}
+	for function, cause := range functions {
+		set[function+":"+cause] = true
+	}
+	return sorted(set)
+}
+
 func TestChangedFunctions(t *testing.T) {
 	const files = `-- m.go --
 package m
@@ -59,19 +67,24 @@ func Outer() int    { return caller(1) }
 func Indirect() int { return indirect(1) }
 func Table() int    { return lookUp(1) }
 func Text() string  { return "short" }
+
+func inner(n int) int  { return n + 7 }
+func middle(n int) int { return inner(n) * n }
+func Host(n int) int   { return middle(n) - 1 }
 `
 	before := compile(t, files)
 	for name, test := range map[string]struct{ from, to, edited, changed string }{
-		"a comment":  {"package m\n", "// Moves every line.\npackage m\n", "", ""},
-		"a function": {"n * 3", "n * 5", "m.leaf", "m.Outer m.caller m.leaf"},
-		"a table":    {"{1, 2, 3}", "{1, 2, 4}", "", "m.Table m.lookUp"},
-		"a literal":  {`"short"`, `"shirt"`, "m.Text", "m.Text"},
+		"a comment":           {"package m\n", "// Moves every line.\npackage m\n", "", ""},
+		"a function":          {"n * 3", "n * 5", "m.leaf", "m.Outer:m.leaf m.caller:m.leaf m.leaf:m.leaf"},
+		"an inlined function": {"n + 7", "n + 9", "m.Host m.inner m.middle", "m.Host:m.inner m.inner:m.inner m.middle:m.inner"},
+		"a table":             {"{1, 2, 3}", "{1, 2, 4}", "", "m.Table:m.table m.lookUp:m.table"},
+		"a literal":           {`"short"`, `"shirt"`, "m.Text", "m.Text:m.Text"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			c := &Change{Edited: map[string]bool{}}
-			changed, err := c.changedFunctions(before, compile(t, edit(t, files, test.from, test.to)))
-			if err != nil || sorted(changed) != test.changed || sorted(c.Edited) != test.edited {
-				t.Errorf("edited %q and changed %q, %v; want %q and %q", sorted(c.Edited), sorted(changed), err, test.edited, test.changed)
+			changed, err := c.changedFunctions(before, compile(t, edit(t, files, test.from, test.to)), nil)
+			if err != nil || withCauses(changed) != test.changed || sorted(c.Edited) != test.edited {
+				t.Errorf("edited %q and changed %q, %v; want %q and %q", sorted(c.Edited), withCauses(changed), err, test.edited, test.changed)
 			}
 		})
 	}
@@ -111,9 +124,9 @@ package z
 	} {
 		t.Run(name, func(t *testing.T) {
 			c := &Change{Edited: map[string]bool{}}
-			changed, err := c.changedFunctions(before, compile(t, edit(t, files, test.from, test.to)))
+			changed, err := c.changedFunctions(before, compile(t, edit(t, files, test.from, test.to)), nil)
 			if (err != nil) != test.everywhere || err == nil && len(changed) > 0 {
-				t.Errorf("changed %q, and everywhere: %v", sorted(changed), err)
+				t.Errorf("changed %q, and everywhere: %v", withCauses(changed), err)
 			}
 		})
 	}

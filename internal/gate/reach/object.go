@@ -17,6 +17,7 @@ type symbol struct {
 	uses   []use
 	// imports are the init tasks that must run before this one.
 	imports []string
+	inlined []string // the functions that were compiled into this one
 }
 
 // A use is a reference to another symbol.
@@ -44,8 +45,10 @@ const (
 	namedSymbols   = 6
 	namedOutside   = 7
 	relocationsOf  = 11
+	auxiliariesOf  = 12
 	dataOf         = 13
 	relocations    = 14
+	auxiliaries    = 15
 	contents       = 16
 	importedNames  = 17
 	blocks         = 19
@@ -56,6 +59,8 @@ const (
 	symbolSize     = 21
 	relocationSize = 23
 	importedSize   = 16
+	auxiliarySize  = 9
+	inlinedSize    = 24
 )
 
 // A reference is an index in a package, or in one of these.
@@ -158,7 +163,30 @@ func (o *object) symbol(i uint32) *symbol {
 		}
 	}
 	hash.Sum(s.digest[:0])
+	if s.isCode {
+		s.inlined = o.inlinedInto(i)
+	}
 	return s
+}
+
+// inlinedInto reads a function's tree of inlined calls. That only serves to name a cause, so a form that it does not know is no error.
+func (o *object) inlinedInto(i uint32) (functions []string) {
+	defer func() { _ = recover() }()
+	const funcInfo, fileCountAt, functionAt = 1, 16, 12
+	for first, end := o.span(auxiliariesOf, i); first < end; first++ {
+		entry := o.starts[auxiliaries] + first*auxiliarySize
+		if o.data[entry] != funcInfo {
+			continue
+		}
+		at, _ := o.span(dataOf, o.referenceAt(entry+1).index)
+		at += o.starts[contents] + fileCountAt
+		at += 4 + 4*o.word(at)
+		for call := range o.word(at) {
+			name, _ := o.target(o.referenceAt(at + 4 + call*inlinedSize + functionAt))
+			functions = append(functions, name)
+		}
+	}
+	return functions
 }
 
 // target returns a reference's name or, for constants and literals, whose names

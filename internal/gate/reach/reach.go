@@ -7,6 +7,7 @@
 package reach
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -15,9 +16,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/boardbench/boardbench/internal/cli/ui"
 	"github.com/boardbench/boardbench/internal/gate/build"
 	"github.com/boardbench/boardbench/internal/gate/probe"
 	"github.com/boardbench/boardbench/internal/gate/tree"
+	"github.com/boardbench/boardbench/internal/sys/lazy"
 )
 
 // A Change is how two versions of a package's test binary, and their files, differ.
@@ -33,6 +36,9 @@ type Change struct {
 
 	Root  string   // of the new side's copy
 	Files []string // that differ, from Root
+
+	causes   map[string]string   // what has changed for each function with a trap
+	embedded map[string][]string // the changed files that each such function has compiled in
 }
 
 // Between compares two compiled packages. files are the paths that differ between their copies.
@@ -42,9 +48,10 @@ func Between(ctx context.Context, before, after *build.Package, files []string) 
 	return c
 }
 
-// changedFunctions fills in Edited, and returns the functions that may behave
-// differently, or an error that says why the difference is in everything.
-func (c *Change) changedFunctions(before, after *build.Package) (map[string]bool, error) {
+// changedFunctions fills in Edited, and returns the functions that may behave differently, each with
+// a changed symbol that it reaches, or an error that says why the difference is in everything.
+// embedded are the files that each package embeds.
+func (c *Change) changedFunctions(before, after *build.Package, embedded map[string][]string) (map[string]string, error) {
 	differs := func(importPath string) bool {
 		return !sameFile(before.Link.Archives[importPath], after.Link.Archives[importPath])
 	}
@@ -65,18 +72,39 @@ func (c *Change) changedFunctions(before, after *build.Package) (map[string]bool
 			c.Edited[name] = true
 		}
 	}
+	c.findEmbedded(current, names, embedded)
 	// The importers of a task that is gone have changed too.
 	if slices.ContainsFunc(names, isInitTask) {
 		err = initialisedAlike(before, after)
 	}
-	return current.spread(names), err
+	changed := current.spread(names)
+	for function, cause := range changed {
+		changed[function] = current.innermost(cause, c.Edited)
+	}
+	return changed, err
+}
+
+// findEmbedded takes all changed variables of a package to hold its changed embedded files, as the compiler's output does not name them.
+func (c *Change) findEmbedded(p *program, changed []string, embedded map[string][]string) {
+	c.embedded = map[string][]string{}
+	for importPath, files := range embedded {
+		files = slices.DeleteFunc(slices.Clone(files), func(file string) bool { return !slices.Contains(c.Files, file) })
+		variables := slices.DeleteFunc(slices.Clone(changed), func(name string) bool { return p.isCode[name] || !strings.HasPrefix(name, importPath+".") })
+		for function := range p.spread(variables) {
+			c.embedded[function] = append(c.embedded[function], files...)
+		}
+	}
 }
 
 func (c *Change) find(ctx context.Context, before, after *build.Package) error {
 	if err := builtAlike(before, after); err != nil {
 		return err
 	}
-	changed, err := c.changedFunctions(before, after)
+	var embedded map[string][]string
+	if !c.onlySourceDiffers() {
+		embedded, _ = after.Embedded(ctx) // it only serves to name files
+	}
+	changed, err := c.changedFunctions(before, after, embedded)
 	if err != nil {
 		return err
 	}
@@ -87,12 +115,32 @@ func (c *Change) find(ctx context.Context, before, after *build.Package) error {
 	if err != nil {
 		return err
 	}
+	c.setCauses(changed, readers)
 	err = c.findTraps(ctx, after, changed, readers)
 	if errors.Is(err, errNoTraps) && len(changed) == 0 && c.onlySourceDiffers() {
 		return nil
 	}
 	return err
 }
+
+func (c *Change) setCauses(changed map[string]string, readers map[string]bool) {
+	c.causes = map[string]string{}
+	files := slices.DeleteFunc(slices.Clone(c.Files), func(file string) bool { return !isData(file) })
+	if len(files) == 0 {
+		files = c.Files
+	}
+	for reader := range readers {
+		c.causes[reader] = fmt.Sprintf("%s, which could read %s", shortName(reader), filepath.ToSlash(ui.Some(files)))
+	}
+	for function, symbol := range changed {
+		c.causes[function] = shortName(symbol)
+	}
+}
+
+var folders = lazy.Regexp(`(?:[\w.~%-]+/)+`)
+
+// shortName drops the folders of each package in a symbol's name.
+func shortName(symbol string) string { return folders().ReplaceAllString(symbol, "") }
 
 func builtAlike(before, after *build.Package) error {
 	flags := func(p *build.Package) string {
@@ -118,15 +166,17 @@ func (c *Change) unloggedReaders(ctx context.Context, p *build.Package) (map[str
 	if !slices.ContainsFunc(c.Files, isData) {
 		return readers, nil
 	}
-	folders, err := p.Sources(ctx)
+	sources, err := p.Sources(ctx)
 	if err != nil {
 		return nil, err
 	}
-	nonStandard, err := readProgram(p, func(importPath string) bool { return folders[importPath] != "" })
+	nonStandard, err := readProgram(p, func(importPath string) bool { return sources[importPath] != "" })
 	if err != nil {
 		return nil, err
 	}
-	maps.Copy(readers, nonStandard.usersOfSyscallOrC())
+	for function := range nonStandard.usersOfSyscallOrC() {
+		readers[function] = true
+	}
 	return readers, nil
 }
 
@@ -152,21 +202,34 @@ func (c *Change) NeedsLongRuns(accessed []probe.Access) bool {
 // NeedsWatching reports whether a run that the probe did not watch may have met a difference.
 func (c *Change) NeedsWatching() bool { return c.Crashing != "" || !c.onlySourceDiffers() }
 
-// MetBy returns a function with a trap that a has called, or a changed file that it may have read, or "".
-func (c *Change) MetBy(a probe.Activity) string {
-	if a.Trap != "" {
-		return a.Trap
-	}
+// MetBy returns the changed function or variable that a has reached, if any, and the changed files that it may have read.
+func (c *Change) MetBy(a probe.Activity) (code string, files []string) {
+	files = slices.Clone(c.embedded[a.Trap])
 	for _, access := range a.Files {
 		for _, path := range append(tree.LinksOn(access.Path), filepath.Clean(access.Path), tree.Resolve(access.Path)) {
 			name, ours := tree.Below(c.Root, path)
-			i := slices.IndexFunc(c.Files, func(file string) bool { return ours && exposes(name, access.Opened, file) })
-			if i >= 0 {
-				return filepath.ToSlash(c.Files[i])
+			for _, file := range c.Files {
+				if ours && exposes(name, access.Opened, file) {
+					files = append(files, file)
+				}
 			}
 		}
 	}
-	return ""
+	for i, file := range files {
+		files[i] = filepath.ToSlash(file)
+	}
+	return cmp.Or(c.causes[a.Trap], a.Trap), slices.Compact(slices.Sorted(slices.Values(files)))
+}
+
+// CauseOfCrash returns what has changed for the function at which Crashing stopped, by the stack that it printed.
+func (c *Change) CauseOfCrash(output string) string {
+	for line := range strings.Lines(output) {
+		function := strings.TrimSpace(line[:max(strings.LastIndex(line, "("), 0)])
+		if cause := c.causes[function]; cause != "" {
+			return cause
+		}
+	}
+	return "changed code"
 }
 
 // exposes counts all that is in an opened folder as read, as os.Root opens files unlogged.

@@ -2,6 +2,7 @@ package reach
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -9,7 +10,6 @@ import (
 	"github.com/boardbench/boardbench/internal/gate/git"
 	"github.com/boardbench/boardbench/internal/gate/probe"
 	"github.com/boardbench/boardbench/internal/gate/tree"
-	"github.com/boardbench/boardbench/internal/sys/proc"
 	"github.com/boardbench/boardbench/internal/testenv"
 )
 
@@ -27,10 +27,11 @@ func link(t *testing.T, files string) *build.Package {
 	root := tree.Resolve(t.TempDir())
 	testenv.Lay(t, root, files)
 	testenv.Shell(t, root, "git init -q")
-	source, err := tree.NewSource(t.Context(), git.Repo{Root: root}, proc.Scratch(tree.Resolve(t.TempDir())))
+	source, err := tree.NewSource(t.Context(), git.Repo{Root: root})
 	check(t, err)
+	t.Cleanup(func() { check(t, source.Close()) })
 	side := new(build.Side)
-	side.Copy, err = source.Copy(t.Context(), tree.WorkingTree, "new", nil)
+	side.Copy, err = source.Copy(t.Context(), tree.WorkingTree, 0, nil)
 	check(t, err)
 	check(t, side.Find(t.Context(), ".", false))
 	check(t, side.Packages[0].Compile(t.Context()))
@@ -121,7 +122,8 @@ func TestFilesThatARunOpened(t *testing.T) {
 	} {
 		c := &Change{Root: root, Files: []string{filepath.FromSlash(test.differs)}}
 		run := probe.Activity{Files: []probe.Access{{Path: filepath.Join(root, test.opened), Opened: true}}}
-		if long, read := c.NeedsLongRuns(run.Files), c.MetBy(run) != ""; long != test.long || read != test.read {
+		_, files := c.MetBy(run)
+		if long, read := c.NeedsLongRuns(run.Files), slices.Equal(files, []string{test.differs}); long != test.long || read != test.read {
 			t.Errorf("%+v: NeedsLongRuns is %t, and it is read: %t", test, long, read)
 		}
 	}

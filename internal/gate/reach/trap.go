@@ -22,7 +22,7 @@ var breakpoints = map[elf.Machine][]byte{
 }
 
 // findTraps looks up the changed functions and the readers that p's binary has.
-func (c *Change) findTraps(ctx context.Context, p *build.Package, changed, readers map[string]bool) error {
+func (c *Change) findTraps(ctx context.Context, p *build.Package, changed map[string]string, readers map[string]bool) error {
 	if !p.Toolchain.HasProbe() {
 		return errNoTraps
 	}
@@ -49,10 +49,10 @@ func (c *Change) findTraps(ctx context.Context, p *build.Package, changed, reade
 		// The linker adds these to names.
 		name := strings.TrimSuffix(strings.TrimSuffix(s.Name, ".abi0"), ".abiinternal")
 		isCode := elf.ST_TYPE(s.Info) == elf.STT_FUNC && s.Section != elf.SHN_UNDEF && int(s.Section) < len(file.Sections)
-		if isCode && (changed[name] || readers[name]) {
+		if isCode && (changed[name] != "" || readers[name]) {
 			traps.Functions[s.Value] = name
 		}
-		if isCode && changed[name] {
+		if isCode && changed[name] != "" {
 			section := file.Sections[s.Section]
 			copy(image[section.Offset+s.Value-section.Addr:], breakpoint)
 			c.Crashing = p.Binary + ".crashing"

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/boardbench/boardbench/internal/gate/plan"
 	"github.com/boardbench/boardbench/internal/gate/probe"
 	"github.com/boardbench/boardbench/internal/gate/runner"
 	"github.com/boardbench/boardbench/internal/gate/side"
@@ -65,7 +66,7 @@ func readResults(results [2]runner.Result) (read reading) {
 
 func withoutQueueing(r runner.Result) float64 { return r.Ns() * max(1-r.Values[probe.Queued], 0.01) }
 
-func (c Checker) compare(a, b reading) agreement {
+func (c Checker) compare(r plan.Row, a, b reading) agreement {
 	off := math.Inf(1)
 	for _, x := range a.changes {
 		for _, y := range b.changes {
@@ -81,7 +82,7 @@ func (c Checker) compare(a, b reading) agreement {
 		apart = max(apart, a.low[s]-b.high[s], b.low[s]-a.high[s])
 	}
 	switch {
-	case off <= math.Log(max(changeTolerance, 1+c.Rule.Threshold/2)) && apart <= math.Log(levelTolerance):
+	case off <= math.Log(max(changeTolerance, 1+c.Rule.For(r.ID).Threshold/2)) && apart <= math.Log(levelTolerance):
 		return agrees
 	case off <= math.Log(grossFactor) && apart <= math.Log(grossFactor*levelTolerance):
 		return differs

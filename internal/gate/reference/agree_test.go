@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/boardbench/boardbench/internal/gate/judge"
+	"github.com/boardbench/boardbench/internal/gate/plan"
 	"github.com/boardbench/boardbench/internal/gate/probe"
 	"github.com/boardbench/boardbench/internal/gate/runner"
 	"github.com/boardbench/boardbench/internal/gate/verdict"
@@ -37,7 +38,7 @@ func TestWhatAgrees(t *testing.T) {
 		for s := range results {
 			results[s].Values = map[string]float64{"ns/op": test.ran[s], probe.Queued: test.queued[s]}
 		}
-		if got := c.compare(c.readSamples(row), readResults(results)); got != test.want {
+		if got := c.compare(plan.Row{}, c.readSamples(row), readResults(results)); got != test.want {
 			t.Errorf("%s: got %d, want %d", about, got, test.want)
 		}
 	}

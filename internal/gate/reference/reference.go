@@ -51,9 +51,10 @@ type check struct {
 	tries     int
 	ranAlone  bool // without its earlier rows, which can confirm a disagreement but not refute one
 	met       bool // the change, in the new side's run
-	metWhat   string
+	metWhat   plan.Met
 	failure   *runner.Failure
-	oldN      int // of the old side's run, if only the new side's timed out
+	broken    bool // by the change: the failure is its own, and the new side's alone
+	oldN      int  // of the old side's run, if only the new side's timed out
 }
 
 // Check returns a finding for each of rows. If ctx ends, the findings so far are valid.

@@ -3,6 +3,7 @@ package reference
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -18,8 +19,12 @@ import (
 // conclude returns the finding on k, which is one of so many rows that disagree, if it does.
 func (c Checker) conclude(ctx context.Context, k *check, disagreeing int) (Finding, error) {
 	f := Finding{Plan: k.Plan, Failure: k.failure}
+	if k.broken {
+		return Finding{Plan: k.Plan.WithFailure([2]error{side.New: k.failure})}, nil
+	}
 	if k.met || k.failure != nil {
-		f.Plan.Status, f.Plan.TouchedBy = plan.Touched, cmp.Or(f.Plan.TouchedBy, k.metWhat)
+		f.Plan.Status, f.Plan.TouchedBy = plan.Touched, cmp.Or(f.Plan.TouchedBy, k.metWhat.String())
+		f.Plan.Files = slices.Compact(slices.Sorted(slices.Values(slices.Concat(f.Plan.Files, k.metWhat.Files))))
 	}
 	if k.runs == 0 {
 		return c.concludeWithoutTimes(ctx, k, f)
@@ -32,7 +37,7 @@ func (c Checker) conclude(ctx context.Context, k *check, disagreeing int) (Findi
 	case k.disagrees():
 		why = "short runs do not reach the change, and go test read " + fromTo(*f.Times)
 	case k.met && (k.Plan.Status == plan.NotReached || !c.reaches(ctx, k.Plan)):
-		why = "short runs do not reach " + cmp.Or(k.metWhat, "the change")
+		why = "short runs do not reach " + cmp.Or(k.metWhat.String(), "the change")
 	default:
 		f.Covered = !k.suspect() && !k.ranAlone && ctx.Err() == nil
 		if f.Covered && f.Plan.Status == plan.NotReached {
@@ -53,6 +58,9 @@ func (c Checker) concludeWithoutTimes(ctx context.Context, k *check, f Finding) 
 	if k.oldN > 0 {
 		f.Plan, err = c.Size(ctx, f.Plan, plan.Sizing{CPU: c.CPUs[0], N: max(k.oldN/shorter, 1)})
 		f.Gross, f.Replanned = true, describe(f.Plan.Method)+", as go test timed out on the new side only"
+	}
+	if failure, ok := errors.AsType[*runner.Failure](err); ok {
+		return Finding{Plan: c.Fail(ctx, f.Plan, failure)}, nil
 	}
 	return f, err
 }
@@ -132,7 +140,7 @@ func (c Checker) try(ctx context.Context, k *check, candidate plan.Row) (plan.Ro
 			break
 		}
 		keepFastest(&fastest, results)
-		if outcome := c.compare(expected, readResults(fastest)); outcome != differs {
+		if outcome := c.compare(candidate, expected, readResults(fastest)); outcome != differs {
 			return tried, outcome == agrees
 		}
 	}

@@ -32,17 +32,30 @@ func (c Checker) runAll(ctx context.Context, group []*check) error {
 			return err
 		}
 		if failure := failures[side.New]; failure != nil && !failure.Hung && failures[side.Old] == nil {
-			return failure // go test passes before the change, and fails after it
+			for _, k := range concerned(chosen, failure) {
+				k.failure, k.broken = failure, true
+			}
 		}
 		for _, failure := range filter(failures[:], func(f *runner.Failure) bool { return f != nil }) {
 			broken = append(broken, runner.Function(failure.Benchmark))
 			for _, k := range group {
-				if k.runs == 0 && runner.Function(k.Plan.Sides[side.New].Name) == runner.Function(failure.Benchmark) {
+				if k.runs == 0 && !k.broken && runner.Function(k.Plan.Sides[side.New].Name) == runner.Function(failure.Benchmark) {
 					k.failure = failure
 				}
 			}
 		}
 	}
+}
+
+// concerned returns the checks whose benchmark a failure names, or all of them if it is the package's.
+func concerned(checks []*check, failure *runner.Failure) []*check {
+	if failure.Benchmark == checks[0].Plan.Sides[side.New].Package.ImportPath {
+		return checks
+	}
+	return filter(checks, func(k *check) bool {
+		b := k.Plan.Sides[side.New]
+		return slices.Contains(append(runner.Starts(b.Name), b.Name, b.Name+b.Suffix), failure.Benchmark)
+	})
 }
 
 // choose returns as many of pending as there is time to run. A run is not cut short, as it might leave files changed.
@@ -134,7 +147,7 @@ func (c Checker) run(ctx context.Context, checks []*check, after plan.After, bro
 		if oldErr == nil && newErr == nil {
 			k.runs++
 			keepFastest(&k.fastest, [2]runner.Result{old, current})
-			k.agreement = c.compare(c.readSamples(k.Row), readResults(k.fastest))
+			k.agreement = c.compare(k.Plan, c.readSamples(k.Row), readResults(k.fastest))
 		} else if f := failures[side.New]; oldErr == nil && f != nil && f.Hung && f.Benchmark == k.Plan.Sides[side.New].Name {
 			k.oldN = old.N
 		}

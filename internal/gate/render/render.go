@@ -9,12 +9,15 @@ import (
 	"strings"
 
 	"github.com/boardbench/boardbench/internal/cli/ui"
-	"github.com/boardbench/boardbench/internal/gate/judge"
 	"github.com/boardbench/boardbench/internal/gate/verdict"
 )
 
 // A Comparison shows the judged comparison that it embeds, and has the same JSON.
-type Comparison struct{ *verdict.Comparison }
+type Comparison struct {
+	*verdict.Comparison
+	// Verbose lists the rows that were not sampled, and says of each other what it reaches.
+	Verbose bool `json:"-"`
+}
 
 // Text returns c for a terminal.
 func (c Comparison) Text(style ui.Style) string {
@@ -22,7 +25,11 @@ func (c Comparison) Text(style ui.Style) string {
 	headline := style.Paint(ui.Bold, ui.Clean(title+": "+tally+".")) + "\n"
 	v := newView(c)
 	sections := []string{headline}
-	for _, table := range withRows(v.list(untouched), v.list(unchecked), v.timeTable(c.Filter(verdict.Row.Sampled)), v.unitTable()) {
+	tables := []*ui.Table{v.withGeomean(v.timeTable(findingsFirst(c.Filter(verdict.Row.Sampled)))), v.unitTable()}
+	if c.Verbose {
+		tables = append(tables, v.list(unchecked), v.list(untouched))
+	}
+	for _, table := range withRows(tables...) {
 		sections = append(sections, table.Text(style))
 	}
 	for _, paragraphs := range [][]string{v.remarks(), c.Warnings, {c.method()}} {
@@ -47,9 +54,7 @@ func (c Comparison) Markdown() string {
 	title, tally := c.Headline()
 	fmt.Fprintf(&out, "## %s\n\n%s.\n\n", title, ui.EscapeMarkdown(tally))
 	v := newView(c)
-	changed := func(r verdict.Row) bool { return r.Worsened() || r.Verdict == verdict.Faster }
-	improved := c.Filter(func(r verdict.Row) bool { return changed(r) && !r.Worsened() })
-	for _, table := range withRows(v.timeTable(append(c.Filter(verdict.Row.Worsened), improved...)), v.unitTable()) {
+	for _, table := range withRows(v.withGeomean(v.timeTable(findingsFirst(c.Filter(isFinding)))), v.unitTable()) {
 		out.WriteString(table.Markdown() + "\n")
 	}
 	for _, row := range c.Filter(func(r verdict.Row) bool { return r.Why != nil }) {
@@ -65,13 +70,35 @@ func (c Comparison) Markdown() string {
 	for _, shown := range []verdict.Verdict{verdict.Inconclusive, verdict.Same, unchecked, untouched} {
 		table := v.list(shown)
 		if shown == verdict.Inconclusive || shown == verdict.Same {
-			table = v.timeTable(c.Filter(func(r verdict.Row) bool { return shownAs(r) == shown && !changed(r) }))
+			table = v.timeTable(c.Filter(func(r verdict.Row) bool { return shownAs(r) == shown && !isFinding(r) }))
 		}
-		if len(table.Rows) > 0 {
-			fmt.Fprintf(&out, "\n<details><summary>%d %s</summary>\n\n%s\n</details>\n", len(table.Rows), shown, table.Markdown())
-		}
+		out.WriteString(folded(table, string(shown)))
 	}
-	return out.String()
+	return out.String() + folded(v.touchedTable(), "touched, and by what")
+}
+
+func folded(t *ui.Table, about string) string {
+	if len(t.Rows) == 0 {
+		return ""
+	}
+	return fmt.Sprintf("\n<details><summary>%d %s</summary>\n\n%s\n</details>\n", len(t.Rows), about, t.Markdown())
+}
+
+func isFinding(r verdict.Row) bool { return r.Worsened() || r.Verdict == verdict.Faster }
+
+// findingsFirst orders rows: regressions, other findings, doubts, and the rest. Findings go by their size.
+func findingsFirst(rows []verdict.Row) []verdict.Row {
+	rank := func(r verdict.Row) int {
+		return slices.Index([]bool{r.Regression(), r.Worsened(), r.Verdict == verdict.Faster, r.Verdict == verdict.Inconclusive, true}, true)
+	}
+	size := func(r verdict.Row) float64 {
+		if !isFinding(r) || r.Change == nil {
+			return 0
+		}
+		return math.Abs(*r.Change)
+	}
+	slices.SortStableFunc(rows, func(a, b verdict.Row) int { return cmp.Or(rank(a)-rank(b), cmp.Compare(size(b), size(a))) })
+	return rows
 }
 
 func withRows(tables ...*ui.Table) []*ui.Table {
@@ -105,62 +132,8 @@ func shownAs(r verdict.Row) verdict.Verdict {
 	return r.Verdict
 }
 
-// Headline gives the verdict on the whole change, and the rows' tally.
-func (c Comparison) Headline() (title, tally string) {
-	starved := c.Count(func(r verdict.Row) bool { return r.Starved || r.UnstableName })
-	missed := c.Count(func(r verdict.Row) bool { return r.Unchecked })
-	switch doubt, _ := judge.Doubt(c.Filter(verdict.Row.Sampled)); {
-	case len(c.Failures) > 0:
-		title = "A run failed"
-	case c.Regression:
-		title = "Regression"
-	case !c.Any(verdict.Row.Compared):
-		title = "Nothing was compared"
-	case starved > 0:
-		title = fmt.Sprintf("No verdict on %s", ui.Count(starved, "row"))
-	case math.IsInf(doubt, 1):
-		title = "A slowdown of any size could be hiding"
-	case doubt > c.Threshold:
-		title = fmt.Sprintf("A slowdown of up to %.1f%% could be hiding", judge.PercentUp(doubt))
-	case c.Any(verdict.Row.Worsened):
-		title = "Only accepted regressions"
-	case missed > 0:
-		title = fmt.Sprintf("No regression seen, with %s unchecked", ui.Count(missed, "row"))
-	case c.Any(verdict.Is(verdict.NotCompared)):
-		title = "No regression in the rows compared"
-	default:
-		title = "No regression found"
-	}
-	return title, c.tally()
-}
-
-func (c Comparison) tally() string {
-	var parts []string
-	add := func(what string, counts func(verdict.Row) bool) {
-		if n := c.Count(counts); n > 0 {
-			parts = append(parts, fmt.Sprintf("%d %s", n, what))
-		}
-	}
-	for _, v := range []verdict.Verdict{verdict.Slower, verdict.Faster, verdict.Same, verdict.Inconclusive, untouched, unchecked, verdict.Added, verdict.Removed, verdict.NotCompared} {
-		add(string(v), func(r verdict.Row) bool { return shownAs(r) == v })
-	}
-	parts = []string{cmp.Or(strings.Join(parts, ", "), "no rows")} // the clauses that follow count rows a second time
-	add("with more allocations", func(r verdict.Row) bool { return r.AllocsRose })
-	for _, unit := range c.Gates {
-		worse := func(u verdict.UnitChange) bool { return u.Unit == unit && u.Regression() }
-		add("with worse "+unit, func(r verdict.Row) bool { return slices.ContainsFunc(r.Units, worse) })
-	}
-	add("with too few samples", func(r verdict.Row) bool { return r.Starved && c.Regression })
-	add("sampled but unchecked", func(r verdict.Row) bool { return r.Unchecked && r.Sampled() })
-	add("without samples and unchecked", func(r verdict.Row) bool { return r.Unchecked && !r.Sampled() && !r.Unreached() })
-	if c.Quick {
-		parts = append(parts, "--quick, so not checked against go test")
-	}
-	return strings.Join(parts, "; ")
-}
-
 func (c Comparison) method() string {
-	text := fmt.Sprintf("Old is %s, new is %s. Intervals are %.0f%%, and the threshold is %.4g%%.", c.Old, c.New, 100*c.Confidence, 100*c.Threshold)
+	text := fmt.Sprintf("Old is %s, new is %s. Intervals are %.0f%%, and the threshold is %s.", c.Old, c.New, 100*c.Confidence, c.thresholds())
 	if c.Method == verdict.Paired && c.Any(verdict.Row.Sampled) {
 		fewest, most := math.MaxInt, 0
 		for _, row := range c.Filter(verdict.Row.Sampled) {
@@ -176,8 +149,11 @@ func (c Comparison) method() string {
 			text += " A larger --budget or a narrower --bench tightens inconclusive rows."
 		}
 	}
+	if c.Geomean != nil {
+		text += fmt.Sprintf(" The geometric mean is of the %d sampled rows.", c.Geomean.Rows)
+	}
 	if c.Any(func(r verdict.Row) bool { return r.Untouched }) {
-		text += " Untouched rows run and read nothing that differs; --all samples them too."
+		text += " Untouched rows run and read nothing that differs; --verbose lists them, and --all samples them too."
 	}
 	if c.Any(func(r verdict.Row) bool { return r.Unchecked }) {
 		text += " Unchecked rows had only short runs, which can miss a change that go test -bench would show; a larger --budget checks more."
@@ -186,6 +162,18 @@ func (c Comparison) method() string {
 		text += fmt.Sprintf(" This is shard %d/%d: join them all with compare --merge.", c.Shard.Index, c.Shard.Count)
 	}
 	return text
+}
+
+func (c Comparison) thresholds() string {
+	all := []string{fmt.Sprintf("%.4g%%", 100*c.Threshold)}
+	for _, o := range c.Overrides {
+		if o.Threshold == nil {
+			all = append(all, "off for "+o.For)
+		} else {
+			all = append(all, fmt.Sprintf("%.4g%% for %s", 100**o.Threshold, o.For))
+		}
+	}
+	return strings.Join(all, ", ")
 }
 
 func (c Comparison) uses(clock verdict.Clock) bool {

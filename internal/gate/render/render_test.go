@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 	"testing"
 
@@ -30,6 +31,11 @@ func TestTheFirstLineAndTheExitCode(t *testing.T) {
 	uncheckedSame, accepted, starved := same, same, unreached
 	uncheckedSame.Unchecked, starved.Starved = true, true
 	accepted.Unchecked, accepted.AllocsRose, accepted.Accepted = true, true, "abc"
+	unsure, exempt, loosened := sampled(verdict.Inconclusive, 0.3), slower, sampled(verdict.Same, 0.15)
+	exempt.Exempt, loosened.Threshold = true, new(0.2)
+	failing := func(sides verdict.Sides) verdict.Row {
+		return verdict.Row{Verdict: verdict.NotCompared, Failure: &verdict.Failure{Sides: sides, Summary: "it failed"}}
+	}
 	for _, test := range []struct {
 		c             verdict.Comparison
 		want          string
@@ -37,12 +43,12 @@ func TestTheFirstLineAndTheExitCode(t *testing.T) {
 		says          string // in the error with --max-doubt
 	}{
 		{verdict.Comparison{Rows: rows{same}}, "No regression found: 1 same", 0, 0, ""},
-		{verdict.Comparison{Rows: rows{sampled(verdict.Inconclusive, 0.0301)}}, "A slowdown of up to 3.1% could be hiding: 1 inconclusive", 0, 0, ""},
-		{verdict.Comparison{Rows: rows{sampled(verdict.Inconclusive, 0.3)}}, "A slowdown of up to 30.0% could be hiding: 1 inconclusive", 0, 2, "30.0%"},
+		{verdict.Comparison{Rows: rows{sampled(verdict.Inconclusive, 0.0301)}}, "No verdict on 1 row: 1 inconclusive. A slowdown of up to 3.1% could be hiding", 0, 0, ""},
+		{verdict.Comparison{Rows: rows{same, unsure}}, "No regression found, but no verdict on 1 row: 1 same, 1 inconclusive. A slowdown of up to 30.0% could be hiding", 0, 2, "30.0%"},
 		{verdict.Comparison{Rows: rows{slower}}, "Regression: 1 slower", 1, 1, ""},
 		{verdict.Comparison{Rows: rows{{Verdict: verdict.Same, Untouched: true}}}, "No regression found: 1 untouched", 0, 0, ""},
 		{verdict.Comparison{Rows: rows{same, skipped}}, "No regression in the rows compared: 1 same, 1 not compared", 0, 2, "any size"},
-		{verdict.Comparison{Rows: rows{same, starved}}, "No verdict on 1 row: 1 same, 1 not compared; 1 without samples and unchecked", 2, 2, "too small"},
+		{verdict.Comparison{Rows: rows{same, starved}}, "No verdict on 1 row: 1 same, 1 not compared; 1 with too few samples; 1 without samples and unchecked", 2, 2, "too small"},
 		{verdict.Comparison{Rows: rows{added}}, "Nothing was compared: 1 added", 0, 0, ""},
 		{verdict.Comparison{Rows: rows{removed}}, "Nothing was compared: 1 removed", 0, 0, ""},
 		{verdict.Comparison{Rows: rows{skipped}}, "Nothing was compared: 1 not compared", 2, 2, "nothing was compared"},
@@ -51,14 +57,24 @@ func TestTheFirstLineAndTheExitCode(t *testing.T) {
 		{verdict.Comparison{Rows: rows{unreached}, Gates: []string{"hits"}}, "No regression seen, with 1 row unchecked: 1 unchecked", 0, 2, "1 row (Far) unchecked"},
 		{verdict.Comparison{Rows: rows{uncheckedSame}}, "No regression seen, with 1 row unchecked: 1 same; 1 sampled but unchecked", 0, 2, "1 row (R) unchecked"},
 		{verdict.Comparison{Rows: rows{slower, unreached}}, "Regression: 1 slower, 1 unchecked", 1, 1, ""},
-		{verdict.Comparison{Rows: rows{accepted}}, "Only accepted regressions: 1 same; 1 with more allocations; 1 sampled but unchecked", 0, 0, ""},
+		{verdict.Comparison{Rows: rows{accepted}}, "Only accepted regressions: 1 same; 1 with more bytes; 1 sampled but unchecked", 0, 0, ""},
 		{verdict.Comparison{Rows: rows{same}, Quick: true}, "No regression found: 1 same; --quick, so not checked against go test", 0, 0, ""},
 		{verdict.Comparison{Rows: rows{same, unstable}}, "No verdict on 1 row: 1 same, 1 not compared", 2, 2, "(Port) cannot be compared: its name varies"},
+		{verdict.Comparison{Rows: rows{sampled(verdict.Faster, -0.1), unsure}}, "Speed-up: 1 faster, 1 inconclusive. A slowdown of up to 30.0% could be hiding", 0, 2, ""},
+		{verdict.Comparison{Rows: rows{unsure, unsure, unstable}}, "No verdict on 3 rows: 2 inconclusive, 1 not compared. A slowdown of up to 30.0% could be hiding", 2, 2, ""},
+		{verdict.Comparison{Rows: rows{exempt}}, "Only accepted regressions: 1 slower", 0, 0, ""},
+		{verdict.Comparison{Rows: rows{loosened}}, "No regression found: 1 same", 0, 0, ""},
+		{verdict.Comparison{Rows: rows{slower, failing(verdict.BothSides)}}, "Regression: 1 slower, 1 not compared; 1 broken on both sides", 2, 2, "broken before the change"},
+		{verdict.Comparison{Rows: rows{slower, failing(verdict.BothSides)}, BestEffort: true}, "Regression: 1 slower, 1 not compared; 1 broken on both sides", 1, 1, ""},
+		{verdict.Comparison{Rows: rows{same, failing(verdict.OldSide), unstable}, BestEffort: true}, "No verdict on 2 rows: 1 same, 2 not compared; 1 broken before the change only", 0, 2, "any size"},
+		{verdict.Comparison{Rows: rows{same, failing(verdict.NewSide)}, BestEffort: true}, "The change breaks 1 row: 1 same, 1 not compared; 1 broken by the change", 2, 2, "it failed"},
+		{verdict.Comparison{Rows: rows{failing(verdict.BothSides)}, BestEffort: true}, "Nothing was compared: 1 not compared; 1 broken on both sides", 2, 2, "nothing was compared"},
+		{verdict.Comparison{Rows: rows{slower}, Gates: []string{"hitz"}}, "Regression: 1 slower", 2, 2, "hitz"},
 		{verdict.Comparison{Rows: rows{slower, unstable}}, "Regression: 1 slower, 1 not compared", 1, 1, ""},
 	} {
 		c := &test.c
 		c.Threshold, c.Regression = 0.02, c.Any(verdict.Row.Regression)
-		if title, tally := (Comparison{c}).Headline(); title+": "+tally != test.want {
+		if title, tally := (Comparison{Comparison: c}).Headline(); title+": "+tally != test.want {
 			t.Errorf("got %s: %s, want %s", title, tally, test.want)
 		}
 		code, within5 := exit.Code(judge.Outcome(c, math.Inf(1))), judge.Outcome(c, 0.05)
@@ -70,7 +86,7 @@ func TestTheFirstLineAndTheExitCode(t *testing.T) {
 
 func TestTheJSONIsThatOfTheComparison(t *testing.T) {
 	c := judged(0.1)
-	got, err := json.Marshal(Comparison{c})
+	got, err := json.Marshal(Comparison{Comparison: c})
 	want, _ := json.Marshal(c)
 	if err != nil || string(got) != string(want) {
 		t.Errorf("got %s, %v", got, err)
@@ -100,18 +116,21 @@ func TestGoldenOutput(t *testing.T) {
 	c.Rows = append(c.Rows, verdict.Row{ID: verdict.ID{Package: "example.com/codec", Name: "Late"}, Verdict: verdict.NotCompared, Unchecked: true})
 	c.Rows[1].Replanned, c.Rows[1].Note = true, "with a larger N, as short samples disagreed with the reference run"
 	c.Rows[2].Unchecked = true
+	c.Rows[0].TouchedBy, c.Rows[2].TouchedBy, c.Rows[2].ChangedFiles = "codec.readField", "testdata/in.txt", []string{"testdata/in.txt"}
+	slices.Reverse(c.Rows)
 	c = judge.Comparison(*c)
-	testenv.Golden(t, "golden.txt", (Comparison{c}).Text(ui.Style{}))
-	testenv.Golden(t, "golden.md", (Comparison{c}).Markdown())
+	testenv.Golden(t, "golden.txt", (Comparison{Comparison: c}).Text(ui.Style{}))
+	testenv.Golden(t, "verbose.txt", (Comparison{Comparison: c, Verbose: true}).Text(ui.Style{}))
+	testenv.Golden(t, "golden.md", (Comparison{Comparison: c}).Markdown())
 }
 
 func TestMarkdownLeadsWithTheVerdictAndKeepsNamesText(t *testing.T) {
 	c := judged(0, 0.5)
 	c.Rows[0].Name, c.Rows[1].Name = "Steady", "A|<img>[x](y)@team"
-	shown, folded, _ := strings.Cut((Comparison{c}).Markdown(), "<details>")
+	shown, folded, _ := strings.Cut((Comparison{Comparison: c}).Markdown(), "<details>")
 	if !strings.HasPrefix(shown, "## Regression\n") || !strings.Contains(shown, `| A\|&lt;img&gt;\[x\](y)@&#8288;team |`) ||
 		strings.Contains(shown, "Steady") || !strings.Contains(folded, "Steady") {
-		t.Error((Comparison{c}).Markdown())
+		t.Error((Comparison{Comparison: c}).Markdown())
 	}
 }
 

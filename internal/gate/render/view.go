@@ -2,12 +2,10 @@ package render
 
 import (
 	"fmt"
-	"maps"
 	"math"
 	"path"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/boardbench/boardbench/internal/cli/ui"
 	"github.com/boardbench/boardbench/internal/gate/judge"
@@ -52,7 +50,7 @@ func (v view) list(shown verdict.Verdict) *ui.Table {
 
 // Table shows judged rows as a Comparison does.
 func Table(rows ...verdict.Row) *ui.Table {
-	return newView(Comparison{&verdict.Comparison{Rows: rows}}).timeTable(rows)
+	return newView(Comparison{Comparison: &verdict.Comparison{Rows: rows}}).timeTable(rows)
 }
 
 func (v view) timeTable(rows []verdict.Row) *ui.Table {
@@ -70,24 +68,50 @@ func (v view) timeTable(rows []verdict.Row) *ui.Table {
 			t.Add(columns(v.label(row), "", "", "", "", "", string(shownAs(row)))...)
 			continue
 		}
-		interval, result, color := "?", string(row.Verdict), ui.Plain
+		interval, color := "?", ui.Plain
 		if row.Interval != nil {
 			low := 0 - judge.PercentUp(-row.Interval.Low) // rounded down, and never -0
 			interval = fmt.Sprintf("%+.1f..%+.1f%%", low, judge.PercentUp(row.Interval.High))
-		}
-		if row.AllocsRose {
-			result += " +allocs"
-		}
-		if row.Worsened() && row.Accepted != "" {
-			result += ", accepted"
 		}
 		if row.Regression() {
 			color = ui.Red
 		} else if row.Verdict == verdict.Faster {
 			color = ui.Green
 		}
-		t.AddColored(color, columns(v.label(row), ui.Time(row.Time.Old), ui.Time(row.Time.New), percent(*row.Change), interval, string(row.Clock), result)...)
+		t.AddColored(color, columns(v.label(row), ui.Time(row.Time.Old), ui.Time(row.Time.New), percent(*row.Change), interval, string(row.Clock), verdictText(row))...)
 		t.Rows[len(t.Rows)-1].Below = whyText(row.Why)
+		if row.TouchedBy != "" && (v.Verbose || isFinding(row)) {
+			t.Rows[len(t.Rows)-1].Below += ui.Hanging("  ", "    ", "touched by: "+row.TouchedBy)
+		}
+	}
+	return t
+}
+
+func verdictText(row verdict.Row) string {
+	text := string(row.Verdict) + map[string]string{"allocations": " +allocs", "bytes": " +bytes"}[risen(row)]
+	switch {
+	case row.Worsened() && row.Accepted != "":
+		return text + ", accepted"
+	case row.Worsened() && row.Exempt:
+		return text + ", exempt"
+	}
+	return text
+}
+
+// withGeomean ends a table of times with the mean of all sampled rows.
+func (v view) withGeomean(t *ui.Table) *ui.Table {
+	if g := v.Geomean; g != nil {
+		cells := make([]string, len(t.Header))
+		copy(cells, []string{"geomean", ui.Time(g.Time.Old), ui.Time(g.Time.New), percent(g.Change)})
+		t.Add(cells...)
+	}
+	return t
+}
+
+func (v view) touchedTable() *ui.Table {
+	t := ui.NewTable("benchmark", "touched by")
+	for _, row := range v.Filter(func(r verdict.Row) bool { return r.TouchedBy != "" }) {
+		t.Add(v.label(row), row.TouchedBy)
 	}
 	return t
 }
@@ -99,10 +123,11 @@ func percent(fraction float64) string {
 // unitTable shows every other unit that moved. Rises in allocations have a remark of their own.
 func (v view) unitTable() *ui.Table {
 	t := ui.NewTable("benchmark", "unit", "old>", "new>", "change>", "verdict")
+	rule := judge.RuleOf(v.Comparison.Comparison)
 	for _, row := range v.Rows {
-		for _, u := range slices.Concat(judge.RuleOf(v.Comparison.Comparison).Savings(row), row.Units) {
+		for _, u := range slices.Concat(rule.MemoryChanges(row), row.Units) {
 			change, result, color := "", string(u.Verdict), ui.Plain
-			if u.Old != 0 {
+			if u.Old != 0 && !u.RestatesTime {
 				change = percent((u.New - u.Old) / math.Abs(u.Old))
 			}
 			if u.Gated {
@@ -127,112 +152,6 @@ func figure(x float64) string {
 	return strconv.FormatFloat(x, 'g', 4, 64)
 }
 
-// remarks says what the tables cannot: allocations, and the rows that have no figures.
-func (v view) remarks() (remarks []string) {
-	for _, row := range v.Rows {
-		if row.Worsened() && row.Accepted != "" {
-			remarks = append(remarks, fmt.Sprintf("Accepted: commit %s says that %s is worse on purpose.", row.Accepted, v.label(row)))
-		}
-		if row.Replanned && row.Sampled() {
-			remarks = append(remarks, fmt.Sprintf("Sampled as go test runs it: %s: %s.", v.label(row), row.Note))
-		}
-		switch name := v.label(row); {
-		case row.AllocsRose:
-			remarks = append(remarks, "More allocations: "+name+" went "+allocationRises(row)+".")
-		case row.Verdict == verdict.Added:
-			remarks = append(remarks, "Added: "+name)
-		case row.Verdict == verdict.Removed:
-			remarks = append(remarks, "Removed: "+name)
-		case shownAs(row) == verdict.NotCompared:
-			remarks = append(remarks, fmt.Sprintf("Not compared: %s: %s.", name, row.Note))
-		}
-	}
-	if units := v.unmovedUnits(); len(units) > 0 {
-		remarks = append(remarks, "No change was found in "+ui.Some(units)+".")
-	}
-	return slices.Concat(v.Failures, remarks)
-}
-
-// unmovedUnits returns the custom units that the table of units has no line for.
-func (v view) unmovedUnits() []string {
-	shown := map[string]bool{}
-	for _, row := range v.Rows {
-		for _, u := range row.Units {
-			shown[u.Unit] = shown[u.Unit] || worthShowing(u)
-		}
-	}
-	maps.DeleteFunc(shown, func(_ string, shown bool) bool { return shown })
-	return slices.Sorted(maps.Keys(shown))
-}
-
-func allocationRises(row verdict.Row) string {
-	var rises []string
-	for i, m := range []*verdict.Medians{row.Allocs, row.Bytes} {
-		if m != nil && m.New != m.Old {
-			rises = append(rises, fmt.Sprintf("from %s to %s %s", figure(m.Old), figure(m.New), []string{verdict.AllocsUnit, verdict.BytesUnit}[i]))
-		}
-	}
-	return strings.Join(rises, ", and ")
-}
-
 func worthShowing(u verdict.UnitChange) bool {
-	return u.Verdict != verdict.Same && (u.Verdict != verdict.Inconclusive || u.Gated)
-}
-
-// whyLines returns w as short sentences, each starting with what it is about.
-func whyLines(w *verdict.Why) (lines []string) {
-	if w == nil {
-		return nil
-	}
-	for _, f := range w.Functions {
-		line := fmt.Sprintf("time: %s in %s", signedTime(f.Time.New-f.Time.Old), f.Place)
-		if f.Changed {
-			line += " (changed)"
-		}
-		if f.Mostly != "" {
-			line += ", mostly in " + f.Mostly
-		}
-		lines = append(lines, line)
-	}
-	for _, a := range w.Allocations {
-		lines = append(lines, fmt.Sprintf("allocations: %s → %s (%s → %s B) in %s", figure(a.Allocs.Old), figure(a.Allocs.New), figure(a.Bytes.Old), figure(a.Bytes.New), a.Place))
-	}
-	for _, f := range w.Compiler {
-		lines = append(lines, fmt.Sprintf("compiler: %s in %s", f.Text, f.Place))
-	}
-	if s := w.Statements; s != nil {
-		lines = append(lines, fmt.Sprintf("statements: %s → %s in all", figure(s.Old), figure(s.New)))
-	}
-	for _, b := range w.Blocks {
-		lines = append(lines, fmt.Sprintf("statements: %s → %s in %s", figure(b.Statements.Old), figure(b.Statements.New), b.Place))
-	}
-	for _, note := range w.Notes {
-		lines = append(lines, "note: "+note)
-	}
-	return lines
-}
-
-func signedTime(ns float64) string {
-	if ns < 0 {
-		return "-" + ui.Time(-ns)
-	}
-	return "+" + ui.Time(ns)
-}
-
-// whyText returns w for a terminal, indented.
-func whyText(w *verdict.Why) string {
-	text := concat(whyLines(w), func(line string) string { return ui.Hanging("  ", "    ", line) })
-	if w != nil && w.Pprof != "" {
-		text += "  " + ui.Clean(w.Pprof) + "\n"
-	}
-	return text
-}
-
-// WhyMarkdown returns w as a list.
-func WhyMarkdown(w *verdict.Why) string {
-	lines := whyLines(w)
-	if w != nil && w.Pprof != "" {
-		lines = append(lines, "profiles: "+w.Pprof)
-	}
-	return concat(lines, bullet)
+	return u.Verdict != verdict.Same && (u.Gated || u.Verdict != verdict.Inconclusive && !u.RestatesTime)
 }

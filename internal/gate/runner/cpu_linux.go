@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"fmt"
 	"os"
 	"runtime"
 	"sync/atomic"
@@ -22,8 +23,8 @@ func allowedCPUs() (cpus []int) {
 	return cpus
 }
 
-// CanPin says why the probe could not pin a process, as in some sandboxes.
-func CanPin() error {
+// CheckCPUClock says why two processes could not share a CPU and be timed by its clock, as in some sandboxes.
+func CheckCPUClock() error {
 	var set unix.CPUSet
 	if err := unix.SchedGetaffinity(0, &set); err != nil {
 		return os.NewSyscallError("sched_getaffinity", err)
@@ -31,8 +32,30 @@ func CanPin() error {
 	if err := unix.SchedSetaffinity(0, &set); err != nil {
 		return os.NewSyscallError("sched_setaffinity", err)
 	}
-	_, err := os.ReadDir("/proc/self/task")
-	return err
+	if _, err := os.ReadDir("/proc/self/task"); err != nil {
+		return err
+	}
+	return checkStep(func() time.Duration {
+		var now unix.Timespec
+		_ = unix.ClockGettime(unix.CLOCK_PROCESS_CPUTIME_ID, &now) // a clock that fails stands still
+		return time.Duration(now.Nano())
+	})
+}
+
+// checkStep measures how finely a clock counts. What clock_getres says of that is not to be trusted.
+func checkStep(now func() time.Duration) error {
+	const steps, largestStep, longestWait = 3, 20 * time.Microsecond, 200 * time.Millisecond
+	least, began := longestWait, time.Now()
+	for seen, last := 0, now(); (seen < steps || least > largestStep && seen < 100*steps) && time.Since(began) < longestWait; {
+		if next := now(); next > last {
+			least, last = min(least, next-last), next
+			seen++
+		}
+	}
+	if least > largestStep {
+		return fmt.Errorf("the CPU clock steps by %v", least)
+	}
+	return nil
 }
 
 // meetingPoint returns the two ends of a socket, over which the sides keep in step.

@@ -15,9 +15,11 @@ func allowedCPUs() (cpus []int) {
 	return cpus
 }
 
-// CanPin says why the probe could not pin a process.
-func CanPin() error { return errors.New("that needs Linux") }
+// CheckCPUClock says why two processes could not share a CPU and be timed by its clock.
+func CheckCPUClock() error { return errors.New("that needs Linux") }
 
-func meetingPoint() ([2]*os.File, error) { return [2]*os.File{}, CanPin() }
+func meetingPoint() ([2]*os.File, error) { return [2]*os.File{}, CheckCPUClock() }
+
+func alternate(*[2]attachments) (stop func(), err error) { return nil, CheckCPUClock() }
 
 func interrupt(int) (stop func()) { return func() {} }

@@ -7,11 +7,10 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"os"
-	"path/filepath"
-	"slices"
+	"os/exec"
 	"strconv"
-	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -35,6 +34,8 @@ type Local struct {
 	running int
 	untidy  bool // a process has failed or been stopped since the copies were cleaned
 	copied  int  // how often ignored files were added to the copies
+	// nested are the rows whose names start or continue another row's, as "Get//users/42" does "Get//users".
+	nested map[*build.Package][]string
 }
 
 // Link implements Runner.
@@ -48,22 +49,32 @@ func (l *Local) Run(ctx context.Context, job Job) (Report, error) {
 	if job.Probe.Mode == probe.Watch {
 		return l.watch(ctx, job)
 	}
-	return l.run(ctx, job, job.Profile, nil)
+	return l.run(ctx, job, attachments{log: job.Profile})
 }
 
-// RunPaired implements Runner. The kernel alternates the jobs in less than a
-// millisecond, so whatever slows one slows the other.
+// RunPaired implements Runner. The jobs alternate so quickly that whatever slows one slows the other.
 func (l *Local) RunPaired(ctx context.Context, jobs [2]Job) (reports [2]Report, err error) {
 	ends, err := meetingPoint()
 	if err != nil {
 		return reports, err
 	}
-	defer interrupt(jobs[0].CPU)()
+	defer ends[0].Close()
+	defer ends[1].Close()
+	with := [2]attachments{{peer: ends[0]}, {peer: ends[1]}}
+	if jobs[0].Probe.Mode == probe.Sliced {
+		stop, err := alternate(&with)
+		if err != nil {
+			return reports, err
+		}
+		defer stop()
+	} else {
+		defer interrupt(jobs[0].CPU)()
+	}
 	var group errgroup.Group // a side is left to tidy up, even if the other fails
 	for _, i := range rand.Perm(2) {
 		group.Go(func() (err error) {
 			defer ends[i].Close()
-			reports[i], err = l.run(ctx, jobs[i], nil, ends[i])
+			reports[i], err = l.run(ctx, jobs[i], with[i])
 			return err
 		})
 	}
@@ -71,18 +82,35 @@ func (l *Local) RunPaired(ctx context.Context, jobs [2]Job) (reports [2]Report, 
 	return reports, err
 }
 
+// attachments are what one process gets beside its job. Any may be nil.
+type attachments struct {
+	log, peer *os.File      // for its probe
+	pid       *atomic.Int64 // to hold its number while it lives
+}
+
+func (a attachments) run(cmd *exec.Cmd) error {
+	if err := cmd.Start(); err != nil {
+		return err
+	}
+	if a.pid != nil {
+		a.pid.Store(int64(cmd.Process.Pid))
+		defer a.pid.Store(0)
+	}
+	return proc.Wait(cmd)
+}
+
 var errHung = errors.New("hung")
 
-// run runs job, and gives log and peer to its probe.
-func (l *Local) run(ctx context.Context, job Job, log, peer *os.File) (_ Report, err error) {
+func (l *Local) run(ctx context.Context, job Job, with attachments) (_ Report, err error) {
 	l.begin()
 	defer func() { l.end(err) }()
-	if err := os.MkdirAll(job.tempDir(), 0o777); err != nil {
+	temporary, err := job.Package.Side.MakeTempDirs(job.CPU)
+	if err != nil {
 		return Report{}, err
 	}
 	timeout := min(cmp.Or(job.Timeout, l.Timeout), l.Timeout)
-	if job.Probe.Mode == probe.Paired {
-		timeout *= 2 // it has half a CPU
+	if with.peer != nil && job.Probe.Mode != probe.Watch {
+		timeout *= 2 // it runs for half of the time
 	}
 	limited, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
@@ -91,26 +119,33 @@ func (l *Local) run(ctx context.Context, job Job, log, peer *os.File) (_ Report,
 	out := newTranscript(job.Names, func() { watchdog.Reset(timeout) })
 
 	p := job.Package
-	cmd := p.Place().With(proc.TempIn(job.tempDir())...).Command(limited, cmp.Or(job.Binary, p.Binary), l.arguments(job)...)
+	cmd := p.Place().With(temporary...).Command(limited, cmp.Or(job.Binary, p.Binary), l.arguments(job)...)
 	cmd.Stdout, cmd.Stderr = out, out
+	if omitted := l.omitted(job); len(omitted) > 0 && p.Toolchain.HasProbe() {
+		cmd.Env = append(cmd.Env, probe.Omitting(omitted))
+	}
 	if job.Probe.Mode != "" && p.Toolchain.HasProbe() {
 		cmd.Env = append(cmd.Env, job.Probe.Variable(job.CPU))
-		cmd.ExtraFiles = []*os.File{probe.LogFile: log, probe.PeerFile: peer}
+		cmd.ExtraFiles = []*os.File{probe.LogFile: with.log, probe.PeerFile: with.peer}
 	}
 	began := time.Now()
-	err = proc.Run(cmd)
+	err = with.run(cmd)
 	out.finish()
 	out.report.Elapsed = time.Since(began)
 
-	failure := &Failure{Benchmark: cmp.Or(out.pending, p.ImportPath), Side: p.Side.Name}
+	failure := &Failure{Benchmark: cmp.Or(out.pending, p.ImportPath), Side: p.Side.Name, Length: job.Length}
 	if len(job.Names) == 1 {
 		failure.Benchmark = job.Names[0]
 	}
 	if job.Probe.Mode == probe.Watch {
-		out.report.readLog(log, job.Probe.Traps)
+		out.report.readLog(with.log, job.Probe.Traps)
 		failure.Benchmark = cmp.Or(out.report.Activities[len(out.report.Activities)-1].Benchmark, failure.Benchmark)
 	}
+	for _, f := range out.report.Failures {
+		f.Side, f.Length, f.Message = failure.Side, failure.Length, p.Side.Excerpt(f.Message)
+	}
 	l.restoreNames(&out.report, job)
+	l.noteNested(p, out.report.Results)
 	switch {
 	case ctx.Err() != nil:
 		return out.report, context.Cause(ctx)
@@ -123,12 +158,8 @@ func (l *Local) run(ctx context.Context, job Job, log, peer *os.File) (_ Report,
 	default:
 		return out.report, nil
 	}
+	failure.Benchmark = replacePath(failure.Benchmark, p.Side.Root, l.UsersDir)
 	return out.report, failure
-}
-
-// tempDir keeps runs on different CPUs from seeing each other's temporary files.
-func (j Job) tempDir() string {
-	return filepath.Join(j.Package.Side.Private("tmp"), strconv.Itoa(j.CPU))
 }
 
 func (l *Local) arguments(job Job) []string {
@@ -141,18 +172,6 @@ func (l *Local) arguments(job Job) []string {
 		args = append(args, "-test.cpu="+strconv.Itoa(job.Procs))
 	}
 	return append(args, job.Flags...)
-}
-
-func (l *Local) pattern(job Job) string {
-	var alternatives []string
-	for _, name := range job.Names {
-		if i := slices.IndexFunc(job.Package.Funcs, func(f build.Func) bool { return f.Compiled() == name }); i >= 0 {
-			alternatives = append(alternatives, l.Bench.Within(job.Package.Funcs[i].Name, name))
-		} else {
-			alternatives = append(alternatives, benchfile.Exactly(replacePath(name, l.UsersDir, job.Package.Side.Root)))
-		}
-	}
-	return strings.Join(alternatives, "|")
 }
 
 // begin clears up after failures, once nothing runs. A lock file or a folder that one has left could fail the next run.

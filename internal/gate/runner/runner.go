@@ -22,7 +22,8 @@ import (
 type Runner interface {
 	// Run runs a job. With an error, the report says how far it came.
 	Run(ctx context.Context, job Job) (Report, error)
-	// RunPaired runs two jobs of the mode probe.Paired at the same moment, on the CPU that both name.
+	// RunPaired runs two jobs at the same moment: with probe.Paired on the CPU that
+	// both name, and with probe.Sliced on all CPUs, in short turns.
 	RunPaired(ctx context.Context, jobs [2]Job) ([2]Report, error)
 	// Link writes p's binary to path, with its functions in the order that seed stands for.
 	Link(ctx context.Context, p *build.Package, seed int32, path string) error
@@ -34,6 +35,7 @@ type Job struct {
 	Binary  string // in place of the package's own
 	// Names are the benchmarks to run. That of a function stands for as much of it as the user has selected.
 	Names   []string
+	Omit    []string // benchmarks to leave out; without the probe, only whole functions can be
 	Length  Length
 	Count   int
 	Procs   int           // for GOMAXPROCS, or 0
@@ -43,6 +45,9 @@ type Job struct {
 	Probe   probe.Request // ignored if the binary has no probe
 	Profile *os.File      // for probe.Profile
 }
+
+// Verbose is the flag with which a test binary says what was skipped.
+const Verbose = "-test.v"
 
 // A Length is a benchtime: N iterations or, if N is 0, a time.
 type Length struct {
@@ -64,6 +69,8 @@ type Report struct {
 	Settings map[string]string // the lines of configuration that are known to be such
 	Units    []string          // lines of metadata, such as "Unit hits better=higher"
 	Elapsed  time.Duration
+	Failures []*Failure        // all that go test has reported as such
+	Skips    map[string]string // the reason for each benchmark that skipped itself, if the job has the flag Verbose
 
 	Watched    bool // Activities has every trap and every file
 	Activities []probe.Activity
@@ -106,6 +113,7 @@ type Failure struct {
 	Side      string
 	Message   string
 	Hung      bool
+	Length    Length // of the job
 }
 
 func (f *Failure) Error() string {

@@ -22,11 +22,13 @@ type transcript struct {
 	tail   []byte       // of what was printed since the last result
 
 	name     *regexp.Regexp
-	failure  *regexp.Regexp
+	outcome  *regexp.Regexp
 	onResult func()
 	previous time.Time // of the last result
 	line     []byte
-	pending  string // the name that figures would belong to
+	pending  string   // the name that figures would belong to
+	failing  *Failure // that indented lines would belong to
+	logged   string   // last, by the benchmark that is running under -v
 }
 
 const (
@@ -37,6 +39,7 @@ const (
 var (
 	figures = lazy.Regexp(`(\d+)((?:\t *(?:[-+]?[\d.]+|NaN|[-+]Inf) \S+)*\t *-?\d+ B/op\t *-?\d+ allocs/op)\r?\n$`)
 	crash   = lazy.Regexp(`(?:^|\t)(panic: |fatal error: |SIG[A-Z]+: )`)
+	logLine = lazy.Regexp(`^\s+\S+\.go:\d+: (.*\S)`)
 	setting = lazy.Regexp(`(?:^|\W)(goos|goarch|cpu|` + benchfile.WorkloadKey(`\S+`) + `): (.*\S)`)
 )
 
@@ -47,9 +50,9 @@ func newTranscript(names []string, onResult func()) *transcript {
 	}
 	name := `(?:` + strings.Join(slices.Compact(functions), "|") + `)(?:/\S*|-\d+)?`
 	return &transcript{
-		previous: time.Now(), onResult: onResult, report: Report{Settings: map[string]string{}},
+		previous: time.Now(), onResult: onResult, report: Report{Settings: map[string]string{}, Skips: map[string]string{}},
 		name:    regexp.MustCompile(`(` + name + `) *\t`),
-		failure: regexp.MustCompile(`--- FAIL: (` + name + `)\r?\n$`),
+		outcome: regexp.MustCompile(`--- (FAIL|SKIP): (` + name + `)\r?\n$`),
 	}
 }
 
@@ -70,7 +73,7 @@ func (t *transcript) Write(p []byte) (int, error) {
 func (t *transcript) finish() {
 	line := string(t.line)
 	t.line = t.line[:0]
-	t.takeFailure(line)
+	t.takeOutcome(line)
 	rest := t.takeName(line)
 	// Looking for the end first keeps a chatty benchmark cheap.
 	if strings.Contains(rest, " allocs/op") && t.pending != "" {
@@ -93,11 +96,37 @@ func (t *transcript) finish() {
 	}
 }
 
-func (t *transcript) takeFailure(line string) {
-	if m := t.failure.FindStringSubmatch(line); m != nil && t.failed == "" {
-		t.failed = m[1]
+// takeOutcome notes each benchmark that has failed or skipped itself, with what it logged.
+func (t *transcript) takeOutcome(line string) {
+	m := t.outcome.FindStringSubmatch(line)
+	isIndented := strings.HasPrefix(line, " ")
+	switch {
+	case m != nil && m[1] == "SKIP":
+		t.report.Skips[m[2]] = t.logged
+	case m != nil:
+		t.failing = &Failure{Benchmark: m[2]}
+		t.report.Failures = append(t.report.Failures, t.failing)
+	case isIndented && t.failing != nil && len(t.failing.Message) < maxLine:
+		t.failing.Message += line
+	case isIndented:
+		if logged := logLine().FindStringSubmatch(line); logged != nil {
+			t.logged = logged[1]
+		}
+	default:
+		t.failing = nil
+	}
+	if m != nil || strings.HasPrefix(line, "Benchmark") {
+		t.logged = ""
+	}
+	t.takeCause(line, m)
+}
+
+// takeCause keeps the start of the first failure or crash.
+func (t *transcript) takeCause(line string, outcome []string) {
+	if outcome != nil && outcome[1] == "FAIL" && t.failed == "" {
+		t.failed = outcome[2]
 		t.cause.Reset()
-		t.cause.WriteString(m[0])
+		t.cause.WriteString(outcome[0])
 	} else if at := crash().FindStringSubmatchIndex(line); at != nil && t.cause.Len() == 0 {
 		t.cause.WriteString(line[at[2]:])
 	} else if t.cause.Len() > 0 && t.cause.Len() < maxLine {
@@ -113,8 +142,8 @@ func (t *transcript) takeName(line string) string {
 	}
 	last := matches[len(matches)-1]
 	t.pending = line[last[2]:last[3]]
-	// A benchmark that prints its own name may have put it right before this one.
-	if at := strings.LastIndex(t.pending, Function(t.pending)+"/"); at > 0 && t.pending[at-1] != '/' {
+	// Without the probe, a benchmark that prints its own name may have put it right before this one.
+	if at := strings.LastIndex(t.pending, Function(t.pending)+"/"); at > 0 && strings.HasPrefix(t.pending[at:], t.pending[:at]) && t.pending[at-1] != '/' {
 		t.pending = t.pending[at:]
 	}
 	return line[last[1]:]

@@ -59,7 +59,7 @@ func (l *Local) watchOnce(ctx context.Context, job Job) (Report, error) {
 		return Report{}, err
 	}
 	job.Binary = cmp.Or(job.Probe.Traps.Binary, job.Binary)
-	report, err := l.run(ctx, job, files[probe.LogFile], files[probe.PeerFile])
+	report, err := l.run(ctx, job, attachments{log: files[probe.LogFile], peer: files[probe.PeerFile]})
 	if err == nil {
 		report.markWriters(job, began.ModTime())
 	}
@@ -79,7 +79,7 @@ func (r *Report) markWriters(job Job, since time.Time) {
 		if err != nil {
 			info, err = os.Lstat(filepath.Dir(access.Path))
 		}
-		unshared := slices.ContainsFunc([]string{job.tempDir(), "/proc", "/sys", "/dev"}, func(dir string) bool {
+		unshared := slices.ContainsFunc(append(job.Package.Side.TempDirs(job.CPU), "/proc", "/sys", "/dev"), func(dir string) bool {
 			_, inside := tree.Below(dir, access.Path)
 			return inside
 		})
@@ -91,7 +91,7 @@ func (r *Report) markWriters(job Job, since time.Time) {
 	if slices.ContainsFunc(r.Activities, func(a probe.Activity) bool { return a.Wrote }) {
 		return
 	}
-	_ = filepath.WalkDir(job.Package.Side.Root, func(path string, _ fs.DirEntry, _ error) error {
+	_ = job.Package.Side.Walk(func(path string, _ fs.DirEntry, _ error) error {
 		r.Activities[0].Wrote = r.Activities[0].Wrote || written(probe.Access{Path: path, Opened: true})
 		return nil
 	})

@@ -27,7 +27,7 @@ func (c *Copy) snapshot(ctx context.Context) error {
 			isPlain[dir] = Resolve(dir) == dir
 		}
 		_, err := os.Lstat(from)
-		if Contains(string(c.source.scratch), from) || !isPlain[dir] || err != nil && !errors.Is(err, fs.ErrPermission) {
+		if c.source.contains(from) || !isPlain[dir] || err != nil && !errors.Is(err, fs.ErrPermission) {
 			continue
 		}
 		if err := errors.Join(copyEntry(from, to), ctx.Err()); err != nil {
@@ -104,12 +104,23 @@ func (c *Copy) copyAll(ctx context.Context, from, to string) error {
 func (s *Source) walk(root string, visit func(path string, entry fs.DirEntry) error) error {
 	return filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
 		switch {
-		case err == nil && entry.Name() != ".git" && path != string(s.scratch):
+		case err == nil && entry.Name() != ".git" && !slices.Contains(s.folders(), path):
 			return visit(path, entry)
 		case entry != nil && entry.IsDir():
 			return fs.SkipDir
 		}
 		return nil
+	})
+}
+
+// Walk is filepath.WalkDir for c's files, which its repository is not among.
+func (c *Copy) Walk(visit fs.WalkDirFunc) error {
+	repository := filepath.Join(c.Root, ".git")
+	return filepath.WalkDir(c.Root, func(path string, entry fs.DirEntry, err error) error {
+		if path == repository {
+			return fs.SkipDir
+		}
+		return visit(path, entry, err)
 	})
 }
 

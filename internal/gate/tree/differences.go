@@ -7,9 +7,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"slices"
-	"strings"
 )
 
 // Contents are a digest of each file, link and folder of a copy, by its path from the root.
@@ -18,7 +16,7 @@ type Contents map[string]string
 // Contents reads c, and keeps the result for RemoveAdded. Call it before anything has run there.
 func (c *Copy) Contents() (Contents, error) {
 	contents := Contents{}
-	err := filepath.WalkDir(c.Root, func(path string, entry fs.DirEntry, err error) error {
+	err := c.Walk(func(path string, entry fs.DirEntry, err error) error {
 		if err == nil {
 			name, _ := Below(c.Root, path)
 			contents[name], err = digest(path, entry)
@@ -32,13 +30,7 @@ func (c *Copy) Contents() (Contents, error) {
 // RemoveAdded removes what runs have added to c. One that was stopped has not cleaned
 // up, and a lock file or a folder that it left could fail the next.
 func (c *Copy) RemoveAdded() error {
-	temporary, err := os.ReadDir(c.Private("tmp"))
-	for _, entry := range temporary {
-		if !strings.HasPrefix(entry.Name(), "go-build") { // linking needs it
-			err = errors.Join(err, os.RemoveAll(filepath.Join(c.Private("tmp"), entry.Name())))
-		}
-	}
-	return errors.Join(err, filepath.WalkDir(c.Root, func(path string, entry fs.DirEntry, err error) error {
+	return errors.Join(c.removeTemporary(), c.Walk(func(path string, entry fs.DirEntry, err error) error {
 		name, _ := Below(c.Root, path)
 		mayBeCopied := func(p ignoredPath) bool { return Contains(p.name, name) || Contains(name, p.name) }
 		if err != nil || c.contents[name] != "" || slices.ContainsFunc(c.large, mayBeCopied) {

@@ -34,6 +34,8 @@ func (c *Copy) setEnvironment(ctx context.Context, extra []string) error {
 		c.Place.Env = append(c.Place.Env, entry)
 	}
 	c.Place = c.Place.With(proc.TempIn(c.Private("tmp"))...)
+	// From a temporary folder, git must not find the user's repository above it.
+	c.Place = c.Place.With("GIT_CEILING_DIRECTORIES=" + strings.Join(c.source.folders(), string(filepath.ListSeparator)))
 
 	switch counterpart, ok := c.Counterpart(workspace); {
 	case workspace == "" || workspace == "off":

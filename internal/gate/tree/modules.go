@@ -12,7 +12,7 @@ import (
 // redirectModules makes the folders that go.mod and go.work files name mean the
 // same in the copy as in the user's tree.
 func (c *Copy) redirectModules() error {
-	return filepath.WalkDir(c.Root, func(path string, entry fs.DirEntry, err error) error {
+	return c.Walk(func(path string, entry fs.DirEntry, err error) error {
 		switch {
 		case err != nil:
 			return err
@@ -58,24 +58,30 @@ func (c *Copy) redirect(from, home, to string) error {
 	return ReplaceFile(to, text)
 }
 
-// folderLines returns the lines that end in a folder. A file that does not
-// parse has none, and the go command reports it.
+// folderLines returns the lines that end in a folder. It passes over directives
+// that only a later Go knows. A file that does not parse has none, and the go command reports it.
 func folderLines(name string, text []byte) (syntax *modfile.FileSyntax, lines []*modfile.Line) {
-	var replacements []*modfile.Replace
-	if mod, err := modfile.Parse(name, text, nil); err == nil {
-		syntax, replacements = mod.Syntax, mod.Replace
-	} else if work, err := modfile.ParseWork(name, text, nil); err == nil {
-		syntax, replacements = work.Syntax, work.Replace
-		for _, use := range work.Use {
-			lines = append(lines, use.Syntax)
+	file, err := modfile.ParseLax(name, text, nil)
+	if err != nil {
+		return nil, nil
+	}
+	add := func(verb string, line *modfile.Line) {
+		words := line.Token
+		if verb == "use" || verb == "replace" && len(words) > 1 && words[len(words)-2] == "=>" {
+			lines = append(lines, line)
 		}
 	}
-	for _, r := range replacements {
-		if r.New.Version == "" {
-			lines = append(lines, r.Syntax)
+	for _, statement := range file.Syntax.Stmt {
+		switch s := statement.(type) {
+		case *modfile.Line:
+			add(s.Token[0], s)
+		case *modfile.LineBlock:
+			for _, line := range s.Line {
+				add(s.Token[0], line)
+			}
 		}
 	}
-	return syntax, lines
+	return file.Syntax, lines
 }
 
 // folderFor returns what a file in dir must say to mean what written means in home.

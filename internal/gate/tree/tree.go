@@ -1,11 +1,13 @@
 // Package tree copies a revision or the working tree to a folder that
-// benchmarks may write to. Nothing in a copy leads back to the user's
-// files: no link, no path in go.mod or go.work, and no environment variable.
+// benchmarks may write to. Nothing in a copy leads back to the user's files: no
+// link, no path in go.mod or go.work, no environment variable, and no .git above it.
 package tree
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -21,22 +23,28 @@ const WorkingTree = ""
 // A Source is the user's repository.
 type Source struct {
 	git.Repo
-	scratch proc.Scratch
+	scratch
 	listing *git.Listing
 	ignored []ignoredPath
 	inTree  *regexp.Regexp
 }
 
-// NewSource lists the working tree of repo. Its copies go into scratch.
-func NewSource(ctx context.Context, repo git.Repo, scratch proc.Scratch) (*Source, error) {
+// NewSource lists the working tree of repo. The caller must Close it.
+func NewSource(ctx context.Context, repo git.Repo) (*Source, error) {
 	listing, err := repo.List(ctx)
 	if err != nil {
 		return nil, err
 	}
-	s := &Source{Repo: repo, scratch: scratch, listing: listing}
+	s := &Source{Repo: repo, listing: listing}
+	if s.scratch, err = newScratch(ctx, repo.Root); err != nil {
+		return nil, err
+	}
 	s.ignored, s.inTree = s.classifyIgnored(), s.rootPattern()
 	return s, nil
 }
+
+// NotFetched reports whether the copies lack what lies outside the sparse checkout of a partial clone.
+func (s *Source) NotFetched() bool { return s.listing.NotFetched }
 
 // A Copy is one side's files.
 type Copy struct {
@@ -47,19 +55,22 @@ type Copy struct {
 	Workspace string
 
 	source  *Source
+	slot    int
 	private string // for what belongs to the copy but not in it
 
-	mu       sync.Mutex
+	mu       sync.Mutex    // guards the next three
 	copied   []ignoredPath // not from git, and so the same on both sides
 	large    []ignoredPath // not copied unless they are needed
 	leftOut  []ignoredPath // those of them that are not here whole
 	contents Contents
 }
 
-// Copy writes commit to a folder of the scratch with that name. Names should be
-// of one length, so that paths in the binaries are too. env adds to the user's environment.
-func (s *Source) Copy(ctx context.Context, commit, name string, env []string) (*Copy, error) {
-	c := &Copy{Root: s.scratch.Path(name), source: s, private: s.scratch.Path(name + "-private")}
+// Copy writes commit to the folder with a number that no other copy has. Each number has
+// the same path in each run, as go's build cache goes by paths, and all paths are of one
+// length, so that those in the binaries are too. env adds to the user's environment.
+func (s *Source) Copy(ctx context.Context, commit string, slot int, env []string) (*Copy, error) {
+	name := fmt.Sprintf("copy%02d", slot)
+	c := &Copy{Root: s.copies.Path(name), source: s, slot: slot, private: s.copies.Path(name + "-private")}
 	if err := errors.Join(os.Mkdir(c.Root, 0o777), os.MkdirAll(c.Private("tmp"), 0o777)); err != nil {
 		return nil, err
 	}
@@ -75,6 +86,9 @@ func (s *Source) Copy(ctx context.Context, commit, name string, env []string) (*
 	if err := c.confineLinks(ctx); err != nil {
 		return nil, err
 	}
+	if err := s.Snapshot(ctx, cmp.Or(commit, "HEAD"), c.Root); err != nil {
+		return nil, err
+	}
 	for _, p := range s.ignored {
 		if err := c.copyOrDefer(ctx, p); err != nil {
 			return nil, err
@@ -84,6 +98,11 @@ func (s *Source) Copy(ctx context.Context, commit, name string, env []string) (*
 		return nil, err
 	}
 	return c, c.setEnvironment(ctx, env)
+}
+
+// Remove deletes c, which frees its number.
+func (c *Copy) Remove() error {
+	return errors.Join(proc.Scratch(c.Root).Remove(), proc.Scratch(c.private).Remove(), c.removeTemporary())
 }
 
 // Private returns a path that belongs to c, beside its files.

@@ -1,8 +1,10 @@
 package tree
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -16,6 +18,9 @@ import (
 func copies(t *testing.T, script string, env ...string) (root string, old, current *Copy) {
 	t.Helper()
 	testenv.Need(t, "git", "go", "bash")
+	if strings.Contains(script, "ln -s") && runtime.GOOS == "windows" {
+		t.Skip("ln -s makes copies there")
+	}
 	root = filepath.Join(Resolve(t.TempDir()), "repo")
 	testenv.Write(t, root, "sub/tracked", "committed")
 	testenv.Shell(t, root, "commit() { "+testenv.Commit+"; }; "+script)
@@ -26,16 +31,14 @@ func copies(t *testing.T, script string, env ...string) (root string, old, curre
 	unchanged := testenv.Snapshot(filepath.Dir(root))
 	t.Cleanup(func() { check(t, unchanged()) })
 
-	scratch, err := proc.NewScratch()
-	check(t, err)
-	t.Cleanup(func() { check(t, scratch.Remove()) })
 	repo, err := git.Open(t.Context(), filepath.Join(root, "sub"))
 	check(t, err)
-	source, err := NewSource(t.Context(), repo, scratch)
+	source, err := NewSource(t.Context(), repo)
 	check(t, err)
-	old, err = source.Copy(t.Context(), "HEAD", "old", nil)
+	t.Cleanup(func() { check(t, source.Close()) })
+	old, err = source.Copy(t.Context(), "HEAD", 0, nil)
 	check(t, err)
-	current, err = source.Copy(t.Context(), WorkingTree, "new", nil)
+	current, err = source.Copy(t.Context(), WorkingTree, 1, nil)
 	check(t, err)
 	return root, old, current
 }
@@ -140,4 +143,40 @@ func TestLargeIgnoredFilesAreCopiedOnDemand(t *testing.T) {
 		t.Errorf("left out: %v", got)
 	}
 	holds(t, c, "data/a=a", "link/b=b", "small=c", "vendor/v=v", "data/huge=")
+}
+
+func TestACopyIsARepositoryOfItsOwn(t *testing.T) {
+	root, old, current := copies(t, `printf 'tmp\nlog\n' >.gitignore; mkdir tmp; touch log; commit; git tag v1; git remote add origin ../far; echo edited >sub/tracked`, "TMPDIR=$ROOT/tmp")
+	for _, c := range []*Copy{old, current} {
+		ask := c.Place.Command(t.Context(), "bash", "-ec", "git rev-parse --show-toplevel; git describe --tags; git ls-files ..; git status --short; git remote; cd $TMPDIR; ! git rev-parse")
+		if got, err := proc.Output(ask); got != c.Root+"\nv1\n../.gitignore\ntracked\n" {
+			t.Errorf("got %q, %v", got, err)
+		}
+		if mentions := testenv.Shell(t, c.Root, "grep -rl '"+root+"' .git || true"); mentions != "" {
+			t.Errorf("%s leads back", mentions)
+		}
+	}
+	before, err := old.Contents()
+	check(t, err)
+	after, err := current.Contents()
+	check(t, errors.Join(err, current.RemoveAdded()))
+	if got := before.Differences(after); !slices.Equal(got, []string{filepath.Join("sub", "tracked")}) || !Exists(filepath.Join(current.Root, ".git", "HEAD")) {
+		t.Errorf("the copies differ in %q", got)
+	}
+}
+
+func TestTemporaryFoldersAreShortAndProgramsGoToGOTMPDIR(t *testing.T) {
+	programs := Resolve(t.TempDir())
+	_, _, c := copies(t, "commit", "GOTMPDIR="+programs)
+	dirs := c.TempDirs(1)
+	if added := len(dirs[0]) - len(Resolve(os.TempDir())); added > 7 || !Contains(programs, dirs[1]) || !Contains(programs, c.Private("binary")) {
+		t.Errorf("got %q and %s", dirs, c.Private("binary"))
+	}
+}
+
+func TestAGoModFromALaterGoIsRedirectedToo(t *testing.T) {
+	_, _, c := copies(t, `printf 'module m\nfuture (\n\tx\n)\nreplace (\n\ta => %s/sub\n\tb => c v1.0.0\n)\n' "$PWD" >go.mod; commit`)
+	if got := testenv.Read(t, filepath.Join(c.Root, "go.mod")); !strings.Contains(got, "a => "+filepath.Join(c.Root, "sub")) || !strings.Contains(got, "b => c v1.0.0") {
+		t.Errorf("got %s", got)
+	}
 }

@@ -40,7 +40,7 @@ func FromFiles(before, after *benchfile.File, only benchfile.Pattern) (*Comparis
 		return nil, err
 	}
 
-	for _, m := range s.matchUp() {
+	for _, m := range c.matchUp(s) {
 		c.addRow(m)
 	}
 	switch {
@@ -144,7 +144,7 @@ type match struct {
 //
 // A setting that differs only between the sides, such as the commit, is what is being compared.
 // One that differs among a benchmark's results on one side makes a row of each of its values.
-func (s sides) matchUp() (matches []match) {
+func (c *Comparison) matchUp(s sides) (matches []match) {
 	isOld := map[*benchfmt.Result]bool{}
 	for _, r := range s[0] {
 		isOld[r] = true
@@ -156,6 +156,13 @@ func (s sides) matchUp() (matches []match) {
 		}
 		keys := slices.Concat(benchfile.Varying(group[:firstOld]), benchfile.Varying(group[firstOld:]))
 		keys = slices.Compact(slices.Sorted(slices.Values(keys)))
+		keys = slices.DeleteFunc(keys, func(key string) bool {
+			printed := differsInEach(group[:firstOld], key) && differsInEach(group[firstOld:], key)
+			if printed {
+				c.Warn(fmt.Sprintf("Lines %q differ from each result to the next, so they are taken for what a benchmark printed, and not for a setting.", key+": …"))
+			}
+			return printed
+		})
 		index := map[string]int{}
 		for _, r := range group {
 			name := strings.TrimSpace(r.Name.String() + " " + benchfile.Describe(r, keys))
@@ -170,6 +177,16 @@ func (s sides) matchUp() (matches []match) {
 		}
 	}
 	return matches
+}
+
+// differsInEach reports whether a setting has so many values that it would leave no row of results two samples on average.
+func differsInEach(results []*benchfmt.Result, key string) bool {
+	const fewest = 4
+	values := map[string]bool{}
+	for _, r := range results {
+		values[r.GetConfig(key)] = true
+	}
+	return len(results) >= fewest && 2*len(values) > len(results)
 }
 
 // align renames results where the sides call one benchmark by different names.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 	"testing"
 
@@ -22,6 +23,14 @@ func runs(name string, count int, ns float64) (text string) {
 	return text
 }
 
+// printing returns ten results, before each of which the benchmark prints one of so many values.
+func printing(start string, values int, ns float64) string {
+	for i, result := range slices.Collect(strings.Lines(runs("Sum-4", 10, ns))) {
+		start += fmt.Sprintf("hits: %d\n%s", int(ns)+i%values, result)
+	}
+	return start
+}
+
 func manyRows(rows, count int, ns float64) (text string) {
 	for row := range rows {
 		text += runs(fmt.Sprintf("R%dx-4", row), count, ns)
@@ -30,7 +39,7 @@ func manyRows(rows, count int, ns float64) (text string) {
 }
 
 // judgeFiles returns the exit code, and all that compare would print.
-func judgeFiles(t *testing.T, before, after, pattern string) (code int, output string) {
+func judgeFiles(t *testing.T, before, after, pattern string, overrides ...verdict.Override) (code int, output string) {
 	t.Helper()
 	var files []*benchfile.File
 	for i, text := range []string{before, after} {
@@ -46,7 +55,7 @@ func judgeFiles(t *testing.T, before, after, pattern string) (code int, output s
 	}
 	c, err := verdict.FromFiles(files[0], files[1], only)
 	if err == nil {
-		c.Threshold = 0.02
+		c.Threshold, c.Overrides = 0.02, overrides
 		c = judge.Comparison(*c)
 		output, err = (render.Comparison{Comparison: c}).Text(ui.Style{}), judge.Outcome(c, math.Inf(1))
 	}
@@ -64,6 +73,9 @@ func TestSavedRuns(t *testing.T) {
 		"settings stay apart":       {"goarch: a\n" + fast + "goarch: b\n" + slow, "goarch: a\n" + slow + "goarch: b\n" + fast, "", 1, "Sum-4 goarch=b 202 ns 101 ns"},
 		"the commit is no setting":  {"commit: 1\n" + fast, "commit: 2\n" + slow, "", 1, "1 slower"},
 		"settings that never match": {"seed: 1\n" + fast + "seed: 2\n" + fast, "seed: 3\n" + slow, "", 2, "one has Sum-4 seed=1, and the other Sum-4 seed=3"},
+		"what -v let a row print":   {printing("BenchmarkSum\n", 2, 100), printing("BenchmarkSum\n", 2, 300), "", 1, "Regression: 1 slower."},
+		"what runs in a row print":  {printing("", 10, 100), printing("", 10, 300), "", 1, "taken for what a benchmark printed"},
+		"a setting after a -v run":  {"BenchmarkSum\n" + fast + "PASS\nmode: b\n" + fast, "BenchmarkSum\n" + fast + "PASS\nmode: b\n" + slow, "", 1, "1 slower, 1 same"},
 		"no header":                 {fast, "pkg: ex/a\n" + slow, "", 1, "1 slower"},
 		"no header, two packages":   {fast, "pkg: ex/a\n" + slow + "pkg: ex/b\n" + fast, "", 2, "old: it names no package for Sum-4, which the other file has in ex/a, ex/b"},
 		"other GOMAXPROCS":          {fast, runs("Sum-8", 10, 200), "", 1, "names end in -4 and in -8"},
@@ -82,6 +94,50 @@ func TestSavedRuns(t *testing.T) {
 	} {
 		if code, output := judgeFiles(t, test.old, test.new, test.pattern); code != test.code || !strings.Contains(output, test.says) {
 			t.Errorf("%s: want exit %d and %q, got %d: %s", name, test.code, test.says, code, output)
+		}
+	}
+}
+
+func TestUnitsAndThresholds(t *testing.T) {
+	// results has the units that format gives for a time.
+	results := func(name string, ns float64, format func(ns float64) string) (text string) {
+		for i := range 10 {
+			ns := ns * (1 + float64(i)/500)
+			text += fmt.Sprintf("Benchmark%s\t1000\t%.4g ns/op\t%s\n", name, ns, format(ns))
+		}
+		return text
+	}
+	memory := func(bytes, allocs int) string {
+		return results("A", 100, func(float64) string { return fmt.Sprintf("%d B/op\t%d allocs/op", bytes, allocs) })
+	}
+	rate := func(ns, bytes float64) string {
+		return results("A", ns, func(ns float64) string { return fmt.Sprintf("%.2f MB/s\t%.4g ns/case", 1000*bytes/ns, ns/7) })
+	}
+	two := func(a, b float64) string { return "pkg: m/json\n" + runs("A/size=1", 10, a) + runs("B", 10, b) }
+	type overrides = []verdict.Override
+	for name, test := range map[string]struct {
+		old, new    string
+		overrides   overrides
+		code        int
+		says, lacks string
+	}{
+		"bytes are not allocations": {memory(64, 1), memory(128, 1), nil, 1, "1 with more bytes", "llocations"},
+		"a fall that is nothing":    {memory(64, 784488), memory(64, 784465), nil, 0, "", "better"},
+		"a fall":                    {memory(64, 10), memory(64, 9), nil, 0, "allocs/op 10 9 -10.0% better", "B/op"},
+		"the time once more":        {rate(100, 5), rate(200, 5), nil, 1, "+100.0%", "MB/s"},
+		"a rate of other work":      {rate(100, 5), rate(200, 8), nil, 1, "-20.0% worse", "ns/case"},
+		"the geometric mean":        {two(100, 400), two(400, 400), nil, 1, "geomean 202 ns 404 ns +100.0%", "\x00"},
+		"a row loosened":            {two(100, 100), two(110, 100), overrides{{For: "A/size=1", Threshold: new(0.2)}}, 0, "20% for A/size=1", "slower"},
+		"another row loosened":      {two(100, 100), two(110, 100), overrides{{For: "B", Threshold: new(0.2)}}, 1, "", "No row"},
+		"a row off":                 {two(100, 100), two(900, 100), overrides{{For: "json.A"}}, 0, "slower, exempt", "No row"},
+		"the last counts":           {two(100, 100), two(900, 100), overrides{{For: "^A"}, {For: "A$/1", Threshold: new(0.5)}}, 1, "", "exempt"},
+		"no row, but a package":     {two(100, 100), two(900, 100), overrides{{For: "js"}}, 1, "No row matches --threshold-for js", "exempt"},
+		"bytes loosened":            {memory(100, 1), memory(120, 1), overrides{{For: "B/op", Threshold: new(0.25)}}, 0, "B/op 100 120 +20.0% worse", "No row"},
+		"bytes off":                 {memory(0, 1), memory(900, 2), overrides{{For: "B/op"}}, 1, "more allocations", "\x00"},
+		"both off":                  {memory(0, 0), memory(900, 2), overrides{{For: "B/op"}, {For: "allocs/op"}}, 0, "", "more"},
+	} {
+		if code, output := judgeFiles(t, test.old, test.new, "", test.overrides...); code != test.code || !strings.Contains(output, test.says) || strings.Contains(output, test.lacks) {
+			t.Errorf("%s: want exit %d and %q without %q, got %d: %s", name, test.code, test.says, test.lacks, code, output)
 		}
 	}
 }

@@ -36,6 +36,8 @@ func Merge(paths []string) (*Comparison, error) {
 		parts[part.Shard.Index] = part
 	}
 	merged := &Comparison{Method: first.Method, Old: first.Old, New: first.New, Threshold: first.Threshold, Family: first.Family, Gates: first.Gates, Units: map[string]benchfile.Unit{}}
+	merged.Overrides = first.Overrides
+	var inOrder []*Comparison
 	for index := 1; index <= first.Shard.Count; index++ {
 		part := parts[index]
 		if part == nil {
@@ -48,7 +50,12 @@ func Merge(paths []string) (*Comparison, error) {
 		merged.Rows = append(merged.Rows, part.Rows...)
 		merged.Roster = append(merged.Roster, part.Roster...)
 		merged.Quick = merged.Quick || part.Quick
+		merged.BestEffort = merged.BestEffort || part.BestEffort
 		merged.Needs = max(merged.Needs, part.Needs)
+		inOrder = append(inOrder, part)
+	}
+	if slices.ContainsFunc(inOrder, func(part *Comparison) bool { return part.Shard.View != first.Shard.View }) {
+		merged.reconcile(inOrder)
 	}
 	if len(paths) == 1 {
 		merged.Benchstat, merged.Failures = first.Benchstat, first.Failures
@@ -68,8 +75,7 @@ func (c *Comparison) CheckRows() error {
 			return fmt.Errorf("the row %s of %s is there twice", row.Name, row.Package)
 		}
 		seen[row.ID] = true
-		// Version 1 at first had no roster, and marked a starved row only by its note.
-		if !row.TouchedLate && (row.Sampled() || row.Starved || strings.HasSuffix(row.Note, "too long for the budget")) {
+		if row.inFamily() {
 			sampled++
 		}
 	}
@@ -87,8 +93,58 @@ func (c *Comparison) CheckRows() error {
 	return nil
 }
 
+func (r Row) inFamily() bool {
+	// Version 1 at first had no roster, and marked a starved row only by its note.
+	starved := r.Starved || strings.HasSuffix(r.Note, "too long for the budget")
+	return !r.TouchedLate && (r.Sampled() || starved || r.Failure != nil && r.Failure.InFamily)
+}
+
+// reconcile gives c one row for each benchmark, from shards whose machines differ in
+// the benchmarks that they have, or in those that the change touches.
+func (c *Comparison) reconcile(shards []*Comparison) {
+	worth := func(r Row) int {
+		switch {
+		case r.Failure != nil:
+			return 2 + MaxOrders + 1
+		case r.Sampled():
+			return 2 + len(r.Samples.Old)
+		case r.Starved:
+			return 2
+		case r.Unreached():
+			return 0
+		}
+		return 1
+	}
+	best, listed := map[ID]Row{}, map[ID]int{}
+	for _, shard := range shards {
+		for _, row := range slices.Concat(shard.Rows, shard.Backups) {
+			if other, seen := best[row.ID]; !seen || worth(row) > worth(other) {
+				best[row.ID] = row
+			}
+		}
+		for _, id := range shard.Roster {
+			listed[id]++
+		}
+	}
+	c.Rows = nil
+	for _, id := range slices.SortedFunc(maps.Keys(listed), ID.Compare) {
+		if row, ok := best[id]; ok {
+			c.Rows = append(c.Rows, row)
+		} else if listed[id] < len(shards) {
+			c.Rows = append(c.Rows, Row{ID: id, Verdict: NotCompared, Note: "it fell to a shard whose machine does not have it"})
+		}
+	}
+	c.Family = c.Count(Row.inFamily)
+	c.Warn("The shards' machines differ in their benchmarks, or in those that the change touches. Each row is judged on one of them.")
+}
+
 func (c *Comparison) identity() string {
-	return fmt.Sprintf("%s against %s by %s, threshold %g, gates %v, %d rows in %d shards", c.New, c.Old, c.Method, c.Threshold, c.Gates, c.Family, c.Shard.Count)
+	overrides, _ := json.Marshal(c.Overrides)
+	text := fmt.Sprintf("%s against %s by %s, threshold %g and %s, gates %v, %d shards", c.New, c.Old, c.Method, c.Threshold, overrides, c.Gates, c.Shard.Count)
+	if c.Shard.View == "" { // these shards cannot be reconciled
+		text += fmt.Sprintf(" of %d rows", c.Family)
+	}
+	return text
 }
 
 func load(path string) (*Comparison, error) {
@@ -112,7 +168,7 @@ func load(path string) (*Comparison, error) {
 		return nil, fmt.Errorf("%s:%d: not the output of compare --format json: %w", path, 1+bytes.Count(saved[:offset], []byte("\n")), err)
 	}
 	if c.Shard == nil {
-		c.Shard = &Shard{1, 1}
+		c.Shard = &Shard{Index: 1, Count: 1}
 	}
 	if err := c.validate(); err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
@@ -129,7 +185,12 @@ func (c *Comparison) validate() error {
 	case c.Shard.Index < 1 || c.Shard.Index > c.Shard.Count:
 		return fmt.Errorf("there is no shard %d/%d", c.Shard.Index, c.Shard.Count)
 	}
-	for _, row := range c.Rows {
+	for _, o := range c.Overrides {
+		if _, err := o.Matcher(); err != nil {
+			return fmt.Errorf("its threshold_for is damaged: %w", err)
+		}
+	}
+	for _, row := range slices.Concat(c.Rows, c.Backups) {
 		if !row.sound(c.Method) {
 			return fmt.Errorf("the row %s is damaged", row.Name)
 		}

@@ -22,13 +22,17 @@ const (
 type Samples struct {
 	Old     [][]Sample `json:"old"`
 	New     [][]Sample `json:"new"`
-	Settled bool       `json:"settled"`         // sampling stopped early, at a look
-	Clock   Clock      `json:"clock,omitempty"` // the wall clock, if empty
+	Settled bool       `json:"settled"`          // sampling stopped early, at a look
+	Clock   Clock      `json:"clock,omitempty"`  // the wall clock, if empty
+	Sliced  bool       `json:"sliced,omitempty"` // the sides were alive at once, and took short turns on all CPUs
 
 	// These are taken if the row seems to allocate more.
 	LongerOld []Sample `json:"longer_old,omitempty"`
 	LongerNew []Sample `json:"longer_new,omitempty"`
 }
+
+// Simultaneous reports whether each pair of samples has shared the machine's noise.
+func (s Samples) Simultaneous() bool { return s.Clock == CPUClock || s.Sliced }
 
 // A Sample is one line of benchmark output.
 type Sample struct {

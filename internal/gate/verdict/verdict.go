@@ -38,6 +38,10 @@ type Comparison struct {
 	Failures   []string `json:"failures,omitempty"`  // of saved runs
 	Benchstat  string   `json:"benchstat,omitempty"` // the command that shows the raw samples
 
+	Overrides  []Override `json:"threshold_for,omitempty"`
+	BestEffort bool       `json:"best_effort,omitempty"` // rows that are starved or were broken already do not fail it
+	Geomean    *Geomean   `json:"geomean,omitempty"`
+
 	Gates []string                  `json:"gates,omitempty"` // custom units that count as regressions
 	Units map[string]benchfile.Unit `json:"units,omitempty"`
 	// Needs is the budget, in seconds, with which no row would have starved.
@@ -46,6 +50,15 @@ type Comparison struct {
 	Roster []ID `json:"roster,omitempty"`
 
 	Rows []Row `json:"rows"`
+	// Backups are rows of other shards, with a few samples, in case those do not see them as theirs.
+	Backups []Row `json:"backup_rows,omitempty"`
+}
+
+// A Geomean is the geometric mean over the sampled rows.
+type Geomean struct {
+	Rows   int     `json:"rows"`
+	Time   Medians `json:"ns_per_op"`
+	Change float64 `json:"change"`
 }
 
 // Warn adds a warning, unless c has it.
@@ -70,6 +83,8 @@ func (c *Comparison) Count(counts func(Row) bool) int { return len(c.Filter(coun
 type Shard struct {
 	Index int `json:"index"`
 	Count int `json:"count"`
+	// View is a digest of the rows and of which are touched. Shards on unlike machines may differ in it.
+	View string `json:"view,omitempty"`
 }
 
 // A Verdict is what is known about a row's time.
@@ -107,6 +122,11 @@ type Row struct {
 	TouchedBy string  `json:"touched_by,omitempty"`  // a changed function or file that it reaches
 	Note      string  `json:"note,omitempty"`
 
+	ChangedFiles []string `json:"changed_files,omitempty"` // that it reads or embeds
+	Failure      *Failure `json:"failure,omitempty"`
+	Threshold    *float64 `json:"threshold,omitempty"` // if it has one of its own
+	Exempt       bool     `json:"exempt,omitempty"`    // its threshold is off, so it never counts against the change
+
 	// The reference run, which runs each side as go test -bench would, checks the short samples.
 	Reference    *Medians `json:"reference_ns_per_op,omitempty"`
 	Unchecked    bool     `json:"unchecked,omitempty"`            // the budget ended before the reference run covered it
@@ -121,7 +141,8 @@ type Row struct {
 	P          *float64            `json:"p,omitempty"` // corrected for the rows and the looks
 	Allocs     *Medians            `json:"allocs_per_op,omitempty"`
 	Bytes      *Medians            `json:"bytes_per_op,omitempty"`
-	AllocsRose bool                `json:"allocs_rose"` // in number or in bytes
+	AllocsRose bool                `json:"allocs_rose"`           // in number or in bytes
+	Risen      []string            `json:"risen_units,omitempty"` // which of those
 	Units      []UnitChange        `json:"units,omitempty"`
 	Why        *Why                `json:"why,omitempty"`
 
@@ -143,7 +164,36 @@ func (r Row) Unreached() bool {
 func (r Row) Compared() bool { return r.Sampled() || r.Untouched || r.Unreached() }
 
 // Regression reports whether r counts against the change.
-func (r Row) Regression() bool { return r.Worsened() && r.Accepted == "" }
+func (r Row) Regression() bool { return r.Worsened() && r.Counts() }
+
+// Counts reports whether r would count against the change if it got worse.
+func (r Row) Counts() bool { return r.Accepted == "" && !r.Exempt }
+
+// FailsIn returns a test for rows that fail on these sides.
+func FailsIn(sides ...Sides) func(Row) bool {
+	return func(r Row) bool { return r.Failure != nil && slices.Contains(sides, r.Failure.Sides) }
+}
+
+// Sides are those on which something fails.
+type Sides string
+
+// The sides.
+const (
+	OldSide   Sides = "old"
+	NewSide   Sides = "new"
+	BothSides Sides = "both"
+)
+
+// A Failure is a benchmark that fails, crashes or hangs, or a package that does not build.
+type Failure struct {
+	Sides    Sides  `json:"sides"`
+	Build    bool   `json:"build,omitempty"`
+	Summary  string `json:"summary"`
+	Output   string `json:"output"`              // indented; the new side's if both fail
+	InFamily bool   `json:"in_family,omitempty"` // the row was to be sampled
+}
+
+func (f Failure) String() string { return f.Summary + ":\n" + f.Output }
 
 // Worsened reports whether r got worse, on purpose or not.
 func (r Row) Worsened() bool {
@@ -169,6 +219,8 @@ type UnitChange struct {
 	Medians
 	Verdict Verdict `json:"verdict"`
 	Gated   bool    `json:"gated,omitempty"`
+	// RestatesTime says that it is the time per op in another form, as MB/s is.
+	RestatesTime bool `json:"restates_time,omitempty"`
 }
 
 // Regression reports whether u counts against the change.

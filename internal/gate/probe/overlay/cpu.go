@@ -108,6 +108,21 @@ func Used() int64 {
 	}
 }
 
+// Unstopped returns the wall clock less the time for which the process has been stopped.
+func Unstopped() int64 {
+	for {
+		before := stopped()
+		if now := Now(WallClock); stopped() == before {
+			return now - before
+		}
+	}
+}
+
+func stopped() (ns int64) {
+	syscall.RawSyscall6(syscall.SYS_PREAD64, LogFile, uintptr(unsafe.Pointer(&ns)), unsafe.Sizeof(ns), 0, 0, 0)
+	return ns
+}
+
 // Queued returns how long this thread has been kept waiting for a CPU, or 0 if the kernel does not say.
 func Queued() (ns int64) {
 	const path = "/proc/thread-self/schedstat\x00"

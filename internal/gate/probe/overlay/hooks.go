@@ -10,6 +10,7 @@ import (
 	"runtime"
 	"runtime/debug"
 	"runtime/pprof"
+	"slices"
 	"time"
 )
 
@@ -23,7 +24,7 @@ func probeEnter(b *B) {
 	probeResets = 0
 	probeRunning(b)
 	switch benchprobe.Mode {
-	case "paired":
+	case "paired", "sliced":
 		if isRepeat := b.parent == nil && b.name != "Main"; isRepeat {
 			b.benchTime.n = benchprobe.N
 		}
@@ -31,6 +32,7 @@ func probeEnter(b *B) {
 		probeBegan.process, probeBegan.queued = benchprobe.Scheduled()
 		probeBegan.wall = benchprobe.Now(benchprobe.WallClock)
 	case "trial":
+		probeCgoCalls = runtime.NumCgoCall()
 		runtime.LockOSThread() // so that any other goroutine's work is another thread's
 		b.Cleanup(runtime.UnlockOSThread)
 	}
@@ -43,7 +45,12 @@ func probeRunning(b *B) {
 	}
 }
 
-var probeParallel bool
+func probeOmits(name string) bool { return slices.Contains(benchprobe.Omitted, name) }
+
+var (
+	probeParallel bool
+	probeCgoCalls int64 // before this call of a benchmark
+)
 
 func probeLeave(b *B) {
 	if probeParallel {
@@ -66,12 +73,15 @@ func probeLeave(b *B) {
 		ran, queued := benchprobe.Scheduled()
 		ran, queued = max(ran-probeBegan.process, 0), max(queued-probeBegan.queued, 0)
 		b.extra["probe-queued"] = float64(queued) / float64(max(wall, ran+queued, 1))
+		b.extra["probe-busy"] = float64(ran+queued) / float64(max(wall, 1))
 	case "trial":
 		t := probeTotal
 		if t.sleeps > 0 { // or else what is missing was taken by a hypervisor
 			b.extra["probe-waiting"] = float64(t.wall-t.thread-max(t.queued, t.process-t.thread)) / float64(max(t.wall, 1))
 		}
-		b.extra["probe-elsewhere"] = float64(t.process-t.thread) / float64(max(t.process, 1))
+		if runtime.GOMAXPROCS(0) > 1 || runtime.NumCgoCall() > probeCgoCalls { // or else the threads only took turns
+			b.extra["probe-elsewhere"] = float64(t.process-t.thread) / float64(max(t.process, 1))
+		}
 	case "profile":
 		pprof.StopCPUProfile()
 	}
@@ -86,6 +96,8 @@ func probeReset(b *B) {
 		if benchprobe.OneProc && (probeResets > 1 || probeNeverResets == b.name) {
 			setOneProc()
 		}
+		benchprobe.Meet()
+	case "sliced":
 		benchprobe.Meet()
 	case "trial":
 		probeTotal = probeTimes{}
@@ -180,6 +192,8 @@ func probeStart() highPrecisionTime {
 	switch benchprobe.Mode {
 	case "paired":
 		return highPrecisionTime{time.Unix(0, benchprobe.Used())}
+	case "sliced":
+		return highPrecisionTime{time.Unix(0, benchprobe.Unstopped())}
 	case "trial":
 		probeBegan.queued, probeBegan.sleeps = benchprobe.Queued(), benchprobe.Sleeps()
 		probeBegan.process = benchprobe.Used()
@@ -192,8 +206,8 @@ func probeStart() highPrecisionTime {
 }
 
 func probeSince(start highPrecisionTime) time.Duration {
-	if benchprobe.Mode == "paired" {
-		return time.Unix(0, benchprobe.Used()).Sub(start.now)
+	if benchprobe.Mode == "paired" || benchprobe.Mode == "sliced" {
+		return probeStart().now.Sub(start.now)
 	}
 	return highPrecisionTimeSince(start)
 }

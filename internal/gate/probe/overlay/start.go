@@ -21,14 +21,21 @@ var (
 	peerTimeout int64
 )
 
+// Omitted are the benchmarks that are not to run.
+var Omitted = fields(take("BOARDBENCH_OMIT"))
+
+// take removes a variable, as a benchmark may start this binary again.
+func take(variable string) string {
+	defer syscall.Unsetenv(variable)
+	value, _ := syscall.Getenv(variable)
+	return value
+}
+
 func init() {
-	const variable = "BOARDBENCH_PROBE"
-	request, asked := syscall.Getenv(variable)
-	if !asked {
+	request := take("BOARDBENCH_PROBE")
+	if request == "" {
 		return
 	}
-	// A benchmark may start this binary again.
-	syscall.Unsetenv(variable)
 	syscall.CloseOnExec(LogFile)
 
 	words := fields(request)
@@ -36,6 +43,8 @@ func init() {
 	switch Mode {
 	case "watch":
 		watch()
+	case "sliced":
+		syscall.CloseOnExec(PeerFile)
 	case "paired":
 		syscall.CloseOnExec(PeerFile)
 		fallthrough

@@ -1,0 +1,86 @@
+package tree
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/boardbench/boardbench/internal/sys/proc"
+)
+
+// A scratch is the folders of one Source.
+type scratch struct {
+	copies proc.StableScratch
+	// For the benchmarks' own files, in TMPDIR and in GOTMPDIR. They are one unless the user has set the second.
+	temp, goTemp proc.Scratch
+}
+
+func newScratch(ctx context.Context, root string) (s scratch, err error) {
+	setting, err := proc.Output(proc.Place{Dir: ".", Env: os.Environ()}.With("GOTOOLCHAIN=local").Command(ctx, "go", "env", "GOTMPDIR"))
+	if err != nil {
+		return s, err
+	}
+	goTemp := strings.TrimSpace(setting)
+	if s.copies, err = proc.NewStableScratch(cmp.Or(goTemp, os.TempDir()), root); err != nil {
+		return s, err
+	}
+	if s.temp, err = proc.NewShortScratch(os.TempDir()); err != nil {
+		return s, errors.Join(err, s.copies.Remove())
+	}
+	if s.goTemp = s.temp; goTemp != "" {
+		if s.goTemp, err = proc.NewShortScratch(goTemp); err != nil {
+			return s, errors.Join(err, s.temp.Remove(), s.copies.Remove())
+		}
+	}
+	return s, nil
+}
+
+// Close removes every copy and temporary file.
+func (s scratch) Close() error {
+	return errors.Join(s.temp.Remove(), s.goTemp.Remove(), s.copies.Remove())
+}
+
+func (s scratch) folders() []string { return []string{s.copies.Path(), s.temp.Path(), s.goTemp.Path()} }
+
+func (s scratch) contains(path string) bool {
+	return slices.ContainsFunc(s.folders(), func(folder string) bool { return Contains(folder, path) })
+}
+
+// TempDirs returns TMPDIR and GOTMPDIR for runs of c on one CPU, which keeps them from seeing others' files.
+func (c *Copy) TempDirs(cpu int) []string {
+	name := c.tempPrefix() + strconv.FormatInt(int64(cpu), 36)
+	return []string{c.source.temp.Path(name), c.source.goTemp.Path(name)}
+}
+
+// MaxCopies is how many copies a Source can have at once.
+const MaxCopies = 36
+
+func (c *Copy) tempPrefix() string { return strconv.FormatInt(int64(c.slot), MaxCopies) }
+
+// MakeTempDirs creates TempDirs, and returns the variables that name them.
+func (c *Copy) MakeTempDirs(cpu int) (env []string, err error) {
+	dirs := c.TempDirs(cpu)
+	if err := errors.Join(os.MkdirAll(dirs[0], 0o777), os.MkdirAll(dirs[1], 0o777)); err != nil {
+		return nil, fmt.Errorf("cannot make a temporary folder: %w", err)
+	}
+	return append(proc.TempIn(dirs[0]), "GOTMPDIR="+dirs[1]), nil
+}
+
+func (c *Copy) removeTemporary() (err error) {
+	for _, parent := range []proc.Scratch{c.source.temp, c.source.goTemp} {
+		entries, readErr := os.ReadDir(parent.Path())
+		err = errors.Join(err, readErr)
+		for _, entry := range entries {
+			if strings.HasPrefix(entry.Name(), c.tempPrefix()) {
+				err = errors.Join(err, proc.Scratch(filepath.Join(parent.Path(), entry.Name())).Remove())
+			}
+		}
+	}
+	return err
+}
