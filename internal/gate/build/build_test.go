@@ -123,9 +123,9 @@ not Go, and without benchmarks
 func TestLinkIn(t *testing.T) {
 	work := t.TempDir()
 	testenv.Write(t, work, "importcfg", "packagefile m=/cache/a b.a\nmodinfo \"\"\n")
-	trace := "WORK=" + work + "\n" + `GOROOT='/go root' /go/link -o $WORK/a.out -importcfg $WORK/importcfg -buildid=abc -X "main.v=a b" $WORK/main.a` + "\n"
+	trace := "WORK=" + work + "\n" + `GOROOT='/go root' /go/link -o $WORK/a.out -importcfg $WORK/importcfg -buildid=abc -X "main.v=a b" -fipso $WORK/fips.o $WORK/main.a` + "\n"
 	l := new(Toolchain).linkIn(trace)
-	if l == nil || l.Archives["m"] != "/cache/a b.a" || l.place.Getenv("GOROOT") != "/go root" || !slices.Equal(l.Flags, []string{"-X", "main.v=a b"}) {
+	if l == nil || l.Archives["m"] != "/cache/a b.a" || l.place.Getenv("GOROOT") != "/go root" || !slices.Equal(l.Flags, []string{"-X", "main.v=a b", "-fipso", "$WORK/fips.o"}) {
 		t.Errorf("got %+v", l)
 	}
 	check(t, os.Remove(filepath.Join(work, "importcfg")))

@@ -67,7 +67,11 @@ func (t *Toolchain) linkIn(trace string) *Link {
 			l.Archives[path] = archive
 		}
 	}
-	l.Flags = slices.DeleteFunc(slices.Clone(l.args[at+2:len(l.args)-1]), func(flag string) bool { return strings.HasPrefix(flag, "-buildid=") })
+	for _, flag := range l.args[at+2 : len(l.args)-1] {
+		if !strings.HasPrefix(flag, "-buildid=") {
+			l.Flags = append(l.Flags, strings.ReplaceAll(flag, work, "$WORK")) // which is new in each build
+		}
+	}
 	return l
 }
 

@@ -163,7 +163,8 @@ func (t *Toolchain) withProbe(ctx context.Context, folder string) (*Toolchain, e
 	if err := probed.useOverlay(filepath.Join(folder, "probe.json")); err != nil {
 		return nil, err
 	}
-	if _, err := probed.run(ctx, "build", "testing"); err != nil {
+	// With -cover in GOFLAGS, go would instrument the package that is named, from its files without the overlay.
+	if _, err := probed.run(ctx, "build", "-cover=false", "testing"); err != nil {
 		return nil, probe.ErrUnknownGo
 	}
 	return &probed, nil

@@ -18,13 +18,17 @@ type program struct {
 	digests map[string]map[[sha256.Size]byte]bool
 	isCode  map[string]bool
 	users   map[string][]use // by the symbol that is used
-	inlined map[string][]string
+	inlined map[string][]inlined
+	byIndex map[uint32][]string // the functions that have it in their package
 	native  map[string][sha256.Size]byte
 }
 
 // readProgram reads the packages of p's binary that are wanted.
 func readProgram(p *build.Package, wanted func(importPath string) bool) (*program, error) {
-	prog := &program{map[string]map[[sha256.Size]byte]bool{}, map[string]bool{}, map[string][]use{}, map[string][]string{}, map[string][sha256.Size]byte{}}
+	prog := &program{
+		digests: map[string]map[[sha256.Size]byte]bool{}, isCode: map[string]bool{}, users: map[string][]use{},
+		inlined: map[string][]inlined{}, byIndex: map[uint32][]string{}, native: map[string][sha256.Size]byte{},
+	}
 	for importPath, path := range p.Link.Archives {
 		if !wanted(importPath) {
 			continue
@@ -54,6 +58,9 @@ func (p *program) add(s *symbol) {
 	}
 	p.digests[s.name][s.digest] = true
 	p.isCode[s.name], p.inlined[s.name] = s.isCode, s.inlined
+	if s.isCode {
+		p.byIndex[s.index] = append(p.byIndex[s.index], s.name)
+	}
 	for _, u := range s.uses {
 		p.users[u.name] = append(p.users[u.name], use{s.name, u.isCall})
 	}
@@ -89,11 +96,19 @@ func (p *program) spread(names []string) (functions map[string]string) {
 
 // innermost returns the edited function that was inlined into a symbol and has no such function in it, or else the symbol.
 func (p *program) innermost(symbol string, edited map[string]bool) string {
-	hasEdited := func(function string) bool {
-		return slices.ContainsFunc(p.inlined[function], func(inner string) bool { return edited[inner] && inner != function })
+	editedIn := func(function string) (names []string) {
+		for _, f := range p.inlined[function] {
+			if i := slices.IndexFunc(p.byIndex[f.index], func(name string) bool { return strings.HasPrefix(name, f.pkg+".") }); f.name == "" && i >= 0 {
+				f.name = p.byIndex[f.index][i]
+			}
+			if edited[f.name] && f.name != function {
+				names = append(names, f.name)
+			}
+		}
+		return names
 	}
-	for _, inner := range p.inlined[symbol] {
-		if edited[inner] && !hasEdited(inner) {
+	for _, inner := range editedIn(symbol) {
+		if len(editedIn(inner)) == 0 {
 			return inner
 		}
 	}

@@ -51,6 +51,8 @@ func TestChangedFunctions(t *testing.T) {
 	const files = `-- m.go --
 package m
 
+import "m/dep"
+
 var table = []int{1, 2, 3}
 var indirect = leaf
 
@@ -70,15 +72,21 @@ func Text() string  { return "short" }
 
 func inner(n int) int  { return n + 7 }
 func middle(n int) int { return inner(n) * n }
-func Host(n int) int   { return middle(n) - 1 }
+func Host(n int) int   { return dep.Twice(n) + middle(n) }
+-- dep/dep.go --
+package dep
+
+func First()           {}
+func Twice(n int) int { return n << 1 }
 `
 	before := compile(t, files)
 	for name, test := range map[string]struct{ from, to, edited, changed string }{
-		"a comment":           {"package m\n", "// Moves every line.\npackage m\n", "", ""},
-		"a function":          {"n * 3", "n * 5", "m.leaf", "m.Outer:m.leaf m.caller:m.leaf m.leaf:m.leaf"},
-		"an inlined function": {"n + 7", "n + 9", "m.Host m.inner m.middle", "m.Host:m.inner m.inner:m.inner m.middle:m.inner"},
-		"a table":             {"{1, 2, 3}", "{1, 2, 4}", "", "m.Table:m.table m.lookUp:m.table"},
-		"a literal":           {`"short"`, `"shirt"`, "m.Text", "m.Text:m.Text"},
+		"a comment":              {"package m\n", "// Moves every line.\npackage m\n", "", ""},
+		"a function":             {"n * 3", "n * 5", "m.leaf", "m.Outer:m.leaf m.caller:m.leaf m.leaf:m.leaf"},
+		"an inlined function":    {"n + 7", "n + 9", "m.Host m.inner m.middle", "m.Host:m.inner m.inner:m.inner m.middle:m.inner"},
+		"one of another package": {"n << 1", "n << 9", "m.Host m/dep.Twice", "m.Host:m/dep.Twice m/dep.Twice:m/dep.Twice"},
+		"a table":                {"{1, 2, 3}", "{1, 2, 4}", "", "m.Table:m.table m.lookUp:m.table"},
+		"a literal":              {`"short"`, `"shirt"`, "m.Text", "m.Text:m.Text"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			c := &Change{Edited: map[string]bool{}}

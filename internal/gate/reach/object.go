@@ -17,7 +17,14 @@ type symbol struct {
 	uses   []use
 	// imports are the init tasks that must run before this one.
 	imports []string
-	inlined []string // the functions that were compiled into this one
+	index   uint32    // by which other packages refer to it
+	inlined []inlined // the functions that were compiled into this one
+}
+
+// An inlined is a function by its name or, if it is another package's, by that package and its index there.
+type inlined struct {
+	name, pkg string
+	index     uint32
 }
 
 // A use is a reference to another symbol.
@@ -39,6 +46,7 @@ const objectMagic = "\x00go120ld"
 
 // The blocks of an object that matter here.
 const (
+	packages       = 1
 	packageSymbols = 3
 	shortHashed    = 4
 	longHashed     = 5
@@ -61,6 +69,7 @@ const (
 	importedSize   = 16
 	auxiliarySize  = 9
 	inlinedSize    = 24
+	textSize       = 8
 )
 
 // A reference is an index in a package, or in one of these.
@@ -138,7 +147,7 @@ func (o *object) symbol(i uint32) *symbol {
 		return o.read[i]
 	}
 	const sizeAt, alignmentEnd = 13, 21
-	s := &symbol{name: o.nameOf(i), isCode: o.isCode(i)}
+	s := &symbol{name: o.nameOf(i), isCode: o.isCode(i), index: i}
 	o.read[i] = s
 	hash := sha256.New()
 	hash.Write(o.data[o.entry(i)+8 : o.entry(i)+11]) // the ABI and the kind
@@ -170,7 +179,7 @@ func (o *object) symbol(i uint32) *symbol {
 }
 
 // inlinedInto reads a function's tree of inlined calls. That only serves to name a cause, so a form that it does not know is no error.
-func (o *object) inlinedInto(i uint32) (functions []string) {
+func (o *object) inlinedInto(i uint32) (functions []inlined) {
 	defer func() { _ = recover() }()
 	const funcInfo, fileCountAt, functionAt = 1, 16, 12
 	for first, end := o.span(auxiliariesOf, i); first < end; first++ {
@@ -182,8 +191,12 @@ func (o *object) inlinedInto(i uint32) (functions []string) {
 		at += o.starts[contents] + fileCountAt
 		at += 4 + 4*o.word(at)
 		for call := range o.word(at) {
-			name, _ := o.target(o.referenceAt(at + 4 + call*inlinedSize + functionAt))
-			functions = append(functions, name)
+			if r := o.referenceAt(at + 4 + call*inlinedSize + functionAt); r.space < inPackage {
+				functions = append(functions, inlined{pkg: o.text(o.starts[packages] + r.space*textSize), index: r.index})
+			} else {
+				name, _ := o.target(r)
+				functions = append(functions, inlined{name: name})
+			}
 		}
 	}
 	return functions
