@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"math"
-	"os"
 	"slices"
 	"time"
 
@@ -129,7 +128,8 @@ func (t *trial) canBeSliced(ctx context.Context, n int) bool {
 	job := b.Job(Nothing, runner.Length{N: (n + 3) / 4})
 	job.CPU = t.cpu
 	result, report, err := b.Run(ctx, t.Runner, Watch(job, nil))
-	return err == nil && result.Values[probe.Busy] >= leastBusy && result.Values[probe.OwnTime] == 0 && !t.isGated(t.row) && !wroteFiles(report, b.Name) && os.Getenv("BB_SLICE") != "0"
+	timesItself := result.Values[probe.OwnTime] != 0 || t.isGated(t.row)
+	return err == nil && result.Values[probe.Busy] >= leastBusy && !timesItself && !wroteFiles(report, b.Name)
 }
 
 func (p *Planner) isGated(r Row) bool {
@@ -143,6 +143,9 @@ func (p *Planner) withN(m Method, growths [2]growth, affordable time.Duration) M
 	const longestRun = 30 // in samples
 	old, current := growths[side.Old], growths[side.New]
 	m.N = commonN(p.Length.Time, old, current)
+	if m.Alone == Parallel || m.Alone == OtherThreads { // how its threads happen to start and end weighs too much in a few slices
+		m.N = max(m.N, int(min(3*float64(p.Length.Time)/max(old.perOp, current.perOp, minPerOp), old.maxN, current.maxN)))
+	}
 	m.MaxN = min(longestRun*min(old.maxN, current.maxN), maxN)
 
 	// By the wall clock, a young heap's first collections cost both sides the same, and hide a change in what they allocate.

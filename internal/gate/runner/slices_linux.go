@@ -4,19 +4,16 @@ import (
 	"encoding/binary"
 	"math/rand/v2"
 	"os"
+	"slices"
+	"strconv"
 	"sync/atomic"
 	"time"
 
 	"golang.org/x/sys/unix"
 )
 
-// slice is how long a process runs in one turn.
-var slice = func() time.Duration {
-	if d, err := time.ParseDuration(os.Getenv("BB_SLICE")); err == nil {
-		return d
-	}
-	return 4 * time.Millisecond
-}()
+// slice is how long a process runs in one turn. In much less, stopping it adds more noise than the turns take out.
+const slice = 3 * time.Millisecond
 
 // A slicedProcess is stopped and continued with all its threads, the collector's
 // too. A file tells its probe for how long it has been stopped.
@@ -61,10 +58,20 @@ func alternate(with *[2]attachments) (stop func(), err error) {
 }
 
 func (p *slicedProcess) stop() {
-	if pid := p.pid.Load(); pid != 0 && p.stoppedAt.IsZero() {
-		_ = unix.Kill(-int(pid), unix.SIGSTOP) // it may just have ended
-		p.stoppedAt = time.Now()
+	pid := int(p.pid.Load())
+	if pid == 0 || !p.stoppedAt.IsZero() {
+		return
 	}
+	// A signal to the process may go to a sleeping thread, which has to wait for a CPU
+	// before it can stop the others. One that is running is interrupted at once.
+	threads, _ := os.ReadDir("/proc/" + strconv.Itoa(pid) + "/task") // any of this fails if it has just ended
+	for _, thread := range slices.Backward(threads) {
+		id, _ := strconv.Atoi(thread.Name())
+		_ = unix.Tgkill(pid, id, unix.SIGSTOP)
+	}
+	_ = unix.Kill(-pid, unix.SIGSTOP)
+	_ = unix.Waitid(unix.P_PID, pid, new(unix.Siginfo), unix.WSTOPPED|unix.WEXITED|unix.WNOWAIT, nil)
+	p.stoppedAt = time.Now()
 }
 
 func (p *slicedProcess) resume() {

@@ -98,7 +98,9 @@ func probeReset(b *B) {
 		}
 		benchprobe.Meet()
 	case "sliced":
-		benchprobe.Meet()
+		if b.benchTime.n == benchprobe.N && b.name != "Main" { // a meeting costs a turn, so a warm-up has none
+			benchprobe.Meet()
+		}
 	case "trial":
 		probeTotal = probeTimes{}
 		probeResets++
