@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/boardbench/boardbench/internal/benchfile"
 	"github.com/boardbench/boardbench/internal/gate/build"
@@ -57,6 +58,9 @@ func (s *Session) Match(ctx context.Context, old, current *Version) (*Match, err
 		return nil, err
 	}
 	m.findChanges(ctx)
+	if !s.Quick {
+		m.Planner.TrapsUntil = time.Now().Add(time.Until(s.Deadline) / 2)
+	}
 	rows, units, err := m.Planner.Rows(ctx, m.toPlan())
 	if err != nil {
 		return nil, err

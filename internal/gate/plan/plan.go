@@ -17,12 +17,14 @@ import (
 
 // A Planner holds what all runs of one comparison have in common.
 type Planner struct {
-	Runner   runner.Runner
-	CPUs     runner.CPUs
-	Length   runner.Length // of a sample; its Time is set even if its N is
-	Gates    []string      // the custom units that count as regressions
-	NoClock  error         // why this machine cannot time processes that share a CPU, or nil
-	Progress func(doing string)
+	Runner  runner.Runner
+	CPUs    runner.CPUs
+	Length  runner.Length // of a sample; its Time is set even if its N is
+	Gates   []string      // the custom units that count as regressions
+	NoClock error         // why this machine cannot time processes that share a CPU, or nil
+	// TrapsUntil is when to leave the rows that have met no trap to the reference run, if it is not zero.
+	TrapsUntil time.Time
+	Progress   func(doing string)
 }
 
 // CPUsFor returns the CPUs on which different ones of rows may run at once.

@@ -100,6 +100,22 @@ func TestWhichRowsAreTouched(t *testing.T) {
 	}
 }
 
+func TestTrapRunsLeaveTimeToSample(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var benchmarks []gatetest.Benchmark
+		for i := range 100 {
+			benchmarks = append(benchmarks, row(fmt.Sprint("A/", i), func(c *call) { c.Hits = c.N > 1000 && i == 1 }))
+		}
+		f := gatetest.New(benchmarks...)
+		p := f.Planner()
+		p.TrapsUntil = time.Now().Add(time.Second)
+		rows, _, err := p.Rows(t.Context(), []plan.Package{f.Package})
+		if err != nil || time.Now().After(p.TrapsUntil) || strings.Count(statuses(rows), ":not reached") != 99 || rows[1].Status != plan.Touched {
+			t.Errorf("got %s, %v", statuses(rows), err)
+		}
+	})
+}
+
 func TestTheCodeAroundARowCountsAsItsOwn(t *testing.T) {
 	change := gatetest.New().Package.Change
 	for hit, want := range map[string]string{"": "A/x A/y/z AB", "A": "A/x A/y/z", "A/y": "A/y/z", "AB": "AB"} {

@@ -23,12 +23,21 @@ func (p *Planner) findLaterTraps(ctx context.Context, rows []Row) error {
 		}
 		groups[len(groups)-1], last = append(groups[len(groups)-1], &rows[i]), b
 	}
+	limited := ctx
+	if !p.TrapsUntil.IsZero() {
+		var cancel func()
+		limited, cancel = context.WithDeadline(ctx, p.TrapsUntil)
+		defer cancel()
+	}
 	return p.CPUsFor(rows).Each(ctx, len(groups), func(i, cpu int) error {
 		const tries = 3
 		undecided := groups[i]
 		p.Progress("does the change reach " + runner.Function(undecided[0].Name))
 		for try := 0; try < tries && len(undecided) > 0; try++ {
-			undecided = p.runWithTraps(ctx, undecided, cpu)
+			undecided = p.runWithTraps(limited, undecided, cpu)
+			if limited.Err() != nil {
+				return context.Cause(ctx)
+			}
 		}
 		for _, r := range undecided {
 			r.Status = Touched
@@ -57,7 +66,7 @@ func (p *Planner) runWithTraps(ctx context.Context, rows []*Row, cpu int) (undec
 		afterAHit, began := trace.later[name]
 		by, met := trace.Met(name)
 		switch {
-		case met || len(results) < job.Count && (began || err == nil):
+		case met || len(results) < job.Count && (began || err == nil) && ctx.Err() == nil:
 			r.Status, r.TouchedBy, r.Files = Touched, by.String(), by.Files
 		case afterAHit || len(results) < job.Count:
 			undecided = append(undecided, r)
