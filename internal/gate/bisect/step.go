@@ -178,6 +178,8 @@ func clearEnough(c *verdict.Comparison, whole map[verdict.ID]float64) bool {
 			return false
 		case r.Interval == nil:
 			return true
+		case max(-r.Interval.Low, r.Interval.High) < math.Abs(whole[r.ID])/4:
+			return false // the larger part is elsewhere, and comes first
 		case r.Verdict != verdict.Inconclusive:
 			return min(math.Abs(r.Interval.Low), math.Abs(r.Interval.High)) < c.Threshold/2
 		}
@@ -234,14 +236,14 @@ func (s *search) confirm(ctx context.Context, sp span) error {
 	}
 	s.history.Explain(ctx, m, measured, time.Now().Add(min(s.left()/2, 20*time.Second)), filepath.Join(s.Out, s.short(sp.to)))
 	for _, r := range measured.Rows {
-		switch {
-		case r.Worsened() || r.Verdict == verdict.Faster:
+		if r.Worsened() || r.Verdict == verdict.Faster {
 			step := Step{Commit: s.commit(sp.to), Row: withoutSamples(r)}
 			for i := sp.from + 1; i < sp.to; i++ {
 				step.Or = append(step.Or, s.commit(i))
 			}
 			s.result.Steps = append(s.result.Steps, step)
-		case r.Starved || r.Failure != nil:
+		}
+		if r.Starved || r.Failure != nil {
 			s.unfinished = append(s.unfinished, span{sp.from, sp.to, map[verdict.ID]float64{r.ID: sp.rows[r.ID]}})
 		}
 	}

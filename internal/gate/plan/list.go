@@ -52,10 +52,11 @@ func (p *Planner) Rows(ctx context.Context, packages []Package) (rows []Row, uni
 	}
 	// If no code differs, the new side's run may stand for both.
 	mayStandForBoth := func(l *listing) bool { return l.Change != nil && l.Change.Crashing == "" }
+	standsForBoth := func(l *listing) bool { return l.isUntouched() && len(l.failures[side.New]) == 0 }
 	if err := p.list(ctx, listings, func(l *listing, s int) bool { return s == side.New || !mayStandForBoth(l) }); err != nil {
 		return nil, nil, err
 	}
-	if err := p.list(ctx, listings, func(l *listing, s int) bool { return s == side.Old && mayStandForBoth(l) && !l.isUntouched() }); err != nil {
+	if err := p.list(ctx, listings, func(l *listing, s int) bool { return s == side.Old && mayStandForBoth(l) && !standsForBoth(l) }); err != nil {
 		return nil, nil, err
 	}
 	for _, l := range listings {
@@ -145,7 +146,7 @@ func (l listing) job(s, cpu int) runner.Job {
 // isUntouched reports whether the new side's listing proves that the change cannot affect the package.
 func (l listing) isUntouched() bool {
 	report := l.reports[side.New]
-	return l.Change != nil && len(l.failures[side.New]) == 0 && slices.Equal(l.Funcs[side.Old], l.Funcs[side.New]) &&
+	return l.Change != nil && slices.Equal(l.Funcs[side.Old], l.Funcs[side.New]) &&
 		!l.Change.NeedsLongRuns(report.Files()) && len(NewTrace(l.Change, report).met) == 0
 }
 

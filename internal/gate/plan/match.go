@@ -50,7 +50,7 @@ func (l listing) failedWithoutRow(f build.Func, matched []Row) (names []string) 
 				name = f.Compiled()
 			}
 			standsFor := func(r Row) bool {
-				return r.Sides[s].Package == nil && slices.Contains(withParents(r.Sides[1-s].Name, l.reports[1-s]), name)
+				return r.Sides[s].Name == name || r.Sides[s].Package == nil && slices.Contains(withParents(r.Sides[1-s].Name, l.reports[1-s]), name)
 			}
 			if runner.Function(name) == f.Compiled() && !slices.ContainsFunc(matched, standsFor) && !slices.Contains(names, name) {
 				names = append(names, name)

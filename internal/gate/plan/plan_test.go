@@ -143,6 +143,11 @@ func TestADocumentCostsOneRun(t *testing.T) {
 		if got := statuses(rowsOf(t, f)); got != "A:untouched, B/x:untouched" || len(f.Jobs()) != 1 {
 			t.Errorf("got %s after %d runs", got, len(f.Jobs()))
 		}
+		broken := gatetest.New(row("A", nothing), row("B", func(c *call) { c.Fails = true }))
+		broken.Package.Change = f.Package.Change
+		if got := notes(rowsOf(t, broken)); !slices.Equal(got, []string{"A:untouched", "B:failed BenchmarkB failed on both sides"}) {
+			t.Errorf("beside a failure, got %q", got)
+		}
 		f.Package.Change = &reach.Change{Files: []string{"input.json"}}
 		if got := statuses(rowsOf(t, f)); got != "A:not reached, B/x:not reached" {
 			t.Errorf("if data differs, got %s", got)

@@ -48,8 +48,9 @@ func probeRunning(b *B) {
 func probeOmits(name string) bool { return slices.Contains(benchprobe.Omitted, name) }
 
 var (
-	probeParallel bool
-	probeCgoCalls int64 // before this call of a benchmark
+	probeParallel      bool
+	probeCgoCalls      int64 // before this call of a benchmark
+	probeQueuedAtReset int64 // of all threads
 )
 
 func probeLeave(b *B) {
@@ -75,16 +76,25 @@ func probeLeave(b *B) {
 		b.extra["probe-queued"] = float64(queued) / float64(max(wall, ran+queued, 1))
 		b.extra["probe-busy"] = float64(ran+queued) / float64(max(wall, 1))
 	case "trial":
-		t := probeTotal
-		if t.sleeps > 0 { // or else what is missing was taken by a hypervisor
-			b.extra["probe-waiting"] = float64(t.wall-t.thread-max(t.queued, t.process-t.thread)) / float64(max(t.wall, 1))
-		}
-		if runtime.GOMAXPROCS(0) > 1 || runtime.NumCgoCall() > probeCgoCalls { // or else the threads only took turns
-			b.extra["probe-elsewhere"] = float64(t.process-t.thread) / float64(max(t.process, 1))
-		}
+		probeReportTrial(b)
 	case "profile":
 		pprof.StopCPUProfile()
 	}
+}
+
+func probeReportTrial(b *B) {
+	t := probeTotal
+	elsewhere := t.process - t.thread
+	lost := max(t.queued, elsewhere)
+	// With one P, goroutines on other threads only took turns with this one.
+	if runtime.GOMAXPROCS(0) == 1 && runtime.NumCgoCall() == probeCgoCalls && elsewhere > t.thread/20 {
+		_, queued := benchprobe.Scheduled()
+		lost, elsewhere = elsewhere+queued-probeQueuedAtReset, 0
+	}
+	if t.sleeps > 0 { // or else what is missing was taken by a hypervisor
+		b.extra["probe-waiting"] = float64(t.wall-t.thread-lost) / float64(max(t.wall, 1))
+	}
+	b.extra["probe-elsewhere"] = float64(elsewhere) / float64(max(t.process, 1))
 }
 
 func probeReset(b *B) {
@@ -106,6 +116,7 @@ func probeReset(b *B) {
 		probeResets++
 		probeFinishCollecting()
 		probePostponeGC()
+		_, probeQueuedAtReset = benchprobe.Scheduled()
 	case "profile":
 		if b.name != "Main" && !b.hasSub.Load() {
 			probeRestartProfile()
