@@ -54,12 +54,13 @@ runs:
         BASE: ${{ inputs.base }}
         SHARD: ${{ inputs.shard }}
         MERGE: ${{ inputs.merge }}
+        EVENT_HEAD: ${{ github.event.pull_request.head.sha }}
         EVENT_BASE: ${{ github.event.pull_request.base.sha || github.event.merge_group.base_sha || github.event.before }}
       run: '"$GITHUB_ACTION_PATH/scripts/action/judge"'
     - if: inputs.merge != 'true'
       uses: actions/upload-artifact@v6
       with:
-        name: ${{ inputs.name }}-part-${{ steps.judge.outputs.part }}
+        name: ${{ inputs.name }}-part-${{ steps.judge.outputs.part }}-${{ github.job }}-${{ strategy.job-index }}
         path: ${{ runner.temp }}/${{ inputs.name }}/out
         overwrite: true
     - name: Comment
@@ -68,6 +69,8 @@ runs:
       env:
         NAME: ${{ inputs.name }}
         GH_TOKEN: ${{ inputs.token }}
+        JOB_INDEX: ${{ strategy.job-index }}
+        JOB_TOTAL: ${{ strategy.job-total }}
         NUMBER: ${{ github.event.pull_request.number }}
       run: '"$GITHUB_ACTION_PATH/scripts/action/comment" || echo "::warning::Could not comment. The token of a fork cannot."'
     - name: Pass or fail
