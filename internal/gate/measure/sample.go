@@ -153,7 +153,8 @@ func (s *sampler) add(ctx context.Context, t *task) {
 	switch {
 	case r.failed || r.plan.Status == plan.Failed:
 		return
-	case t.failure != nil && r.plan.Method.Simultaneous() && !t.failure.Hung: // it may need a port or a file to itself
+	case t.failure != nil && (r.plan.Method.Sliced || r.plan.Method.Alone == plan.Shares && !t.failure.Hung):
+		// It may need a port or a file to itself.
 		r.failed, r.samples = true, verdict.Samples{}
 		r.plan.Method.Length = runner.Length{}
 		return

@@ -26,6 +26,7 @@ package m
 
 import (
 	"os"
+	"os/exec"
 	"syscall"
 	"testing"
 	"time"
@@ -62,6 +63,12 @@ func BenchmarkFails(b *testing.B) {
 
 func BenchmarkUntil(*testing.B) {
 	for began := time.Now(); time.Since(began) < 300*time.Millisecond; {
+	}
+}
+
+func BenchmarkStarts(*testing.B) {
+	for range 200 {
+		exec.Command("true").Run()
 	}
 }
 
@@ -195,7 +202,7 @@ func (b binaries) causesAreKept(t *testing.T) {
 func (b binaries) stopsAreNotTimed(t *testing.T) {
 	var jobs [2]Job
 	for s, p := range b.packages {
-		jobs[s] = Job{Package: p, Names: []string{"BenchmarkUntil"}, Length: Length{N: 1}, Probe: probe.Request{Mode: probe.Sliced, PeerTimeout: time.Minute}}
+		jobs[s] = Job{Package: p, Names: []string{"BenchmarkUntil", "BenchmarkStarts"}, Timeout: 10 * time.Second, Length: Length{N: 1}, Probe: probe.Request{Mode: probe.Sliced, PeerTimeout: time.Minute}}
 	}
 	reports, err := b.RunPaired(t.Context(), jobs)
 	if err != nil {

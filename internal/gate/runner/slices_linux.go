@@ -69,9 +69,11 @@ func (p *slicedProcess) stop() {
 		id, _ := strconv.Atoi(thread.Name())
 		_ = unix.Tgkill(pid, id, unix.SIGSTOP)
 	}
-	_ = unix.Kill(-pid, unix.SIGSTOP)
+	_ = unix.Kill(pid, unix.SIGSTOP)
 	_ = unix.Waitid(unix.P_PID, pid, new(unix.Siginfo), unix.WSTOPPED|unix.WEXITED|unix.WNOWAIT, nil)
 	p.stoppedAt = time.Now()
+	// Its children come last, as a thread that is starting one cannot stop until that has begun.
+	_ = unix.Kill(-pid, unix.SIGSTOP)
 }
 
 func (p *slicedProcess) resume() {
