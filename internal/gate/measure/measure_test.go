@@ -160,6 +160,24 @@ func TestRowsThatShortSamplesMisread(t *testing.T) {
 	}
 }
 
+// go test reads a millionth of a nanosecond for such a row, give or take half.
+func TestARowThatTimesNothingIsNotReplanned(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		empty := func(name string, hits bool) gatetest.Benchmark {
+			return gatetest.Benchmark{Name: name, Run: func(c *call) {
+				c.Hits, c.Work = hits, 400
+				if c.New && c.N > 1e8 {
+					c.Work = 900
+				}
+			}}
+		}
+		c := mustCompare(t, gatetest.New(empty("Touched", true), empty("Spare", false)), time.Minute)
+		if verdicts(c) != "Touched:same Spare:untouched" || c.Rows[0].Replanned || c.Rows[0].Unchecked {
+			t.Errorf("got %s, %+v", verdicts(c), c.Rows[0])
+		}
+	})
+}
+
 func TestOneSlowReferenceRunChangesNoPlan(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		longRuns := 0

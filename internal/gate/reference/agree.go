@@ -3,6 +3,7 @@ package reference
 import (
 	"math"
 	"slices"
+	"time"
 
 	"github.com/boardbench/boardbench/internal/gate/plan"
 	"github.com/boardbench/boardbench/internal/gate/probe"
@@ -65,6 +66,22 @@ func readResults(results [2]runner.Result) (read reading) {
 }
 
 func withoutQueueing(r runner.Result) float64 { return r.Ns() * max(1-r.Values[probe.Queued], 0.01) }
+
+// agreementOf sets the samples of r against its fastest runs.
+func (c Checker) agreementOf(r Row, fastest [2]runner.Result) agreement {
+	samples := c.readSamples(r)
+	// A row whose loop is empty, say for lack of data, takes as long for a billion ops as for one. Its ns/op is all noise.
+	const nothing = float64(100 * time.Microsecond)
+	timesNothing := func(s int) bool {
+		const largestN = 1e9
+		inSamples := len(r.Samples.Old) == 0 || math.Exp(samples.low[s])*float64(r.Plan.Method.N) < nothing
+		return inSamples && fastest[s].N >= largestN && fastest[s].Ns()*largestN < nothing
+	}
+	if timesNothing(side.Old) && timesNothing(side.New) {
+		return agrees
+	}
+	return c.compare(r.Plan, samples, readResults(fastest))
+}
 
 func (c Checker) compare(r plan.Row, a, b reading) agreement {
 	off := math.Inf(1)

@@ -147,7 +147,7 @@ func (c Checker) run(ctx context.Context, checks []*check, after plan.After, bro
 		if oldErr == nil && newErr == nil {
 			k.runs++
 			keepFastest(&k.fastest, [2]runner.Result{old, current})
-			k.agreement = c.compare(k.Plan, c.readSamples(k.Row), readResults(k.fastest))
+			k.agreement = c.agreementOf(k.Row, k.fastest)
 		} else if f := failures[side.New]; oldErr == nil && f != nil && f.Hung && f.Benchmark == k.Plan.Sides[side.New].Name {
 			k.oldN = old.N
 		}
