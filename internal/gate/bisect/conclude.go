@@ -25,7 +25,10 @@ func (s *search) conclude() {
 		r.Spans = append(r.Spans, Span{Range: commits, Commits: sp.to - sp.from, Row: row, Change: change, Command: command(s.Options, commits)})
 	}
 	for i, row := range r.Rows {
-		r.Rows[i].Creep = creep(row.Row, r.Steps, s.Threshold)
+		isUnfinished := slices.ContainsFunc(slices.Concat(s.moved, s.unfinished), func(sp span) bool { return sp.rows[row.ID] != 0 })
+		if rest, noise := unexplained(row.Row, r.Steps); isUnfinished && rest != 0 || math.Abs(math.Log1p(rest)) > noise && math.Abs(rest) > s.Threshold {
+			r.Rows[i].Creep = &rest
+		}
 		r.Regression = r.Regression || row.Worsened()
 	}
 	r.Regression = r.Regression || slices.ContainsFunc(r.Steps, func(step Step) bool { return step.Row.Worsened() })
@@ -63,20 +66,22 @@ func command(o compare.Options, commits string) string {
 	return strings.Join(words, " ")
 }
 
-// creep returns the part of a row's change that no step explains, if noise does not explain it either.
-func creep(whole verdict.Row, steps []Step, threshold float64) *float64 {
-	if whole.Interval == nil {
-		return nil
+// unexplained returns the part of a row's change that no step explains, and how far noise could move its logarithm.
+func unexplained(whole verdict.Row, steps []Step) (rest, noise float64) {
+	if whole.Change == nil {
+		return 0, 0
 	}
-	margin := func(r verdict.Row) float64 { return (math.Log1p(r.Interval.High) - math.Log1p(r.Interval.Low)) / 2 }
-	rest, noise := math.Log1p(*whole.Change), margin(whole)
+	margin := func(r verdict.Row) float64 {
+		if r.Interval == nil {
+			return math.Inf(1)
+		}
+		return (math.Log1p(r.Interval.High) - math.Log1p(r.Interval.Low)) / 2
+	}
+	rest, noise = math.Log1p(*whole.Change), margin(whole)
 	for _, step := range steps {
 		if step.Row.ID == whole.ID && step.Row.Interval != nil {
 			rest, noise = rest-math.Log1p(*step.Row.Change), math.Hypot(noise, margin(step.Row))
 		}
 	}
-	if math.Abs(rest) <= noise || math.Abs(math.Expm1(rest)) <= threshold {
-		return nil
-	}
-	return new(math.Expm1(rest))
+	return math.Expm1(rest), noise
 }

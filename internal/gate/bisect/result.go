@@ -105,7 +105,7 @@ func (r *Result) headline() string {
 	switch {
 	case most.Creep != nil:
 		return fmt.Sprintf("%s; %s moved by %+.1f%% in all, and %+.1f%% is unexplained", r.finding(), most.Name, 100**most.Change, 100**most.Creep)
-	case len(r.Steps) > 0:
+	case len(r.Steps) > 0 && len(r.Spans) == 0:
 		return r.finding() + "; nothing beyond the noise is unexplained"
 	}
 	return r.finding()

@@ -234,7 +234,7 @@ func (s *search) confirm(ctx context.Context, sp span) error {
 	if err != nil {
 		return err
 	}
-	s.history.Explain(ctx, m, measured, time.Now().Add(min(s.left()/2, 20*time.Second)), filepath.Join(s.Out, s.short(sp.to)))
+	s.history.Explain(ctx, m, measured, time.Now().Add(min(s.left()/time.Duration(2+len(s.moved)), 20*time.Second)), filepath.Join(s.Out, s.short(sp.to)))
 	for _, r := range measured.Rows {
 		if r.Worsened() || r.Verdict == verdict.Faster {
 			step := Step{Commit: s.commit(sp.to), Row: withoutSamples(r)}
