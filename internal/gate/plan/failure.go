@@ -50,7 +50,7 @@ func (l *listing) addFailure(s int, job runner.Job, f *runner.Failure) {
 	l.failures[s][name] = cmp.Or(l.failures[s][name], error(f))
 }
 
-func (l listing) failing(s int) []string { return slices.Sorted(maps.Keys(l.failures[s])) }
+func (l *listing) failing(s int) []string { return slices.Sorted(maps.Keys(l.failures[s])) }
 
 // lookUp returns the entry for a benchmark, or for the nearest of its parents.
 func lookUp[T any](byName map[string]T, name string, report runner.Report) (entry T, ok bool) {

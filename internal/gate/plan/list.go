@@ -27,6 +27,7 @@ type Package struct {
 }
 
 // A listing is a run of one op of each of a package's benchmarks, on each side.
+// The sides run at once, and each writes only its own element of the arrays, so a listing must not be copied meanwhile.
 type listing struct {
 	Package
 	reports [2]runner.Report
@@ -130,7 +131,7 @@ func (p *Planner) listSide(ctx context.Context, l *listing, s, cpu int, alone bo
 	}
 }
 
-func (l listing) job(s, cpu int) runner.Job {
+func (l *listing) job(s, cpu int) runner.Job {
 	job := runner.Job{Package: l.Sides[s], Omit: l.failing(s), Procs: l.Procs, Length: runner.Length{N: 1}, CPU: cpu}
 	for _, f := range l.Funcs[s] {
 		if _, fails := lookUp(l.failures[s], f.Compiled(), runner.Report{}); !fails {
@@ -144,14 +145,14 @@ func (l listing) job(s, cpu int) runner.Job {
 }
 
 // isUntouched reports whether the new side's listing proves that the change cannot affect the package.
-func (l listing) isUntouched() bool {
+func (l *listing) isUntouched() bool {
 	report := l.reports[side.New]
 	return l.Change != nil && slices.Equal(l.Funcs[side.Old], l.Funcs[side.New]) &&
 		!l.Change.NeedsLongRuns(report.Files()) && len(NewTrace(l.Change, report).met) == 0
 }
 
 // benchmarks returns those that a side ran, in order.
-func (l listing) benchmarks(s int) (all []Benchmark) {
+func (l *listing) benchmarks(s int) (all []Benchmark) {
 	report := l.reports[s]
 	if l.isUntouched() {
 		report = l.reports[side.New]

@@ -17,7 +17,7 @@ import (
 )
 
 // match makes a row of each name that either side ran, and of each function that gave no result.
-func (l listing) match() (rows []Row) {
+func (l *listing) match() (rows []Row) {
 	benchmarks := [2][]Benchmark{l.benchmarks(side.Old), l.benchmarks(side.New)}
 	trace, untouched := NewTrace(l.Change, l.reports[side.New]), l.isUntouched()
 	var seen []string
@@ -43,7 +43,7 @@ func (l listing) match() (rows []Row) {
 }
 
 // failedWithoutRow returns the benchmarks of f that failed, and for which no row of matched stands.
-func (l listing) failedWithoutRow(f build.Func, matched []Row) (names []string) {
+func (l *listing) failedWithoutRow(f build.Func, matched []Row) (names []string) {
 	for s := range l.failures {
 		for _, name := range l.failing(s) {
 			if name == "" && slices.Contains(l.Funcs[s], f) {
@@ -61,7 +61,7 @@ func (l listing) failedWithoutRow(f build.Func, matched []Row) (names []string) 
 }
 
 // explainAbsence gives a row that lacks a side the failure or the skip that is the cause, if there is one.
-func (l listing) explainAbsence(r Row, name string) Row {
+func (l *listing) explainAbsence(r Row, name string) Row {
 	var errs [2]error
 	var has [2]bool
 	for s := range errs {
@@ -82,7 +82,7 @@ func (l listing) explainAbsence(r Row, name string) Row {
 	return r
 }
 
-func (l listing) matchFunction(f build.Func, benchmarks [2][]Benchmark) (rows []Row) {
+func (l *listing) matchFunction(f build.Func, benchmarks [2][]Benchmark) (rows []Row) {
 	index := map[string]int{}
 	for _, s := range []int{side.New, side.Old} {
 		for _, b := range benchmarks[s] {
@@ -99,7 +99,7 @@ func (l listing) matchFunction(f build.Func, benchmarks [2][]Benchmark) (rows []
 	return rows
 }
 
-func (l listing) id(f build.Func, compiled string) verdict.ID {
+func (l *listing) id(f build.Func, compiled string) verdict.ID {
 	id := verdict.ID{
 		Package: cmp.Or(l.Sides[side.New], l.Sides[side.Old]).ImportPath,
 		Name:    strings.TrimPrefix(f.Name, "Benchmark") + strings.TrimPrefix(compiled, f.Compiled()) + l.Suffix,
@@ -110,7 +110,7 @@ func (l listing) id(f build.Func, compiled string) verdict.ID {
 	return id
 }
 
-func (l listing) classify(r Row, trace Trace, untouched bool) Row {
+func (l *listing) classify(r Row, trace Trace, untouched bool) Row {
 	if untouched {
 		r.Status = Untouched
 		return r

@@ -28,7 +28,7 @@ func (p *Planner) findSkips(ctx context.Context, l *listing) error {
 }
 
 // skipNote says where a benchmark skips itself and why, or is "" if it does not.
-func (l listing) skipNote(name string) string {
+func (l *listing) skipNote(name string) string {
 	var places []string
 	var reason string
 	for s, skips := range l.skips {
