@@ -5,7 +5,6 @@ package plan
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"time"
 
@@ -109,7 +108,7 @@ func (b Benchmark) ResultIn(report runner.Report) (runner.Result, error) {
 		return result, b.Failure("It has no result when it runs alone.")
 	}
 	if result.Ns() <= 0 {
-		return result, fmt.Errorf("%s reports no time per op in %s", b.Name, b.Package.Side.Name)
+		return result, b.Failure("It reports no time per op.")
 	}
 	return result, nil
 }

@@ -29,6 +29,8 @@ var edits = [][2]string{
 	{"func (b *B) Run(name string, f func(b *B)) bool {", "func (b *B) Run(name string, f func(b *B)) bool { defer probeRunning(b)"},
 	{".match.fullName(&b.common, name)\n", ".match.fullName(&b.common, name); ok = ok && !probeOmits(benchName)\n"},
 	{`"%-*s\t"`, `"\n%-*s\t"`}, // a name starts its line, whatever the benchmark has printed
+	{"\tpreviousN ", "\tprobeInCall bool; previousN "},
+	{"b.signal <- true", "probeSignal(b)"},
 	{"b.previousN = n\n", "b.previousN = n; probeLeave(b)\n"},
 }
 

@@ -61,6 +61,12 @@ func BenchmarkFails(b *testing.B) {
 	b.Run("c", func(b *testing.B) { b.Error("second cause") })
 }
 
+type slowToPrint struct{}
+
+func (slowToPrint) Error() string { time.Sleep(200 * time.Millisecond); return "the cause" }
+
+func BenchmarkPanics(*testing.B) { panic(slowToPrint{}) }
+
 func BenchmarkUntil(*testing.B) {
 	for began := time.Now(); time.Since(began) < 300*time.Millisecond; {
 	}
@@ -131,6 +137,7 @@ func TestARealBinary(t *testing.T) {
 	t.Run("writes that other runs can see", b.writesAreSeen)
 	t.Run("only the rows that are asked for run", b.selectionIsExact)
 	t.Run("each failure and skip has its own cause", b.causesAreKept)
+	t.Run("a panic in the last benchmark is no pass", b.panicsFail)
 	t.Run("a sliced pair is not timed while it is stopped", b.stopsAreNotTimed)
 	t.Run("a pair is timed by the CPU clock", b.sleepIsNotTimed)
 }
@@ -196,6 +203,13 @@ func (b binaries) causesAreKept(t *testing.T) {
 	job.Omit, job.Flags = []string{"BenchmarkFails/a", "BenchmarkFails/c"}, []string{Verbose}
 	if report, err := b.Run(t.Context(), job); err != nil || report.Skips["BenchmarkFails/b"] != "no database" {
 		t.Errorf("got %v, %v", report.Skips, err)
+	}
+}
+
+func (b binaries) panicsFail(t *testing.T) {
+	_, err := b.Run(t.Context(), Job{Package: b.packages[side.New], Names: []string{"BenchmarkPanics"}, Length: Length{N: 1}})
+	if !Failed(err) || !strings.Contains(err.Error(), "panic: the cause") {
+		t.Errorf("got %v", err)
 	}
 }
 

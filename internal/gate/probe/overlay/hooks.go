@@ -21,7 +21,7 @@ func probeEnter(b *B) {
 	if b.benchTime.n > 0 {
 		b.previousN, b.previousDuration = b.N, 10*time.Millisecond
 	}
-	probeResets = 0
+	b.probeInCall, probeResets = true, 0
 	probeRunning(b)
 	switch benchprobe.Mode {
 	case "paired", "sliced":
@@ -36,6 +36,16 @@ func probeEnter(b *B) {
 		runtime.LockOSThread() // so that any other goroutine's work is another thread's
 		b.Cleanup(runtime.UnlockOSThread)
 	}
+}
+
+// probeSignal says that a benchmark's goroutine is done. Package testing does so during a panic too, and
+// may then print PASS and exit before the runtime ends the process. A bare Goexit looks alike, and is only delayed.
+func probeSignal(b *B) {
+	if b.probeInCall && !b.finished {
+		time.AfterFunc(5*time.Second, func() { b.signal <- true })
+		return
+	}
+	b.signal <- true
 }
 
 // probeRunning is also called when a sub-benchmark of b has ended. One that testing.Benchmark runs has no name.
@@ -54,6 +64,7 @@ var (
 )
 
 func probeLeave(b *B) {
+	b.probeInCall = false
 	if probeParallel {
 		b.extra["probe-parallel"], probeParallel = 1, false
 	}
