@@ -6,6 +6,7 @@ require (
 	github.com/aclements/go-moremath v0.0.0-20210112150236-f10218a38794
 	github.com/dustin/go-humanize v1.1.0
 	github.com/google/pprof v0.0.0-20261118010117-084b33a85f63
+	github.com/klauspost/cpuid/v2 v2.4.2
 	github.com/loov/hrtime v1.0.4
 	github.com/rivo/uniseg v0.4.7
 	github.com/rogpeppe/go-internal v1.16.0

@@ -4,10 +4,10 @@ package vector
 
 import (
 	"errors"
+	"slices"
 
+	"github.com/klauspost/cpuid/v2"
 	"golang.org/x/sys/cpu"
-
-	"github.com/boardbench/boardbench/internal/sys/cpuid"
 )
 
 // Width is the number of lanes.
@@ -22,15 +22,29 @@ const (
 	ScalarGames = 4
 )
 
-// groupsAtOnce is 2 where a core has room for a second group in the first one's waits, as
-// Zen 3 has. Skylake issues four instructions a cycle, and one group keeps it busy. There a
+func groupsAtOnce() int { return groupsFor(cpuid.CPU.VendorID, cpuid.CPU.Family, cpuid.CPU.Model) }
+
+// groupsFor is 2 where a core has room for a second group in the first one's waits, as Zen 3
+// and Zen 4 have. Skylake issues four instructions a cycle, and one group keeps it busy. There a
 // second only leaves more lanes idle as a batch ends, which costs up to a sixth of the time.
-// Of the cores with AVX2, those as narrow as that are the ones without the SHA instructions.
-func groupsAtOnce() int {
-	if cpuid.HasSHA() {
-		return 2
+// Only those three were measured. The others go by their width, and an unknown core counts as wide.
+func groupsFor(vendor cpuid.Vendor, family, model int) int {
+	const intelCore, zen, firstZen2Model = 6, 0x17, 0x30
+	fourWide := vendor == cpuid.Intel && family == intelCore && slices.Contains(fourWideIntelModels, model)
+	// Before Zen 2, AMD's cores split each 256-bit instruction in two.
+	splitsVectors := vendor == cpuid.AMD && (family < zen || family == zen && model < firstZen2Model)
+	if fourWide || splitsVectors {
+		return 1
 	}
-	return 1
+	return 2
+}
+
+var fourWideIntelModels = []int{
+	0x3c, 0x3f, 0x45, 0x46, // Haswell
+	0x3d, 0x47, 0x4f, 0x56, // Broadwell
+	0x4e, 0x55, 0x5e, // Skylake, Cascade Lake and Cooper Lake
+	0x8e, 0x9e, 0xa5, 0xa6, // Kaby Lake to Comet Lake
+	0x66, // Cannon Lake
 }
 
 func unavailable() error {

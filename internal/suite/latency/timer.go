@@ -5,10 +5,10 @@ import (
 	"slices"
 	"time"
 
+	"github.com/klauspost/cpuid/v2"
 	"github.com/loov/hrtime"
 
 	"github.com/boardbench/boardbench/internal/cli/ui"
-	"github.com/boardbench/boardbench/internal/sys/cpuid"
 	"github.com/boardbench/boardbench/internal/sys/monotonic"
 )
 
@@ -24,7 +24,7 @@ type Timer struct {
 
 // NewTimer calibrates the time-stamp counter where it is supported, else a monotonic clock.
 func NewTimer() Timer {
-	if hrtime.TSCSupported() && cpuid.HasRDTSCP() { // hrtime does not check for it
+	if hrtime.TSCSupported() && cpuid.CPU.Has(cpuid.RDTSCP) { // hrtime does not check for it
 		// RDTSCP, unlike hrtime.TSC, waits for the call before it to finish.
 		return calibrate("the CPU's time-stamp counter", func() int64 { return int64(hrtime.RDTSCP()) })
 	}
