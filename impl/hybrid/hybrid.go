@@ -1,10 +1,10 @@
 // Package hybrid uses whatever is fastest for this CPU and this much work.
 //
-// It runs the kernels of avx2 or neon while there is enough to fill their lanes. A
-// board on its own gets a lane for each fish. Games are grouped by their number of
-// pieces and dropped as soon as they repeat a position, and memo's scalar code plays
-// the games of a small batch and the last of a large one. Without vectors, it is
-// bitpack's search and memo's turn loop.
+// It runs the kernels of avx2 or neon while there is enough to fill their lanes. A board on
+// its own gets a lane for each fish, unless its search turns out large. Games are grouped by
+// their number of pieces and dropped as soon as they repeat a position. memo's scalar code,
+// with fewer looks for a repeat, plays the games of a small batch and the last of a large
+// one. Without vectors, it is that turn loop and bitpack's search.
 //
 // It costs the most code, and its speed says nothing about any one idea: package
 // ladder shows what each of them buys.
@@ -27,12 +27,13 @@ func Implementation() impl.Implementation {
 func New() impl.Solver { return &solver{vectors: vector.Unavailable() == nil, scalar: bitpack.New()} }
 
 type solver struct {
-	frontier vector.Frontier // first, so that the vectors are aligned
-	table    vector.Table
-	lone     vector.Lone
+	// The first three are in this order so that each begins on a cache line.
+	frontier vector.Frontier
+	lanes    vector.GameLanes
 	game     packed.Game
 	history  packed.History
-	byPieces [stacks.MaxPieces + 1][groupWindow]uint16 // places in the window
+	byPieces [stacks.MaxPieces + 1][groupWindow + vector.OrderPadding]uint16 // places in the window
+	lone     vector.Lone
 	scalar   impl.SharkSolver
 	vectors  bool
 }

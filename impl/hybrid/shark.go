@@ -11,9 +11,7 @@ func (s *solver) Shark(dst []int, src []shark.Board) {
 	case !s.vectors:
 		s.scalar.Shark(dst, src)
 	case needFewSearches(src):
-		for i := range src {
-			dst[i] = s.lone.Search(&src[i])
-		}
+		s.frontier.SearchFew(&s.lone, dst, src)
 	default:
 		s.frontier.Search(dst, src)
 	}
@@ -21,6 +19,9 @@ func (s *solver) Shark(dst []int, src []shark.Board) {
 
 // needFewSearches counts the boards that do not end at the first bite.
 func needFewSearches(src []shark.Board) bool {
+	if len(src) > vector.MaxFewBoards {
+		return false
+	}
 	searches := uint(0)
 	for i := 0; i < len(src) && searches <= vector.LoneSearches; i++ {
 		_, hunter := packed.FirstBite(&src[i])

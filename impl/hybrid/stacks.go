@@ -3,42 +3,47 @@ package hybrid
 import (
 	"slices"
 
+	"github.com/boardbench/boardbench/impl/internal/packed"
 	"github.com/boardbench/boardbench/impl/internal/vector"
 	"github.com/boardbench/boardbench/puzzle/stacks"
 )
 
 const (
-	// fewGames is the largest batch that would leave the lanes before repaying its seats.
-	fewGames = vector.ScalarGames + 1
+	// fewGames is the largest batch for which scalar code is faster.
+	fewGames = vector.ScalarGames + 2
 
 	// groupWindow is how many games are grouped at a time.
 	groupWindow = 4096
 )
 
 func (s *solver) Stacks(dst []int, src []stacks.Game) {
-	if !s.vectors || len(src) <= fewGames {
+	switch {
+	case !s.vectors || len(src) <= fewGames:
 		for i := range src {
 			s.game.Load(&src[i])
-			dst[i], _, _ = s.history.Finish(&s.game, 0)
+			dst[i], _, _ = s.history.Finish(&s.game, 0, packed.SparseLooks)
 		}
 		return
+	case len(src) <= vector.NumGameLanes: // all play at once, whatever their order
+		s.lanes.LoadInOrder(src, 0)
+	default:
+		for start := 0; start < len(src); start += groupWindow {
+			s.loadByPieces(dst, src, start, min(start+groupWindow, len(src)))
+		}
 	}
 
-	for start := 0; start < len(src); start += groupWindow {
-		s.seatByPieces(dst, src, start, min(start+groupWindow, len(src)))
-	}
-	for s.table.ServesMoreThan(vector.ScalarGames) {
+	for s.lanes.ServesMoreThan(vector.ScalarGames) {
 		s.playRound(dst)
 	}
-	for s.table.Playing() > 0 {
-		index, played := s.table.Evict(&s.game, src)
-		dst[index], _, _ = s.history.Finish(&s.game, played)
+	for s.lanes.Playing() > 0 {
+		index, played := s.lanes.Unload(&s.game, src)
+		dst[index], _, _ = s.history.Finish(&s.game, played, packed.SparseLooks)
 	}
 }
 
-// seatByPieces seats src[start:end], those with most pieces first. A turn costs
+// loadByPieces loads src[start:end], those with most pieces first. A turn costs
 // every lane as much as the game with most pieces needs, so games are grouped by piece count.
-func (s *solver) seatByPieces(dst []int, src []stacks.Game, start, end int) {
+func (s *solver) loadByPieces(dst []int, src []stacks.Game, start, end int) {
 	var sizes [len(s.byPieces)]uint
 	for i := range end - start {
 		count := min(src[start+i].Count, stacks.MaxPieces)
@@ -47,15 +52,15 @@ func (s *solver) seatByPieces(dst []int, src []stacks.Game, start, end int) {
 	}
 	for count, size := range slices.Backward(sizes[:]) {
 		for waiting := s.byPieces[count][:size]; len(waiting) > 0; {
-			if s.table.Full() {
+			if s.lanes.Full() {
 				s.playRound(dst)
 			}
-			waiting = waiting[s.table.Seat(src, start, waiting):]
+			waiting = waiting[s.lanes.Load(src, start, waiting):]
 		}
 	}
 }
 
 func (s *solver) playRound(dst []int) {
-	s.table.PlayRound(dst)
-	s.table.DropRepeats(dst)
+	s.lanes.PlayRound(dst)
+	s.lanes.DropRepeats(dst)
 }

@@ -9,18 +9,18 @@ import (
 	"github.com/boardbench/boardbench/impl/internal/vector"
 )
 
-// A CPU chooses one number of seats, so the other would go untested on it.
-func TestConformanceWithTheOtherNumberOfSeats(t *testing.T) {
+// A CPU chooses one number of lanes, so the other would go untested on it.
+func TestConformanceWithTheOtherNumberOfLanes(t *testing.T) {
 	if err := vector.Unavailable(); err != nil {
 		t.Skip(err)
 	}
-	usual := vector.Seats
-	t.Cleanup(func() { vector.Seats = usual })
-	vector.Seats = vector.Width
+	usual := vector.NumGameLanes
+	t.Cleanup(func() { vector.NumGameLanes = usual })
+	vector.NumGameLanes = vector.Width
 	if usual == vector.Width {
-		vector.Seats = 2 * vector.Width
+		vector.NumGameLanes = 2 * vector.Width
 	}
-	t.Run(fmt.Sprint("seats=", vector.Seats), func(t *testing.T) {
+	t.Run(fmt.Sprint("lanes=", vector.NumGameLanes), func(t *testing.T) {
 		impltest.Run(t, impl.Implementation{Name: "hybrid", Idea: "its turn loop", NewStacks: func() impl.StacksSolver { return New() }})
 	})
 }

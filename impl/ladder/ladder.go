@@ -26,11 +26,13 @@ import (
 	"github.com/boardbench/boardbench/impl/ladder/internal/sharkpool"
 	"github.com/boardbench/boardbench/impl/ladder/internal/sharkprune"
 	"github.com/boardbench/boardbench/impl/ladder/internal/sharktables"
+	"github.com/boardbench/boardbench/impl/ladder/internal/sharktakeover"
 	"github.com/boardbench/boardbench/impl/ladder/internal/sharkundo"
 	"github.com/boardbench/boardbench/impl/ladder/internal/stacksborder"
 	"github.com/boardbench/boardbench/impl/ladder/internal/stackscycles"
 	"github.com/boardbench/boardbench/impl/ladder/internal/stackshandover"
 	"github.com/boardbench/boardbench/impl/ladder/internal/stackspool"
+	"github.com/boardbench/boardbench/impl/ladder/internal/stackssparse"
 	"github.com/boardbench/boardbench/impl/ladder/internal/stacksvectors"
 	"github.com/boardbench/boardbench/impl/memo"
 	"github.com/boardbench/boardbench/impl/structs"
@@ -67,6 +69,8 @@ func Shark() []Step {
 			sameAs("memo").shortcut().branch(),
 		sharkStep("lone", "a vector lane for each fish, a queue of states", sharklone.New).
 			branch().needsVectors(),
+		sharkStep("takeover", "lone, then vectors once a search is wide", sharktakeover.New).
+			branch().needsVectors(),
 		sharkStep("vectors", "a lane per state, queued by depth (avx2, neon)", newVectorShark).
 			sameAs(vectorImplementation()).batched(),
 	})
@@ -88,9 +92,11 @@ func Stacks() []Step {
 			shortcut(),
 		stacksStep("memo", "a table of all positions, not two marks (memo)", memo.Implementation().NewStacks).
 			sameAs("memo").shortcut().branch(),
+		stacksStep("sparse", "memo's table, with ever fewer looks", stackssparse.New).
+			shortcut().branch(),
 		stacksStep("vectors", "a vector lane for each game", stacksvectors.New).
 			batched(),
-		stacksStep("handover", "memo's scalar code plays when games are few", stackshandover.New).
+		stacksStep("handover", "sparse's scalar code plays when games are few", stackshandover.New).
 			batched(),
 		stacksStep("grouping", "games grouped by piece count (hybrid)", hybrid.Implementation().NewStacks).
 			sameAs("hybrid").batched(),

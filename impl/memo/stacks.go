@@ -1,11 +1,14 @@
 package memo
 
-import "github.com/boardbench/boardbench/puzzle/stacks"
+import (
+	"github.com/boardbench/boardbench/impl/internal/packed"
+	"github.com/boardbench/boardbench/puzzle/stacks"
+)
 
 func (s *solver) Stacks(dst []int, src []stacks.Game) {
 	for i := range src {
 		s.game.Load(&src[i])
-		answer, looks, repeated := s.history.Finish(&s.game, 0)
+		answer, looks, repeated := s.history.Finish(&s.game, 0, packed.DenseLooks)
 		dst[i] = answer
 		s.lookups += looks
 		if repeated {

@@ -32,15 +32,31 @@ type slot struct {
 	index uint16 // into positions
 }
 
+// A Schedule says in which turns to look for a repeat. The gap between looks begins
+// at LookEvery, and grows by as much every 32 turns, up to the widest.
+type Schedule struct{ first, widestGap int }
+
+var (
+	// DenseLooks finds a repeat soonest, and costs a game that ends about a tenth of its time.
+	DenseLooks = Schedule{FirstLook, LookEvery}
+
+	// SparseLooks costs it a third of that, and an endless game a few more turns. Most cycles begin
+	// early, where the looks are close together, so that a later look soon repeats one of them.
+	// A look that is left out can only delay an answer.
+	SparseLooks = Schedule{2 * FirstLook, 6 * LookEvery}
+)
+
 // Finish plays g on after the given number of turns, and returns its answer.
 // It also says how often it looked for a repeat, and whether it found one.
-func (h *History) Finish(g *Game, played int) (answer, looks int, repeated bool) {
-	for turn := played + 1; turn <= stacks.MaxTurns; turn++ {
-		if g.Turn() {
-			return turn, looks, false
+func (h *History) Finish(g *Game, played int, when Schedule) (answer, looks int, repeated bool) {
+	for start, look := played, played+when.first; ; look += min((1+(look-start)/32)*LookEvery, when.widestGap) {
+		for last := min(look, stacks.MaxTurns); played < last; played++ {
+			if g.Turn() {
+				return played + 1, looks, false
+			}
 		}
-		if turn%LookEvery != 0 || turn < FirstLook {
-			continue
+		if look > stacks.MaxTurns {
+			return stacks.Endless, looks, false
 		}
 		// The slots are never cleared: what an earlier game left can only point to a position of this one.
 		hash := g.hash()
@@ -52,7 +68,6 @@ func (h *History) Finish(g *Game, played int) (answer, looks int, repeated bool)
 		g.Save(&h.positions[looks])
 		looks++
 	}
-	return stacks.Endless, looks, false
 }
 
 func (g *Game) hash() uint64 {

@@ -16,7 +16,10 @@ const Width = 32
 // These were measured on a Zen 3 core.
 const (
 	// LoneSearches is how many boards a Lone searches in the time that a Frontier needs for as many.
-	LoneSearches = 3
+	LoneSearches = 2
+
+	// loneWidth is a little more than the number of nodes that a Lone expands in the time of one vector.
+	loneWidth = 6
 
 	// ScalarGames is how many scalar moves take as long as one vector move.
 	ScalarGames = 4

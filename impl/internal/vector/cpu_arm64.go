@@ -10,7 +10,8 @@ const Width = 16
 const (
 	// A level of the frontier takes five to eight times the kernel of a lone node, which has
 	// more Go around it. A few boards have about as many levels as one board has nodes.
-	LoneSearches = 4
+	LoneSearches = 3
+	loneWidth    = 8
 
 	// A vector move takes two to six scalar ones, and only those also mispredict branches.
 	ScalarGames = 3

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"runtime"
 
-	"github.com/boardbench/boardbench/impl/internal/vector/plane"
 	"github.com/boardbench/boardbench/puzzle/shark"
 	"github.com/boardbench/boardbench/puzzle/stacks"
 )
@@ -15,6 +14,7 @@ import (
 const (
 	Width        = 16
 	LoneSearches = 0
+	loneWidth    = 0
 	ScalarGames  = 0
 )
 
@@ -29,10 +29,11 @@ func unavailable() error {
 
 // These let the package compile. No scalar code stands in under a vector's name.
 var (
-	makeRoots     func(*[Width]shark.Board, *uint8)
+	makeRoots     func(*shark.Board, *[Width]uint16, *uint8)
+	flushScores   func(*scores)
 	moveFishOfOne func(*fishes, *[256]uint8, *[2]lanes)
-	admit         func(*group)
-	seat          func(*stacks.Game, *stacks.Game, *boardSides, *[plane.Tail]uint8, *uint8, *[256]uint8)
+	loadGames     func(*stacks.Game, *uint16, *uint8, *uint8, *group, *gameMasks)
+	startGames    func(*group)
 
 	expand         []expandKernel
 	makeChildren   []makeChildrenKernel

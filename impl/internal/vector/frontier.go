@@ -1,8 +1,7 @@
 package vector
 
 import (
-	"encoding/binary"
-	"math/bits"
+	"slices"
 
 	"github.com/boardbench/boardbench/impl/internal/packed"
 	"github.com/boardbench/boardbench/impl/internal/vector/plane"
@@ -15,134 +14,115 @@ const (
 
 	// mostChildren is the room that the children of a vector of nodes may need.
 	mostChildren = plane.Reach * Width
-
-	// maxBoards is how many boards two bytes can tell apart.
-	maxBoards = 1 << 16
 )
 
 type (
-	level = [plane.OfNode][plane.Capacity]uint8
-	bites = [plane.OfBites]lanes
+	nodeStack = [plane.OfNode][plane.Capacity]uint8
+	bites     = [plane.OfBites]lanes
 )
 
-// A Frontier is the search nodes that await their fish's moves. Its zero value is empty.
-//
-// The nodes of many boards mix in it, which keeps the lanes full. They are kept
-// apart by how many fish are alive, so that no lane spends time on an eaten fish:
-// the swaps cost the square of that number.
-type Frontier struct {
-	levels [mostFish + 1]level // by the number of fish
-	found  bites
-	boards [Width]shark.Board // that await their turning into nodes
-	list   [mostChildren + Width]uint8
-	sizes  [mostFish + 1]int
+type scores struct {
+	_    [plane.NumScorePlanes]lanes // only the kernels use these
+	best [plane.MaxBoards]uint8      // by board
 }
+
+// A Frontier is the search nodes that await their fish's moves. Its zero value is ready for use.
+//
+// The nodes of many boards mix in it, which keeps the lanes full. It searches by levels, which
+// are the nodes with the same number of fish, so that no lane spends time on an eaten fish: the
+// swaps cost the square of that number. Each level has kernels of its own to bring into the cache,
+// so it is expanded in as long a run as there is room for.
+type Frontier struct {
+	stacks [2]nodeStack // of the levels with an even and an odd number of fish
+	found  [2]bites
+	scores scores
+	roots  [plane.MaxBoards + Width]uint16 // the boards that need a search
+}
+
+// A level is the nodes from first, a multiple of Width, to end on the stack for that many fish.
+type level struct{ fish, first, end int }
 
 // Search sets dst to the answers to src.
 func (f *Frontier) Search(dst []int, src []shark.Board) {
-	dst = dst[:len(src):len(dst)] // a short dst panics here, while the frontier is empty
-	for len(src) > 0 {
-		count := min(len(src), maxBoards)
-		for next := 0; next < count; {
-			next = f.addRoots(dst, src[:count], next)
-			f.makeRoom(dst, mostFish, Width)
+	for boards := range slices.Chunk(src, plane.MaxBoards) {
+		f.search(f.takeFirstBites(boards), 0)
+		flushScores(&f.scores)
+		for i, score := range f.scores.best[:len(boards)] {
+			dst[i] = int(score)
 		}
-		for fish := mostFish; fish > 0; fish-- {
-			for f.sizes[fish] > 0 {
-				f.step(dst, fish)
-			}
-		}
-		dst, src = dst[count:], src[count:]
+		dst = dst[len(boards):]
 	}
 }
 
-// addRoots takes the first bite of boards from next on, until Width of them need
-// a search or none is left. It returns the first board that it did not take.
-func (f *Frontier) addRoots(dst []int, src []shark.Board, next int) int {
-	roots, size := &f.levels[mostFish], f.sizes[mostFish]
-	low, high := (*lanes)(roots[plane.BoardLow][size:]), (*lanes)(roots[plane.BoardHigh][size:])
+// takeFirstBites scores each board's first bite, and returns a node for each that needs a search.
+func (f *Frontier) takeFirstBites(boards []shark.Board) level {
 	count := uint(0)
-	for dst = dst[:len(src)]; next < len(src) && count < Width; next++ {
-		number, hunter := packed.FirstBite(&src[next])
-		dst[next] = number
-		// The board is always written, and kept only if its shark has a ray: no branch to guess.
-		f.boards[count], low[count], high[count] = src[next], uint8(next), uint8(next>>8)
+	for i := range f.scores.best[:len(boards)] {
+		number, hunter := packed.FirstBite(&boards[i])
+		f.scores.best[i] = uint8(number)
+		// The index is always written, and kept only if the shark has a ray: no branch to guess.
+		f.roots[count%plane.MaxBoards] = uint16(i)
 		count += hunter.Onward()
 	}
-	makeRoots(&f.boards, &roots[0][size])
-	f.sizes[mostFish] += int(count)
-	return next
+	clear(f.roots[count:][:Width]) // an unused lane loads a board too
+	for at := uint(0); at < count; at += Width {
+		makeRoots(&boards[0], (*[Width]uint16)(f.roots[at:]), &f.stacks[mostFish%2][0][at])
+	}
+	return level{fish: mostFish, end: int(count)}
 }
 
-// makeRoom expands a level's full vectors, if it has no room for that many more nodes.
-// A level is left to fill first, because each has kernels of its own to bring into the cache.
-func (f *Frontier) makeRoom(dst []int, fish, room int) {
-	if f.sizes[fish]+room > plane.Capacity {
-		for f.sizes[fish] >= Width {
-			f.step(dst, fish)
+// search expands a level's nodes and all that follow from them. The other stack is free from top on.
+func (f *Frontier) search(parents level, top int) {
+	for parents.end > parents.first {
+		children := f.expandWhileRoom(&parents, top)
+		f.search(children, parents.end)
+	}
+}
+
+// expandWhileRoom takes vectors off the end of parents, at least one, and returns their children.
+//
+// Each vector is expanded before the children of the last one are made. Those need its list of
+// bites, and a load of bytes that were just stored in pieces would stall.
+func (f *Frontier) expandWhileRoom(parents *level, top int) level {
+	fish, first := parents.fish, parents.first
+	from, to := &f.stacks[fish%2][0], &f.stacks[(fish-1)%2][0]
+	expand, makeChildren := expand[fish], makeChildren[fish]
+	found, next := &f.found[0], &f.found[1]
+	at, end, limit := (parents.end-1)/Width*Width, top, limitOfChildren(fish, top)
+
+	expand(&from[at], firstLanes(parents.end-at), found, &f.scores)
+	for {
+		more := at > first && end+2*mostChildren <= limit
+		if more {
+			expand(&from[at-Width], firstLanes(Width), next, &f.scores)
 		}
+		count := int(found[plane.Listed][0])
+		for done := 0; done < count; done += Width {
+			room := to[end+done:][:Width] // the assembly checks no bounds
+			makeChildren(&from[at], found, &found[plane.List+done/Width][0], &room[0])
+		}
+		end += count
+		if !more {
+			parents.end = at
+			return level{fish - 1, top, end}
+		}
+		at, found, next = at-Width, next, found
 	}
 }
 
-// step replaces the last vector of a level's nodes by their children.
-func (f *Frontier) step(dst []int, fish int) {
-	nodes, count := &f.levels[fish], min(f.sizes[fish], Width)
-	first := f.sizes[fish] - count
-	f.sizes[fish] = first
-	expand[fish](&nodes[0][first], (*lanes)(firstLanes[Width-count:]), &f.found)
-
-	low, high := (*lanes)(nodes[plane.BoardLow][first:]), (*lanes)(nodes[plane.BoardHigh][first:])
-	for lane, score := range f.found[plane.Best][:count] {
-		board := int(high[lane])<<8 | int(low[lane])
-		dst[board] = max(dst[board], int(score))
-	}
-	if fish == 1 {
-		return // the children have nothing left to eat
-	}
-
-	children, size := f.listBites(), f.sizes[fish-1]
-	for done := 0; done < children; done += Width {
-		room := f.levels[fish-1][0][size+done:][:Width] // the assembly checks no bounds
-		makeChildren[fish](&nodes[0][first], &f.found, (*lanes)(f.list[done:]), &room[0])
-	}
-	f.sizes[fish-1] += children
-	f.makeRoom(dst, fish-1, mostChildren)
+// limitOfChildren returns where the children of a level must end, if they begin at top. The
+// deeper levels on their stack keep room for one vector's children each, and an eighth of the rest.
+func limitOfChildren(fish, top int) int {
+	free := plane.Capacity - top - fish/2*mostChildren
+	return top + free*7/8/Width*Width
 }
 
-// listBites turns the bits of the bites that need a node into their numbers, eight
-// at a time and with no branch. It returns how many there are.
-func (f *Frontier) listBites() (count int) {
-	const eachByte = 0x0101010101010101
-	first := uint64(0)
-	for _, open := range f.found[plane.Open][:mostChildren/8] {
-		binary.LittleEndian.PutUint64(f.list[count:count+8], first+positionsOfBits[open])
-		count += bits.OnesCount8(open)
-		first += 8 * eachByte
-	}
-	return count
-}
+// firstLanes returns the mask of the first count lanes.
+func firstLanes(count int) *lanes { return (*lanes)(halfSet[Width-count:]) }
 
-var (
-	// firstLanes has the mask of the first n lanes at Width-n.
-	firstLanes = makeFirstLanes()
-	// positionsOfBits has a byte for each set bit of its index.
-	positionsOfBits = makePositionsOfBits()
-)
-
-func makeFirstLanes() (mask [2 * Width]uint8) {
+var halfSet = func() (mask [2 * Width]uint8) {
 	for lane := range Width {
 		mask[lane] = 0xff
 	}
 	return mask
-}
-
-func makePositionsOfBits() (table [256]uint64) {
-	for set := range table {
-		for bit := 7; bit >= 0; bit-- {
-			if set&(1<<bit) != 0 {
-				table[set] = table[set]<<8 | uint64(bit)
-			}
-		}
-	}
-	return table
-}
+}()

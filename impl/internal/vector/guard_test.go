@@ -62,13 +62,14 @@ func TestGuardPagesCatchAnOverrun(t *testing.T) {
 				t.Errorf("a write past the end faulted: %v", faulted)
 			}
 		}()
-		seat(new(stacks.Game), nil, &onBoardBySize[0], &unusedByCount[0], &new(group).planes[0][0], (*[256]uint8)(unsafe.Pointer(one[[143]uint8](f))))
+		const lastByteOfRoots = (plane.OfNode-1)*plane.Capacity + Width - 1
+		makeRoots(new(shark.Board), new([Width]uint16), &one[[lastByteOfRoots]uint8](f)[0])
 	})
 }
 
 func TestSearchStaysWithinItsBatch(t *testing.T) {
 	live, _ := workload.SharkNamed("live")
-	set := live.Load().Repeat(maxBoards + 1)
+	set := live.Load().Repeat(plane.MaxBoards + 1)
 	againstGuardPages(t, func(f fence) {
 		for _, n := range []int{1, Width - 1, Width, Width + 1, 2*Width + 1, len(set.Cases)} {
 			src, dst := guarded[shark.Board](f, n), guarded[int](f, n)
@@ -81,7 +82,7 @@ func TestSearchStaysWithinItsBatch(t *testing.T) {
 	})
 }
 
-func TestAFullLevelTakesTheMostChildren(t *testing.T) {
+func TestLevelsThatOutgrowTheirStackAreSplit(t *testing.T) {
 	threeChildren := draw.Where(draw.LiveBoard, func(b shark.Board) bool {
 		first := shark.BestHunt(b)[0]
 		return len(first.Prey()) == 3 && !slices.ContainsFunc(first.Prey(), func(cell int) bool {
@@ -89,18 +90,23 @@ func TestAFullLevelTakesTheMostChildren(t *testing.T) {
 			return !onBoard
 		})
 	})
-	src := draw.Many(draw.Seeded(1), plane.Capacity+1, threeChildren)
+	deep, _ := workload.SharkNamed("deep")
+	wide := slices.Repeat(draw.Many(draw.Seeded(1), 64, threeChildren), plane.MaxBoards/64)
 	againstGuardPages(t, func(f fence) {
-		frontier, dst := one[Frontier](f), guarded[int](f, len(src))
-		frontier.addRoots(dst, src, 0)
-		frontier.step(dst, mostFish)
-		if children := frontier.sizes[mostFish-1]; children != mostChildren {
-			t.Errorf("%d nodes have %d children, want %d", Width, children, mostChildren)
+		frontier := one[Frontier](f)
+		roots := frontier.takeFirstBites(wide)
+		children := frontier.expandWhileRoom(&roots, 0)
+		if expanded := len(wide) - roots.end; roots.end == 0 || children.end != plane.Reach*expanded {
+			t.Errorf("%d of %d roots have %d children", expanded, len(wide), children.end)
 		}
-		one[Frontier](f).Search(dst, src)
-		for i, b := range src {
-			if want := shark.Solve(b).Answer; dst[i] != want {
-				t.Fatalf("got %d, want %d, for\n%s", dst[i], want, b)
+
+		for _, src := range [][]shark.Board{wide, deep.Load().Repeat(plane.MaxBoards).Cases} {
+			dst, lone := guarded[int](f, len(src)), new(Lone)
+			one[Frontier](f).Search(dst, src)
+			for i := range src {
+				if want := lone.Search(&src[i]); dst[i] != want {
+					t.Fatalf("got %d, want %d, for\n%s", dst[i], want, src[i])
+				}
 			}
 		}
 	})
@@ -120,12 +126,13 @@ func TestSharkKernelsStayWithinTheirArraysOnAnyBytes(t *testing.T) {
 	r := draw.Seeded(1)
 	againstGuardPages(t, func(f fence) {
 		for _, at := range []int{0, plane.Capacity - Width} {
-			parents, children, found := junk[level](f, r), one[level](f), junk[bites](f, r)
-			makeRoots(junk[[Width]shark.Board](f, r), &parents[0][at])
+			parents, children, found, best := junk[nodeStack](f, r), one[nodeStack](f), junk[bites](f, r), one[scores](f)
+			makeRoots(junk[shark.Board](f, r), new([Width]uint16), &parents[0][at])
 			for fish := mostFish; fish > 1; fish-- {
-				expand[fish](&parents[0][at], junk[lanes](f, r), found)
-				makeChildren[fish](&parents[0][at], found, junk[lanes](f, r), &children[0][at])
+				expand[fish](&parents[0][at], junk[lanes](f, r), found, best)
+				makeChildren[fish](&parents[0][at], found, &junk[lanes](f, r)[0], &children[0][at])
 			}
+			flushScores(best)
 			for i := range children {
 				if clear(children[i][at:][:Width]); children[i] != [plane.Capacity]uint8{} {
 					t.Errorf("plane %d is written outside the vector at %d", i, at)
@@ -140,9 +147,10 @@ func TestGameKernelsStayWithinTheirArraysOnAnyBytes(t *testing.T) {
 	againstGuardPages(t, func(f fence) {
 		for pieces := stacks.MinPieces; pieces <= stacks.MaxPieces; pieces++ {
 			first, second := junk[group](f, r), junk[group](f, r)
-			seat(junk[stacks.Game](f, r), nil, junk[boardSides](f, r), junk[[plane.Tail]uint8](f, r), &first.planes[plane.Arrivals+1][Width-2], one[[256]uint8](f))
+			lastLane, count := uint8(Width-1), uint8(1)
+			loadGames(junk[stacks.Game](f, r), &one[[1 + OrderPadding]uint16](f)[0], &lastLane, &count, first, junk[gameMasks](f, r))
 			clear(first.planes[plane.Rounds][:])
-			admit(first)
+			startGames(first)
 			playBothGroups[pieces](first, second)
 			findRepeats[pieces](first)
 			atOnce := bitsOf(&first.planes[plane.Repeated])
@@ -159,19 +167,19 @@ func TestTheLastGamesAreHandedOver(t *testing.T) {
 	long, _ := workload.StacksNamed("long")
 	set := long.Load()
 	againstGuardPages(t, func(f fence) {
-		table, src, dst := one[Table](f), guarded[stacks.Game](f, Seats), guarded[int](f, Seats)
+		games, src, dst := one[GameLanes](f), guarded[stacks.Game](f, NumGameLanes), guarded[int](f, NumGameLanes)
 		copy(src, set.Cases)
-		table.SeatInOrder(src, 0)
-		for table.ServesMoreThan(ScalarGames) {
-			table.PlayRound(dst)
+		games.LoadInOrder(src, 0)
+		for games.ServesMoreThan(ScalarGames) {
+			games.PlayRound(dst)
 		}
-		left := table.Playing()
-		for table.Playing() > 0 {
+		left := games.Playing()
+		for games.Playing() > 0 {
 			var game packed.Game
-			index, played := table.Evict(&game, src)
-			dst[index], _, _ = new(packed.History).Finish(&game, played)
+			index, played := games.Unload(&game, src)
+			dst[index], _, _ = new(packed.History).Finish(&game, played, packed.DenseLooks)
 		}
-		if left == 0 || left > ScalarGames || !slices.Equal(dst, set.Answers[:Seats]) {
+		if left == 0 || left > ScalarGames || !slices.Equal(dst, set.Answers[:NumGameLanes]) {
 			t.Errorf("%d games were handed over, and the answers are %v", left, dst)
 		}
 	})

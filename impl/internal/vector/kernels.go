@@ -5,7 +5,6 @@
 package vector
 
 import (
-	"github.com/boardbench/boardbench/impl/internal/vector/plane"
 	"github.com/boardbench/boardbench/puzzle/shark"
 	"github.com/boardbench/boardbench/puzzle/stacks"
 )
@@ -21,103 +20,106 @@ var playBothGroups = [...]playBothGroupsKernel{4: playBothGroups4, playBothGroup
 var findRepeats = [...]findRepeatsKernel{4: findRepeats4, findRepeats5, findRepeats6, findRepeats7, findRepeats8, findRepeats9, findRepeats10}
 
 //go:noescape
-func makeRoots(boards *[Width]shark.Board, roots *uint8)
+func makeRoots(boards *shark.Board, indexes *[Width]uint16, roots *uint8)
+
+//go:noescape
+func flushScores(scores *scores)
 
 //go:noescape
 func moveFishOfOne(before *fishes, cellByPose *[256]uint8, cellsAndHeadings *[2]lanes)
 
 //go:noescape
-func seat(game *stacks.Game, upcoming *stacks.Game, onBoard *boardSides, unused *[plane.Tail]uint8, arrival *uint8, sides *[256]uint8)
+func loadGames(games *stacks.Game, order *uint16, lanes *uint8, count *uint8, to *group, masks *gameMasks)
 
 //go:noescape
-func admit(games *group)
+func startGames(games *group)
 
 //go:noescape
-func expand1(nodes *uint8, inUse *lanes, found *bites)
+func expand1(nodes *uint8, inUse *lanes, found *bites, scores *scores)
 
 //go:noescape
-func expand2(nodes *uint8, inUse *lanes, found *bites)
+func expand2(nodes *uint8, inUse *lanes, found *bites, scores *scores)
 
 //go:noescape
-func expand3(nodes *uint8, inUse *lanes, found *bites)
+func expand3(nodes *uint8, inUse *lanes, found *bites, scores *scores)
 
 //go:noescape
-func expand4(nodes *uint8, inUse *lanes, found *bites)
+func expand4(nodes *uint8, inUse *lanes, found *bites, scores *scores)
 
 //go:noescape
-func expand5(nodes *uint8, inUse *lanes, found *bites)
+func expand5(nodes *uint8, inUse *lanes, found *bites, scores *scores)
 
 //go:noescape
-func expand6(nodes *uint8, inUse *lanes, found *bites)
+func expand6(nodes *uint8, inUse *lanes, found *bites, scores *scores)
 
 //go:noescape
-func expand7(nodes *uint8, inUse *lanes, found *bites)
+func expand7(nodes *uint8, inUse *lanes, found *bites, scores *scores)
 
 //go:noescape
-func expand8(nodes *uint8, inUse *lanes, found *bites)
+func expand8(nodes *uint8, inUse *lanes, found *bites, scores *scores)
 
 //go:noescape
-func expand9(nodes *uint8, inUse *lanes, found *bites)
+func expand9(nodes *uint8, inUse *lanes, found *bites, scores *scores)
 
 //go:noescape
-func expand10(nodes *uint8, inUse *lanes, found *bites)
+func expand10(nodes *uint8, inUse *lanes, found *bites, scores *scores)
 
 //go:noescape
-func expand11(nodes *uint8, inUse *lanes, found *bites)
+func expand11(nodes *uint8, inUse *lanes, found *bites, scores *scores)
 
 //go:noescape
-func expand12(nodes *uint8, inUse *lanes, found *bites)
+func expand12(nodes *uint8, inUse *lanes, found *bites, scores *scores)
 
 //go:noescape
-func expand13(nodes *uint8, inUse *lanes, found *bites)
+func expand13(nodes *uint8, inUse *lanes, found *bites, scores *scores)
 
 //go:noescape
-func expand14(nodes *uint8, inUse *lanes, found *bites)
+func expand14(nodes *uint8, inUse *lanes, found *bites, scores *scores)
 
 //go:noescape
-func expand15(nodes *uint8, inUse *lanes, found *bites)
+func expand15(nodes *uint8, inUse *lanes, found *bites, scores *scores)
 
 //go:noescape
-func makeChildren2(parents *uint8, found *bites, list *lanes, children *uint8)
+func makeChildren2(parents *uint8, found *bites, list *uint8, children *uint8)
 
 //go:noescape
-func makeChildren3(parents *uint8, found *bites, list *lanes, children *uint8)
+func makeChildren3(parents *uint8, found *bites, list *uint8, children *uint8)
 
 //go:noescape
-func makeChildren4(parents *uint8, found *bites, list *lanes, children *uint8)
+func makeChildren4(parents *uint8, found *bites, list *uint8, children *uint8)
 
 //go:noescape
-func makeChildren5(parents *uint8, found *bites, list *lanes, children *uint8)
+func makeChildren5(parents *uint8, found *bites, list *uint8, children *uint8)
 
 //go:noescape
-func makeChildren6(parents *uint8, found *bites, list *lanes, children *uint8)
+func makeChildren6(parents *uint8, found *bites, list *uint8, children *uint8)
 
 //go:noescape
-func makeChildren7(parents *uint8, found *bites, list *lanes, children *uint8)
+func makeChildren7(parents *uint8, found *bites, list *uint8, children *uint8)
 
 //go:noescape
-func makeChildren8(parents *uint8, found *bites, list *lanes, children *uint8)
+func makeChildren8(parents *uint8, found *bites, list *uint8, children *uint8)
 
 //go:noescape
-func makeChildren9(parents *uint8, found *bites, list *lanes, children *uint8)
+func makeChildren9(parents *uint8, found *bites, list *uint8, children *uint8)
 
 //go:noescape
-func makeChildren10(parents *uint8, found *bites, list *lanes, children *uint8)
+func makeChildren10(parents *uint8, found *bites, list *uint8, children *uint8)
 
 //go:noescape
-func makeChildren11(parents *uint8, found *bites, list *lanes, children *uint8)
+func makeChildren11(parents *uint8, found *bites, list *uint8, children *uint8)
 
 //go:noescape
-func makeChildren12(parents *uint8, found *bites, list *lanes, children *uint8)
+func makeChildren12(parents *uint8, found *bites, list *uint8, children *uint8)
 
 //go:noescape
-func makeChildren13(parents *uint8, found *bites, list *lanes, children *uint8)
+func makeChildren13(parents *uint8, found *bites, list *uint8, children *uint8)
 
 //go:noescape
-func makeChildren14(parents *uint8, found *bites, list *lanes, children *uint8)
+func makeChildren14(parents *uint8, found *bites, list *uint8, children *uint8)
 
 //go:noescape
-func makeChildren15(parents *uint8, found *bites, list *lanes, children *uint8)
+func makeChildren15(parents *uint8, found *bites, list *uint8, children *uint8)
 
 //go:noescape
 func playGroup4(games *group)

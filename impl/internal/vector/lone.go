@@ -15,6 +15,7 @@ type fishes struct{ cells, headings [shark.Cells]uint8 }
 type loneNode struct {
 	fishes
 	hunter packed.Pose
+	board  uint8 // in a batch of a few
 	score  int
 }
 
@@ -34,13 +35,15 @@ type Lone struct {
 	nodes [loneNodes]loneNode
 }
 
+func (l *Lone) at(position uint) *loneNode { return &l.nodes[position%loneNodes] }
+
 // Search returns the answer to b.
 func (l *Lone) Search(b *shark.Board) int {
 	best, hunter := packed.FirstBite(b)
 	if hunter.Ray() == 0 {
 		return best
 	}
-	l.nodes[0].setRoot(b)
+	l.nodes[0].setRoot(b, 0)
 	for head, tail := uint(0), uint(1); head < tail; {
 		next := head
 		if tail-head < fewNodes {
@@ -49,27 +52,37 @@ func (l *Lone) Search(b *shark.Board) int {
 			tail--
 			next = tail
 		}
-		n := &l.nodes[next%loneNodes]
-		hunter, score := n.hunter, n.score
-		moveFishOfOne(&n.fishes, &cellByPose[hunter.Cell()], &l.moved)
-		cells, headings := (*[shark.Cells]uint8)(l.moved[0][:]), (*[shark.Cells]uint8)(l.moved[1][:])
-		for ray := hunter.Ray(); ray != 0; ray >>= 8 {
-			cell := packed.Pose(ray).Cell()
-			fish := fishOn(cell, cells)
-			prey := packed.Pose(headings[fish]) | packed.Pose(cell)
-			total := score + int(fish+1)*int(prey.Alive())
-			best = max(best, total)
-			// The child is always written, and kept only if it has a ray: no branch to guess.
-			child := &l.nodes[tail%loneNodes]
-			child.cells, child.headings, child.hunter, child.score = *cells, *headings, prey, total
-			child.headings[fish] = 0
-			tail += prey.Onward()
-		}
+		var reached int
+		tail, reached = l.expand(next, tail)
+		best = max(best, reached)
 	}
 	return best
 }
 
-func (n *loneNode) setRoot(b *shark.Board) {
+// expand puts a node's children in the queue from tail on, which may overwrite
+// the node. It returns the new tail, and the node's score after its best bite.
+func (l *Lone) expand(node, tail uint) (newTail uint, best int) {
+	n := l.at(node)
+	hunter, board, score := n.hunter, n.board, n.score
+	moveFishOfOne(&n.fishes, &cellByPose[hunter.Cell()], &l.moved)
+	cells, headings := (*[shark.Cells]uint8)(l.moved[0][:]), (*[shark.Cells]uint8)(l.moved[1][:])
+	for ray := hunter.Ray(); ray != 0; ray >>= 8 {
+		cell := packed.Pose(ray).Cell()
+		fish := fishOn(cell, cells)
+		prey := packed.Pose(headings[fish]) | packed.Pose(cell)
+		total := score + int(fish+1)*int(prey.Alive())
+		best = max(best, total)
+		// The child is always written, and kept only if it has a ray: no branch to guess.
+		child := l.at(tail)
+		child.cells, child.headings, child.hunter, child.board, child.score = *cells, *headings, prey, board, total
+		child.headings[fish] = 0
+		tail += prey.Onward()
+	}
+	return tail, best
+}
+
+func (n *loneNode) setRoot(b *shark.Board, index uint8) {
+	n.board = index
 	for cell, fish := range b {
 		i := (fish.Number - 1) % shark.Cells
 		n.cells[i], n.headings[i] = uint8(cell), uint8(packed.NewPose(0, fish.Direction))

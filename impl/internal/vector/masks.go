@@ -1,42 +1,35 @@
 package vector
 
 import (
-	"unsafe"
-
 	"github.com/boardbench/boardbench/impl/internal/vector/plane"
 	"github.com/boardbench/boardbench/puzzle/stacks"
 )
 
-// boardSides has a byte for each cell, and is a whole number of vectors.
-type boardSides = [(stacks.MaxSize*stacks.MaxSize + Width - 1) / Width * Width]uint8
+// With gameMasks, loadGames ignores a game's unused pieces and colours without a branch.
+type gameMasks struct {
+	unusedByCount [plane.NumMasks][16]uint8
+	onBoardBySize [plane.NumMasks][plane.PaddedCells]uint8 // the sides that do not lead off the board
+}
 
-// With these, the kernel that seats a game ignores its unused colours and pieces without a branch.
-var (
-	onBoardBySize = makeOnBoardBySize()
-	unusedByCount = makeUnusedByCount()
-)
+var masks = makeGameMasks()
 
-// makeOnBoardBySize gives each cell of a board the sides that do not lead off it.
-func makeOnBoardBySize() (table [stacks.MaxSize + 1]boardSides) {
-	for size := range table {
+func makeGameMasks() *gameMasks {
+	m := new(gameMasks)
+	for count := range stacks.MaxPieces {
+		for i := count; i < stacks.MaxPieces; i++ {
+			m.unusedByCount[count][i] = plane.Parked
+		}
+	}
+	for size := range stacks.MaxSize + 1 {
 		for row := range size {
 			for col := range size {
 				for d, stays := range [...]bool{stacks.Right: col+1 < size, stacks.Left: col > 0, stacks.Up: row > 0, stacks.Down: row+1 < size} {
 					if stays {
-						table[size][row*stacks.MaxSize+col] |= plane.Side(stacks.Direction(d))
+						m.onBoardBySize[size][row*stacks.MaxSize+col] |= plane.Side(stacks.Direction(d))
 					}
 				}
 			}
 		}
 	}
-	return table
-}
-
-func makeUnusedByCount() (table [stacks.MaxPieces + 1][plane.Tail]uint8) {
-	for count := range table {
-		for i := count; i < stacks.MaxPieces; i++ {
-			table[count][plane.FirstColumn+i*int(unsafe.Sizeof(stacks.Piece{}))] = plane.Parked
-		}
-	}
-	return table
+	return m
 }

@@ -9,7 +9,7 @@ import (
 // an endless game for all its turns. It is avx2 on amd64, and neon on arm64.
 type Solver struct {
 	frontier Frontier // first, so that the vectors are aligned
-	table    Table
+	lanes    GameLanes
 }
 
 // Shark implements impl.SharkSolver.
@@ -17,8 +17,8 @@ func (s *Solver) Shark(dst []int, src []shark.Board) { s.frontier.Search(dst, sr
 
 // Stacks implements impl.StacksSolver.
 func (s *Solver) Stacks(dst []int, src []stacks.Game) {
-	for next := 0; next < len(src) || s.table.Playing() > 0; {
-		next += s.table.SeatInOrder(src, next)
-		s.table.PlayRound(dst)
+	for next := 0; next < len(src) || s.lanes.Playing() > 0; {
+		next += s.lanes.LoadInOrder(src, next)
+		s.lanes.PlayRound(dst)
 	}
 }

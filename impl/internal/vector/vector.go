@@ -29,8 +29,8 @@ func bitsOf(p *lanes) uint64 {
 
 // The kernels that exist once for each number of fish or pieces.
 type (
-	expandKernel         func(nodes *uint8, inUse *lanes, found *bites)
-	makeChildrenKernel   func(parents *uint8, found *bites, list *lanes, children *uint8)
+	expandKernel         func(nodes *uint8, inUse *lanes, found *bites, scores *scores)
+	makeChildrenKernel   func(parents *uint8, found *bites, list *uint8, children *uint8)
 	playGroupKernel      func(games *group)
 	playBothGroupsKernel func(first, second *group)
 	findRepeatsKernel    func(games *group)

@@ -9,7 +9,7 @@ import (
 // expanded parents. A bite is listed as its parent's lane plus Width for each cell
 // that the shark passes. Lanes past the last bite get junk, which nothing counts.
 func makeChildren(name string, count int) {
-	arguments := Kernel(name, "parents *uint8", "found *bites", "list *lanes", "children *uint8")
+	arguments := Kernel(name, "parents *uint8", "found *bites", "list *uint8", "children *uint8")
 	parents, found, list, children := nodes{arguments[0]}, arguments[1], At(arguments[2]), nodes{arguments[3]}
 
 	byBite := newPicker(list, plane.Reach*Width)

@@ -19,9 +19,9 @@ func after(swaps []swap, cell Vector) Vector {
 	return cell
 }
 
-// movesPerPass is how many fish move before the others' cells are brought up to
-// date. The cells do not all fit AVX2's registers, so this saves most loads and stores.
-const movesPerPass = 4
+// updateEvery is how many moves pass between the updates of a fish's cell. The cells
+// do not all fit AVX2's registers, so this saves half of the loads and stores.
+const updateEvery = 2
 
 // moveFish moves the fish of a vector of nodes. It returns their cells, and their
 // headings in the high nibble.
@@ -30,28 +30,28 @@ func moveFish(n nodes, count int) (cells, headings []Vector) {
 	// With 16 added, the gap from a fish is never negative.
 	hunter := Or(LowNibble(At(n.at(plane.Hunter))), Splat(shark.Cells))
 	cells, headings = make([]Vector, count), make([]Vector, count)
-	cellOf := func(fish int) Vector {
+	var swaps []swap
+	applied := make([]int, count) // by fish, how many swaps its cell has seen
+	update := func(fish int) {
 		if cells[fish] == nil {
-			return LowNibble(At(n.at(fish)))
+			cells[fish] = LowNibble(At(n.at(fish)))
 		}
-		return cells[fish]
+		cells[fish], applied[fish] = after(swaps[applied[fish]:], cells[fish]), len(swaps)
 	}
-	for first := 0; first < count; first += movesPerPass {
-		end := min(first+movesPerPass, count)
-		var swaps []swap
-		for fish := first; fish < end; fish++ {
-			from := after(swaps, cellOf(fish))
-			headings[fish] = turn(from, HighNibble(At(n.at(fish))), hunter)
-			swaps = append(swaps, swap{from, LowNibble(Add(from, headings[fish]))})
+	for mover := range count {
+		update(mover)
+		from := cells[mover]
+		headings[mover] = turn(from, HighNibble(At(n.at(mover))), hunter)
+		to := LowNibble(Add(from, headings[mover]))
+		// A move waits for the one before it. These updates need only earlier swaps, and so fill the wait.
+		for fish := (mover + 1) % updateEvery; fish < count && mover > 0; fish += updateEvery {
+			update(fish)
 		}
-		for i := range count {
-			fish := (end + i) % count // those that move next come first
-			if first <= fish && fish < end {
-				cells[fish] = after(swaps[fish-first+1:], swaps[fish-first].to)
-			} else {
-				cells[fish] = after(swaps, cellOf(fish))
-			}
-		}
+		swaps = append(swaps, swap{from, to})
+		cells[mover], applied[mover] = to, len(swaps)
+	}
+	for fish := range count {
+		update(fish)
 	}
 	return cells, headings
 }

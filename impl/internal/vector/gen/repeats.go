@@ -3,6 +3,7 @@ package main
 import (
 	. "github.com/boardbench/boardbench/impl/internal/vector/gen/simd"
 	"github.com/boardbench/boardbench/impl/internal/vector/plane"
+	"github.com/boardbench/boardbench/puzzle/stacks"
 )
 
 // findRepeats is Brent's cycle detection in every lane at once, after a round. Each game is compared
@@ -15,16 +16,19 @@ func findRepeats(name string, pieces int) {
 	due := [2]Vector{Unless(isOddPower, isPowerOfTwo), And(isOddPower, isPowerOfTwo)}
 
 	differences := [2]Vector{Splat(0), Splat(0)}
-	for _, first := range []int{plane.Cell, plane.Depth, plane.Direction} {
-		for i := first; i < first+pieces; i++ {
-			now := At(games.Plane(i))
-			for m := range differences {
-				mark := games.Plane(plane.Marks + m*plane.OfPosition + i)
-				marked := At(mark)
-				differences[m] = Or(differences[m], Xor(now, marked))
-				Store(mark, Choose(due[m], now, marked))
-			}
+	compare := func(index int, now Vector) {
+		for m := range differences {
+			mark := games.Plane(plane.Marks + m*plane.OfMark + index)
+			marked := At(mark)
+			differences[m] = Or(differences[m], Xor(now, marked))
+			Store(mark, Choose(due[m], now, marked))
 		}
+	}
+	inHighNibble := byDirection(func(d stacks.Direction) byte { return byte(d) << 4 })
+	for i := range pieces {
+		compare(plane.Cell+i, At(games.Plane(plane.Cell+i)))
+		direction := LookUp(inHighNibble, At(games.Plane(plane.Direction+i)))
+		compare(plane.Depth+i, Or(direction, At(games.Plane(plane.Depth+i))))
 	}
 	StoreBits(games.Plane(plane.Repeated), IsZero(Min(differences[0], differences[1])))
 }

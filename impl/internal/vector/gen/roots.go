@@ -14,20 +14,18 @@ import (
 // scatter, so the kernel sorts instead: a key has the fish's number in its high
 // nibble and its cell or its direction in the low one.
 func makeRoots() {
-	arguments := Kernel("makeRoots", "boards *[Width]shark.Board", "roots *uint8")
-	boards, roots := arguments[0], nodes{arguments[1]}
-	const boardSize = 2 * shark.Cells
+	arguments := Kernel("makeRoots", "boards *shark.Board", "indexes *[Width]uint16", "roots *uint8")
+	boards, indexes, roots := arguments[0], arguments[1], nodes{arguments[2]}
+	const boardSizeLog2 = 5
+	const boardSize = 1 << boardSizeLog2
 	headingByDirection := Table(func(d int) byte { return headingOf(shark.Direction(d)) << 4 })
 	keyByNumber := Table(func(number int) byte { return byte(number-1) << 4 })
 
 	var cellKeys, directionKeys []Vector
 	for start := 0; start < boardSize; start += TableSize {
-		var rows []Vector
-		for board := range TableSize {
-			rows = append(rows, LoadRows(boards.Plus(board*boardSize+start), TableSize*boardSize))
-		}
+		load := func(board int) Vector { return GatherRows(boards.Plus(start), boardSizeLog2, indexes.Plus(2*board)) }
 		cell := byte(start / 2)
-		for fish := range slices.Chunk(transpose(rows), 2) {
+		for fish := range slices.Chunk(transpose(load, TableSize), 2) {
 			number, direction := fish[0], fish[1]
 			if cell == 0 {
 				Store(roots.at(plane.Hunter), LookUp(headingByDirection, direction))
@@ -41,28 +39,15 @@ func makeRoots() {
 		}
 	}
 
+	low, high := LoadPairs(indexes)
+	Store(roots.at(plane.BoardLow), low)
+	Store(roots.at(plane.BoardHigh), high)
+
 	sortLanes(directionKeys)
 	sortLanes(cellKeys)
 	for fish := range cellKeys {
 		Store(roots.at(fish), Or(LookUp(headingByDirection, LowNibble(directionKeys[fish])), LowNibble(cellKeys[fish])))
 	}
-}
-
-// transpose turns 16 rows of 16 bytes into their columns, by four perfect shuffles.
-func transpose(rows []Vector) []Vector {
-	if len(rows) == 1 {
-		return rows
-	}
-	var evens, odds, columns []Vector
-	for pair := range slices.Chunk(rows, 2) {
-		evens, odds = append(evens, pair[0]), append(odds, pair[1])
-	}
-	evens, odds = transpose(evens), transpose(odds)
-	for i := range evens {
-		first, second := Interleave(evens[i], odds[i])
-		columns = append(columns, first, second)
-	}
-	return columns
 }
 
 // sortLanes sorts up to 16 keys in every lane, by Batcher's odd-even merge sort.

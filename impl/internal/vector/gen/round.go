@@ -22,38 +22,48 @@ func newGroup(at Address, pieces int) *group {
 // lookAround returns the sides of the cell of the piece that is to move.
 func (g *group) lookAround() Vector {
 	Comment("Look up what is around the mover, lane by lane.")
-	return Gather(g.sides, g.Plane(plane.Cell))
+	return Gather(g.sides, g.Plane(plane.Cell), g.Plane(plane.Scratch))
 }
 
 // playGroup plays a round in one group. Each move has to wait for its look-up,
 // and the look-up for the move before.
 func playGroup(name string, pieces int) {
 	g := newGroup(Kernel(name, "games *group")[0], pieces)
-	playRound(func() { g.move(g.lookAround()) }, g)
+	playRound(func(advance func()) {
+		Repeat(pieces, func() {
+			g.move(g.lookAround())
+			advance()
+		})
+	}, g)
 }
 
 // playBothGroups fills those waits: one group moves while the other looks around.
-// The first takes the vector units, and the second the integer and load units.
+// The first mostly takes the vector units, and the second the integer and load units.
 func playBothGroups(name string, pieces int) {
 	arguments := Kernel(name, "first *group", "second *group")
 	first, second := newGroup(arguments[0], pieces), newGroup(arguments[1], pieces)
-	aroundFirst := first.Plane(plane.Around)
-	Store(aroundFirst, first.lookAround())
-	playRound(func() {
+	moveBoth := func(aroundFirst Vector) Vector {
+		const early = 90 // so that a look-up is done when the move that needs it begins
 		var aroundSecond Vector
-		Weave(func() { first.move(At(aroundFirst)) }, func() { aroundSecond = second.lookAround() })
-		Weave(func() { second.move(aroundSecond) }, func() { Store(aroundFirst, first.lookAround()) })
+		Weave(early, func() { first.move(aroundFirst) }, func() { aroundSecond = second.lookAround() })
+		Weave(early, func() { second.move(aroundSecond) }, func() { aroundFirst = first.lookAround() })
+		return aroundFirst
+	}
+	betweenTurns := first.Plane(plane.Around)
+	Store(betweenTurns, first.lookAround())
+	playRound(func(advance func()) {
+		Store(betweenTurns, RepeatWith(pieces, At(betweenTurns), moveBoth, advance))
 	}, first, second)
 }
 
-// playRound plays all turns of a round. A game that ends plays on, as its depth of 0 remembers.
-func playRound(move func(), groups ...*group) {
+// playRound plays all turns of a round. A turn must call advance after each move.
+// A game that ends plays on, as its depth of 0 remembers.
+func playRound(turn func(advance func()), groups ...*group) {
 	Repeat(plane.RoundTurns, func() {
 		for _, g := range groups {
 			g.direction = Pointer(g.Plane(plane.Direction))
 		}
-		Repeat(groups[0].pieces, func() {
-			move()
+		turn(func() {
 			for _, g := range groups {
 				Advance(g.direction, Width)
 			}
@@ -80,6 +90,6 @@ func (g *group) countRound() {
 	rounds := Add(At(g.Plane(plane.Rounds)), Splat(1))
 	Store(g.Plane(plane.Rounds), rounds)
 	StoreBits(g.Plane(plane.Old), Equal(Max(rounds, Splat(plane.OldRounds)), rounds))
-	ended := Less(At(g.Plane(plane.Turns)), Splat(plane.RoundTurns))
-	StoreBits(g.Plane(plane.Over), Or(ended, Equal(rounds, Splat(stacks.MaxTurns/plane.RoundTurns))))
+	StoreBits(g.Plane(plane.Ended), Less(At(g.Plane(plane.Turns)), Splat(plane.RoundTurns)))
+	StoreBits(g.Plane(plane.OutOfTurns), Equal(rounds, Splat(stacks.MaxTurns/plane.RoundTurns)))
 }

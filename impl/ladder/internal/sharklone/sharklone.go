@@ -1,6 +1,6 @@
 // Package sharklone has a byte of a vector for each fish, where bitpack has a nibble
 // of a word. Its states wait in a queue, where bitpack recurses, so that the CPU can
-// overlap their moves. It is what hybrid does with a board on its own.
+// overlap their moves.
 package sharklone
 
 import (

@@ -20,7 +20,7 @@ func TestEndlessGamesAreCutShort(t *testing.T) {
 		byMarks += turn
 
 		s.game.Load(&games[i])
-		_, looks, _ := history.Finish(&s.game, 0)
+		_, looks, _ := history.Finish(&s.game, 0, packed.DenseLooks)
 		byTable += packed.FirstLook + looks*packed.LookEvery
 	}
 	if all := len(games) * stacks.MaxTurns; byMarks > all*4/10 || byTable > byMarks*95/100 {

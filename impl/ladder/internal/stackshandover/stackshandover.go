@@ -1,4 +1,4 @@
-// Package stackshandover is stacksvectors, except that memo's scalar code plays when most
+// Package stackshandover is stacksvectors, except that stackssparse plays when most
 // lanes would be idle: all games of a small batch, and the last of a large one.
 package stackshandover
 
@@ -13,43 +13,43 @@ import (
 func New() impl.StacksSolver { return new(solver) }
 
 type solver struct {
-	table   vector.Table // first, so that the vectors are aligned
+	lanes   vector.GameLanes // first, so that the vectors are aligned
 	game    packed.Game
 	history packed.History
 }
 
 // fewGames is the largest batch for which scalar code is faster.
-const fewGames = vector.ScalarGames + 1
+const fewGames = vector.ScalarGames + 2
 
 func (s *solver) Stacks(dst []int, src []stacks.Game) {
 	if len(src) <= fewGames {
 		for i := range src {
 			s.game.Load(&src[i])
-			dst[i], _, _ = s.history.Finish(&s.game, 0)
+			dst[i], _, _ = s.history.Finish(&s.game, 0, packed.SparseLooks)
 		}
 		return
 	}
 
 	s.loadAll(dst, src)
-	for s.table.ServesMoreThan(vector.ScalarGames) {
+	for s.lanes.ServesMoreThan(vector.ScalarGames) {
 		s.playRound(dst)
 	}
-	for s.table.Playing() > 0 {
-		index, played := s.table.Evict(&s.game, src)
-		dst[index], _, _ = s.history.Finish(&s.game, played)
+	for s.lanes.Playing() > 0 {
+		index, played := s.lanes.Unload(&s.game, src)
+		dst[index], _, _ = s.history.Finish(&s.game, played, packed.SparseLooks)
 	}
 }
 
 func (s *solver) loadAll(dst []int, src []stacks.Game) {
 	for next := 0; next < len(src); {
-		if s.table.Full() {
+		if s.lanes.Full() {
 			s.playRound(dst)
 		}
-		next += s.table.SeatInOrder(src, next)
+		next += s.lanes.LoadInOrder(src, next)
 	}
 }
 
 func (s *solver) playRound(dst []int) {
-	s.table.PlayRound(dst)
-	s.table.DropRepeats(dst)
+	s.lanes.PlayRound(dst)
+	s.lanes.DropRepeats(dst)
 }

@@ -11,25 +11,25 @@ import (
 // New returns a solver.
 func New() impl.StacksSolver { return new(solver) }
 
-type solver struct{ table vector.Table }
+type solver struct{ lanes vector.GameLanes }
 
 func (s *solver) Stacks(dst []int, src []stacks.Game) {
 	s.loadAll(dst, src)
-	for s.table.Playing() > 0 {
+	for s.lanes.Playing() > 0 {
 		s.playRound(dst)
 	}
 }
 
 func (s *solver) loadAll(dst []int, src []stacks.Game) {
 	for next := 0; next < len(src); {
-		if s.table.Full() {
+		if s.lanes.Full() {
 			s.playRound(dst)
 		}
-		next += s.table.SeatInOrder(src, next)
+		next += s.lanes.LoadInOrder(src, next)
 	}
 }
 
 func (s *solver) playRound(dst []int) {
-	s.table.PlayRound(dst)
-	s.table.DropRepeats(dst)
+	s.lanes.PlayRound(dst)
+	s.lanes.DropRepeats(dst)
 }

@@ -5,19 +5,25 @@ import "fmt"
 // AVX2 has 16 registers of two rows. AX and CX are for scalar work, and BX points to the spilled vectors.
 var AVX2 = &Target{
 	Arch: "amd64", width: 32, registers: 16,
-	pointers: []string{"DI", "SI", "DX", "R8", "R9", "R10", "R11", "R12", "R13"},
+	pointers: []string{"DI", "SI", "DX", "R8", "R9", "R10", "R11", "R12", "R13", "R14"},
 
-	register:   "Y%s",
-	load:       "VMOVDQU %s, Y%s",
-	store:      "VMOVDQU Y%s, %s",
-	copy:       "VMOVDQA Y%s, Y%s",
-	argument:   "MOVQ %s+%d(FP), %s",
-	point:      "LEAQ %d(%s), %s",
-	setCounter: "MOVQ $%d, %s",
-	countDown:  "DECQ %s\nJNZ %s",
-	constant:   "constants<>+%d(SB)",
-	slot:       "%d(BX)",
-	leave:      "VZEROUPPER\nRET",
+	register:    "Y%s",
+	load:        "VMOVDQU %s, Y%s",
+	store:       "VMOVDQU Y%s, %s",
+	storeRow:    "VMOVDQU X%s, %s",
+	copy:        "VMOVDQA Y%s, Y%s",
+	argument:    "MOVQ %s+%d(FP), %s",
+	point:       "LEAQ %d(%s), %s",
+	addressOf:   "LEAQ %s, %s",
+	loadByte:    "MOVBLZX %s, %s",
+	loadUint16:  "MOVWLZX %s, %s",
+	mask:        "ANDL $%d, %s",
+	multiplyAdd: "IMUL3L $%d, %[3]s, %[3]s\nADDQ %[2]s, %[3]s",
+	setCounter:  "MOVQ $%d, %s",
+	countDown:   "DECQ %s\nJNZ %s",
+	constant:    "constants<>+%d(SB)",
+	slot:        "%d(BX)",
+	leave:       "VZEROUPPER\nRET",
 
 	operations: avx2{},
 }
@@ -49,12 +55,20 @@ func (avx2) choose(mask, yes, no Vector) Vector {
 	return compute(instruction{text: "VPBLENDVB {2}, {1}, {0}, {r}", foldable: true}, no, yes, mask)
 }
 
+// topBitAsMask has nothing to do, as VPBLENDVB reads only that bit.
+func (avx2) topBitAsMask(x Vector) Vector { return x }
+
 func (avx2) highNibble(x Vector) Vector {
 	return LowNibble(compute(instruction{text: "VPSRLW $4, {0}, {r}"}, x))
 }
 
 func (avx2) confine(indexes Vector) Vector {
 	return compute(instruction{text: "VPADDUSB {1}, {0}, {r}", foldable: true}, indexes, Splat(0x80-TableSize))
+}
+
+func (avx2) slide(a, b Vector, bytes int) Vector {
+	nextRows := compute(instruction{text: "VPERM2I128 $0x21, {1}, {0}, {r}"}, a, b)
+	return compute(instruction{text: fmt.Sprintf("VPALIGNR $%d, {0}, {1}, {r}", bytes)}, a, nextRows)
 }
 
 func (avx2) loadTable(from Address) Vector {
@@ -75,35 +89,57 @@ func (avx2) loadPairs(from Address) (firsts, seconds Vector) {
 	return compute(instruction{text: "VPUNPCKLQDQ {1}, {0}, {r}"}, a, b), compute(instruction{text: "VPUNPCKHQDQ {1}, {0}, {r}"}, a, b)
 }
 
-// gather does without AVX2's gather of 32-bit words, which is slower. Each lane loads the word
-// in which its byte is already in the right place, and blends merge the words. None leaves the
-// tables: the first lane's byte is first in its word, and the last lane's is last.
-//
-// The loads set the pace, so the indexes are read eight at a time and taken apart in a register.
-func (avx2) gather(tables, indexes Address) Vector {
-	var byPlace [4]Vector
+func (avx2) storePairs(to Address, firsts, seconds Vector) {
+	low, high := InterleaveLow(firsts, seconds), InterleaveHigh(firsts, seconds)
+	Store(to, compute(instruction{text: "VPERM2I128 $0x20, {1}, {0}, {r}"}, low, high))
+	Store(to.Plane(1), compute(instruction{text: "VPERM2I128 $0x31, {1}, {0}, {r}"}, low, high))
+}
+
+// storeMax reads three bytes past value, as no conditional move is of one byte.
+func (avx2) storeMax(table string, index, value Address) {
+	scalar("MOVWLZX %s, CX\nMOVBLZX (%s)(CX*1), AX", index, table)
+	scalar("CMPB AL, %[1]s\nCMOVLCS %[1]s, AX\nMOVB AL, (%[2]s)(CX*1)", value, table)
+}
+
+// gather inserts the bytes one by one, as AVX2's gather of 32-bit words is slower. Each quarter of
+// the lanes is a chain of its own, and reads its indexes at once, to take them apart in a register.
+func (avx2) gather(tables, indexes, _ Address) Vector {
+	var quarters [4]Vector
 	for lane := range Width {
+		quarter, place, entry := lane/8, lane%8, tables.Plus(256*lane)
+		if place == 0 {
+			const first = "MOVQ %s, AX\nMOVBLZX AL, CX\nVMOVD %s(CX*1), X#r"
+			quarters[quarter] = compute(instruction{text: fmt.Sprintf(first, indexes.Plus(lane), entry)})
+			continue
+		}
 		index := "MOVBLZX AH, CX"
-		if lane%8 == 0 {
-			index = fmt.Sprintf("MOVQ %s, AX\nMOVBLZX AL, CX", indexes.Plus(lane))
-		} else if lane%2 == 0 {
+		if place%2 == 0 {
 			index = "SHRQ $16, AX\nMOVBLZX AL, CX"
 		}
-		place := lane % len(byPlace)
-		word := compute(instruction{text: fmt.Sprintf("%s\nVPBROADCASTD %s(CX*1), {r}", index, tables.Plus(256*lane-place))})
-		if byPlace[place] != nil {
-			word = compute(instruction{text: fmt.Sprintf("VPBLENDD $%d, {1}, {0}, {r}", 1<<(lane/len(byPlace)))}, byPlace[place], word)
-		}
-		byPlace[place] = word
+		insert := fmt.Sprintf("%s\nVPINSRB $%d, %s(CX*1), X#0, X#r", index, place, entry)
+		quarters[quarter] = compute(instruction{text: insert}, quarters[quarter])
 	}
-	odd := Mask(func(lane int) bool { return lane%2 == 1 })
-	low, high := Choose(odd, byPlace[1], byPlace[0]), Choose(odd, byPlace[3], byPlace[2])
-	return compute(instruction{text: "VPBLENDW $0b10101010, {1}, {0}, {r}"}, low, high)
+	join := instruction{text: "VPUNPCKLQDQ X#1, X#0, X#r"}
+	low, high := compute(join, quarters[0], quarters[1]), compute(join, quarters[2], quarters[3])
+	return compute(instruction{text: "VINSERTI128 $1, X#1, {0}, {r}"}, low, high)
 }
 
 func (avx2) storeBits(to Address, mask Vector) {
 	record(instruction{text: fmt.Sprintf("VPMOVMSKB {0}, AX\nMOVL AX, %s", to), operands: []Vector{mask}})
 }
 
-func (avx2) copyPair(to, from Address) { scalar("MOVWLZX %s, AX\nMOVW AX, %s", from, to) }
-func (avx2) prefetch(at Address)       { scalar("PREFETCHT0 %s", at) }
+func (avx2) appendPositions(l bitList, bits Address) {
+	scalar("MOVBLZX %s, AX\nMOVQ 256(%[2]s)(AX*8), CX\nMOVBLZX (%[2]s)(AX*1), AX", bits, l.tables)
+	scalar("ADDQ %[1]s, CX\nMOVQ CX, (%[2]s)\nADDQ AX, %[2]s\nADDQ %[3]s, %[1]s", l.first, l.end, l.eights)
+}
+
+func (avx2) storeLength(to, start Address, end string) {
+	scalar("LEAQ %d(%s), AX\nSUBQ %s, AX\nMOVB AL, %s", -start.offset, end, start.base, to)
+}
+
+func (avx2) gatherRows(array Address, sizeLog2 int, indexes Address) Vector {
+	scalar("MOVWLZX %s, AX\nMOVWLZX %s, CX\nSHLL $%[3]d, AX\nSHLL $%[3]d, CX", indexes, indexes.Plus(2*TableSize), sizeLog2)
+	return compute(instruction{text: fmt.Sprintf("VMOVDQU %[1]s(AX*1), X#r\nVINSERTI128 $1, %[1]s(CX*1), {r}, {r}", array)})
+}
+
+func (avx2) prefetch(at Address) { scalar("PREFETCHT0 %s", at) }

@@ -8,17 +8,23 @@ var NEON = &Target{
 	Arch: "arm64", width: 16, registers: 32,
 	pointers: []string{"R5", "R6", "R7", "R8", "R9", "R10", "R11", "R12", "R13", "R14"},
 
-	register:   "V%s.B16",
-	load:       "FMOVQ %s, F%s",
-	store:      "FMOVQ F%s, %s",
-	copy:       "VMOV V%s.B16, V%s.B16",
-	argument:   "MOVD %s+%d(FP), %s",
-	point:      "ADD $%d, %s, %s",
-	setCounter: "MOVD $%d, %s",
-	countDown:  "SUB $1, %[1]s\nCBNZ %[1]s, %[2]s",
-	constant:   "%d(R3)",
-	slot:       "%d(R4)",
-	leave:      "RET",
+	register:    "V%s.B16",
+	load:        "FMOVQ %s, F%s",
+	store:       "FMOVQ F%s, %s",
+	storeRow:    "FMOVQ F%s, %s",
+	copy:        "VMOV V%s.B16, V%s.B16",
+	argument:    "MOVD %s+%d(FP), %s",
+	point:       "ADD $%d, %s, %s",
+	addressOf:   "MOVD $%s, %s",
+	loadByte:    "MOVBU %s, %s",
+	loadUint16:  "MOVHU %s, %s",
+	mask:        "AND $%d, %s",
+	multiplyAdd: "MOVD $%d, R0\nMADD R0, %[2]s, %[3]s, %[3]s",
+	setCounter:  "MOVD $%d, %s",
+	countDown:   "SUB $1, %[1]s\nCBNZ %[1]s, %[2]s",
+	constant:    "%d(R3)",
+	slot:        "%d(R4)",
+	leave:       "RET",
 
 	operations: neon{},
 }
@@ -39,10 +45,10 @@ var neonNames = map[operation]string{
 }
 
 // binary makes up for the instructions that Go's assembler lacks.
-func (neon) binary(op operation, a, b Vector) Vector {
+func (n neon) binary(op operation, a, b Vector) Vector {
 	switch op {
 	case less:
-		return compute(instruction{text: "VCMTST {1}, {0}, {r}"}, Sub(a, b), Splat(0x80))
+		return n.topBitAsMask(Sub(a, b))
 	case unless:
 		return Choose(a, Splat(0), b)
 	case lookUp:
@@ -61,9 +67,17 @@ func (neon) choose(mask, yes, no Vector) Vector {
 	return compute(instruction{text: "VBIT {2}, {1}, {r}", overwrites: true}, no, yes, mask)
 }
 
+func (neon) topBitAsMask(x Vector) Vector {
+	return compute(instruction{text: "VCMTST {1}, {0}, {r}"}, x, Splat(0x80))
+}
+
 func (neon) highNibble(x Vector) Vector { return compute(instruction{text: "VUSHR $4, {0}, {r}"}, x) }
 
 func (neon) confine(indexes Vector) Vector { return indexes }
+
+func (neon) slide(a, b Vector, bytes int) Vector {
+	return compute(instruction{text: fmt.Sprintf("VEXT $%d, {1}, {0}, {r}", bytes)}, a, b)
+}
 
 func (neon) loadTable(from Address) Vector {
 	return compute(instruction{text: fmt.Sprintf("FMOVQ %s, F#r", from)})
@@ -81,15 +95,28 @@ func (neon) loadPairs(from Address) (firsts, seconds Vector) {
 	return compute(instruction{text: "VUZP1 {1}, {0}, {r}"}, a, b), compute(instruction{text: "VUZP2 {1}, {0}, {r}"}, a, b)
 }
 
-// gather collects the bytes in two words, which leaves the vector units free for other work.
-func (neon) gather(tables, indexes Address) Vector {
+func (neon) storePairs(to Address, firsts, seconds Vector) {
+	low, high := InterleaveLow(firsts, seconds), InterleaveHigh(firsts, seconds)
+	Store(to, low)
+	Store(to.Plane(1), high)
+}
+
+func (neon) storeMax(table string, index, value Address) {
+	scalar("MOVHU %s, R0\nMOVBU %s, R1\nMOVBU (%s)(R0), R2", index, value, table)
+	scalar("CMPW R1, R2\nCSELW HI, R2, R1, R1\nMOVB R1, (%s)(R0)", table)
+}
+
+// gather collects the bytes in two words, which leaves the vector units free for other work. Each
+// index is paired with its lane's number, and so becomes the offset of its entry from the first table.
+func (n neon) gather(tables, indexes, scratch Address) Vector {
+	n.storePairs(scratch, n.loadTable(indexes), Table(func(lane int) byte { return byte(lane) }))
 	for lane := range Width {
-		word, entry := []string{"R1", "R2"}[lane/8], Address{"R0", tables.offset + 256*lane}
-		scalar("MOVBU %s, R0\nADD %s, R0", indexes.Plus(lane), tables.base)
+		word := []string{"R1", "R2"}[lane/8]
+		scalar("MOVHU %s, R0", scratch.Plus(2*lane))
 		if lane%8 == 0 {
-			scalar("MOVBU %s, %s", entry, word)
+			scalar("MOVBU (%s)(R0), %s", tables.base, word)
 		} else {
-			scalar("MOVBU %s, R0\nORR R0<<%d, %s", entry, lane%8*8, word)
+			scalar("MOVBU (%s)(R0), R0\nORR R0<<%d, %s", tables.base, lane%8*8, word)
 		}
 	}
 	return compute(instruction{text: "FMOVD R1, F#r\nVMOV R2, V#r.D[1]"})
@@ -104,5 +131,18 @@ func (neon) storeBits(to Address, mask Vector) {
 	record(instruction{text: fmt.Sprintf("VMOV V#0.H[0], R0\nMOVH R0, %s", to), operands: []Vector{sums}})
 }
 
-func (neon) copyPair(to, from Address) { scalar("MOVHU %s, R0\nMOVH R0, %s", from, to) }
-func (neon) prefetch(at Address)       { scalar("PRFM %s, PLDL1KEEP", at) }
+func (neon) appendPositions(l bitList, bits Address) {
+	scalar("MOVBU %s, R0\nADD R0<<3, %[2]s, R1\nMOVD 256(R1), R1\nMOVBU (%[2]s)(R0), R0", bits, l.tables)
+	scalar("ADD %[1]s, R1\nMOVD R1, (%[2]s)\nADD R0, %[2]s\nADD %[3]s, %[1]s", l.first, l.end, l.eights)
+}
+
+func (neon) storeLength(to, start Address, end string) {
+	scalar("SUB %s, %s, R0\nSUB $%d, R0\nMOVB R0, %s", start.base, end, start.offset, to)
+}
+
+func (n neon) gatherRows(array Address, sizeLog2 int, indexes Address) Vector {
+	scalar("MOVHU %s, R0\nADD R0<<%d, %s, R0", indexes, sizeLog2, array.base)
+	return n.loadTable(Address{"R0", array.offset})
+}
+
+func (neon) prefetch(at Address) { scalar("PRFM %s, PLDL1KEEP", at) }

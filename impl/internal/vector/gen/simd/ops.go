@@ -8,7 +8,7 @@ import (
 type Vector = *value
 
 // TableSize is the number of entries that LookUp reaches, and the length of a row.
-// A vector is one row or two, and no operation moves a byte from one row to another.
+// A vector is one row or two, and LookUp and interleaving move no byte from one row to another.
 const TableSize = 16
 
 // Arithmetic, lane by lane and without signs.
@@ -37,6 +37,9 @@ func Unless(mask, x Vector) Vector { return unless.of(mask, x) }
 // Choose is yes where mask holds, and no elsewhere.
 func Choose(mask, yes, no Vector) Vector { return target.choose(mask, yes, no) }
 
+// ChooseByTopBit is yes where x is 128 or more, and no elsewhere.
+func ChooseByTopBit(x, yes, no Vector) Vector { return Choose(target.topBitAsMask(x), yes, no) }
+
 // LowNibble is x % 16.
 func LowNibble(x Vector) Vector { return And(x, Splat(0x0f)) }
 
@@ -53,10 +56,14 @@ func LookUpLow(table, index Vector) Vector { return lookUpLow.of(table, index) }
 // Confine changes indexes so that LookUp gives 0 for all past 15.
 func Confine(indexes Vector) Vector { return target.confine(indexes) }
 
-// Interleave returns a[0], b[0], a[1], b[1] and so on, for the first half of each row and for the second.
-func Interleave(a, b Vector) (first, second Vector) {
-	return interleaveLow.of(a, b), interleaveHigh.of(a, b)
-}
+// InterleaveLow is a[0], b[0], a[1], b[1] and so on, for the first half of each row.
+func InterleaveLow(a, b Vector) Vector { return interleaveLow.of(a, b) }
+
+// InterleaveHigh is the same for the second half.
+func InterleaveHigh(a, b Vector) Vector { return interleaveHigh.of(a, b) }
+
+// Slide returns the Width bytes that begin that many into a, where b follows a. That is at most TableSize.
+func Slide(a, b Vector, bytes int) Vector { return target.slide(a, b, bytes) }
 
 // Constant has a value of its own in each lane.
 func Constant(entry func(lane int) byte) Vector {
@@ -64,6 +71,10 @@ func Constant(entry func(lane int) byte) Vector {
 	for lane := range Width {
 		lanes = append(lanes, entry(lane))
 	}
+	return constantBytes(lanes)
+}
+
+func constantBytes(lanes []byte) Vector {
 	if constant[string(lanes)] == nil {
 		constant[string(lanes)] = &value{home: fmt.Sprintf(target.constant, len(constants)), register: none, constant: true}
 		constants = append(constants, lanes...)
@@ -102,6 +113,11 @@ func Store(to Address, x Vector) {
 	record(instruction{text: fmt.Sprintf(target.store, "#0", to), operands: []Vector{x}, storesTo: to.String()})
 }
 
+// StoreRow writes the first row of x. No At may overlap it.
+func StoreRow(to Address, x Vector) {
+	record(instruction{text: fmt.Sprintf(target.storeRow, "#0", to), operands: []Vector{x}})
+}
+
 // LoadTable has the 16 bytes at an address in each row.
 func LoadTable(from Address) Vector { return target.loadTable(from) }
 
@@ -111,18 +127,34 @@ func LoadTableAt(tables, offset Address) Vector { return target.loadTableAt(tabl
 // LoadRows loads rows that lie that many bytes apart.
 func LoadRows(first Address, apart int) Vector { return target.loadRows(first, apart) }
 
+// GatherRows loads a row from each of the array's elements that indexes lists, with two bytes
+// for each and TableSize of them apart. An element has 1<<sizeLog2 bytes.
+func GatherRows(array Address, sizeLog2 int, indexes Address) Vector {
+	return target.gatherRows(array, sizeLog2, indexes)
+}
+
 // LoadPairs loads Width pairs of bytes.
 func LoadPairs(from Address) (firsts, seconds Vector) { return target.loadPairs(from) }
 
-// Gather is tables[lane][indexes[lane]], where each lane has a table of 256 bytes.
-// Neither target has an instruction for that, so it goes lane by lane.
-func Gather(tables, indexes Address) Vector { return target.gather(tables, indexes) }
+// StorePairs is the inverse of LoadPairs.
+func StorePairs(to Address, firsts, seconds Vector) { target.storePairs(to, firsts, seconds) }
+
+// ScatterMax raises table[indexes[lane]] to values[lane], where an index has two bytes.
+// It goes lane by lane, so lanes may share an index. It may read three bytes past the values.
+func ScatterMax(table, indexes, values Address) {
+	start := Pointer(table).base
+	for lane := range Width {
+		target.storeMax(start, indexes.Plus(2*lane), values.Plus(lane))
+	}
+	current.pointers--
+}
+
+// Gather is tables[lane][indexes[lane]], where tables is a Pointer, and each lane has a table of 256 bytes.
+// Neither target has an instruction for that, so it goes lane by lane. It may overwrite two vectors at scratch.
+func Gather(tables, indexes, scratch Address) Vector { return target.gather(tables, indexes, scratch) }
 
 // StoreBits writes a bit for each lane of mask.
 func StoreBits(to Address, mask Vector) { target.storeBits(to, mask) }
-
-// CopyPair copies two bytes.
-func CopyPair(to, from Address) { target.copyPair(to, from) }
 
 // Prefetch starts loading a cache line. It never faults.
 func Prefetch(at Address) { target.prefetch(at) }

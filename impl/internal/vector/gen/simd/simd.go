@@ -9,6 +9,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -83,16 +84,45 @@ func Comment(text string) { scalar("// %s", text) }
 
 // Repeat runs body count times. No vector but a constant may cross its edges.
 func Repeat(count int, body func()) {
-	counter, label := newPointer(), fmt.Sprint("loop", len(current.code))
+	counter := newPointer()
 	scalar(target.setCounter, count, counter)
+	loop(counter, body)
+}
+
+// RepeatWith is Repeat with one vector that does cross the edges, in a register: body gets
+// start or its own last result. Pointers must Advance in advance, which runs after body.
+func RepeatWith(count int, start Vector, body func(Vector) Vector, advance func()) Vector {
+	// The registers are all free at an edge, so the allocator need not know.
+	last := strconv.Itoa(target.registers - 1)
+	keep := func(x Vector) {
+		record(instruction{text: fmt.Sprintf(target.copy, "#0", last), operands: []Vector{x}})
+	}
+	kept := func() Vector { return compute(instruction{text: fmt.Sprintf(target.copy, last, "#r")}) }
+	keep(start)
+	Repeat(count, func() {
+		keep(body(kept()))
+		advance()
+	})
+	return kept()
+}
+
+// RepeatBy is Repeat for the byte at count, which must not be 0.
+func RepeatBy(count Address, body func()) {
+	counter := newPointer()
+	scalar(target.loadByte, count, counter)
+	loop(counter, body)
+}
+
+func loop(counter string, body func()) {
+	label := fmt.Sprint("loop", len(current.code))
 	record(instruction{text: label + ":", endsBlock: true})
 	body()
 	record(instruction{text: fmt.Sprintf(target.countDown, counter, label), endsBlock: true})
 }
 
-// Weave mixes the instructions of filler into the first three quarters of those of work, so
+// Weave mixes the instructions of filler into the first percent of those of work, so
 // that the CPU has both at hand. Filler may neither depend on work nor call At.
-func Weave(work, filler func()) {
+func Weave(percent int, work, filler func()) {
 	start, firstLoaded := len(current.code), len(current.loaded)
 	work()
 	middle := len(current.code)
@@ -102,11 +132,12 @@ func Weave(work, filler func()) {
 
 	places, filled := make([]int, len(ofWork)), 0
 	for i, in := range ofWork {
-		due := min(1+len(ofFiller)*4*i/(3*len(ofWork)), len(ofFiller))
+		due := min(1+len(ofFiller)*100*i/(percent*len(ofWork)), len(ofFiller))
 		current.code, filled = append(current.code, ofFiller[filled:due]...), due
 		places[i] = len(current.code)
 		record(in)
 	}
+	current.code = append(current.code, ofFiller[filled:]...)
 	for _, v := range current.loaded[firstLoaded:] {
 		v.since = places[v.since-start]
 	}
@@ -131,6 +162,25 @@ func Pointer(a Address) Address {
 	p := Address{base: newPointer()}
 	scalar(target.point, a.offset, a.base, p.base)
 	return p
+}
+
+// An Index is a number in memory.
+type Index struct {
+	At    Address
+	Bytes int // 1 or 2
+	Below int // if not 0, a power of two: the index is taken modulo it
+}
+
+// WithElement calls use with the address of an array's element. Its register is free again afterwards.
+func WithElement(array Address, size int, index Index, use func(element Address)) {
+	element := Address{newPointer(), array.offset}
+	scalar([]string{1: target.loadByte, 2: target.loadUint16}[index.Bytes], index.At, element.base)
+	if index.Below != 0 {
+		scalar(target.mask, index.Below-1, element.base)
+	}
+	scalar(target.multiplyAdd, size, array.base, element.base)
+	use(element)
+	current.pointers--
 }
 
 // Advance moves a Pointer on. It comes last in the body of a Repeat.

@@ -11,10 +11,12 @@ type Target struct {
 	pointers  []string // the other registers that a kernel may take
 
 	// These are formats. Their arguments are in the order of Go's assembler: the destination is last.
-	register, load, store, copy string
-	argument, point             string
-	setCounter, countDown       string
-	constant, slot, leave       string
+	register, load, store, storeRow, copy string
+	argument, point, addressOf            string
+	loadByte, loadUint16                  string
+	mask, multiplyAdd                     string
+	setCounter, countDown                 string
+	constant, slot, leave                 string
 
 	operations
 }
@@ -26,15 +28,21 @@ type operations interface {
 
 	binary(op operation, a, b Vector) Vector
 	choose(mask, yes, no Vector) Vector
+	topBitAsMask(x Vector) Vector // for choose alone
 	highNibble(x Vector) Vector
 	confine(indexes Vector) Vector
+	slide(a, b Vector, bytes int) Vector
 	loadTable(from Address) Vector
 	loadTableAt(tables, offset Address) Vector
 	loadRows(first Address, apart int) Vector
 	loadPairs(from Address) (firsts, seconds Vector)
-	gather(tables, indexes Address) Vector
+	storePairs(to Address, firsts, seconds Vector)
+	storeMax(table string, index, value Address)
+	gather(tables, indexes, scratch Address) Vector
 	storeBits(to Address, mask Vector)
-	copyPair(to, from Address)
+	appendPositions(l bitList, bits Address)
+	storeLength(to, start Address, end string)
+	gatherRows(array Address, sizeLog2 int, indexes Address) Vector
 	prefetch(at Address)
 }
 

@@ -1,0 +1,37 @@
+package simd
+
+// A bitList is the registers of a ListBits.
+type bitList struct {
+	tables string // 256 counts of a byte's set bits, and then 256 words with their positions
+	end    string // of the list so far
+	first  string // the position of the next byte's first bit, in each byte
+	eights string
+}
+
+// ListBits writes the positions of the set bits in that many bytes, and their count, as a byte each.
+// It takes eight bits at a time with no branch, and may write junk up to the list's greatest length.
+func ListBits(list, count, bits Address, bytes int) {
+	l := bitList{newPointer(), newPointer(), newPointer(), newPointer()}
+	scalar(target.addressOf, constantBytes(bitTables()).home, l.tables)
+	scalar(target.point, list.offset, list.base, l.end)
+	scalar(target.setCounter, 0, l.first)
+	scalar(target.setCounter, 0x0808080808080808, l.eights)
+	for i := range bytes {
+		target.appendPositions(l, bits.Plus(i))
+	}
+	target.storeLength(count, list, l.end)
+	current.pointers -= 4
+}
+
+func bitTables() []byte {
+	counts, positions := make([]byte, 256), make([]byte, 8*256)
+	for set := range 256 {
+		for bit := range 8 {
+			if set&(1<<bit) != 0 {
+				positions[8*set+int(counts[set])] = byte(bit)
+				counts[set]++
+			}
+		}
+	}
+	return append(counts, positions...)
+}

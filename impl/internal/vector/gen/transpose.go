@@ -1,0 +1,20 @@
+package main
+
+import . "github.com/boardbench/boardbench/impl/internal/vector/gen/simd"
+
+// transpose returns the first count columns of 16 rows of 16 bytes, by four perfect shuffles.
+func transpose(load func(row int) Vector, count int) []Vector {
+	var shuffle func(first, stride, count int) []Vector // of the rows first, first+stride and so on
+	shuffle = func(first, stride, count int) (columns []Vector) {
+		if stride == TableSize {
+			return []Vector{load(first)}
+		}
+		evens, odds := shuffle(first, 2*stride, (count+1)/2), shuffle(first+stride, 2*stride, (count+1)/2)
+		for i := range count {
+			interleave := [...]func(a, b Vector) Vector{InterleaveLow, InterleaveHigh}[i%2]
+			columns = append(columns, interleave(evens[i/2], odds[i/2]))
+		}
+		return columns
+	}
+	return shuffle(0, 1, count)
+}
