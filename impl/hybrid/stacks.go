@@ -24,8 +24,8 @@ func (s *solver) Stacks(dst []int, src []stacks.Game) {
 			dst[i], _, _ = s.history.Finish(&s.game, 0, packed.SparseLooks)
 		}
 		return
-	case len(src) <= vector.NumGameLanes: // all play at once, whatever their order
-		s.lanes.LoadInOrder(src, 0)
+	case len(src) <= 2*vector.NumGameLanes: // too few for grouping to repay its cost
+		s.loadInOrder(dst, src)
 	default:
 		for start := 0; start < len(src); start += groupWindow {
 			s.loadByPieces(dst, src, start, min(start+groupWindow, len(src)))
@@ -38,6 +38,15 @@ func (s *solver) Stacks(dst []int, src []stacks.Game) {
 	for s.lanes.Playing() > 0 {
 		index, played := s.lanes.Unload(&s.game, src)
 		dst[index], _, _ = s.history.Finish(&s.game, played, packed.SparseLooks)
+	}
+}
+
+func (s *solver) loadInOrder(dst []int, src []stacks.Game) {
+	for next := 0; next < len(src); {
+		if s.lanes.Full() {
+			s.playRound(dst)
+		}
+		next += s.lanes.LoadInOrder(src, next)
 	}
 }
 
