@@ -120,6 +120,10 @@ func TestWhatIsAllocatedOnceIsNoRise(t *testing.T) {
 		if got := new(Rule).AllocatesMore(*s); got != want {
 			t.Errorf("200 B/op, and %v in a run four times as long: got %v", longer, got)
 		}
+		s.LongerNew = slices.Concat(bytes(longer+8), s.LongerNew, bytes(longer+8))
+		if got := new(Rule).AllocatesMore(*s); got != want {
+			t.Errorf("%v, and the runtime's own allocations in two of three longer runs: got %v", longer, got)
+		}
 	}
 }
 

@@ -129,7 +129,8 @@ func rose(s verdict.Samples, unit string, threshold float64) bool {
 	if before == nil || after == nil {
 		return true
 	}
-	longOld, longNew := stats.Median(before), stats.Median(after)
+	// The runtime's own allocations only ever add, and in most of a few runs on a busy machine.
+	longOld, longNew := slices.Min(before), slices.Min(after)
 	// What is allocated once is spread thinner over a longer run, and drops out
 	// of the rise for each further op. Figures are rounded down to whole numbers.
 	forEachOp := (verdict.Longer*(longNew-longOld) - (m.New - m.Old)) / (verdict.Longer - 1)
