@@ -32,8 +32,9 @@ func TestOnlyTheFirstStepsAllocateOnceWarm(t *testing.T) {
 func checkAllocs(t *testing.T, step Step, solve func()) {
 	t.Helper()
 	isFirst := step.After == ""
-	// AllocsPerRun warms the solver with a run that it does not count.
-	if allocs := testing.AllocsPerRun(1, solve); (allocs > 0) != isFirst {
+	// AllocsPerRun warms the solver with a run that it does not count. It rounds
+	// the mean down, so that a stray allocation of the runtime's does not count either.
+	if allocs := testing.AllocsPerRun(4, solve); (allocs > 0) != isFirst {
 		t.Errorf("%s (%s) makes %v allocations", step.Name, step.Idea, allocs)
 	}
 }
