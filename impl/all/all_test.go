@@ -53,9 +53,13 @@ func TestSolvingAllocatesNothing(t *testing.T) {
 			continue
 		}
 		set := row.Workload.Load()
-		solve, dst := set.NewSolver(row.Impl).Solve, make([]int, len(set.Answers)/4)
-		size := 1 // for the run that AllocsPerRun discards
-		if allocs := testing.AllocsPerRun(1, func() { solve(dst[:size], 0); size = len(dst) }); allocs != 0 {
+		count := func() float64 {
+			solve, dst := set.NewSolver(row.Impl).Solve, make([]int, len(set.Answers)/4)
+			size := 1 // for the run that AllocsPerRun discards
+			return testing.AllocsPerRun(1, func() { solve(dst[:size], 0); size = len(dst) })
+		}
+		// A solver's allocation comes again with a new solver, and a stray one of the runtime's does not.
+		if allocs := min(count(), count()); allocs != 0 {
 			t.Errorf("%s makes %v allocations", row, allocs)
 		}
 	}
