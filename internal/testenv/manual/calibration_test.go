@@ -60,19 +60,24 @@ func ofComparisons(rows []judged, counts func(judged) bool) string {
 	return fmt.Sprintf("%d of %d", trials(only(rows, counts)), trials(slices.Clone(rows)))
 }
 
+func falseAlarms(rows []judged) string   { return ofComparisons(rows, isFalseAlarm) }
+func inconclusive(rows []judged) string  { return ofRows(rows, called("inconclusive")) }
+func plantedFound(rows []judged) string  { return ofRows(only(rows, isPlanted), called("slower")) }
+func plantedMissed(rows []judged) string { return ofRows(only(rows, isPlanted), called("same")) }
+
 func (r recorded) calibration() string {
-	t := ui.NewTable("", "compare>", "compare, a core busy>", "benchstat, usual>", "interleaved>", "interleaved, strict>")
+	t := ui.NewTable("", "compare>", "compare, a core busy>", "benchstat, usual>", "interleaved>", "strict>")
 	for _, question := range []struct {
 		asks, kind string
 		answer     func([]judged) string
 	}{
-		{"identical code: comparisons with a false alarm", "identical", func(rows []judged) string { return ofComparisons(rows, isFalseAlarm) }},
-		{"identical code: rows inconclusive", "identical", func(rows []judged) string { return ofRows(rows, called("inconclusive")) }},
-		{"a function added: comparisons with a false alarm", "unrelated", func(rows []judged) string { return ofComparisons(rows, isFalseAlarm) }},
-		{"a function added: rows inconclusive", "unrelated", func(rows []judged) string { return ofRows(rows, called("inconclusive")) }},
-		{"3% planted: rows called slower", "planted", func(rows []judged) string { return ofRows(only(rows, isPlanted), called("slower")) }},
-		{"3% planted: rows called the same", "planted", func(rows []judged) string { return ofRows(only(rows, isPlanted), called("same")) }},
-		{"3% planted: comparisons with a false alarm beside it", "planted", func(rows []judged) string { return ofComparisons(rows, isFalseAlarm) }},
+		{"identical code: comparisons with a false alarm", "identical", falseAlarms},
+		{"identical code: rows inconclusive", "identical", inconclusive},
+		{"a function added: comparisons with a false alarm", "unrelated", falseAlarms},
+		{"a function added: rows inconclusive", "unrelated", inconclusive},
+		{"3% planted: rows called slower", "planted", plantedFound},
+		{"3% planted: rows called the same", "planted", plantedMissed},
+		{"3% planted: comparisons with a false alarm", "planted", falseAlarms},
 	} {
 		cells := []string{question.asks}
 		for _, rows := range [][]judged{
@@ -95,9 +100,13 @@ func (r recorded) calibration() string {
 }
 
 func (r recorded) suite() string {
-	t := ui.NewTable("change", "planted rows called slower>", "false alarms>", "untouched>", "unchecked>", "same>", "inconclusive>", "median interval>")
-	for _, change := range [][2]string{{"suite-planted", "4% more work in arena's shark, --budget 2m"}, {"suite-identical", "identical code, --all"}} {
-		rows := r.judged("suite.txt", "compare", change[0])
+	t := ui.NewTable("change", "planted rows called slower>", "false alarms>",
+		"untouched>", "unchecked>", "same>", "inconclusive>", "median interval>")
+	for _, change := range []struct{ kind, label string }{
+		{"suite-planted", "4% more work in arena's shark, --budget 2m"},
+		{"suite-identical", "identical code, --all"},
+	} {
+		rows := r.judged("suite.txt", "compare", change.kind)
 		var halves []float64
 		for _, row := range rows {
 			if half, err := strconv.ParseFloat(row.half, 64); err == nil {
@@ -105,8 +114,16 @@ func (r recorded) suite() string {
 			}
 		}
 		count := func(counts func(judged) bool) string { return strconv.Itoa(len(only(rows, counts))) }
-		t.Add(change[1], ofRows(only(rows, isPlanted), called("slower")), count(isFalseAlarm), count(called("untouched")), count(called("unchecked")), count(called("same")),
-			ofRows(rows, called("inconclusive")), fmt.Sprintf("±%.1f%%", stats.Median(halves)))
+		t.Add(
+			change.label,
+			plantedFound(rows),
+			count(isFalseAlarm),
+			count(called("untouched")),
+			count(called("unchecked")),
+			count(called("same")),
+			inconclusive(rows),
+			fmt.Sprintf("±%.1f%%", stats.Median(halves)),
+		)
 	}
 	method, _ := r.calibrated("suite.txt")
 	return t.Markdown() + method
@@ -130,9 +147,11 @@ func (r recorded) bisect() string {
 		if err != nil {
 			r.Fatal(err)
 		}
-		if seconds = append(seconds, took); f[2] == f[4] {
+		seconds = append(seconds, took)
+		if planted, named := f[2], f[4]; named == planted {
 			right++
 		}
 	}
-	return fmt.Sprintf("It named that commit and no other in %d of %d tries, which took from %.0f to %.0f seconds.", right, len(lines), slices.Min(seconds), slices.Max(seconds)) + method
+	const sentence = "It named that commit and no other in %d of %d tries, which took from %.0f to %.0f seconds."
+	return fmt.Sprintf(sentence, right, len(lines), slices.Min(seconds), slices.Max(seconds)) + method
 }

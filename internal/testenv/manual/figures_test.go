@@ -28,11 +28,21 @@ var figureBlock = regexp.MustCompile(`(?s)<!-- figures: (\w+) -->\n.*?<!-- end -
 func TestFigures(t *testing.T) {
 	r := recorded{t}
 	unused := map[string]func() string{
-		"headline": r.headline, "times": r.times, "steps": r.steps, "counts": r.counts, "neon": r.neon, "hits": r.hits,
-		"profile": r.profile, "process": r.process, "pgo": r.pgo, "c": r.againstC,
-		"busy": r.busy, "agreement": r.agreement, "repeats": r.repeats,
-		"memory": r.memory, "collector": r.collector, "crossovers": r.crossovers, "assembly": r.assembly,
-		"calibration": r.calibration, "suite": r.suite, "why": r.why, "bisect": r.bisect,
+		"headline":    r.headline,
+		"steps":       r.steps,
+		"counts":      r.counts,
+		"neon":        r.neon,
+		"process":     r.process,
+		"pgo":         r.pgo,
+		"c":           r.againstC,
+		"agreement":   r.agreement,
+		"repeats":     r.repeats,
+		"memory":      r.memory,
+		"collector":   r.collector,
+		"calibration": r.calibration,
+		"suite":       r.suite,
+		"why":         r.why,
+		"bisect":      r.bisect,
 	}
 	for _, path := range pages(t) {
 		text := testenv.Read(t, path)
@@ -64,8 +74,8 @@ func TestTheReportIsOfTheRecordedData(t *testing.T) {
 		impls = append(impls, im.Name)
 	}
 	var runs []*benchfile.File
-	for _, name := range []string{"run.txt", "collector.txt", "sweeps.txt", "latency.txt", "scaling.txt", "process.txt"} {
-		runs = append(runs, r.file(name))
+	for _, name := range []string{"run", "collector", "sweeps", "latency", "scaling", "process"} {
+		runs = append(runs, r.file(name+".txt"))
 	}
 	files, err := report.Make(runs, r.profiles(), r.path("report"), impls)
 	if err == nil && *testenv.Update {

@@ -14,26 +14,13 @@ import (
 	"github.com/boardbench/boardbench/internal/suite/rank"
 )
 
-func (r recorded) busy() string {
-	const idle, busy = "hybrid vs bitpack", "on a busy core"
-	table := r.grid("workload", []string{idle, busy}, func(ranking rank.Ranking, label string) string {
-		if label == idle {
-			return over(ranking, "hybrid", "bitpack")
-		}
-		if ratio := ranking.Entry("hybrid").BusyOver(*ranking.Entry("bitpack")); ratio != nil {
-			return ratio.Times()
-		}
-		return "not met"
-	})
-	return table + "\n" + rank.NewHeader(r.having("run.txt", "impl")).Core() + "\n"
-}
-
 func (r recorded) agreement() string {
 	// fastest returns each row's least median, over the groups of its samples that fields make.
 	fastest := func(file, fields string) map[string]float64 {
 		least := map[string]float64{}
 		for _, samples := range benchfile.GroupBy(r.read(file), fields) {
-			row, time := rank.TitleOf(samples[0])+rank.LabelOf(samples[0]), *benchfile.Median(samples, "ns/case")
+			row := rank.TitleOf(samples[0]) + rank.LabelOf(samples[0])
+			time := *benchfile.Median(samples, "ns/case")
 			least[row] = min(cmp.Or(least[row], time), time)
 		}
 		return least
@@ -63,7 +50,8 @@ func (r recorded) repeats() string {
 	})
 	if len(idle) > 1 && len(idle) < len(runs) {
 		_, median := r.deviations(idle)
-		text += fmt.Sprintf(" Without the %s that met no idle core, and said so, it is %.1f%%.", ui.Count(len(runs)-len(idle), "run"), median)
+		busy := ui.Count(len(runs)-len(idle), "run")
+		text += fmt.Sprintf(" Without the %s that warned of a busy core, it is %.1f%%.", busy, median)
 	}
 	return text + "\n"
 }
@@ -71,7 +59,12 @@ func (r recorded) repeats() string {
 // deviations returns those of neighbouring implementations' ratios over runs, in percent, and their median.
 func (r recorded) deviations(runs [][]*benchfmt.Result) (table string, median float64) {
 	impls := r.impls()
-	pairs := [][2]string{{"structs", "arena"}, {"arena", "bitpack"}, {"bitpack", "memo"}, {impls[len(impls)-2], "hybrid"}}
+	pairs := [][2]string{
+		{"structs", "arena"},
+		{"arena", "bitpack"},
+		{"bitpack", "memo"},
+		{impls[len(impls)-2], "hybrid"},
+	}
 	headings := []string{"standard deviation"}
 	for _, pair := range pairs {
 		headings = append(headings, pair[0]+"/"+pair[1]+">")
@@ -86,7 +79,8 @@ func (r recorded) deviations(runs [][]*benchfmt.Result) (table string, median fl
 				ratios = append(ratios, rank.Of(run, pair[0]).Entry(pair[1]).Speedup.Median)
 			}
 			deviation := 100 * stats.StdDev(ratios) / stats.Mean(ratios)
-			all, cells = append(all, deviation), append(cells, fmt.Sprintf("%.1f%%", deviation))
+			all = append(all, deviation)
+			cells = append(cells, fmt.Sprintf("%.1f%%", deviation))
 		}
 		t.Add(cells...)
 	}

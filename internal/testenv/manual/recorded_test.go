@@ -25,7 +25,7 @@ func (r recorded) path(name string) string { return filepath.Join(testenv.Root(r
 
 func (r recorded) read(name string) []*benchfmt.Result { return slices.Clone(r.file(name).Results) }
 
-var files sync.Map // by name, as the main one takes long to read
+var files sync.Map // caches *benchfile.File by name, because run.txt is slow to parse
 
 func (r recorded) file(name string) *benchfile.File {
 	if file, ok := files.Load(name); ok {
@@ -41,7 +41,9 @@ func (r recorded) file(name string) *benchfile.File {
 
 // having returns the results of a file whose names have that part.
 func (r recorded) having(name, key string) []*benchfmt.Result {
-	return slices.DeleteFunc(r.read(name), func(result *benchfmt.Result) bool { return benchfile.Part(result.Name, key) == "" })
+	return slices.DeleteFunc(r.read(name), func(result *benchfmt.Result) bool {
+		return benchfile.Part(result.Name, key) == ""
+	})
 }
 
 func (r recorded) rankings() []rank.Ranking { return rank.Rank(r.having("run.txt", "impl"), "structs") }
@@ -83,7 +85,7 @@ func (r recorded) impls() (names []string) {
 }
 
 // grid has a row for each workload, and a column for each label.
-func (r recorded) grid(corner string, labels []string, cell func(ranking rank.Ranking, label string) string) string {
+func (r recorded) grid(corner string, labels []string, cell func(rank.Ranking, string) string) string {
 	headings := []string{corner}
 	for _, label := range labels {
 		headings = append(headings, label+">")

@@ -28,7 +28,8 @@ func (r recorded) headline() string {
 }
 
 func (r recorded) againstC() string {
-	return r.grid("workload", []string{"hybrid vs c", "from algorithm", "from data layout"}, func(ranking rank.Ranking, label string) string {
+	columns := []string{"hybrid vs c", "from algorithm", "from data layout"}
+	return r.grid("workload", columns, func(ranking rank.Ranking, label string) string {
 		algorithm, c := r.ladder(ranking.Title()).ShortcutGain(), ranking.Entry(rank.PlainC)
 		switch {
 		case label == "from algorithm":
@@ -37,15 +38,6 @@ func (r recorded) againstC() string {
 			return ui.Number(ranking.Entry("hybrid").Over(*c).Median/algorithm) + "×"
 		}
 		return over(ranking, "hybrid", rank.PlainC)
-	})
-}
-
-func (r recorded) times() string {
-	return r.grid("workload", append([]string{rank.PlainC}, r.impls()...), func(ranking rank.Ranking, label string) string {
-		if ranking.Entry(label) == nil {
-			return "-"
-		}
-		return ui.Time(ranking.Entry(label).Time.Median)
 	})
 }
 
@@ -64,17 +56,9 @@ func (r recorded) pgo() string {
 			}
 		}
 	}
-	const sentence = "It runs at %.2f to %.2f times the plain build's speed. The difference is surely over 3%% in %d of %d rows.\n"
+	const sentence = "A profile-guided build runs at %.2f to %.2f times the plain build's speed, " +
+		"and differs by more than 3%% in %d of %d rows.\n"
 	return fmt.Sprintf(sentence, slices.Min(gains), slices.Max(gains), changed, len(gains))
-}
-
-func (r recorded) hits() string {
-	return r.grid("workload", []string{"look-ups that hit", "memo vs bitpack"}, func(ranking rank.Ranking, label string) string {
-		if label == "look-ups that hit" {
-			return rank.HitRate(*ranking.Entry("memo").HitRate)
-		}
-		return over(ranking, "memo", "bitpack")
-	})
 }
 
 func (r recorded) steps() (text string) {
@@ -93,12 +77,15 @@ func (r recorded) steps() (text string) {
 }
 
 func (r recorded) counts() string {
-	t, source := ui.NewTable("workload", "step", "instructions>", "mispredicts>", "instructions/ns>"), "The run was recorded without counts."
+	t := ui.NewTable("workload", "step", "instructions>", "mispredicts>", "instructions/ns>")
+	source := "The run was recorded without counts."
+	shown := []string{"deep", "slices", "arena", "tables", "nibbles", "vectors"}
 	for _, title := range []string{"shark/live", "stacks/long"} {
 		l := r.ladder(title)
 		for _, s := range l.Steps {
-			if s.Counts != nil && !slices.Contains([]string{"pool", "undo", "bytes", "memo", "border", "cycles", "handover", "grouping"}, s.Name) {
-				t.Add(l.Title(), s.Name, ui.Number(s.Counts.Instructions), ui.Number(s.Counts.Mispredicts), fmt.Sprintf("%.1f", s.Counts.Instructions/s.Time.Median))
+			if s.Counts != nil && slices.Contains(shown, s.Name) {
+				rate := fmt.Sprintf("%.1f", s.Counts.Instructions/s.Time.Median)
+				t.Add(l.Title(), s.Name, ui.Number(s.Counts.Instructions), ui.Number(s.Counts.Mispredicts), rate)
 				source = s.Counts.Source()
 			}
 		}
@@ -107,26 +94,39 @@ func (r recorded) counts() string {
 }
 
 func (r recorded) neon() string {
-	t := ui.NewTable("workload", "bitpack, instructions a case>", "neon>", "share>")
+	t := ui.NewTable("workload", "bitpack, instructions/case>", "neon>", "ratio>")
 	for _, pair := range benchfile.GroupBy(r.read("neon.txt"), ".name,/workload") {
 		if counts := benchfile.Values(pair, "instructions/case"); len(counts) == 2 {
-			t.Add(rank.PuzzleOf(pair[0])+"/"+benchfile.Part(pair[0].Name, "workload"), ui.Number(counts[0]), ui.Number(counts[1]), fmt.Sprintf("%.2f", counts[1]/counts[0]))
+			title := rank.PuzzleOf(pair[0]) + "/" + benchfile.Part(pair[0].Name, "workload")
+			t.Add(title, ui.Number(counts[0]), ui.Number(counts[1]), fmt.Sprintf("%.2f", counts[1]/counts[0]))
 		}
 	}
 	return t.Markdown()
 }
 
 func (r recorded) process() string {
-	values := func(results []*benchfmt.Result, unit, key, value string) []float64 {
-		return benchfile.Values(slices.DeleteFunc(slices.Clone(results), func(r *benchfmt.Result) bool { return benchfile.Part(r.Name, key) != value }), unit)
-	}
 	t := ui.NewTable("input", "solve, whole process>", "library, 2 threads vs 1>")
 	for _, group := range benchfile.GroupBy(r.read("process.txt"), ".name") {
 		name, puzzle := group[0].Name, rank.PuzzleOf(group[0])
-		scaling := slices.DeleteFunc(r.read("scaling.txt"), func(r *benchfmt.Result) bool { return rank.PuzzleOf(r) != puzzle })
-		threads := benchfile.Ratio(values(scaling, "ns/case", "threads", "1"), values(scaling, "ns/case", "threads", "2"))
-		t.Add(fmt.Sprintf("%s cases of %s/%s", benchfile.Part(name, "cases"), puzzle, benchfile.Part(name, "workload")),
-			ui.Time(benchfile.SummaryOf(values(group, "ns/op", "impl", "hybrid")).Median), fmt.Sprintf("%s× (%s)", ui.Number(threads.Median), threads.Range()))
+		workload := puzzle + "/" + benchfile.Part(name, "workload")
+		input := benchfile.Part(name, "cases") + " cases of " + workload
+		elapsed := benchfile.SummaryOf(valuesWhere(group, "impl", "hybrid", "ns/op"))
+
+		scaling := slices.DeleteFunc(r.read("scaling.txt"), func(result *benchfmt.Result) bool {
+			return rank.PuzzleOf(result) != puzzle
+		})
+		oneThread := valuesWhere(scaling, "threads", "1", "ns/case")
+		twoThreads := valuesWhere(scaling, "threads", "2", "ns/case")
+		gain := benchfile.Ratio(oneThread, twoThreads)
+		t.Add(input, ui.Time(elapsed.Median), fmt.Sprintf("%s× (%s)", ui.Number(gain.Median), gain.Range()))
 	}
 	return t.Markdown()
+}
+
+// valuesWhere returns the values in unit of the results whose names have the part key=value.
+func valuesWhere(results []*benchfmt.Result, key, value, unit string) []float64 {
+	matching := slices.DeleteFunc(slices.Clone(results), func(r *benchfmt.Result) bool {
+		return benchfile.Part(r.Name, key) != value
+	})
+	return benchfile.Values(matching, unit)
 }
