@@ -18,11 +18,12 @@ import (
 // byWorkload groups the results of one family.
 const byWorkload = ".name,/workload"
 
-// rankings leaves variants to their own section, unless they are all there is.
+// rankings ranks the implementations on each workload. It omits a build variant
+// if the plain build was measured too, as variantSection compares those.
 func (b *builder) rankings(m *machine) []rank.Ranking {
 	rankings := rank.Rank(m.of(throughput), b.impls[0])
 	for i, r := range rankings {
-		rankings[i].Entries = slices.DeleteFunc(slices.Clone(r.Entries), func(e rank.Entry) bool { return plainBuild(r, e) != nil })
+		rankings[i].Entries = filter(r.Entries, func(e rank.Entry) bool { return plainBuild(r, e) == nil })
 		rankings[i].MarkTies()
 	}
 	return rankings
@@ -30,27 +31,40 @@ func (b *builder) rankings(m *machine) []rank.Ranking {
 
 func timesLabel(x float64) string { return strconv.FormatFloat(x, 'g', 6, 64) + "×" }
 
-func (b *builder) speedups(m *machine) (cards []Card) {
+func (b *builder) speedupCards(m *machine) (cards []Card) {
 	for _, r := range b.rankings(m) {
 		var bars []chart.Bar
 		for _, e := range r.Entries {
-			bar := ratioBar(e.Label(), *e.Speedup, 1, b.look(e.Impl))
+			bar := ratioBar(e.Label(), *e.Speedup, 1, b.styleOf(e.Impl))
 			if e.TiedWith != "" {
 				bar.Text = "≈ " + bar.Text
 			}
 			bars = append(bars, bar)
 		}
-		frame := chart.Frame{Title: r.Title(), Subtitle: joinWords(m.label, "speed-up over "+r.Baseline+", log scale")}
-		cards = append(cards, Card{Title: r.Title(), Table: speedTable(r), svg: chart.LogBars(frame, bars, 1, timesLabel)})
+		frame := chart.Frame{
+			Title:    r.Title(),
+			Subtitle: joinLabels(m.label, "speed-up over "+r.Baseline+", log scale"),
+		}
+		svg := chart.LogBars(frame, bars, 1, timesLabel)
+		cards = append(cards, Card{Title: r.Title(), Table: speedTable(r), svg: svg})
 	}
 	return cards
 }
 
 // ratioBar returns the bar of a ratio, which starts at from.
-func ratioBar(label string, ratio benchfile.Summary, from float64, look chart.Look) chart.Bar {
-	bar := chart.Bar{Label: label, Text: ratio.Times(), From: from, Value: from * ratio.Median, Look: look, IsLoss: ratio.Median < 1}
+func ratioBar(label string, ratio benchfile.Summary, from float64, style chart.Style) chart.Bar {
+	bar := chart.Bar{
+		Label:  label,
+		Text:   ratio.Times(),
+		From:   from,
+		Value:  from * ratio.Median,
+		Style:  style,
+		IsLoss: ratio.Median < 1,
+	}
 	if interval := ratio.Interval; interval != nil {
-		bar.Low, bar.High, bar.IsLoss = from*interval.Low, from*interval.High, interval.High < 1
+		bar.Low = from * interval.Low
+		bar.High = from * interval.High
+		bar.IsLoss = interval.High < 1
 	}
 	return bar
 }
@@ -64,22 +78,28 @@ func speedTable(r rank.Ranking) *ui.Table {
 	}
 	t := ui.NewTable(headings...)
 	for _, e := range r.Entries {
-		cells := []string{e.Label(), ui.Time(e.Time.Median), e.Time.Spread(), e.Speedup.Times(), r.IntervalOf(e), e.TieMark(), "-"}
-		if busy := e.BusyOver(baseline); busy != nil {
-			cells[6] = busy.Times()
+		cells := []string{
+			e.Label(), ui.Time(e.Time.Median), e.Time.Spread(), e.Speedup.Times(), r.IntervalOf(e), e.TieMark(),
 		}
-		t.Add(cells[:len(headings)]...)
+		if hasBusy {
+			busyCell := "-"
+			if busy := e.BusyOver(baseline); busy != nil {
+				busyCell = busy.Times()
+			}
+			cells = append(cells, busyCell)
+		}
+		t.Add(cells...)
 	}
 	return t
 }
 
-// A column is one place on a line chart's axis, and how to get an implementation's time there.
+// A column is a position on a line chart's x axis, with a function that gives an implementation's time there.
 type column struct {
 	chart.Tick
 	time func(samples []*benchfmt.Result) (benchfile.Summary, bool)
 }
 
-func (b *builder) latencies(m *machine) (cards []Card) {
+func (b *builder) latencyCards(m *machine) (cards []Card) {
 	var columns []column
 	for i, p := range latency.Percentiles() {
 		columns = append(columns, column{
@@ -90,7 +110,8 @@ func (b *builder) latencies(m *machine) (cards []Card) {
 		})
 	}
 	for _, group := range benchfile.GroupBy(m.of(latencies), byWorkload) {
-		cards = append(cards, b.lineCard(group, "cases", joinWords(m.label, "time of one call, log scale"), columns))
+		subtitle := joinLabels(m.label, "time of one call, log scale")
+		cards = append(cards, b.lineCard(group, "cases", subtitle, columns))
 	}
 	return cards
 }
@@ -106,25 +127,30 @@ func (b *builder) threadCards(m *machine) (cards []Card) {
 			columns = append(columns, column{
 				chart.Tick{X: count, Label: fmt.Sprintf("%.0f", count)},
 				func(samples []*benchfmt.Result) (benchfile.Summary, bool) {
-					return benchfile.Summarize(only(samples, func(r *benchfmt.Result) bool { return numberIn(r, "threads") == count }), "ns/case")
+					hasCount := func(r *benchfmt.Result) bool { return numberIn(r, "threads") == count }
+					return benchfile.Summarize(filter(samples, hasCount), "ns/case")
 				},
 			})
 		}
-		cards = append(cards, b.lineCard(group, "threads", joinWords(m.label, "time per case, by threads, log scales"), columns))
+		subtitle := joinLabels(m.label, "time per case, by threads, log scales")
+		cards = append(cards, b.lineCard(group, "threads", subtitle, columns))
 	}
 	return cards
 }
 
+// lineCard charts one workload's results, with a line for each implementation.
 func (b *builder) lineCard(results []*benchfmt.Result, axis, subtitle string, columns []column) Card {
 	headings := []string{axis}
 	var ticks []chart.Tick
 	var cells [][]string
 	for _, c := range columns {
-		ticks, cells = append(ticks, c.Tick), append(cells, []string{c.Label})
+		ticks = append(ticks, c.Tick)
+		cells = append(cells, []string{c.Label})
 	}
 	var lines []chart.Line
 	for _, samples := range benchfile.GroupBy(results, rank.ByLabel) {
-		line := chart.Line{Label: rank.LabelOf(samples[0]), Look: b.look(benchfile.Part(samples[0].Name, "impl"))}
+		impl := benchfile.Part(samples[0].Name, "impl")
+		line := chart.Line{Label: rank.LabelOf(samples[0]), Style: b.styleOf(impl)}
 		floor, _ := benchfile.Summarize(samples, "floor-ns")
 		for i, c := range columns {
 			text := "-"
@@ -134,12 +160,14 @@ func (b *builder) lineCard(results []*benchfmt.Result, axis, subtitle string, co
 			}
 			cells[i] = append(cells[i], text)
 		}
-		lines, headings = append(lines, line), append(headings, line.Label+">")
+		lines = append(lines, line)
+		headings = append(headings, line.Label+">")
 	}
 	t := ui.NewTable(headings...)
 	for _, row := range cells {
 		t.Add(row...)
 	}
 	title := rank.TitleOf(results[0])
-	return Card{Title: title, Table: t, svg: chart.Lines(chart.Frame{Title: title, Subtitle: subtitle}, lines, ticks, ui.RoundTime)}
+	frame := chart.Frame{Title: title, Subtitle: subtitle}
+	return Card{Title: title, Table: t, svg: chart.Lines(frame, lines, ticks, ui.RoundTime)}
 }

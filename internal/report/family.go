@@ -12,10 +12,10 @@ import (
 	"github.com/boardbench/boardbench/internal/suite/sweep"
 )
 
-// A family is a kind of benchmark with a section of its own. It is what follows the puzzle in their names.
+// A family is a kind of benchmark with a section of its own. Its value follows the puzzle in a benchmark's name.
 type family string
 
-// The families, but for those of the sweeps.
+// The families. Each sweep is a family too.
 const (
 	other      family = "other"
 	throughput family = ""
@@ -26,7 +26,7 @@ const (
 	collection family = collector.Family
 )
 
-// familyOf goes by what a result holds as well as by its name, so that a chart gets only figures it can draw.
+// familyOf classifies r by its units as well as its name, so that a chart only gets values that it can draw.
 func familyOf(r *benchfmt.Result) family {
 	has := func(unit string) bool {
 		value, _ := benchfile.Value(r, unit)
@@ -47,7 +47,8 @@ func familyOf(r *benchfmt.Result) family {
 	case f == ladders:
 		fits = hasPart("step") && !hasPart("batch")
 	case f == collection:
-		fits = (hasPart("impl") || hasPart("step")) && hasPart("heap") && hasPart("gogc") && !hasPart("batch")
+		hasSolver := hasPart("impl") || hasPart("step")
+		fits = hasSolver && hasPart("heap") && hasPart("gogc") && !hasPart("batch")
 	case !hasPart("impl"):
 	case f == threads:
 		fits = drawable(numberIn(r, "threads"))
@@ -60,8 +61,10 @@ func familyOf(r *benchfmt.Result) family {
 	return f
 }
 
+// drawable reports whether value fits on a logarithmic axis.
 func drawable(value float64) bool { return 1e-6 < value && value < 1e18 }
 
+// numberIn returns the number in the "/key=number" part of r's name, or 0.
 func numberIn(r *benchfmt.Result, key string) float64 {
 	n, _ := strconv.Atoi(benchfile.Part(r.Name, key))
 	return float64(n)

@@ -14,25 +14,26 @@ import (
 	"github.com/boardbench/boardbench/puzzle"
 )
 
-// findings says in a few sentences what the data show.
+// findings summarises the data in a few sentences. Each function that it calls
+// returns "" if the results that it needs are missing.
 func (b *builder) findings() (sentences []string) {
 	for _, m := range b.machines {
 		rankings := b.rankings(m)
-		speed := []string{winner(rankings), bestIdea(m), memoizing(rankings), firstTries(m)}
-		memory := []string{whoAllocates(rankings), whoHolds(b.memoryRankings(m)), collectorCost(m)}
+		speed := []string{fastestFinding(rankings), bestStepFinding(m), memoFinding(rankings), copyingFinding(m)}
+		memory := []string{allocationFinding(rankings), memoryFinding(b.memoryRankings(m)), collectorFinding(m)}
 		for _, sentence := range slices.Concat(speed, memory, b.sweepFindings(m)) {
 			if sentence != "" {
-				sentences = append(sentences, joinWords(m.label, sentence))
+				sentences = append(sentences, joinLabels(m.label, sentence))
 			}
 		}
 	}
 	return append(sentences, b.profileFindings()...)
 }
 
-func winner(rankings []rank.Ranking) string {
-	rankings = slices.DeleteFunc(slices.Clone(rankings), func(r rank.Ranking) bool { return len(r.Entries) < 2 })
-	// An entry leads if nothing is clearly faster: all the entries down to it are tied.
-	leads, wins := map[string]int{}, map[string]int{}
+// countFirstPlaces counts, for each label, the workloads on which nothing is
+// clearly faster (leads), and those on which it is clearly the fastest (wins).
+func countFirstPlaces(rankings []rank.Ranking) (leads, wins map[string]int) {
+	leads, wins = map[string]int{}, map[string]int{}
 	for _, r := range rankings {
 		for i, e := range r.Entries {
 			if i > 0 && e.TiedWith == "" {
@@ -44,16 +45,28 @@ func winner(rankings []rank.Ranking) string {
 			wins[r.Entries[0].Label()]++
 		}
 	}
+	return leads, wins
+}
+
+// fastestFinding names the implementation that comes first most often, and gives its speed-up.
+func fastestFinding(rankings []rank.Ranking) string {
+	rankings = filter(rankings, func(r rank.Ranking) bool { return len(r.Entries) >= 2 })
 	if len(rankings) == 0 {
 		return ""
 	}
-	best := slices.MaxFunc(slices.Sorted(maps.Keys(leads)), func(a, b string) int { return cmp.Or(leads[a]-leads[b], wins[a]-wins[b]) })
-	text := fmt.Sprintf("%s is the fastest on %d of %s", best, wins[best], ui.Count(len(rankings), "workload"))
-	if ties := leads[best] - wins[best]; wins[best] == 0 {
-		text = fmt.Sprintf("%s is tied for first on %d of %s", best, ties, ui.Count(len(rankings), "workload"))
+	leads, wins := countFirstPlaces(rankings)
+	best := slices.MaxFunc(slices.Sorted(maps.Keys(leads)), func(a, b string) int {
+		return cmp.Or(leads[a]-leads[b], wins[a]-wins[b])
+	})
+	workloads := ui.Count(len(rankings), "workload")
+	ties := leads[best] - wins[best]
+	text := fmt.Sprintf("%s is the fastest on %d of %s", best, wins[best], workloads)
+	if wins[best] == 0 {
+		text = fmt.Sprintf("%s is tied for first on %d of %s", best, ties, workloads)
 	} else if ties > 0 {
 		text += fmt.Sprintf(", and tied for first on %d", ties)
 	}
+
 	var speedups []float64
 	for _, r := range rankings {
 		if e := r.Entry(best); e != nil && r.Baseline == rankings[0].Baseline && r.Baseline != best {
@@ -67,78 +80,91 @@ func winner(rankings []rank.Ranking) string {
 	return fmt.Sprintf("%s. It is %s times as fast as %s.", text, strings.Join(span, " to "), rankings[0].Baseline)
 }
 
-func bestIdea(m *machine) string {
+// bestStepFinding names the ladder step with the largest gain.
+func bestStepFinding(m *machine) string {
 	step, workload := greatestGain(m)
 	if step == nil {
 		return ""
 	}
-	return fmt.Sprintf("The idea that buys most is %q, %s: %s× on %s.", step.Name, step.Idea, ui.Number(step.Gain.Median), workload)
+	const sentence = "The step that gains most is %q, with %s on %s: %s."
+	return fmt.Sprintf(sentence, step.Name, step.Gain.Times(), workload, step.Idea)
 }
 
-// memoizing says where memo gains over bitpack, and why.
-func memoizing(rankings []rank.Ranking) string {
-	var helps, costs []string
-	mostHitsInVain := 0.0
+// memoFinding says on which workloads memo is faster than bitpack, and why.
+func memoFinding(rankings []rank.Ranking) string {
+	var faster, notFaster []string
+	maxHitRate := 0.0 // among notFaster
 	for _, r := range rankings {
 		memo, plain := r.Entry("memo"), r.Entry("bitpack")
+		if memo == nil || plain == nil || memo.HitRate == nil {
+			continue
+		}
 		switch {
-		case memo == nil || plain == nil || memo.HitRate == nil:
-		case memo.Beats(*plain) && r.Puzzle == string(puzzle.Stacks):
-			helps = append(helps, fmt.Sprintf("%s (%s)", r.Title(), memo.Over(*plain).Times()))
 		case !memo.Beats(*plain):
-			costs, mostHitsInVain = append(costs, r.Title()), max(mostHitsInVain, *memo.HitRate)
+			notFaster = append(notFaster, r.Title())
+			maxHitRate = max(maxHitRate, *memo.HitRate)
+		case r.Puzzle == string(puzzle.Stacks):
+			faster = append(faster, fmt.Sprintf("%s (%s)", r.Title(), memo.Over(*plain).Times()))
 		}
 	}
 	var sentences []string
-	if len(helps) > 0 {
-		sentences = append(sentences, "Memoizing helps on "+ui.Some(helps)+", where one hit proves a game endless and spares all its further turns.")
+	if len(faster) > 0 {
+		const sentence = "Memoizing helps on %s: one hit proves that a game never ends, " +
+			"so its remaining turns are skipped."
+		sentences = append(sentences, fmt.Sprintf(sentence, ui.Some(faster)))
 	}
-	if len(costs) > 0 {
-		const why = "Memoizing does not help on %s: a state hardly ever recurs (at most %s of look-ups hit), so the table is only a cost."
-		sentences = append(sentences, fmt.Sprintf(why, ui.Some(costs), rank.HitRate(mostHitsInVain)))
+	if len(notFaster) > 0 {
+		const sentence = "Memoizing does not help on %s: states almost never repeat (at most %s of look-ups hit), " +
+			"so the table only adds overhead."
+		sentences = append(sentences, fmt.Sprintf(sentence, ui.Some(notFaster), rank.HitRate(maxHitRate)))
 	}
 	return strings.Join(sentences, " ")
 }
 
-// firstTries gives the gains of the usual ways to avoid copies, on each puzzle's typical workload.
-func firstTries(m *machine) string {
+// copyingFinding gives the gains of the usual ways to avoid allocating copies, on each puzzle's typical workload.
+func copyingFinding(m *machine) string {
 	var gains []string
 	for _, l := range steps.Ladders(m.of(ladders)) {
+		if l.Workload != suite.Typical(puzzle.Name(l.Puzzle)) {
+			continue
+		}
 		for _, name := range []string{"pool", "flat", "undo"} {
-			if s := l.Step(name); s != nil && s.Gain != nil && l.Workload == suite.Typical(puzzle.Name(l.Puzzle)) {
-				gains = append(gains, fmt.Sprintf("%q runs at %s the speed of %q on %s", name, s.Gain.Times(), s.After, l.Title()))
+			if s := l.Step(name); s != nil && s.Gain != nil {
+				const clause = "%q runs at %s the speed of %q on %s"
+				gains = append(gains, fmt.Sprintf(clause, name, s.Gain.Times(), s.After, l.Title()))
 			}
 		}
 	}
 	if len(gains) == 0 {
 		return ""
 	}
-	return "Ways to avoid fresh copies: " + strings.Join(gains, "; ") + "."
+	return "Ways to avoid allocating copies: " + strings.Join(gains, "; ") + "."
 }
 
-func whoAllocates(rankings []rank.Ranking) string {
-	const noise = 0.01 // the runtime's own, for each case
-	most := map[string]float64{}
+// allocationFinding names the implementations that allocate.
+func allocationFinding(rankings []rank.Ranking) string {
+	const noise = 0.01 // allocations per case that may be the runtime's own
+	maxAllocs := map[string]float64{}
 	for _, r := range rankings {
 		for _, e := range r.Entries {
 			if e.Allocs != nil {
-				most[e.Label()] = max(most[e.Label()], *e.Allocs)
+				maxAllocs[e.Label()] = max(maxAllocs[e.Label()], *e.Allocs)
 			}
 		}
 	}
-	var some []string
-	for _, label := range slices.Sorted(maps.Keys(most)) {
-		if most[label] >= noise {
-			some = append(some, fmt.Sprintf("%s (up to %s times a case)", label, ui.Number(most[label])))
+	var allocating []string
+	for _, label := range slices.Sorted(maps.Keys(maxAllocs)) {
+		if allocs := maxAllocs[label]; allocs >= noise {
+			allocating = append(allocating, fmt.Sprintf("%s (up to %s times per case)", label, ui.Number(allocs)))
 		}
 	}
 	switch {
-	case len(most) == 0:
+	case len(maxAllocs) == 0:
 		return ""
-	case len(some) == 0:
+	case len(allocating) == 0:
 		return "No implementation allocates."
-	case len(some) == 1:
-		return "Only " + some[0] + " allocates."
+	case len(allocating) == 1:
+		return "Only " + allocating[0] + " allocates."
 	}
-	return "These allocate: " + ui.Some(some) + "."
+	return "These implementations allocate: " + ui.Some(allocating) + "."
 }

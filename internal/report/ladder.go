@@ -10,16 +10,19 @@ import (
 )
 
 const (
-	layoutLook    chart.Look = 6 // blue
-	algorithmLook chart.Look = 2 // orange
+	layoutStyle    chart.Style = 6 // blue
+	algorithmStyle chart.Style = 2 // orange
 )
+
+const ladderIntro = "Each step adds one optimisation to an earlier step. Its bar runs from that step's speed " +
+	"to its own, on a logarithmic scale; the error bar is the confidence interval. " +
+	"Blue steps change the data layout. Orange steps change the algorithm, so that it does less work. " +
+	"A hollow bar that points left is a slowdown. "
 
 func (b *builder) ladderSection() Section {
 	s := Section{
-		Title: "What each idea buys",
-		Intro: "Each step adds one idea to an earlier step. Its bar runs from that step's speed to its own, on a logarithmic scale, with the confidence interval as a whisker. " +
-			"Blue steps change the data layout, and orange ones the algorithm: they leave work out. " +
-			"A hollow bar that points left is a loss. " + steps.BranchNote,
+		Title: "What each optimisation gains",
+		Intro: ladderIntro + steps.BranchNote,
 		Cards: b.cards("ladder", ladderCards),
 		Width: halfPage,
 	}
@@ -33,41 +36,60 @@ func (b *builder) ladderSection() Section {
 	return s
 }
 
+// ladderCards returns a chart for each workload, and then a description of each puzzle's steps.
 func ladderCards(m *machine) (cards []Card) {
-	var ideas []Card
+	var descriptions []Card
 	for _, l := range steps.Ladders(m.of(ladders)) {
-		// A bar starts where its step's base ends, so that its length is the gain that it is labelled with.
-		speeds := map[string]float64{}
-		var bars []chart.Bar
-		for _, s := range l.Steps {
-			bar := chart.Bar{Label: s.Label(), Text: ui.Time(s.Time.Median), Value: l.Steps[0].Time.Median / s.Time.Median, Look: layoutLook}
-			if from, ok := speeds[s.After]; ok {
-				bar = ratioBar(s.Label(), *s.Gain, from, layoutLook)
-			}
-			if s.Shortcut {
-				bar.Look = algorithmLook
-			}
-			bars, speeds[s.Name] = append(bars, bar), bar.Value
+		frame := chart.Frame{
+			Title:    l.Title() + ": the gain of each step",
+			Subtitle: joinLabels(m.label, "blue is data layout, orange is algorithm; log scale"),
 		}
-		frame := chart.Frame{Title: l.Title() + ": what each idea buys", Subtitle: joinWords(m.label, "blue is data layout, orange is algorithm; log scale")}
-		cards = append(cards, Card{Title: l.Title(), Table: l.Table(), svg: chart.LogBars(frame, bars, 1, timesLabel)})
-		if title := "the steps of " + l.Puzzle; !slices.ContainsFunc(ideas, func(c Card) bool { return c.Title == title }) {
-			ideas = append(ideas, Card{Title: title, Table: l.Ideas()})
+		svg := chart.LogBars(frame, ladderBars(l), 1, timesLabel)
+		cards = append(cards, Card{Title: l.Title(), Table: l.Table(), svg: svg})
+
+		title := "the steps of " + l.Puzzle
+		if !slices.ContainsFunc(descriptions, func(c Card) bool { return c.Title == title }) {
+			descriptions = append(descriptions, Card{Title: title, Table: l.Ideas()})
 		}
 	}
-	return append(cards, ideas...)
+	return append(cards, descriptions...)
 }
 
-// againstC splits the fastest solver's lead over plain C, which takes no shortcut, into its two causes.
-func (b *builder) againstC(m *machine) []Card {
+// ladderBars starts each step's bar where the bar of the step that it builds on
+// ends, so that its length is the gain in its label.
+func ladderBars(l steps.Ladder) (bars []chart.Bar) {
+	ends := map[string]float64{}
+	for _, s := range l.Steps {
+		bar := chart.Bar{
+			Label: s.Label(),
+			Text:  ui.Time(s.Time.Median),
+			Value: l.Steps[0].Time.Median / s.Time.Median,
+			Style: layoutStyle,
+		}
+		if from, ok := ends[s.After]; ok {
+			bar = ratioBar(s.Label(), *s.Gain, from, layoutStyle)
+		}
+		if s.Shortcut {
+			bar.Style = algorithmStyle
+		}
+		bars = append(bars, bar)
+		ends[s.Name] = bar.Value
+	}
+	return bars
+}
+
+// plainCCards splits hybrid's speed-up over plain C into the parts due to algorithm and to data layout.
+func (b *builder) plainCCards(m *machine) []Card {
 	t := ui.NewTable("workload", "hybrid vs c>", "interval>", "from algorithm>", "from data layout>")
 	all := steps.Ladders(m.of(ladders))
 	for _, r := range b.rankings(m) {
 		plain, hybrid := r.Entry(rank.PlainC), r.Entry("hybrid")
 		at := slices.IndexFunc(all, func(l steps.Ladder) bool { return l.Title() == r.Title() })
 		if plain != nil && hybrid != nil && at >= 0 {
-			lead, algorithm := hybrid.Over(*plain), all[at].ShortcutGain()
-			t.Add(r.Title(), ui.Number(lead.Median)+"×", lead.Range(), ui.Number(algorithm)+"×", ui.Number(lead.Median/algorithm)+"×")
+			speedup := hybrid.Over(*plain)
+			algorithm := all[at].ShortcutGain()
+			layout := speedup.Median / algorithm
+			t.Add(r.Title(), speedup.Times(), speedup.Range(), ui.Number(algorithm)+"×", ui.Number(layout)+"×")
 		}
 	}
 	if len(t.Rows) == 0 {

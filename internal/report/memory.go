@@ -11,48 +11,61 @@ import (
 	"github.com/boardbench/boardbench/internal/suite/rank"
 )
 
-func (b *builder) allocations(m *machine) (cards []Card) {
+func (b *builder) allocationCards(m *machine) (cards []Card) {
 	for _, r := range b.rankings(m) {
 		var bars []chart.Bar
 		t := ui.NewTable("impl", "allocs/case>", "B/case>")
 		for _, e := range r.Entries {
 			if e.Allocs != nil {
-				bars = append(bars, chart.Bar{Label: e.Label(), Text: rank.Amount(e.Allocs), Value: max(*e.Allocs, 0), Look: b.look(e.Impl)})
+				bars = append(bars, chart.Bar{
+					Label: e.Label(),
+					Text:  rank.Amount(e.Allocs),
+					Value: max(*e.Allocs, 0),
+					Style: b.styleOf(e.Impl),
+				})
 				t.Add(e.Label(), rank.Amount(e.Allocs), rank.Amount(e.Bytes))
 			}
 		}
 		if len(bars) > 0 {
-			frame := chart.Frame{Title: r.Title(), Subtitle: joinWords(m.label, "allocations per case")}
+			frame := chart.Frame{Title: r.Title(), Subtitle: joinLabels(m.label, "allocations per case")}
 			cards = append(cards, Card{Title: r.Title(), Table: t, svg: chart.LinearBars(frame, bars)})
 		}
 	}
 	return cards
 }
 
-// memoryRankings returns the entries that have a footprint: those of run, or else of the Memory benchmarks.
+// memoryRankings returns the entries whose retained memory was measured. For each
+// workload it prefers the results of boardbench run to those of the Memory benchmarks.
 func (b *builder) memoryRankings(m *machine) (rankings []rank.Ranking) {
 	for _, r := range slices.Concat(b.rankings(m), rank.Rank(m.of(memory), b.impls[0])) {
-		r.Entries = slices.DeleteFunc(slices.Clone(r.Entries), func(e rank.Entry) bool { return e.Held == nil })
-		if len(r.Entries) > 0 && !slices.ContainsFunc(rankings, func(seen rank.Ranking) bool { return seen.Title() == r.Title() }) {
+		r.Entries = filter(r.Entries, func(e rank.Entry) bool { return e.Held != nil })
+		seen := slices.ContainsFunc(rankings, func(earlier rank.Ranking) bool { return earlier.Title() == r.Title() })
+		if len(r.Entries) > 0 && !seen {
 			rankings = append(rankings, r)
 		}
 	}
 	return rankings
 }
 
-func (b *builder) footprints(m *machine) (cards []Card) {
+func (b *builder) memoryCards(m *machine) (cards []Card) {
 	for _, r := range b.memoryRankings(m) {
 		var bars []chart.Bar
 		for _, e := range r.Entries {
-			bars = append(bars, chart.Bar{Label: e.Label(), Text: ui.Bytes(*e.Held), Value: max(*e.Held, 0), Look: b.look(e.Impl)})
+			bars = append(bars, chart.Bar{
+				Label: e.Label(),
+				Text:  ui.Bytes(*e.Held),
+				Value: max(*e.Held, 0),
+				Style: b.styleOf(e.Impl),
+			})
 		}
-		frame := chart.Frame{Title: r.Title(), Subtitle: joinWords(m.label, "memory held between calls")}
+		frame := chart.Frame{Title: r.Title(), Subtitle: joinLabels(m.label, "memory held between calls")}
 		cards = append(cards, Card{Title: r.Title(), Table: r.MemoryTable(), svg: chart.LinearBars(frame, bars)})
 	}
 	return cards
 }
 
-func whoHolds(rankings []rank.Ranking) string {
+// memoryFinding names the implementations with the most retained memory and the largest peak heap.
+func memoryFinding(rankings []rank.Ranking) string {
 	var entries []rank.Entry
 	for _, r := range rankings {
 		entries = append(entries, r.Entries...)
@@ -65,20 +78,21 @@ func whoHolds(rankings []rank.Ranking) string {
 	entries = slices.DeleteFunc(entries, func(e rank.Entry) bool { return e.Peak == nil })
 	if len(entries) > 0 {
 		top := slices.MaxFunc(entries, func(a, b rank.Entry) int { return cmp.Compare(*a.Peak, *b.Peak) })
-		text += fmt.Sprintf(" The peak heap of a pass is largest for %s: %s.", top.Label(), ui.Bytes(*top.Peak))
+		text += fmt.Sprintf(" %s has the largest peak heap during a pass: %s.", top.Label(), ui.Bytes(*top.Peak))
 	}
 	return text
 }
 
-const collectorIntro = "What allocating costs under each GOGC, and beside a live heap of pointers such as a server has. " + collector.Note
+const collectorIntro = "The cost of allocating at each GOGC setting, with and without a large live heap " +
+	"of pointers, such as a server has. " + collector.Note
 
-// allocatingRows returns the costs of each row that allocates. No setting matters to the others.
+// allocatingRows returns the costs of each row that allocates. The collector's settings do not affect other rows.
 func allocatingRows(m *machine) (all []collector.Costs) {
 	for _, costs := range collector.Arrange(m.of(collection)) {
 		for _, c := range costs.Rows {
 			if c.Allocates() && c.IsFirst {
 				row := costs
-				row.Rows = slices.DeleteFunc(slices.Clone(costs.Rows), func(other collector.Cost) bool { return other.Label() != c.Label() })
+				row.Rows = filter(costs.Rows, func(other collector.Cost) bool { return other.Label() == c.Label() })
 				all = append(all, row)
 			}
 		}
@@ -90,34 +104,42 @@ func (b *builder) collectorCards(m *machine) (cards []Card) {
 	for _, costs := range allocatingRows(m) {
 		var bars []chart.Bar
 		for _, c := range costs.Rows {
-			bars = append(bars, ratioBar(c.LiveHeap+", "+c.GOGC, *c.Speedup, 1, b.look(c.Impl)))
+			bars = append(bars, ratioBar(c.LiveHeap+", "+c.GOGC, *c.Speedup, 1, b.styleOf(c.Impl)))
 		}
 		title := costs.Rows[0].Label() + " on " + costs.Title()
-		frame := chart.Frame{Title: title, Subtitle: joinWords(m.label, "speed by live heap and GOGC, log scale")}
-		cards = append(cards, Card{Title: title, Table: costs.RelativeTable(), svg: chart.LogBars(frame, bars, 1, timesLabel)})
+		frame := chart.Frame{Title: title, Subtitle: joinLabels(m.label, "speed by live heap and GOGC, log scale")}
+		svg := chart.LogBars(frame, bars, 1, timesLabel)
+		cards = append(cards, Card{Title: title, Table: costs.RelativeTable(), svg: svg})
 	}
 	return cards
 }
 
-// collectorCost names the setting under which the collector takes the largest share of a row.
-func collectorCost(m *machine) string {
+// collectorFinding gives the collector's share of the first allocating row's time,
+// under the first setting and under the setting where it is largest.
+func collectorFinding(m *machine) string {
 	all := allocatingRows(m)
 	if len(all) == 0 {
 		return ""
 	}
-	rows := slices.DeleteFunc(all[0].Rows, func(c collector.Cost) bool { return c.Share() == nil })
+	rows := filter(all[0].Rows, func(c collector.Cost) bool { return c.Share() != nil })
 	if len(rows) == 0 {
 		return ""
 	}
-	describe := func(c collector.Cost) string {
-		return fmt.Sprintf("%s at GOGC=%s with a live heap of %s", ui.Percent(*c.Share()), c.GOGC, c.LiveHeap)
+	setting := func(c collector.Cost) string {
+		return fmt.Sprintf("GOGC=%s with a live heap of %s", c.GOGC, c.LiveHeap)
 	}
-	text := fmt.Sprintf("The collector's share of %s on %s is %s", rows[0].Label(), all[0].Title(), describe(rows[0]))
-	if most := slices.MaxFunc(rows, func(a, b collector.Cost) int { return cmp.Compare(*a.Share(), *b.Share()) }); !most.IsFirst {
-		text += fmt.Sprintf(", and %s, where it runs at %s the speed", describe(most), most.Speedup.Times())
+	first := rows[0]
+	text := fmt.Sprintf("On %s, %s spends %s of its time in garbage collection at %s.",
+		all[0].Title(), first.Label(), ui.Percent(*first.Share()), setting(first))
+
+	worst := slices.MaxFunc(rows, func(a, b collector.Cost) int { return cmp.Compare(*a.Share(), *b.Share()) })
+	if !worst.IsFirst {
+		text += fmt.Sprintf(" At %s it spends %s, and runs at %s the speed.",
+			setting(worst), ui.Percent(*worst.Share()), worst.Speedup.Times())
 	}
-	if at := slices.IndexFunc(rows, func(c collector.Cost) bool { return c.GOGC == "off" }); at > 0 {
-		text += fmt.Sprintf(". With GOGC=off it runs at %s the speed, as all its memory is then new from the system", rows[at].Speedup.Times())
+	if off := slices.IndexFunc(rows, func(c collector.Cost) bool { return c.GOGC == "off" }); off > 0 {
+		text += fmt.Sprintf(" With GOGC=off it runs at %s the speed, because it cannot reuse memory "+
+			"and every page comes from the operating system.", rows[off].Speedup.Times())
 	}
-	return text + "."
+	return text
 }

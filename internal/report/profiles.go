@@ -9,27 +9,39 @@ import (
 )
 
 const (
-	profilesIntro = "Each solver's time by kind of code, from its CPU profile. A stage is a function with its variants summed. " +
+	profilesIntro = "Each solver's time by kind of code, from its CPU profile. " +
+		"A stage is a function together with its specialised variants. " +
 		"GC here includes sweeping and write barriers."
-	flameIntro = "A box is a function, as wide as its share of the time with all that it calls. Point at one for its figures."
+	flameIntro = "Each box is a function. Its width is its share of the time, including the functions that it calls. " +
+		"Hover over a box for its figures."
 )
 
 func titleOfProfile(p profile.Summary) string { return p.Impl + " on " + p.Workload }
 
 func (b *builder) profileCards() (cards []Card) {
-	const mostStages = 8
+	const maxStages = 8
 	for _, p := range b.profiles {
 		var bars []chart.Bar
 		for kind, share := range p.Shares {
-			bars = append(bars, chart.Bar{Label: profile.Kind(kind).String(), Text: ui.Percent(share), Value: share, Look: b.look(p.Impl)})
+			bars = append(bars, chart.Bar{
+				Label: profile.Kind(kind).String(),
+				Text:  ui.Percent(share),
+				Value: share,
+				Style: b.styleOf(p.Impl),
+			})
 		}
 		t := ui.NewTable("stage", "kind", "share>")
-		for _, stage := range p.Stages[:min(mostStages, len(p.Stages))] {
+		for _, stage := range p.Stages[:min(maxStages, len(p.Stages))] {
 			t.Add(stage.Name, stage.Kind.String(), ui.Percent(stage.Share))
 		}
 		title := titleOfProfile(p)
 		frame := chart.Frame{Title: title, Subtitle: "share of the time, from " + ui.Count(p.Samples, "sample")}
-		cards = append(cards, Card{Title: title, Table: t, svg: chart.LinearBars(frame, bars), file: b.fileName("profile-" + title)})
+		cards = append(cards, Card{
+			Title: title,
+			Table: t,
+			svg:   chart.LinearBars(frame, bars),
+			file:  b.fileName("profile-" + title),
+		})
 	}
 	return cards
 }
@@ -42,12 +54,14 @@ func (b *builder) flameCards() (cards []Card) {
 	return cards
 }
 
-// profileFindings says how much of hybrid is the Go around its kernels.
+// profileFindings says how hybrid's time divides between assembly kernels and Go code.
 func (b *builder) profileFindings() (sentences []string) {
 	for _, p := range b.profiles {
 		if p.Impl == "hybrid" && p.Shares[profile.Assembly] > 0 {
-			const sentence = "On %s, hybrid spends %s of its time in assembly and %s in the Go around it."
-			sentences = append(sentences, fmt.Sprintf(sentence, p.Workload, ui.Percent(p.Shares[profile.Assembly]), ui.Percent(p.Shares[profile.Go])))
+			const sentence = "On %s, hybrid spends %s of its time in assembly and %s in Go code."
+			inAssembly := ui.Percent(p.Shares[profile.Assembly])
+			inGo := ui.Percent(p.Shares[profile.Go])
+			sentences = append(sentences, fmt.Sprintf(sentence, p.Workload, inAssembly, inGo))
 		}
 	}
 	return sentences

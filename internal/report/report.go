@@ -1,4 +1,4 @@
-// Package report turns Go benchmark files into a page, its Markdown twin and SVG charts.
+// Package report turns Go benchmark files into an HTML page, the same page in Markdown, and SVG charts.
 package report
 
 import (
@@ -19,12 +19,21 @@ import (
 	"github.com/boardbench/boardbench/internal/sys/lazy"
 )
 
-// A Section is cards on one subject.
+// A Section is the part of the report on one subject.
 type Section struct {
 	Title, Intro string
 	Notes        []string
 	Cards        []Card
-	Width        width // that its tables need
+	Width        width // how wide its cards must be to fit their tables
+	textOnly     bool  // Intro holds the results, so the section needs no cards
+}
+
+// isEmpty reports whether s has no results to show.
+func (s Section) isEmpty() bool {
+	if s.textOnly {
+		return s.Intro == ""
+	}
+	return len(s.Cards) == 0
 }
 
 // A width is a class in the page's style sheet.
@@ -55,31 +64,40 @@ type Card struct {
 func (c Card) SVG() template.HTML { return template.HTML(c.svg) }
 
 // Heading names the card and, if there are several, its machine.
-func (c Card) Heading() string { return joinWords(c.Title, c.Machine) }
+func (c Card) Heading() string { return joinLabels(c.Title, c.Machine) }
 
-func joinWords(first, second string) string {
+// joinLabels puts a separator between two labels, either of which may be empty.
+func joinLabels(first, second string) string {
 	if first == "" || second == "" {
 		return first + second
 	}
 	return first + " · " + second
 }
 
-// A builder makes sections.
+// A builder makes the report's findings and sections.
 type builder struct {
 	machines []*machine
 	profiles []profile.Summary
-	impls    []string // the first is the baseline, and a place here fixes a colour
-	files    map[string]bool
+	impls    []string        // the baseline first; an implementation's index selects its colour
+	files    map[string]bool // the chart file names in use
 }
 
 // Make returns the files of the report, in dir. impls names the known implementations, the baseline first.
 func Make(runs []*benchfile.File, profiles []profile.Summary, dir string, impls []string) ([]atomicfile.File, error) {
-	machines, err := sortIntoMachines(runs)
+	machines, err := groupByMachine(runs)
 	if err != nil {
 		return nil, err
 	}
-	b := &builder{machines: machines, profiles: profiles, impls: slices.Insert(slices.Clone(impls), 1, rank.PlainC), files: map[string]bool{}}
-	p := page{Findings: b.findings(), Sections: slices.DeleteFunc(b.sections(), func(s Section) bool { return len(s.Cards) == 0 })}
+	b := &builder{
+		machines: machines,
+		profiles: profiles,
+		impls:    slices.Insert(slices.Clone(impls), 1, rank.PlainC),
+		files:    map[string]bool{},
+	}
+	p := page{
+		Findings: b.findings(),
+		Sections: slices.DeleteFunc(b.sections(), Section.isEmpty),
+	}
 	for _, run := range runs {
 		if run.Failure != nil {
 			p.Warnings = append(p.Warnings, run.Failure.Error())
@@ -108,26 +126,30 @@ func Make(runs []*benchfile.File, profiles []profile.Summary, dir string, impls 
 //go:embed page.html
 var pageTemplate string
 
-// cards gathers each machine's cards, and sets those with one title next to each other.
+// cards collects each machine's cards, and puts those with the same title next to each other.
+// kind starts the names of their chart files.
 func (b *builder) cards(kind string, ofMachine func(*machine) []Card) (cards []Card) {
-	places := map[string]int{}
+	order := map[string]int{}
 	for _, m := range b.machines {
 		for _, card := range ofMachine(m) {
-			if _, seen := places[card.Title]; !seen {
-				places[card.Title] = len(places)
+			if _, seen := order[card.Title]; !seen {
+				order[card.Title] = len(order)
 			}
-			card.Machine, card.file = m.label, b.fileName(kind+"-"+card.Title)
+			card.Machine = m.label
+			card.file = b.fileName(kind + "-" + card.Title)
 			cards = append(cards, card)
 		}
 	}
-	slices.SortStableFunc(cards, func(x, y Card) int { return places[x.Title] - places[y.Title] })
+	slices.SortStableFunc(cards, func(x, y Card) int { return order[x.Title] - order[y.Title] })
 	return cards
 }
 
 var unsafeInName = lazy.Regexp(`[^a-z0-9]+`)
 
+// fileName returns an unused file name for the chart with the given title.
 func (b *builder) fileName(title string) string {
-	stem := fmt.Sprintf("%.60s", strings.Trim(unsafeInName().ReplaceAllString(strings.ToLower(title), "-"), "-"))
+	slug := unsafeInName().ReplaceAllString(strings.ToLower(title), "-")
+	stem := fmt.Sprintf("%.60s", strings.Trim(slug, "-"))
 	name := stem + ".svg"
 	for n := 2; b.files[name]; n++ {
 		name = fmt.Sprintf("%s-%d.svg", stem, n)
@@ -136,11 +158,12 @@ func (b *builder) fileName(title string) string {
 	return name
 }
 
-func (b *builder) look(impl string) chart.Look {
+// styleOf returns an implementation's style, which is the same in every chart.
+func (b *builder) styleOf(impl string) chart.Style {
 	if !slices.Contains(b.impls, impl) {
 		b.impls = append(b.impls, impl)
 	}
-	return chart.Look(slices.Index(b.impls, impl))
+	return chart.Style(slices.Index(b.impls, impl))
 }
 
 func (p page) markdown() []byte {

@@ -13,10 +13,12 @@ import (
 	"github.com/boardbench/boardbench/internal/testenv"
 )
 
+// rows returns six samples of a benchmark, enough for an interval.
 func rows(name string, ns float64) string {
 	return strings.Repeat(fmt.Sprintf("Benchmark%s 1 %g ns/op %[2]g ns/case 0 allocs/case\n", name, ns), 6)
 }
 
+// write makes a report from benchmark files with the given contents.
 func write(t *testing.T, files ...string) (dir string) {
 	var runs []*benchfile.File
 	for i, text := range files {
@@ -48,48 +50,84 @@ func wantIn(t *testing.T, dir string, phrases ...string) {
 }
 
 func TestFindingsComeFromTheData(t *testing.T) {
-	text := strings.ReplaceAll(rows("Shark/workload=a/impl=slow", 900), "0 allocs", "7 allocs") + rows("Shark/workload=a/impl=fast", 9) + rows("Shark/workload=a/impl=avx2", 9.1) +
-		rows("Stacks/workload=b/impl=slow", 900) + rows("Stacks/workload=b/impl=fast", 90) + rows("SharkSteps/workload=a/step=deep", 900) + rows("SharkSteps/workload=a/step=flat", 300)
+	text := withUnits(rows("Shark/workload=a/impl=slow", 900), "7 allocs/case") +
+		rows("Shark/workload=a/impl=fast", 9) +
+		rows("Shark/workload=a/impl=avx2", 9.1) +
+		rows("Stacks/workload=b/impl=slow", 900) +
+		rows("Stacks/workload=b/impl=fast", 90) +
+		rows("SharkSteps/workload=a/step=deep", 900) +
+		rows("SharkSteps/workload=a/step=flat", 300)
 	for batch, ns := range map[int]float64{1: 50, 2: 200, 8: 99, 32: 10} {
-		text += rows(fmt.Sprint("SharkBatch/workload=a/batch=", batch, "/impl=avx2"), ns) + rows(fmt.Sprint("SharkBatch/workload=a/batch=", batch, "/impl=fast"), 100)
+		name := fmt.Sprint("SharkBatch/workload=a/batch=", batch)
+		text += rows(name+"/impl=avx2", ns) + rows(name+"/impl=fast", 100)
 	}
-	wantIn(t, write(t, text), "fast is the fastest on 1 of 2 workloads, and tied for first on 1. It is 10.0 to 100 times as fast as slow.",
-		"from a batch of 32 on", "Only slow (up to 7.00 times a case) allocates.", `buys most is "flat"`, "ladder-shark-a.svg", "≈ fast", "--pair impl=fast,avx2")
+	wantIn(t, write(t, text),
+		"fast is the fastest on 1 of 2 workloads, and tied for first on 1. It is 10.0 to 100 times as fast as slow.",
+		"for batches of 32 or more",
+		"Only slow (up to 7.00 times per case) allocates.",
+		`gains most is "flat"`,
+		"ladder-shark-a.svg",
+		"≈ fast",
+		"--pair impl=fast,avx2")
 }
 
-func TestTheFirstRowStandsInForTheBaseline(t *testing.T) {
-	wantIn(t, write(t, rows("Shark/workload=a/impl=first", 20)+rows("Shark/workload=a/impl=slowest", 80)), "faster than first each", "| vs first |", "0.250×")
+func TestABuildVariantIsSummarisedInOneSentence(t *testing.T) {
+	build := func(slow, fast float64) string {
+		return rows("Shark/workload=a/impl=slow", slow) + rows("Shark/workload=a/impl=fast", fast)
+	}
+	plain := build(1000, 100)
+	wantIn(t, write(t, plain+"variant: pgo\n"+build(1010, 99)),
+		"## Build variants\n\nProfile-guided optimisation (PGO) changed no row measurably.\n\n## ")
+	wantIn(t, write(t, plain+"variant: pgo\n"+build(1010, 50)),
+		"(PGO) changed the speed of 1 of 2 rows measurably: fast on shark/a (2.00×).")
+	wantIn(t, write(t, plain+"variant: debug\n"+build(2000, 400)),
+		`The "debug" build changed the speed of 2 of 2 rows measurably: `+
+			"fast on shark/a (0.250×), slow on shark/a (0.500×).")
+	if text := testenv.Read(t, filepath.Join(write(t, plain), "report.md")); strings.Contains(text, "variants") {
+		t.Errorf("a report without variants has a section on them:\n%s", text)
+	}
+}
+
+func TestTheFirstRowReplacesAMissingBaseline(t *testing.T) {
+	text := rows("Shark/workload=a/impl=first", 20) + rows("Shark/workload=a/impl=slowest", 80)
+	wantIn(t, write(t, text), "faster than first each", "| vs first |", "0.250×")
 }
 
 func TestSettingsAreNeverPooled(t *testing.T) {
-	wantIn(t, write(t, "mode: a\n"+rows("Sum", 10)+"mode: b\n"+rows("Sum", 30)+"panic: x\n"), "mode=a", "| Sum | 10.0 ns", "mode=b", "| Sum | 30.0 ns", "30.0\u00a0ns/case", "> 0.txt:15: the run failed")
+	text := "mode: a\n" + rows("Sum", 10) + "mode: b\n" + rows("Sum", 30) + "panic: x\n"
+	wantIn(t, write(t, text),
+		"mode=a", "| Sum | 10.0 ns",
+		"mode=b", "| Sum | 30.0 ns", "30.0\u00a0ns/case",
+		"> 0.txt:15: the run failed")
 }
 
-// crowded has the widest tables and the closest lines that the suite gives.
-func crowded(t *testing.T) string {
+// widestPage returns a report with the widest tables and the closest lines that the suite gives.
+func widestPage(t *testing.T) string {
 	text := rows("SharkSingle/workload=live/with=a-name-that-is-longer-than-a-phone-is-wide/impl=structs", 8000)
 	for _, impl := range []string{"structs", "arena", "bitpack", "memo", "avx2", "hybrid", "another"} {
-		text += "BenchmarkSharkLatency/workload=w/impl=" + impl + " 1 1234 p50-ns 2345 p90-ns 34567 p99-ns 456789 p99.9-ns 567890 max-ns\n"
+		text += "BenchmarkSharkLatency/workload=w/impl=" + impl +
+			" 1 1234 p50-ns 2345 p90-ns 34567 p99-ns 456789 p99.9-ns 567890 max-ns\n"
 	}
 	return testenv.Read(t, filepath.Join(write(t, text), "index.html"))
 }
 
-const cutTables = `page.document.querySelectorAll("details").forEach(d => { d.open = true; });
-	const cut = selector => [...page.document.querySelectorAll(selector)].filter(box => box.scrollWidth > box.clientWidth).length;
+const countClipped = `page.document.querySelectorAll("details").forEach(d => { d.open = true; });
+	const cut = selector =>
+		[...page.document.querySelectorAll(selector)].filter(box => box.scrollWidth > box.clientWidth).length;
 	return cut(".scroll") + " tables and " + cut("html") + " pages";`
 
 func TestNoTableIsCutOffInABrowser(t *testing.T) {
 	recorded := testenv.Read(t, filepath.Join(testenv.Root(t), "results", "report", "index.html"))
-	for name, page := range map[string]string{"crowded": crowded(t), "recorded": recorded} {
+	for name, page := range map[string]string{"widest": widestPage(t), "recorded": recorded} {
 		for _, width := range []int{360, 1280} {
-			if got := testenv.Browse(t, page, width, cutTables); got != "0 tables and 0 pages" {
+			if got := testenv.Browse(t, page, width, countClipped); got != "0 tables and 0 pages" {
 				t.Errorf("at %d px, the %s report cuts off %s", width, name, got)
 			}
 		}
 	}
 }
 
-func TestPointsStandOverTheirSize(t *testing.T) {
+func TestPointsAlignWithTheirTicks(t *testing.T) {
 	var text string
 	for _, batch := range []string{"1", "2", "4"} {
 		for _, impl := range []string{"a", "b", "c"} {
@@ -99,17 +137,20 @@ func TestPointsStandOverTheirSize(t *testing.T) {
 	svg := testenv.Read(t, filepath.Join(write(t, text), "batch-shark-w.svg"))
 	tick := regexp.MustCompile(`<text x="([\d.]+)"[^>]*"middle"[^>]*>2<`).FindStringSubmatch(svg)[1]
 	if got := strings.Count(svg, `stroke-width="1.4"`) - 3; got != 9 {
-		t.Fatalf("there are %d points beside the legend's", got)
+		t.Fatalf("there are %d points outside the legend", got)
 	}
 	if got := len(regexp.MustCompile(`class="marker"[^>]* d="M`+tick+` `).FindAllString(svg, -1)); got != 3 {
-		t.Errorf("%d of 3 equal points stand over their tick", got)
+		t.Errorf("%d of 3 equal points align with their tick", got)
 	}
 }
 
-func TestALosingBranchLooksLikeOne(t *testing.T) {
+func TestASlowerStepIsDrawnAsALoss(t *testing.T) {
 	step := func(name string, ns float64) string { return rows("SharkSteps/workload=live/step="+name, ns) }
 	dir := write(t, step("deep", 900)+step("flat", 300)+step("undo", 600)+step("bytes", 200))
-	wantIn(t, dir, "| ↳ undo | 600 ns | 0.500× | flat |", "| bytes | 200 ns | 1.50× | flat |", `"undo" runs at 0.500× the speed of "flat"`)
+	wantIn(t, dir,
+		"| ↳ undo | 600 ns | 0.500× | flat |",
+		"| bytes | 200 ns | 1.50× | flat |",
+		`"undo" runs at 0.500× the speed of "flat"`)
 	svg := testenv.Read(t, filepath.Join(dir, "ladder-shark-live.svg"))
 	if !strings.Contains(svg, "undo</text>\n<path class=\"loss\"") || strings.Count(svg, `"loss"`) != 1 {
 		t.Errorf("undo alone should be drawn as a loss:\n%s", svg)
@@ -119,47 +160,75 @@ func TestALosingBranchLooksLikeOne(t *testing.T) {
 func withUnits(text, units string) string { return strings.ReplaceAll(text, "0 allocs/case", units) }
 
 func TestFindingsOnMemoizingAndMemory(t *testing.T) {
-	text := rows("Shark/workload=live/impl=bitpack", 100) + withUnits(rows("Shark/workload=live/impl=memo", 110), "0.0001 hits/lookup 81920 held-B 81920 peak-B") +
-		rows("Stacks/workload=endless/impl=bitpack", 300) + withUnits(rows("Stacks/workload=endless/impl=memo", 100), "0.01 hits/lookup") +
-		withUnits(rows("SharkGC/workload=live/heap=0/gogc=100/impl=slow", 1000), "80 allocs/case 0.001 GCs/case 100 GC-ns/case") +
-		withUnits(rows("SharkGC/workload=live/heap=1GiB/gogc=100/impl=slow", 2000), "80 allocs/case 0.00001 GCs/case 900 GC-ns/case") +
-		rows("StacksSize/workload=mixed/size=4/impl=a", 10) + rows("StacksSize/workload=mixed/size=4/impl=b", 20) +
-		rows("StacksSize/workload=mixed/size=8/impl=a", 40) + rows("StacksSize/workload=mixed/size=8/impl=b", 30)
-	wantIn(t, write(t, text), "shark is a backtracking search", "| shark/live | 2048 random boards", "Memoizing helps on stacks/endless (3.00×)",
-		"does not help on shark/live: a state hardly ever recurs (at most 0.010% ", "memo holds the most memory between calls: 80.0 KiB",
-		"is 10% at GOGC=100 with a live heap of 0, and 45% at GOGC=100 with a live heap of 1GiB, where it runs at 0.500× the speed",
-		"gc-slow-on-shark-live.svg", "held-shark-live.svg", "b overtakes a at 8")
+	text := rows("Shark/workload=live/impl=bitpack", 100) +
+		withUnits(rows("Shark/workload=live/impl=memo", 110), "0.0001 hits/lookup 81920 held-B 81920 peak-B") +
+		rows("Stacks/workload=endless/impl=bitpack", 300) +
+		withUnits(rows("Stacks/workload=endless/impl=memo", 100), "0.01 hits/lookup") +
+		withUnits(rows("SharkGC/workload=live/heap=0/gogc=100/impl=slow", 1000),
+			"80 allocs/case 0.001 GCs/case 100 GC-ns/case") +
+		withUnits(rows("SharkGC/workload=live/heap=1GiB/gogc=100/impl=slow", 2000),
+			"80 allocs/case 0.00001 GCs/case 900 GC-ns/case") +
+		rows("StacksSize/workload=mixed/size=4/impl=a", 10) +
+		rows("StacksSize/workload=mixed/size=4/impl=b", 20) +
+		rows("StacksSize/workload=mixed/size=8/impl=a", 40) +
+		rows("StacksSize/workload=mixed/size=8/impl=b", 30)
+	wantIn(t, write(t, text),
+		"shark is a backtracking search",
+		"| shark/live | 2048 random boards",
+		"Memoizing helps on stacks/endless (3.00×)",
+		"does not help on shark/live: states almost never repeat (at most 0.010% ",
+		"memo holds the most memory between calls: 80.0 KiB",
+		"slow spends 10% of its time in garbage collection at GOGC=100 with a live heap of 0.",
+		"At GOGC=100 with a live heap of 1GiB it spends 45%, and runs at 0.500× the speed.",
+		"gc-slow-on-shark-live.svg",
+		"held-shark-live.svg",
+		"b overtakes a at 8")
 }
 
 func TestMachinesAreNeverPooled(t *testing.T) {
 	machine := func(cpu string, fast float64) string {
-		return "cpu: " + cpu + "\n" + rows("Shark/workload=w/impl=slow", 1000) + rows("Shark/workload=w/impl=fast", fast)
+		return "cpu: " + cpu + "\n" +
+			rows("Shark/workload=w/impl=slow", 1000) +
+			rows("Shark/workload=w/impl=fast", fast)
 	}
-	text := testenv.Read(t, filepath.Join(write(t, machine("A", 100)+machine("B", 50), machine("A", 25)), "report.md"))
-	if got := fmt.Sprint(regexp.MustCompile(`\d\d\.0×`).FindAllString(text, -1)); got != "[10.0× 20.0× 40.0×]" {
+	dir := write(t, machine("A", 100)+machine("B", 50), machine("A", 25))
+	text := testenv.Read(t, filepath.Join(dir, "report.md"))
+	speedups := regexp.MustCompile(`\d\d\.0×`).FindAllString(text, -1)
+	if got := fmt.Sprint(speedups); got != "[10.0× 20.0× 40.0×]" {
 		t.Errorf("the speed-ups are %s", got)
 	}
 }
 
 func TestAnImplementationKeepsItsColour(t *testing.T) {
-	dir := write(t, rows("Shark/workload=a/impl=slow", 9)+rows("Shark/workload=a/impl=mine", 1)+rows("Stacks/workload=b/impl=fast", 1)+rows("Stacks/workload=b/impl=mine", 9))
+	dir := write(t, rows("Shark/workload=a/impl=slow", 9)+rows("Shark/workload=a/impl=mine", 1)+
+		rows("Stacks/workload=b/impl=fast", 1)+rows("Stacks/workload=b/impl=mine", 9))
 	colourOf := func(impl, chart string) string {
-		return regexp.MustCompile(impl + `</text>\n<[^>]*"(#\w+)"`).FindStringSubmatch(testenv.Read(t, filepath.Join(dir, chart)))[1]
+		svg := testenv.Read(t, filepath.Join(dir, chart))
+		return regexp.MustCompile(impl + `</text>\n<[^>]*"(#\w+)"`).FindStringSubmatch(svg)[1]
 	}
-	if mine := colourOf("mine", "speedup-shark-a.svg"); mine != colourOf("mine", "speedup-stacks-b.svg") || mine == colourOf("fast", "speedup-stacks-b.svg") {
+	mine := colourOf("mine", "speedup-shark-a.svg")
+	if mine != colourOf("mine", "speedup-stacks-b.svg") || mine == colourOf("fast", "speedup-stacks-b.svg") {
 		t.Error("colours follow the rank")
 	}
 }
 
-func TestNamesStayTextAndOddFiguresAreSurvived(t *testing.T) {
+func TestNamesAreEscapedAndExtremeValuesAreHandled(t *testing.T) {
 	const name = "<script>&\"x\xff|\a\u202e"
-	dir := write(t, "cpu: "+name+"\npkg: "+name+"\n"+rows("Shark/workload=..\\"+name+"/impl="+name, 5)+rows("SharkBatch/workload=w/batch=1/impl="+name, 5)+
-		rows(name, 0)+rows("Shark/workload=w/impl=zero", 0)+rows("Shark/workload=w/impl=vast", 1e300)+rows("SharkThreads/workload=w/threads=0/impl=a", 1))
+	dir := write(t, "cpu: "+name+"\npkg: "+name+"\n"+
+		rows("Shark/workload=..\\"+name+"/impl="+name, 5)+
+		rows("SharkBatch/workload=w/batch=1/impl="+name, 5)+
+		rows(name, 0)+
+		rows("Shark/workload=w/impl=zero", 0)+
+		rows("Shark/workload=w/impl=vast", 1e300)+
+		rows("SharkThreads/workload=w/threads=0/impl=a", 1))
 	files, _ := filepath.Glob(filepath.Join(dir, "*"))
 	for _, file := range files {
 		text := testenv.Read(t, file)
-		if strings.Contains(text, "<script") || strings.ContainsAny(text, "\a\u202e") || strings.Contains(text, "NaN") || strings.Contains(text, "Inf") {
-			t.Errorf("%s has markup from a name, or a figure that is none", file)
+		if strings.Contains(text, "<script") || strings.ContainsAny(text, "\a\u202e") {
+			t.Errorf("%s has markup or control characters from a name", file)
+		}
+		if strings.Contains(text, "NaN") || strings.Contains(text, "Inf") {
+			t.Errorf("%s has a value that is not finite", file)
 		}
 		if err := xml.Unmarshal([]byte(text), new(struct{})); filepath.Ext(file) == ".svg" && err != nil {
 			t.Errorf("%s: %v", file, err)

@@ -16,47 +16,60 @@ import (
 	"github.com/boardbench/boardbench/internal/suite/rank"
 )
 
+// sections returns all sections in the order of the page, including empty ones.
 func (b *builder) sections() []Section {
 	first := []Section{
 		{Title: "The puzzles", Intro: puzzlesIntro, Notes: puzzleSentences, Cards: b.workloadCards(), Width: halfPage},
 		b.speedSection(),
 		b.ladderSection(),
-		{Title: "Against plain C", Intro: againstC, Cards: b.cards("c", b.againstC), Width: halfPage},
-		{Title: "Allocations", Intro: "Heap allocations for each case, once a solver is warm.", Cards: b.cards("allocs", b.allocations)},
-		{Title: "Memory", Intro: rank.MemoryNote, Cards: b.cards("held", b.footprints), Width: halfPage},
-		{Title: "The collector", Intro: collectorIntro, Cards: b.cards("gc", b.collectorCards), Width: halfPage},
+		{Title: "Compared with plain C", Intro: plainCIntro, Cards: b.cards("c", b.plainCCards), Width: halfPage},
+		{Title: "Allocations", Intro: allocationsIntro, Cards: b.cards("allocs", b.allocationCards)},
+		{Title: "Memory", Intro: rank.MemoryNote, Cards: b.cards("held", b.memoryCards), Width: halfPage},
+		{Title: "Garbage collection", Intro: collectorIntro, Cards: b.cards("gc", b.collectorCards), Width: halfPage},
 	}
 	last := []Section{
 		{Title: "Where the time goes", Intro: profilesIntro, Cards: b.profileCards(), Width: halfPage},
 		{Title: "Flame graphs", Intro: flameIntro, Cards: b.flameCards(), Width: wholePage},
-		{Title: "Latency", Intro: latencyIntro, Cards: b.cards("latency", b.latencies), Width: halfPage},
-		{Title: "Threads", Intro: "Time per case against the number of threads that share one large batch.", Cards: b.cards("threads", b.threadCards)},
-		{Title: "Build variants", Intro: variantsIntro, Cards: b.cards("variants", b.variants)},
-		{Title: "Other benchmarks", Intro: "The remaining results in the files.", Cards: b.cards("other", others), Width: wholePage},
-		{Title: "Machine and method", Intro: method, Notes: b.coreNotes(), Cards: b.cards("machine", describe)},
+		{Title: "Latency", Intro: latencyIntro, Cards: b.cards("latency", b.latencyCards), Width: halfPage},
+		{Title: "Threads", Intro: threadsIntro, Cards: b.cards("threads", b.threadCards)},
+		b.variantSection(),
+		{Title: "Other benchmarks", Intro: othersIntro, Cards: b.cards("other", otherCards), Width: wholePage},
+		{Title: "Machine and method", Intro: methodIntro, Notes: b.coreNotes(), Cards: b.cards("machine", configCards)},
 	}
 	return slices.Concat(first, b.sweepSections(), last)
 }
 
 const (
 	puzzlesIntro = "Every implementation solves the same cases, which come in sets called workloads."
-	latencyIntro = "The time of a call with one case, by percentile of the cases. Lower is faster. A case's time is its fastest " +
-		"repeat, which leaves interruptions out. In the figures, ~ marks a time near the timer's floor."
-	variantsIntro = "The same code built another way; pgo is profile-guided optimisation. " +
-		"Above 1× the variant is faster, and an interval that spans 1× shows no difference."
+	plainCIntro  = "The C program uses the straightforward algorithm, so part of hybrid's speed-up over it comes " +
+		"from better algorithms. That part is the combined gain of the ladder's orange steps, excluding side " +
+		"branches. The rest is attributed to data layout."
+	allocationsIntro = "Heap allocations per case, after the solver has warmed up."
+	latencyIntro     = "The time of a call with a single case, at several percentiles of the cases. Lower is faster. " +
+		"Each case is timed repeatedly and its fastest time is used, which excludes interruptions. " +
+		"In the tables, ~ marks a time close to the shortest that the timer can measure."
+	threadsIntro = "Time per case, by the number of threads that share one large batch."
+	othersIntro  = "The remaining results in the files."
+	methodIntro  = "Figures are medians, with 95% confidence intervals where there are six samples or more. " +
+		"To compute a ratio, samples from the same round are divided; the report gives the median of those " +
+		"ratios and its interval. " +
+		"In boardbench's own benchmarks an op is one pass over a workload, with every answer verified. " +
+		"Results from different machines, files or settings are shown side by side and never pooled."
 )
 
 var puzzleSentences = []string{
-	"shark is a backtracking search: on a 4×4 board, a shark eats a fish, the other fish move, and the answer is the most that it can eat.",
-	"stacks is a turn loop: up to ten pieces move and pile up on a coloured board, and the answer is the turn in which four share a cell.",
+	"shark is a backtracking search: on a 4×4 board, a shark eats a fish, the other fish move, " +
+		"and the answer is the highest score that it can reach.",
+	"stacks is a turn loop: up to ten pieces move and pile up on a coloured board, " +
+		"and the answer is the first turn in which four share a cell.",
 }
 
-// workloadSentences follow the number of cases.
-var workloadSentences = map[string]string{
-	"uniform": "uniformly random boards, on most of which the shark faces the wall and the search ends at once",
+// workloadDescriptions are printed after the number of cases, as in "2048 random boards".
+var workloadDescriptions = map[string]string{
+	"uniform": "uniformly random boards; on most, the shark faces the wall and the search ends at once",
 	"live":    "random boards on which the shark faces inwards, so that there is always a search",
-	"deep":    "boards that hill-climbing has made hard, with 100 states or more",
-	"short":   "games that end within 20 turns, so that setting one up is much of its time",
+	"deep":    "hard boards with 100 states or more, found by hill-climbing",
+	"short":   "games that end within 20 turns, so that setup takes much of the time",
 	"long":    "games of ten pieces on the largest board, which end in turn 200 to 1000 and allow no shortcut",
 	"endless": "games that do not end within the 1000 turns that the rules allow",
 	"mixed":   "games with a random board and number of pieces, about half of which never end",
@@ -66,9 +79,9 @@ var workloadSentences = map[string]string{
 func (b *builder) workloadCards() []Card {
 	t := ui.NewTable("workload", "what it is")
 	for _, w := range suite.Workloads() {
-		isOf := func(r *benchfmt.Result) bool { return familyOf(r) != other && rank.TitleOf(r) == w.String() }
-		if slices.ContainsFunc(b.machines, func(m *machine) bool { return slices.ContainsFunc(m.results, isOf) }) {
-			t.Add(w.String(), fmt.Sprintf("%d %s.", w.Size, cmp.Or(workloadSentences[w.Name], "cases: "+w.About)))
+		if b.hasResultsFor(w.String()) {
+			description := cmp.Or(workloadDescriptions[w.Name], "cases: "+w.About)
+			t.Add(w.String(), fmt.Sprintf("%d %s.", w.Size, description))
 		}
 	}
 	if len(t.Rows) == 0 {
@@ -77,12 +90,24 @@ func (b *builder) workloadCards() []Card {
 	return []Card{{Table: t}}
 }
 
-// coreNotes says whether each machine's speed-ups are those of an idle core.
+// hasResultsFor reports whether any machine has results for a workload such as "shark/live".
+func (b *builder) hasResultsFor(workload string) bool {
+	for _, m := range b.machines {
+		for _, r := range m.results {
+			if familyOf(r) != other && rank.TitleOf(r) == workload {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// coreNotes says, for each machine, whether its speed-ups were measured on an idle core.
 func (b *builder) coreNotes() (notes []string) {
 	for _, m := range b.machines {
 		if results := m.of(throughput); len(results) > 0 {
 			if note := rank.NewHeader(results).Core(); note != "" {
-				notes = append(notes, joinWords(m.label, note))
+				notes = append(notes, joinLabels(m.label, note))
 			}
 		}
 	}
@@ -100,10 +125,16 @@ func (b *builder) speedSection() Section {
 			baselines = append(baselines, r.Baseline)
 		}
 	}
-	s := Section{Title: "Speed", Cards: b.cards("speedup", b.speedups), Width: halfPage}
-	s.Intro = fmt.Sprintf("How many times faster than %s each implementation solves a workload, on a logarithmic scale. Longer is faster; a whisker is the confidence interval.", strings.Join(baselines, " or "))
+	const intro = "How many times faster than %s each implementation solves a workload, on a logarithmic scale. " +
+		"Longer is faster; the error bar is the confidence interval."
+	s := Section{
+		Title: "Speed",
+		Intro: fmt.Sprintf(intro, strings.Join(baselines, " or ")),
+		Cards: b.cards("speedup", b.speedupCards),
+		Width: halfPage,
+	}
 	if slices.ContainsFunc(b.machines, func(m *machine) bool { return m.config["cc"] != "" }) {
-		s.Intro += fmt.Sprintf(" %q is an outside baseline in plain C.", rank.PlainC)
+		s.Intro += fmt.Sprintf(" %q is a solution in plain C, for comparison.", rank.PlainC)
 	}
 	if command := rank.PairCommand(all); command != "" {
 		s.Notes = []string{rank.TieNote + " " + command}
@@ -111,42 +142,12 @@ func (b *builder) speedSection() Section {
 	return s
 }
 
-const againstC = "The C program takes no shortcut, so a part of any lead over it is algorithm. That part is what the orange steps of the ladder gain, branches aside. The rest is put down to data layout."
-
-const method = "Figures are medians, with 95% confidence intervals where there are six samples or more. " +
-	"A ratio is the median of the ratios of samples from the same round, and has that median's interval. " +
-	"In boardbench's own benchmarks an op is one pass over a workload, with every answer verified. " +
-	"Results from different machines, files or settings stand side by side and are never pooled."
-
-func (b *builder) variants(m *machine) (cards []Card) {
-	for _, ranking := range rank.Rank(m.of(throughput), b.impls[0]) {
-		t := ui.NewTable("build", "time/case>", "vs plain>", "interval>")
-		for _, e := range ranking.Entries {
-			if plain := plainBuild(ranking, e); plain != nil {
-				gain := e.Over(*plain)
-				t.Add(e.Label(), ui.Time(e.Time.Median), gain.Times(), gain.Range())
-			}
-		}
-		if len(t.Rows) > 0 {
-			cards = append(cards, Card{Title: ranking.Title(), Table: t})
-		}
-	}
-	return cards
-}
-
-// plainBuild returns the entry of which e is a variant, or nil.
-func plainBuild(r rank.Ranking, e rank.Entry) *rank.Entry {
-	if e.Variant == "" {
-		return nil
-	}
-	return r.Entry(e.Impl)
-}
-
-func others(m *machine) (cards []Card) {
+// otherCards lists the results that belong to no other section, with a card for each package.
+func otherCards(m *machine) (cards []Card) {
 	for _, pkg := range benchfile.GroupBy(m.of(other), "pkg") {
 		t := ui.NewTable("benchmark", "time/op>", ">", "B/op>", "allocs/op>", "samples>", "other units")
 		for _, samples := range benchfile.GroupBy(pkg, ".fullname,variant") {
-			whole := func(unit string) string {
+			rounded := func(unit string) string {
 				if median := benchfile.Median(samples, unit); median != nil {
 					return fmt.Sprintf("%.0f", *median)
 				}
@@ -156,14 +157,16 @@ func others(m *machine) (cards []Card) {
 			if s, ok := benchfile.Summarize(samples, "ns/op"); ok {
 				time, spread = ui.Time(s.Median), s.Spread()
 			}
-			name := joinWords(samples[0].Name.String(), samples[0].GetConfig("variant"))
-			t.Add(name, time, spread, whole("B/op"), whole("allocs/op"), strconv.Itoa(len(samples)), otherUnits(samples))
+			name := joinLabels(samples[0].Name.String(), samples[0].GetConfig("variant"))
+			count := strconv.Itoa(len(samples))
+			t.Add(name, time, spread, rounded("B/op"), rounded("allocs/op"), count, otherUnits(samples))
 		}
 		cards = append(cards, Card{Title: pkg[0].GetConfig("pkg"), Table: t})
 	}
 	return cards
 }
 
+// otherUnits formats the medians of the units that have no column of their own.
 func otherUnits(samples []*benchfmt.Result) string {
 	byUnit := map[string][]float64{}
 	for _, r := range samples {
@@ -180,7 +183,8 @@ func otherUnits(samples []*benchfmt.Result) string {
 	return strings.Join(figures, ", ")
 }
 
-func describe(m *machine) []Card {
+// configCards lists a machine's settings, workload hashes and files.
+func configCards(m *machine) []Card {
 	t := ui.NewTable("setting", "value")
 	for _, key := range describedKeys {
 		if value := m.config[key]; value != "" {

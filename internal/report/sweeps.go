@@ -21,29 +21,37 @@ func (b *builder) sweepSections() (sections []Section) {
 	for _, d := range sweep.Dimensions() {
 		cards := b.cards(d.Key, func(m *machine) (cards []Card) {
 			for _, c := range b.curves(m, d) {
-				frame := chart.Frame{Title: c.Title(), Subtitle: joinWords(m.label, "time per case, by "+d.About)}
-				cards = append(cards, Card{Title: c.Title(), Table: c.Times(), Notes: c.Sentences(), svg: b.drawCurve(frame, c)})
+				frame := chart.Frame{Title: c.Title(), Subtitle: joinLabels(m.label, "time per case, by "+d.About)}
+				cards = append(cards, Card{
+					Title: c.Title(),
+					Table: c.Times(),
+					Notes: c.Sentences(),
+					svg:   b.drawCurve(frame, c),
+				})
 			}
 			return cards
 		})
-		intro := "Time per case, on a logarithmic scale, against the " + d.About + ". Lower is faster."
+		intro := "Time per case, on a logarithmic scale, by the number of " + d.About + ". Lower is faster."
 		sections = append(sections, Section{Title: d.Title, Intro: intro, Cards: cards, Width: halfPage})
 	}
 	return sections
 }
 
-// drawCurve gives each size the same room, so that the small ones, where lines cross, stay apart.
+// drawCurve spaces the sizes evenly, so that the small ones, where lines cross, are easy to tell apart.
 func (b *builder) drawCurve(frame chart.Frame, c sweep.Curve) string {
 	var ticks []chart.Tick
+	gaps := float64(max(len(c.Points)-1, 1))
 	for i, p := range c.Points {
-		ticks = append(ticks, chart.Tick{X: math.Pow(2, float64(i)/float64(max(len(c.Points)-1, 1))), Label: sizeLabel(p.Size)})
+		x := math.Pow(2, float64(i)/gaps) // the axis is logarithmic
+		ticks = append(ticks, chart.Tick{X: x, Label: sizeLabel(p.Size)})
 	}
 	var lines []chart.Line
 	for _, label := range c.Labels {
 		line := chart.Line{Label: label}
 		for i, p := range c.Points {
 			if e := p.Entry(label); e != nil {
-				line.Points, line.Look = append(line.Points, chart.Point{X: ticks[i].X, Y: e.Time.Median}), b.look(e.Impl)
+				line.Points = append(line.Points, chart.Point{X: ticks[i].X, Y: e.Time.Median})
+				line.Style = b.styleOf(e.Impl)
 			}
 		}
 		lines = append(lines, line)
@@ -63,23 +71,25 @@ func (b *builder) sweepFindings(m *machine) (sentences []string) {
 		for _, c := range b.curves(m, d) {
 			switch d.Key {
 			case "batch":
-				sentences = append(sentences, vectorsWin(c))
+				sentences = append(sentences, batchSizeFinding(c))
 			case "cases":
-				sentences = append(sentences, learning(c))
+				sentences = append(sentences, branchPredictionFinding(c))
 			default:
-				sentences = append(sentences, overtakings(d, c))
+				sentences = append(sentences, crossoverFinding(d, c))
 			}
 		}
 	}
 	return sentences
 }
 
-// vectorsWin finds the batch size from which pure vector code stays ahead of all scalar code.
-func vectorsWin(c sweep.Curve) string {
+// batchSizeFinding gives the batch size from which pure vector code stays faster than all scalar code.
+func batchSizeFinding(c sweep.Curve) string {
+	isVector := func(e rank.Entry) bool { return suite.IsVector(e.Impl) }
+	isScalar := func(e rank.Entry) bool { return !isVector(e) && e.Impl != "hybrid" }
 	from, compared := 0, false
 	for _, p := range c.Points {
-		vector := slices.IndexFunc(p.Entries, func(e rank.Entry) bool { return suite.IsVector(e.Impl) })
-		scalar := slices.IndexFunc(p.Entries, func(e rank.Entry) bool { return !suite.IsVector(e.Impl) && e.Impl != "hybrid" })
+		vector := slices.IndexFunc(p.Entries, isVector)
+		scalar := slices.IndexFunc(p.Entries, isScalar)
 		if vector < 0 || scalar < 0 {
 			continue
 		}
@@ -92,32 +102,40 @@ func vectorsWin(c sweep.Curve) string {
 	}
 	switch {
 	case from > 0:
-		return fmt.Sprintf("On %s, vectors beat scalar code from a batch of %d on.", c.Title(), from)
+		return fmt.Sprintf("On %s, vector code is faster than scalar code for batches of %d or more.", c.Title(), from)
 	case compared:
-		return fmt.Sprintf("On %s, vectors do not beat scalar code at the largest batch.", c.Title())
+		return fmt.Sprintf("On %s, vector code is not faster than scalar code at the largest batch size.", c.Title())
 	}
 	return ""
 }
 
-// learning sets arena, which branches most, against bitpack on the fewest and the most distinct cases.
-func learning(c sweep.Curve) string {
-	var figures []string
-	for _, p := range []sweep.Point{c.Points[0], c.Points[len(c.Points)-1]} {
-		if p.Entry("bitpack") == nil || p.Entry("arena") == nil || len(c.Points) == 1 {
+// branchPredictionFinding compares bitpack with arena, which branches most, on
+// the smallest and the largest number of distinct cases.
+func branchPredictionFinding(c sweep.Curve) string {
+	if len(c.Points) == 1 {
+		return ""
+	}
+	small, large := c.Points[0], c.Points[len(c.Points)-1]
+	var speedups []string
+	for _, p := range []sweep.Point{small, large} {
+		bitpack, arena := p.Entry("bitpack"), p.Entry("arena")
+		if bitpack == nil || arena == nil {
 			return ""
 		}
-		figures = append(figures, fmt.Sprintf("%s on %d", p.Entry("bitpack").Over(*p.Entry("arena")).Times(), p.Size))
+		speedups = append(speedups, bitpack.Over(*arena).Times())
 	}
-	const sentence = "A branch predictor learns a small input: on %s, bitpack's speed over arena's is %s distinct cases and %s."
-	return fmt.Sprintf(sentence, c.Title(), figures[0], figures[1])
+	const sentence = "The branch predictor learns small inputs: " +
+		"on %s, bitpack runs at %s the speed of arena with %d distinct cases, and at %s with %d."
+	return fmt.Sprintf(sentence, c.Title(), speedups[0], small.Size, speedups[1], large.Size)
 }
 
-func overtakings(d sweep.Dimension, c sweep.Curve) string {
+// crossoverFinding says at which sizes the ranking changes.
+func crossoverFinding(d sweep.Dimension, c sweep.Curve) string {
 	if len(c.Labels) < 2 || len(c.Points) < 2 {
 		return ""
 	}
 	if len(c.Crossovers) == 0 {
-		return fmt.Sprintf("On %s, the ranking does not change with the %s.", c.Title(), d.About)
+		return fmt.Sprintf("On %s, the ranking does not change with the number of %s.", c.Title(), d.About)
 	}
-	return fmt.Sprintf("On %s, by %s: %s.", c.Title(), d.About, c.Overtakings())
+	return fmt.Sprintf("On %s, by the number of %s: %s.", c.Title(), d.About, c.Overtakings())
 }

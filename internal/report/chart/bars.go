@@ -2,7 +2,6 @@ package chart
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 )
 
@@ -11,8 +10,8 @@ type Bar struct {
 	Label, Text      string
 	Value, Low, High float64
 	From             float64 // where it starts, if not at the chart's origin
-	Look             Look
-	IsLoss           bool // it is drawn hollow, with an arrowhead that points back
+	Style            Style
+	IsLoss           bool // drawn hollow, with an arrowhead that points left
 }
 
 const (
@@ -25,7 +24,8 @@ const (
 func LogBars(f Frame, bars []Bar, origin float64, tickLabel func(float64) string) string {
 	least, most := origin, origin
 	for _, b := range bars {
-		least, most = min(least, b.Value), max(most, b.Value, b.High)
+		least = min(least, b.Value)
+		most = max(most, b.Value, b.High)
 	}
 	return drawBars(f, bars, logScale(least, most, barsLeft, barsEnd), origin, tickLabel)
 }
@@ -36,7 +36,8 @@ func LinearBars(f Frame, bars []Bar) string {
 	for _, b := range bars {
 		most = max(most, b.Value)
 	}
-	return drawBars(f, bars, scale{high: most, from: barsLeft, to: barsEnd, ticks: []float64{0}, linear: true}, 0, func(float64) string { return "0" })
+	x := scale{high: most, from: barsLeft, to: barsEnd, ticks: []float64{0}, linear: true}
+	return drawBars(f, bars, x, 0, func(float64) string { return "0" })
 }
 
 func drawBars(f Frame, bars []Bar, x scale, origin float64, tickLabel func(float64) string) string {
@@ -49,17 +50,19 @@ func drawBars(f Frame, bars []Bar, x scale, origin float64, tickLabel func(float
 	for i, b := range bars {
 		y := top + barPitch*(float64(i)+0.5)
 		start := x.at(cmp.Or(b.From, origin))
-		left, right := min(start, x.at(b.Value)), max(start, x.at(b.Value))
+		end := x.at(b.Value)
+		left, right := min(start, end), max(start, end)
 		c.text(barsLeft-8, y+4, "end", "label", shorten(b.Label, 11))
 		if b.IsLoss {
-			const outline = `<path class="loss" fill="none" stroke="%s" d="M%.1f %.1fv14H%.1fl-7-7l7-7z"/>` + "\n"
-			fmt.Fprintf(c, outline, b.Look.color(), right, y-7, min(left+7, right))
+			c.element(`<path class="loss" fill="none" stroke="%s" d="M%.1f %.1fv14H%.1fl-7-7l7-7z"/>`,
+				b.Style.color(), right, y-7, min(left+7, right))
 			c.text(max(right, x.at(b.High))+6, y+4, "start", "faint", "slower")
 		} else {
-			fmt.Fprintf(c, `<rect fill="%s" x="%.1f" y="%.1f" width="%.1f" height="14"/>`+"\n", b.Look.color(), left, y-7, max(right-left, 2))
+			c.element(`<rect fill="%s" x="%.1f" y="%.1f" width="%.1f" height="14"/>`,
+				b.Style.color(), left, y-7, max(right-left, 2))
 		}
 		if b.High > b.Low {
-			fmt.Fprintf(c, `<path class="whisker" d="M%.1f %.1fv6m0-3H%.1fm0-3v6"/>`+"\n", x.at(b.Low), y-3, x.at(b.High))
+			c.element(`<path class="whisker" d="M%.1f %.1fv6m0-3H%.1fm0-3v6"/>`, x.at(b.Low), y-3, x.at(b.High))
 		}
 		c.text(width-10, y+4, "end", "value", b.Text)
 	}

@@ -16,30 +16,34 @@ import (
 // width fits a phone, so that text is never scaled below its size.
 const width = 360
 
-const style = `.chart{--paper:#fff;--ink:#1f2328;--faint:#59636e;--rule:#d8dee4;font:12px system-ui,sans-serif}` +
+const styleSheet = `.chart{--paper:#fff;--ink:#1f2328;--faint:#59636e;--rule:#d8dee4;font:12px system-ui,sans-serif}` +
 	`@media(prefers-color-scheme:dark){.chart{--paper:#161b22;--ink:#e6edf3;--faint:#9da7b1;--rule:#363d46}}` +
 	`.chart .paper{fill:var(--paper)}.chart text{fill:var(--ink)}.chart .faint{fill:var(--faint);font-size:11px}` +
-	`.chart .title{font-size:14px;font-weight:600}.chart .rule{stroke:var(--rule)}.chart .whisker{stroke:var(--ink);fill:none}`
+	`.chart .title{font-size:14px;font-weight:600}.chart .rule{stroke:var(--rule)}` +
+	`.chart .whisker{stroke:var(--ink);fill:none}`
 
-// A Look is how one series is drawn wherever it appears.
-type Look int
+// A Style is how one series is drawn wherever it appears.
+type Style int
 
-// After grey, six colours are from Okabe and Ito's set, and the rest from Paul
-// Tol's. Both were chosen to stay apart under colour blindness, and these also
-// show on both backgrounds. A shape or a label always goes with a colour.
-var colors = []string{"#8c8c8c", "#d55e00", "#e69f00", "#cc79a7", "#009e73", "#56b4e9", "#0072b2", "#999933", "#aa4499", "#44aa99"}
+// The first colour is grey, the next six are from Okabe and Ito's set, and the rest
+// are from Paul Tol's. Both sets are designed for colour-blind readers, and these
+// colours show on light and dark backgrounds. A shape or a label always goes with a colour.
+var colors = []string{
+	"#8c8c8c", "#d55e00", "#e69f00", "#cc79a7", "#009e73", "#56b4e9", "#0072b2", "#999933", "#aa4499", "#44aa99",
+}
 
+// shapes are the SVG paths of the markers, relative to their centres.
 var shapes = []string{
 	"m-3-3h6v6h-6z", "m0-4.5l4 7.5h-8z", "m0 4.5l4-7.5h-8z", "m0-4.5l4.5 4.5l-4.5 4.5l-4.5-4.5z",
 	"m4.5 0l-7.5 4v-8z", "m-3.5 0a3.5 3.5 0 1 0 7 0a3.5 3.5 0 1 0-7 0", "m-4.5 0l7.5 4v-8z",
 }
 
-// Lines that run together show through each other's gaps.
+// Dash patterns keep overlapping lines visible.
 var dashes = []string{"none", "1 3", "8 3", "none", "2 3", "none", "5 3 1 3", "4 4"}
 
-func (l Look) dashes() string { return dashes[int(l)%len(dashes)] }
-func (l Look) color() string  { return colors[int(l)%len(colors)] }
-func (l Look) shape() string  { return shapes[int(l)%len(shapes)] }
+func (s Style) dashes() string { return dashes[int(s)%len(dashes)] }
+func (s Style) color() string  { return colors[int(s)%len(colors)] }
+func (s Style) shape() string  { return shapes[int(s)%len(shapes)] }
 
 // A Frame is the text around a chart.
 type Frame struct{ Title, Subtitle string }
@@ -51,25 +55,34 @@ type canvas struct{ strings.Builder }
 
 func newCanvas(f Frame, height float64) *canvas {
 	c := new(canvas)
-	fmt.Fprintf(c, `<svg xmlns="http://www.w3.org/2000/svg" class="chart" role="img" viewBox="0 0 %d %.0f" width="%[1]d" height="%.0[2]f">`, width, height)
-	fmt.Fprintf(c, "\n<title>%s</title>\n<style>%s</style>\n", escape(f.Title+": "+f.Subtitle), style)
-	c.WriteString(`<rect class="paper" width="100%" height="100%" rx="6"/>` + "\n")
+	c.element(`<svg xmlns="http://www.w3.org/2000/svg" class="chart" role="img" `+
+		`viewBox="0 0 %d %.0f" width="%[1]d" height="%.0[2]f">`, width, height)
+	c.element(`<title>%s</title>`, escape(f.Title+": "+f.Subtitle))
+	c.element(`<style>%s</style>`, styleSheet)
+	c.element(`<rect class="paper" width="100%%" height="100%%" rx="6"/>`)
 	c.text(12, 21, "start", "title", shorten(f.Title, 42))
 	c.text(12, 37, "start", "faint", shorten(f.Subtitle, 60))
 	return c
 }
 
+// element writes one line of SVG.
+func (c *canvas) element(format string, args ...any) {
+	fmt.Fprintf(c, format, args...)
+	c.WriteString("\n")
+}
+
 func (c *canvas) text(x, y float64, anchor, class, text string) {
-	fmt.Fprintf(c, `<text x="%.1f" y="%.1f" text-anchor="%s" class="%s">%s</text>`+"\n", x, y, anchor, class, escape(text))
+	c.element(`<text x="%.1f" y="%.1f" text-anchor="%s" class="%s">%s</text>`, x, y, anchor, class, escape(text))
 }
 
 func (c *canvas) rule(x1, y1, x2, y2 float64) {
-	fmt.Fprintf(c, `<path class="rule" d="M%.1f %.1fL%.1f %.1f"/>`+"\n", x1, y1, x2, y2)
+	c.element(`<path class="rule" d="M%.1f %.1fL%.1f %.1f"/>`, x1, y1, x2, y2)
 }
 
-// marker draws an outline, so that points at one place show through each other.
-func (c *canvas) marker(x, y float64, look Look) {
-	fmt.Fprintf(c, `<path class="marker" fill="none" stroke-width="1.4" stroke="%s" d="M%.1f %.1f%s"/>`+"\n", look.color(), x, y, look.shape())
+// marker draws an outline, so that overlapping points stay visible.
+func (c *canvas) marker(x, y float64, style Style) {
+	c.element(`<path class="marker" fill="none" stroke-width="1.4" stroke="%s" d="M%.1f %.1f%s"/>`,
+		style.color(), x, y, style.shape())
 }
 
 func (c *canvas) finish() string { return c.String() + "</svg>\n" }
@@ -79,19 +92,19 @@ func escape(text string) string {
 	return html.EscapeString(strings.NewReplacer("\ufffe", "\ufffd", "\uffff", "\ufffd").Replace(ui.Clean(text)))
 }
 
-func shorten(text string, most int) string {
-	if runes := []rune(text); len(runes) > most {
-		return string(runes[:most-1]) + "…"
+func shorten(text string, limit int) string {
+	if runes := []rune(text); len(runes) > limit {
+		return string(runes[:limit-1]) + "…"
 	}
 	return text
 }
 
 // A scale maps values to positions.
 type scale struct {
-	low, high float64
-	from, to  float64
+	low, high float64 // the range of values
+	from, to  float64 // the positions of low and high
 	ticks     []float64
-	linear    bool
+	linear    bool // otherwise logarithmic
 }
 
 func (s scale) at(value float64) float64 {
@@ -102,7 +115,7 @@ func (s scale) at(value float64) float64 {
 	return s.from + share*(s.to-s.from)
 }
 
-// logScale spans least to most, both positive, between round ticks.
+// logScale returns a scale that covers least to most, both positive, and starts and ends at round numbers.
 func logScale(least, most, from, to float64) scale {
 	multiples := []float64{1, 2, 5}
 	if most/least > 25 {
@@ -110,12 +123,13 @@ func logScale(least, most, from, to float64) scale {
 	}
 	stride := math.Ceil((math.Log10(most) - math.Log10(least) + 1) / 7)
 	var ticks []float64
-	for power := math.Floor(math.Log10(least)); len(ticks) < 2 || ticks[len(ticks)-1] < most; power += stride {
+	needsMore := func() bool { return len(ticks) < 2 || ticks[len(ticks)-1] < most }
+	for power := math.Floor(math.Log10(least)); needsMore(); power += stride {
 		for _, multiple := range multiples {
 			switch tick := multiple * math.Pow(10, power); {
 			case tick <= least:
 				ticks = []float64{tick}
-			case len(ticks) < 2 || ticks[len(ticks)-1] < most:
+			case needsMore():
 				ticks = append(ticks, tick)
 			}
 		}

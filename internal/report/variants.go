@@ -1,0 +1,70 @@
+package report
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/boardbench/boardbench/internal/cli/ui"
+	"github.com/boardbench/boardbench/internal/suite/rank"
+)
+
+// A variantEffect is how one build variant, such as PGO, compares with the plain build.
+type variantEffect struct {
+	rows    int      // measured in both builds
+	changed []string // a description of each row that is measurably faster or slower
+}
+
+// variantSection has one sentence for each machine and build variant.
+func (b *builder) variantSection() Section {
+	var sentences []string
+	for _, m := range b.machines {
+		effects := b.variantEffects(m)
+		for _, variant := range slices.Sorted(maps.Keys(effects)) {
+			sentences = append(sentences, joinLabels(m.label, effects[variant].sentence(variant)))
+		}
+	}
+	return Section{Title: "Build variants", Intro: strings.Join(sentences, " "), textOnly: true}
+}
+
+// variantEffects returns the effect of each variant that m has results for.
+func (b *builder) variantEffects(m *machine) map[string]variantEffect {
+	effects := map[string]variantEffect{}
+	for _, r := range rank.Rank(m.of(throughput), b.impls[0]) {
+		for _, e := range r.Entries {
+			plain := plainBuild(r, e)
+			if plain == nil {
+				continue
+			}
+			effect := effects[e.Variant]
+			effect.rows++
+			if e.Beats(*plain) || plain.Beats(e) {
+				row := fmt.Sprintf("%s on %s (%s)", e.Impl, r.Title(), e.Over(*plain).Times())
+				effect.changed = append(effect.changed, row)
+			}
+			effects[e.Variant] = effect
+		}
+	}
+	return effects
+}
+
+func (e variantEffect) sentence(variant string) string {
+	subject := fmt.Sprintf("The %q build", variant)
+	if variant == "pgo" {
+		subject = "Profile-guided optimisation (PGO)"
+	}
+	if len(e.changed) == 0 {
+		return subject + " changed no row measurably."
+	}
+	return fmt.Sprintf("%s changed the speed of %d of %s measurably: %s.",
+		subject, len(e.changed), ui.Count(e.rows, "row"), strings.Join(e.changed, ", "))
+}
+
+// plainBuild returns the entry of which e is a variant, or nil.
+func plainBuild(r rank.Ranking, e rank.Entry) *rank.Entry {
+	if e.Variant == "" {
+		return nil
+	}
+	return r.Entry(e.Impl)
+}
