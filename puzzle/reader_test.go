@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -43,13 +44,15 @@ func parserOf[C puzzle.Case](p suite.Puzzle[C], solve bool) parser {
 				got.err = err
 				return got
 			}
-			if got.err = c.Validate(); got.err != nil {
+			got.err = c.Validate()
+			if got.err != nil {
 				return got
 			}
 			if e, ok := r.Expected(); ok {
 				got.expected[len(got.cases)] = e.Answer
 			}
-			if got.cases = append(got.cases, c.String()); solve {
+			got.cases = append(got.cases, c.String())
+			if solve {
 				answer, _ := p.Oracle(c)
 				got.answers = append(got.answers, answer)
 			}
@@ -66,7 +69,8 @@ func eachPuzzle(t *testing.T, test func(t *testing.T, read parser, cases []strin
 	r := draw.Seeded(1)
 	var boards, games []string
 	for range 12 {
-		boards, games = append(boards, draw.Board(r).String()), append(games, draw.Game(r).String())
+		boards = append(boards, draw.Board(r).String())
+		games = append(games, draw.Game(r).String())
 	}
 	t.Run("shark", func(t *testing.T) { test(t, readBoards, boards) })
 	t.Run("stacks", func(t *testing.T) { test(t, readGames, games) })
@@ -101,19 +105,58 @@ func encoded(e encoding.Encoding) func(string) string {
 }
 
 var templates = []string{
-	"{case}", "{case}\n\n", "{line}\n", "Case #{n}:\n{case}", "#{n}\n{case}", "{n}.\n{case}", "[{n}]\n{case}", "Test: {n}\n{case}",
-	"```\n{case}```\n", "'''\n{case}'''\n", "/*\n{case}*/\n", "-----\n{case}=====\n", "--- {n} ---\n{case}", "{case}saved 2026-01-05 at 12:30\n",
-	"Input: {line}\n", "N=4, K={n}\n{case}", "{case}<<< {answer}\n", "{case}답은 {answer}입니다\n", "# Example {n}\n{case}https://example.com/problem/19236\n",
-	"{case}{answer}\n", "{case}\n{answer}\n\n", "{case}>>>{answer}\n", "{case}=> {answer}\n", "{case}-> {answer}\n", "{case}# {answer}\n",
-	"{case}answer: {answer}\n", "{case}Expected = {answer}\n", "{case}ans {answer}\n", "{case}{answer} (answer)\n", "{case}Case #{n}: {answer}\n",
-	"{case}the answer is {answer}.\n", "{case}정답: {answer}\n", "{case}답 {answer}\n", "{case}#{n} {answer}\n", "#{n}\n{case}{answer}\n",
-	"예제 입력 {n}\n{case}예제 출력 {n}\n{answer}\n", "예제 입력 {n} 복사\n{case}예제 출력 {n} 복사\n{answer}\n", "Input {n}\n{case}Output {n}\n{answer}\n",
-	"Input:\n```\n{case}```\nOutput:\n```\n{answer}\n```\n", "{line} -> {answer}\n", "{line} // {answer}\n", "{case}**Answer:** {answer}\n",
-	"{case}answer: {answer} # by hand\n", "{case}정답: {answer}점\n", "{case}**{answer}**\n", "{case}{answer}점\n", "{line} // answer {answer}\n",
-	"seed: {n}7\n{case}", "Case {n} (hard)\n{case}{answer} (by hand)\n",
+	"{case}",
+	"{case}\n\n",
+	"{line}\n",
+	"Case #{n}:\n{case}",
+	"#{n}\n{case}",
+	"{n}.\n{case}",
+	"[{n}]\n{case}",
+	"Test: {n}\n{case}",
+	"```\n{case}```\n",
+	"'''\n{case}'''\n",
+	"/*\n{case}*/\n",
+	"-----\n{case}=====\n",
+	"--- {n} ---\n{case}",
+	"{case}saved 2026-01-05 at 12:30\n",
+	"Input: {line}\n",
+	"N=4, K={n}\n{case}",
+	"{case}<<< {answer}\n",
+	"{case}답은 {answer}입니다\n",
+	"# Example {n}\n{case}https://example.com/problem/19236\n",
+	"{case}{answer}\n",
+	"{case}\n{answer}\n\n",
+	"{case}>>>{answer}\n",
+	"{case}=> {answer}\n",
+	"{case}-> {answer}\n",
+	"{case}# {answer}\n",
+	"{case}answer: {answer}\n",
+	"{case}Expected = {answer}\n",
+	"{case}ans {answer}\n",
+	"{case}{answer} (answer)\n",
+	"{case}Case #{n}: {answer}\n",
+	"{case}the answer is {answer}.\n",
+	"{case}정답: {answer}\n",
+	"{case}답 {answer}\n",
+	"{case}#{n} {answer}\n",
+	"#{n}\n{case}{answer}\n",
+	"예제 입력 {n}\n{case}예제 출력 {n}\n{answer}\n",
+	"예제 입력 {n} 복사\n{case}예제 출력 {n} 복사\n{answer}\n",
+	"Input {n}\n{case}Output {n}\n{answer}\n",
+	"Input:\n```\n{case}```\nOutput:\n```\n{answer}\n```\n",
+	"{line} -> {answer}\n",
+	"{line} // {answer}\n",
+	"{case}**Answer:** {answer}\n",
+	"{case}answer: {answer} # by hand\n",
+	"{case}정답: {answer}점\n",
+	"{case}**{answer}**\n",
+	"{case}{answer}점\n",
+	"{line} // answer {answer}\n",
+	"seed: {n}7\n{case}",
+	"Case {n} (hard)\n{case}{answer} (by hand)\n",
 }
 
-var savings = map[string]func(string) string{
+var fileForms = map[string]func(string) string{
 	"plain":            func(text string) string { return text },
 	"CRLF":             replacing("\n", "\r\n"),
 	"CR":               replacing("\n", "\r"),
@@ -130,7 +173,7 @@ var savings = map[string]func(string) string{
 	"count":            func(text string) string { return "12\n" + text },
 }
 
-func TestFormsInWhichPeopleKeepCases(t *testing.T) {
+func TestLooseFormats(t *testing.T) {
 	eachPuzzle(t, func(t *testing.T, read parser, cases []string) {
 		try := func(name, template, text string) {
 			want := map[int]int{}
@@ -140,23 +183,31 @@ func TestFormsInWhichPeopleKeepCases(t *testing.T) {
 				}
 			}
 			for _, in := range []io.Reader{strings.NewReader(text), iotest.OneByteReader(strings.NewReader(text))} {
-				if got := read(in); got.err != nil || !slices.Equal(got.cases, cases) || fmt.Sprint(got.expected) != fmt.Sprint(want) {
-					t.Errorf("%q, %s: %d cases, expecting %v, error %v", template, name, len(got.cases), got.expected, got.err)
+				got := read(in)
+				if got.err != nil || !slices.Equal(got.cases, cases) || !maps.Equal(got.expected, want) {
+					t.Errorf("%q, %s: %d cases, expecting %v, error %v",
+						template, name, len(got.cases), got.expected, got.err)
 					return
 				}
 			}
 		}
 		for _, template := range templates {
-			for name, save := range savings {
-				try(name, template, save(wrap(template, cases)))
+			for name, convert := range fileForms {
+				try(name, template, convert(wrap(template, cases)))
 			}
 		}
 		const answered = "{case}{answer}\n"
-		for name, save := range map[string]func(string) string{
-			"commas": replacing(" ", ", "), "Latin-1": replacing(" ", "\xa0"), "hashes": prefixing("# "), "quoted": prefixing("> "), "dashes": prefixing("-- "),
-			"stars": prefixing(" * "), "UTF-16 unmarked": encoded(unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)), "full width": replacing("1", "１"),
+		for name, convert := range map[string]func(string) string{
+			"commas":          replacing(" ", ", "),
+			"Latin-1":         replacing(" ", "\xa0"),
+			"hashes":          prefixing("# "),
+			"quoted":          prefixing("> "),
+			"dashes":          prefixing("-- "),
+			"stars":           prefixing(" * "),
+			"UTF-16 unmarked": encoded(unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)),
+			"full width":      replacing("1", "１"),
 		} {
-			try(name, answered, save(wrap(answered, cases)))
+			try(name, answered, convert(wrap(answered, cases)))
 		}
 	})
 }
@@ -176,33 +227,40 @@ func enclosed(text string, group int, opening, between, closing string) string {
 func TestCasesInBrackets(t *testing.T) {
 	eachPuzzle(t, func(t *testing.T, read parser, cases []string) {
 		for _, text := range []string{
-			enclosed(cases[1], 2, "[", ", ", "], "), enclosed(cases[1], 2, "(", ",", ") "), enclosed(cases[1], 99, "{", ",", "},"),
+			enclosed(cases[1], 2, "[", ", ", "], "),
+			enclosed(cases[1], 2, "(", ",", ") "),
+			enclosed(cases[1], 99, "{", ",", "},"),
 			"board = [\n" + enclosed(cases[1], 99, "  [", ", ", "],") + "]\n",
 			"x = [" + strings.ReplaceAll(enclosed(cases[1], 99, "[", ", ", "], "), "\n", "") + "]\n",
 		} {
-			if got := read(strings.NewReader(cases[0] + text + cases[2])); got.err != nil || !slices.Equal(got.cases, cases[:3]) {
+			got := read(strings.NewReader(cases[0] + text + cases[2]))
+			if got.err != nil || !slices.Equal(got.cases, cases[:3]) {
 				t.Errorf("%d cases and the error %v, from:\n%s", len(got.cases), got.err, text)
 			}
 		}
 	})
 }
 
-// However a case is dressed up, it is read or refused: it never passes for labels.
+// However a case is decorated, it is read or refused, and never skipped as labels.
 func TestNoCaseIsEverDropped(t *testing.T) {
-	dressing := []string{" ", ", ", "[", "]", "(", ")", "{", "}", "/", "-", ":", "=", "→", "*", "<td>", "fish ", " dir=", "Fish(", "칸 ", "\\n", "\n", "# ", "row: "}
+	decorations := []string{
+		" ", ", ", "[", "]", "(", ")", "{", "}", "/", "-", ":", "=", "→", "*",
+		"<td>", "fish ", " dir=", "Fish(", "칸 ", "\\n", "\n", "# ", "row: ",
+	}
 	eachPuzzle(t, func(t *testing.T, read parser, cases []string) {
 		r := draw.Seeded(3)
 		some := func(least int) (text string) {
 			for range least + r.IntN(3) {
-				text += dressing[r.IntN(len(dressing))]
+				text += decorations[r.IntN(len(decorations))]
 			}
 			return text
 		}
 		for range 3000 {
-			dressed := enclosed(cases[1], []int{1, 2, 99}[r.IntN(3)], some(0), some(1), some(1))
-			parts := slices.Insert([]string{cases[0], cases[2]}, r.IntN(3), dressed)
-			if got := read(strings.NewReader(strings.Join(parts, ""))); got.err == nil && !slices.Contains(got.cases, cases[1]) {
-				t.Fatalf("this case is dropped:\n%s", dressed)
+			decorated := enclosed(cases[1], []int{1, 2, 99}[r.IntN(3)], some(0), some(1), some(1))
+			parts := slices.Insert([]string{cases[0], cases[2]}, r.IntN(3), decorated)
+			got := read(strings.NewReader(strings.Join(parts, "")))
+			if got.err == nil && !slices.Contains(got.cases, cases[1]) {
+				t.Fatalf("this case is dropped:\n%s", decorated)
 			}
 		}
 	})
@@ -210,7 +268,8 @@ func TestNoCaseIsEverDropped(t *testing.T) {
 
 func TestAnswersOnSomeCases(t *testing.T) {
 	eachPuzzle(t, func(t *testing.T, read parser, cases []string) {
-		got := read(strings.NewReader(cases[0] + cases[1] + ">>>-1\n" + cases[2] + "예제 출력 3\n" + cases[3] + "answer −1\n"))
+		text := cases[0] + cases[1] + ">>>-1\n" + cases[2] + "예제 출력 3\n" + cases[3] + "answer −1\n"
+		got := read(strings.NewReader(text))
 		if want := "map[1:-1 3:-1]"; got.err != nil || fmt.Sprint(got.expected) != want {
 			t.Errorf("got %v, %v; want %s", got.expected, got.err, want)
 		}
@@ -219,19 +278,22 @@ func TestAnswersOnSomeCases(t *testing.T) {
 
 // Whichever number of the second case is dropped or mistyped, the error is at
 // its line, and the first case alone is read.
-func TestEverySlipIsReportedAtItsLine(t *testing.T) {
+func TestEveryTypoIsReportedAtItsLine(t *testing.T) {
 	eachPuzzle(t, func(t *testing.T, read parser, cases []string) {
 		lines := strings.Split(strings.TrimSpace(cases[1]), "\n")
 		for row, line := range lines {
 			for col := range strings.Fields(line) {
-				for _, slip := range []string{"", "l", "O", "1x", "x1", "4.", "99", "-3", "1 1"} {
+				for _, typo := range []string{"", "l", "O", "1x", "x1", "4.", "99", "-3", "1 1"} {
 					fields, broken := strings.Fields(line), slices.Clone(lines)
-					fields[col] = slip
+					fields[col] = typo
 					broken[row] = strings.Join(fields, " ")
-					got := read(strings.NewReader(cases[0] + strings.Join(broken, "\n") + "\n" + strings.Join(cases[2:], "")))
+					text := cases[0] + strings.Join(broken, "\n") + "\n" + strings.Join(cases[2:], "")
+					got := read(strings.NewReader(text))
 					syntax, ok := errors.AsType[*puzzle.SyntaxError](got.err)
-					if want := strings.Count(cases[0], "\n") + row + 1; !ok || syntax.Line != want || len(got.cases) != 1 || len(got.expected) != 0 {
-						t.Fatalf("%q on line %d: %d cases, expecting %v, error %v", broken[row], want, len(got.cases), got.expected, got.err)
+					want := strings.Count(cases[0], "\n") + row + 1
+					if !ok || syntax.Line != want || len(got.cases) != 1 || len(got.expected) != 0 {
+						t.Fatalf("%q on line %d: %d cases, expecting %v, error %v",
+							broken[row], want, len(got.cases), got.expected, got.err)
 					}
 				}
 			}
@@ -251,7 +313,10 @@ func TestErrors(t *testing.T) {
 	}{
 		{readBoards, "", "f:1: the input is empty"},
 		{readBoards, "notes\n\n", "f:2: the input ends without a shark case"},
-		{readBoards, board[:32], "f:2: the input ends inside the case that starts on line 1: row 3 of the board is missing"},
+		{
+			readBoards, board[:32],
+			"f:2: the input ends inside the case that starts on line 1: row 3 of the board is missing",
+		},
 		{readBoards, strings.Replace(board, "9 1", "2 1", 1), "f:3: fish 2 appears twice"},
 		{readBoards, strings.Replace(board, "16 8", "16 9", 1), "f:4: direction 9 of fish 16 is out of range"},
 		{readBoards, strings.Replace(board, "\n9", "\nnote\n9", 1), `f:3: "note" is not a number`},
@@ -263,10 +328,16 @@ func TestErrors(t *testing.T) {
 		{readBoards, board + "answer: 3l\n", `f:5: "answer: 3l" is neither`},
 		{readBoards, "answer: 65\n" + board, "f:1: an answer before the first case"},
 		{readBoards, board + "65\nanswer 99\n", "f:6: a second, different answer"},
-		{readBoards, board + strings.Repeat("add(Fish(number=4, direction=5))\n", 16), "f:5: the numbers from here to line 19 look like a case"},
+		{
+			readBoards, board + strings.Repeat("add(Fish(number=4, direction=5))\n", 16),
+			"f:5: the numbers from here to line 19 look like a case",
+		},
 		{readBoards, game, "this looks like input for stacks"},
 		{readBoards, strings.ReplaceAll(game, "\n", " "), "this looks like input for stacks"},
-		{readBoards, "1 12345678901234567890 2 2 3 3 4 4", "f:1: the number 123456789012… is longer than the limit of 9 digits"},
+		{
+			readBoards, "1 12345678901234567890 2 2 3 3 4 4",
+			"f:1: the number 123456789012… is longer than the limit of 9 digits",
+		},
 		{readBoards, "\x7fELF\x02\x01\x01\x00", "f:1: this is not a text file"},
 		{readGames, board, "this looks like input for shark"},
 		{readGames, strings.Replace(game, "2 1 3", "1 1 3", 1), "f:8: pieces 1 and 3 start on one cell"},
@@ -275,7 +346,8 @@ func TestErrors(t *testing.T) {
 		{readGames, "13 4\n", "f:1: board size 13 is out of range"},
 		{readGames, "4 3\n", "f:1: piece count 3 is out of range"},
 	} {
-		if got := test.read(strings.NewReader(test.text)); got.err == nil || !strings.Contains(got.err.Error(), test.want) {
+		got := test.read(strings.NewReader(test.text))
+		if got.err == nil || !strings.Contains(got.err.Error(), test.want) {
 			t.Errorf("%q: got %v, want %s", test.text, got.err, test.want)
 		}
 	}
@@ -291,7 +363,11 @@ func (e endless) Read(p []byte) (int, error) {
 }
 
 func TestEndlessJunkIsRefusedAtOnce(t *testing.T) {
-	for fill, want := range map[endless]string{'7': "longer than the limit of 64 KiB", ' ': "longer than the limit", 0: "not a text file"} {
+	for fill, want := range map[endless]string{
+		'7': "longer than the limit of 64 KiB",
+		' ': "longer than the limit",
+		0:   "not a text file",
+	} {
 		if err := readGames(fill).err; err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %s", fill, err, want)
 		}
@@ -336,8 +412,8 @@ func fuzz(f *testing.F, read parser, valid string) {
 	for _, template := range templates {
 		f.Add(wrap(template, []string{valid, valid}))
 	}
-	for _, save := range savings {
-		f.Add(save(valid))
+	for _, convert := range fileForms {
+		f.Add(convert(valid))
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		text += strings.Repeat("\n", 400) // room for the fast path
@@ -345,7 +421,8 @@ func fuzz(f *testing.F, read parser, valid string) {
 		if _, ok := errors.AsType[*puzzle.SyntaxError](got.err); got.err != nil && !ok {
 			t.Fatalf("an invalid case, or an error without a place: %v", got.err)
 		}
-		if slow := read(iotest.OneByteReader(strings.NewReader(text))); fmt.Sprint(slow.cases, slow.expected, slow.err) != fmt.Sprint(got.cases, got.expected, got.err) {
+		slow := read(iotest.OneByteReader(strings.NewReader(text)))
+		if fmt.Sprint(slow.cases, slow.expected, slow.err) != fmt.Sprint(got.cases, got.expected, got.err) {
 			t.Fatalf("the fast path gives %v\nthe slow path gives %v", got, slow)
 		}
 		if again := read(strings.NewReader(strings.Join(got.cases, ""))); !slices.Equal(again.cases, got.cases) {

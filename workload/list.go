@@ -24,15 +24,21 @@ func Shark() []Workload[shark.Board] {
 // Stacks returns the workloads of the stacks puzzle.
 func Stacks() []Workload[stacks.Game] {
 	return []Workload[stacks.Game]{
-		{"short", "ends within 20 turns", 1024, 4, answering(1, 20, draw.Game), stacks.NewReader},
-		{"long", "N=12, K=10, ends in turn 200 to 1000", 512, 5, answering(200, stacks.MaxTurns, draw.LargeGame), stacks.NewReader},
-		{"endless", "the answer is -1", 256, 6, answering(stacks.Endless, stacks.Endless, draw.Game), stacks.NewReader},
+		{"short", "ends within 20 turns", 1024, 4, withAnswerIn(1, 20, draw.Game), stacks.NewReader},
+		{
+			"long", "N=12, K=10, ends in turn 200 to 1000", 512, 5,
+			withAnswerIn(200, stacks.MaxTurns, draw.LargeGame), stacks.NewReader,
+		},
+		{
+			"endless", "the answer is -1", 256, 6,
+			withAnswerIn(stacks.Endless, stacks.Endless, draw.Game), stacks.NewReader,
+		},
 		{"mixed", "random N, K and shares of colour", 512, 7, draw.Game, stacks.NewReader},
 	}
 }
 
-// answering narrows from to the games whose answer is between least and most.
-func answering(least, most int, from func(*rand.Rand) stacks.Game) func(*rand.Rand) stacks.Game {
+// withAnswerIn narrows from to the games whose answer is between least and most.
+func withAnswerIn(least, most int, from func(*rand.Rand) stacks.Game) func(*rand.Rand) stacks.Game {
 	return draw.Where(from, func(g stacks.Game) bool {
 		for move := range stacks.Moves(g) {
 			if move.Height >= stacks.EndHeight {

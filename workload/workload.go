@@ -49,7 +49,11 @@ type Set[C puzzle.Case] struct {
 // Repeat returns whole copies of s, which must not be empty: enough to hold at least size cases.
 func (s Set[C]) Repeat(size int) Set[C] {
 	copies := (size + len(s.Cases) - 1) / len(s.Cases)
-	return Set[C]{Cases: slices.Repeat(s.Cases, copies), Answers: slices.Repeat(s.Answers, copies), Work: s.Work * copies}
+	return Set[C]{
+		Cases:   slices.Repeat(s.Cases, copies),
+		Answers: slices.Repeat(s.Answers, copies),
+		Work:    s.Work * copies,
+	}
 }
 
 // Load returns a fresh copy of w's set.
@@ -62,7 +66,8 @@ func (w Workload[C]) Load() Set[C] {
 		c, err = r.Read()
 		if err == nil {
 			expected, _ := r.Expected()
-			set.Cases, set.Answers = append(set.Cases, c), append(set.Answers, expected.Answer)
+			set.Cases = append(set.Cases, c)
+			set.Answers = append(set.Answers, expected.Answer)
 		}
 	}
 	if !errors.Is(err, io.EOF) {
@@ -91,7 +96,7 @@ func (w Workload[C]) Generate(seed uint64) iter.Seq[C] {
 func (w Workload[C]) text() []byte {
 	text, err := data.ReadFile("data/" + w.Name + ".txt")
 	if err != nil {
-		panic(err) // w is not one of ours
+		panic(err) // w did not come from this package
 	}
 	return text
 }

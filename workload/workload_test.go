@@ -56,17 +56,27 @@ func TestStacks(t *testing.T) {
 	})
 }
 
-func checkSets[C puzzle.Case](t *testing.T, workloads []workload.Workload[C], solve oracle.Func[C], kinds map[string]func(c C, answer, work int) bool) {
+// checkSets checks each workload's set against the oracle and, if kinds has a predicate for it, against that.
+func checkSets[C puzzle.Case](
+	t *testing.T,
+	workloads []workload.Workload[C],
+	solve oracle.Func[C],
+	kinds map[string]func(c C, answer, work int) bool,
+) {
 	for _, w := range workloads {
-		set, total := w.Load(), 0
+		set := w.Load()
+		isOfKind := kinds[w.Name]
+		total := 0
 		for i, c := range set.Cases {
 			answer, work := solve(c)
-			if total += work; answer != set.Answers[i] || kinds[w.Name] != nil && !kinds[w.Name](c, answer, work) {
+			total += work
+			if answer != set.Answers[i] || isOfKind != nil && !isOfKind(c, answer, work) {
 				t.Fatalf("%s: case %d has the wrong answer or kind:\n%s", w.Name, i+1, c)
 			}
 		}
 		if total != set.Work || len(set.Cases) != w.Size {
-			t.Errorf("%s has %d cases and work %d, but claims %d and %d", w.Name, len(set.Cases), total, w.Size, set.Work)
+			t.Errorf("%s has %d cases and work %d, but claims %d and %d",
+				w.Name, len(set.Cases), total, w.Size, set.Work)
 		}
 		for first := range w.Generate(w.Seed) {
 			if first != set.Cases[0] {

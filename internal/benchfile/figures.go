@@ -23,20 +23,20 @@ func fieldsOf(text string) (fields []field) {
 	return fields
 }
 
-// A found is a result, or the part of one that is on a line.
+// A resultMatch is a result, or the part of one that is on a line.
 //
-// go test prints a name, runs the benchmark and then prints its figures, so
-// whatever the benchmark prints lands before the name or between the two.
-type found struct {
+// go test prints a name, runs the benchmark and then prints its figures, so the
+// benchmark's own output appears before the name or between the two.
+type resultMatch struct {
 	name       string // with "Benchmark", or "" if it is on an earlier line
 	start      int    // of the name
-	whole      bool   // nothing stands between the name and the figures
+	whole      bool   // the figures directly follow the name
 	iterations int
 	figures    []field // a value, a unit, and so on
 }
 
 // findResult looks for the figures of a result, and for its name before them.
-func findResult(text string) (r found, ok bool) {
+func findResult(text string) (r resultMatch, ok bool) {
 	if !strings.Contains(text, "Benchmark") && !strings.Contains(text, "/op") {
 		return r, false
 	}
@@ -44,8 +44,11 @@ func findResult(text string) (r found, ok bool) {
 	for i, f := range fields {
 		digits := f.text[len(strings.TrimRightFunc(f.text, unicode.IsDigit)):]
 		afterName := r.name != "" && fields[i-1].start <= r.start && digits == f.text
-		if iterations, err := strconv.Atoi(digits); err == nil && startsFigures(fields[i+1:], afterName) && !strings.Contains(f.text, "Benchmark") {
-			r.whole, r.iterations, r.figures = afterName, iterations, fields[i+1:]
+		iterations, err := strconv.Atoi(digits)
+		if err == nil && startsFigures(fields[i+1:], afterName) && !strings.Contains(f.text, "Benchmark") {
+			r.whole = afterName
+			r.iterations = iterations
+			r.figures = fields[i+1:]
 			return r, true
 		}
 		if at := strings.Index(f.text, "Benchmark"); at >= 0 {
@@ -55,7 +58,8 @@ func findResult(text string) (r found, ok bool) {
 	return r, false
 }
 
-// startsFigures is stricter about the unit where a number could be anything that a benchmark printed.
+// startsFigures reports whether fields start with a value and a unit. Unless they
+// follow a name, the unit must be ns/op, as they could be the benchmark's own output.
 func startsFigures(fields []field, afterName bool) bool {
 	if len(fields) < 2 || isValue(fields[1].text) {
 		return false

@@ -19,14 +19,15 @@ func GroupBy(results []*benchfmt.Result, fields string) (groups [][]*benchfmt.Re
 	for _, r := range results {
 		key := projection.Project(r)
 		if _, seen := index[key]; !seen {
-			index[key], groups = len(groups), append(groups, nil)
+			index[key] = len(groups)
+			groups = append(groups, nil)
 		}
 		groups[index[key]] = append(groups[index[key]], r)
 	}
 	return groups
 }
 
-// Set gives r a setting, or takes it away if value is empty. The results of a
+// Set gives r a setting, or removes it if value is empty. The results of a
 // file share their settings, so r gets a copy.
 func Set(r *benchfmt.Result, key, value string) {
 	config := slices.DeleteFunc(slices.Clone(r.Config), func(c benchfmt.Config) bool { return c.Key == key })
@@ -36,7 +37,7 @@ func Set(r *benchfmt.Result, key, value string) {
 	*r = benchfmt.Result{Config: config, Name: r.Name, Iters: r.Iters, Values: r.Values}
 }
 
-// Varying returns the keys of the settings in which results differ, workload hashes aside.
+// Varying returns the keys of the settings in which results differ, except workload hashes.
 func Varying(results []*benchfmt.Result) (keys []string) {
 	first, agreeing := map[string]string{}, map[string]int{}
 	for _, r := range results {

@@ -28,7 +28,7 @@ func Machine() []benchfmt.Config {
 	return append(settings, CollectorSettings()...)
 }
 
-// CollectorSettings returns those that the environment sets, as they change the time of code that allocates.
+// CollectorSettings returns GOGC and GOMEMLIMIT if they are set, as they affect the speed of code that allocates.
 func CollectorSettings() (settings []benchfmt.Config) {
 	for _, variable := range []string{"GOGC", "GOMEMLIMIT"} {
 		if value := os.Getenv(variable); value != "" {

@@ -14,26 +14,27 @@ import (
 )
 
 var (
-	failure = lazy.Regexp(`^(--- FAIL|FAIL(\s|$)|panic: |fatal error: |signal: [a-z]|\*\*\* Test killed)|^Benchmark\S*\s.*(--- FAIL|panic: |fatal error: |signal: killed)`)
+	failure = lazy.Regexp(`^(--- FAIL|FAIL(\s|$)|panic: |fatal error: |signal: [a-z]|\*\*\* Test killed)` +
+		`|^Benchmark\S*\s.*(--- FAIL|panic: |fatal error: |signal: killed)`)
 	passed  = lazy.Regexp(`^(PASS\s*$|ok\s+\S)`)
 	setting = lazy.Regexp(`^([a-z][^\sA-Z:]*):(\s|$)`)
-	// started is a name after which go test has begun to wait for the figures.
+	// started matches the name of a benchmark that has started, but has not printed its figures yet.
 	started = lazy.Regexp(`^(Benchmark\S*)( *\t|  +\S)|^(Benchmark\S*-\d+)\s+\S`)
 )
 
-// mostWarnings is how many lost values a file lists one by one.
-const mostWarnings = 5
+// maxWarnings is how many dropped values get a warning each.
+const maxWarnings = 5
 
 type parser struct {
 	File
-	line   line
-	config []benchfmt.Config // results share it, so a change makes a copy
-	units  map[string]bool   // seen on complete lines
-	lost   int
+	line    line
+	config  []benchfmt.Config // results share it, so a change makes a copy
+	units   map[string]bool   // seen on complete lines
+	dropped int               // values that could not be read
 
 	announced string // the name alone on a line, as go test -v prints it
 	verbose   bool   // such a name has been seen, and the package's run has not ended
-	waiting   line   // the name of a result whose figures have not come yet
+	pending   line   // the name of a result whose figures have not come yet
 }
 
 // parse reads the output of go test. It does not use benchfmt's reader, which loses a
@@ -41,58 +42,65 @@ type parser struct {
 func parse(lines []line, name string) (*File, error) {
 	p := &parser{File: File{Name: name, Units: map[string]Unit{}}, units: map[string]bool{}}
 	for _, p.line = range lines {
-		if err := p.take(p.line.text); err != nil {
+		if err := p.parseLine(p.line.text); err != nil {
 			return nil, fmt.Errorf("%s:%d: %w", name, p.line.number, err)
 		}
 	}
-	p.stopWaiting()
-	if p.lost > mostWarnings {
-		p.Warnings = append(p.Warnings, fmt.Sprintf("%s: %d more values are left out for such reasons.", name, p.lost-mostWarnings))
+	p.dropPending()
+	if p.dropped > maxWarnings {
+		summary := fmt.Sprintf("%s: %d more values are left out for such reasons.", name, p.dropped-maxWarnings)
+		p.Warnings = append(p.Warnings, summary)
 	}
 	return &p.File, nil
 }
 
-func (p *parser) take(text string) error {
+func (p *parser) parseLine(text string) error {
 	if r, ok := findResult(text); ok {
-		return p.takeResult(r)
+		return p.parseResult(r)
 	}
 	switch {
 	case failure().MatchString(text):
-		p.waiting, p.verbose = line{}, false
+		p.pending = line{}
+		p.verbose = false
 		if p.Failure == nil {
-			p.Failure = fmt.Errorf("%s:%d: the run failed: %.100s", p.Name, p.line.number, strings.Join(strings.Fields(text), " "))
+			message := strings.Join(strings.Fields(text), " ")
+			p.Failure = fmt.Errorf("%s:%d: the run failed: %.100s", p.Name, p.line.number, message)
 		}
 	case strings.Contains(text, "--- SKIP"):
-		p.waiting = line{}
-	case started().MatchString(text), p.line.open && strings.HasPrefix(text, "Benchmark"):
-		p.stopWaiting()
-		p.waiting = line{number: p.line.number, text: strings.Fields(text)[0]}
+		p.pending = line{}
+	case started().MatchString(text), p.line.unterminated && strings.HasPrefix(text, "Benchmark"):
+		p.dropPending()
+		p.pending = line{number: p.line.number, text: strings.Fields(text)[0]}
 	case strings.HasPrefix(text, "Benchmark") && len(strings.Fields(text)) == 1:
-		p.stopWaiting()
-		p.announced, p.verbose = strings.TrimSpace(text), true
+		p.dropPending()
+		p.announced = strings.TrimSpace(text)
+		p.verbose = true
 	case passed().MatchString(text):
 		p.verbose = false
 	case strings.HasPrefix(text, "Unit "):
 		AddUnit(p.Units, text)
 	case setting().MatchString(text):
 		key, value, _ := strings.Cut(text, ":")
-		return p.takeSetting(key, strings.TrimSpace(value))
+		return p.parseSetting(key, strings.TrimSpace(value))
 	case strings.Contains(text, "ns/op") && strings.Contains(text, "Benchmark") && !logged().MatchString(text):
 		p.warn(p.line, "this result cannot be read")
 	}
 	return nil
 }
 
-func (p *parser) takeSetting(key, value string) error {
+func (p *parser) parseSetting(key, value string) error {
 	if key == "goos" || key == "pkg" {
-		p.stopWaiting()
+		p.dropPending()
 		p.verbose = false
 	}
 	// Benchmarks print the hashes of their workloads on purpose.
-	printedByABenchmark := p.waiting.text != "" || p.verbose && !strings.HasPrefix(key, WorkloadKey(""))
-	fromTheGoCommand := key == "go" && strings.Contains(value, " ") && !strings.HasPrefix(value, "go") && !strings.HasPrefix(value, "devel")
+	printedByABenchmark := p.pending.text != "" || p.verbose && !strings.HasPrefix(key, WorkloadKey(""))
+	// A line such as "go: downloading x" is a message from the go command.
+	isVersion := strings.HasPrefix(value, "go") || strings.HasPrefix(value, "devel")
+	fromTheGoCommand := key == "go" && strings.Contains(value, " ") && !isVersion
 	at := slices.IndexFunc(p.config, func(c benchfmt.Config) bool { return c.Key == key })
-	if printedByABenchmark || fromTheGoCommand || len(value) > 1<<12 || (at >= 0 && string(p.config[at].Value) == value) {
+	unchanged := at >= 0 && string(p.config[at].Value) == value
+	if printedByABenchmark || fromTheGoCommand || len(value) > maxValue || unchanged {
 		return nil
 	}
 	p.config = slices.Clone(p.config)
@@ -108,24 +116,29 @@ func (p *parser) takeSetting(key, value string) error {
 	return nil
 }
 
-func (p *parser) takeResult(r found) error {
+func (p *parser) parseResult(r resultMatch) error {
 	name := r.name
 	switch {
 	case r.whole || (name != "" && r.start == 0):
-		p.stopWaiting()
-	case p.waiting.text != "":
-		name, p.waiting = p.waiting.text, line{}
+		p.dropPending()
+	case p.pending.text != "":
+		name = p.pending.text
+		p.pending = line{}
 	case name == "":
 		name = p.announced
 	}
-	if p.announced = ""; name == "" {
+	p.announced = ""
+	if name == "" {
 		p.warn(p.line, "these figures have no benchmark's name")
 		return nil
 	}
 	values, err := p.valuesOf(name, r.figures)
 	if len(values) > 0 {
 		p.Results = append(p.Results, &benchfmt.Result{
-			Config: slices.Clip(p.config), Name: benchfmt.Name(strings.TrimPrefix(name, "Benchmark")), Iters: r.iterations, Values: values,
+			Config: slices.Clip(p.config),
+			Name:   benchfmt.Name(strings.TrimPrefix(name, "Benchmark")),
+			Iters:  r.iterations,
+			Values: values,
 		})
 	}
 	return err
@@ -140,14 +153,15 @@ func (p *parser) valuesOf(name string, figures []field) (values []benchfmt.Value
 		case isStandard(unit) && unit != "MB/s" && (!finite || value < 0):
 			return nil, fmt.Errorf("%.30s is not a measurement of %s", text, unit)
 		case !isValue(text):
-			p.warn(p.line, fmt.Sprintf("the line of %s goes on with %.30q, which is no figure", name, text))
+			p.warn(p.line, fmt.Sprintf("the line of %s continues with %.30q, which is not a number", name, text))
 			return values, nil
 		case !finite:
 			p.warn(p.line, fmt.Sprintf("%s reports %s for %s", name, text, unit))
-		case len(figures) == 2 && p.isCut(unit):
+		case len(figures) == 2 && p.isTruncated(unit):
 			p.warn(p.line, "the line of "+name+" is cut short")
 		default:
-			values, p.units[unit] = append(values, benchfmt.Value{Value: value, Unit: unit}), true
+			values = append(values, benchfmt.Value{Value: value, Unit: unit})
+			p.units[unit] = true
 		}
 	}
 	if len(figures) > 0 {
@@ -156,13 +170,13 @@ func (p *parser) valuesOf(name string, figures []field) (values []benchfmt.Value
 	return values, nil
 }
 
-// isCut reports whether a line's last unit is only the start of one that is known.
-func (p *parser) isCut(unit string) bool {
+// isTruncated reports whether a line's last unit is only the start of one that is known.
+func (p *parser) isTruncated(unit string) bool {
 	if p.units[unit] || isStandard(unit) {
 		return false
 	}
 	known := standardUnits
-	if p.line.open {
+	if p.line.unterminated {
 		known = slices.AppendSeq(slices.Clone(known), maps.Keys(p.units))
 	} else if !strings.Contains(unit, "/") {
 		return false // a custom unit may well be called "B" or "ns"
@@ -170,15 +184,17 @@ func (p *parser) isCut(unit string) bool {
 	return slices.ContainsFunc(known, func(whole string) bool { return strings.HasPrefix(whole, unit) })
 }
 
-func (p *parser) stopWaiting() {
-	if p.waiting.text != "" {
-		p.warn(p.waiting, p.waiting.text+" has no complete figures")
+// dropPending gives up on a result whose figures never came.
+func (p *parser) dropPending() {
+	if p.pending.text != "" {
+		p.warn(p.pending, p.pending.text+" has no complete figures")
 	}
-	p.waiting = line{}
+	p.pending = line{}
 }
 
 func (p *parser) warn(at line, cause string) {
-	if p.lost++; p.lost <= mostWarnings {
+	p.dropped++
+	if p.dropped <= maxWarnings {
 		p.Warnings = append(p.Warnings, fmt.Sprintf("%s:%d: %s, so that is left out.", p.Name, at.number, cause))
 	}
 }

@@ -23,7 +23,8 @@ func ParsePattern(text string) (Pattern, error) {
 			if err != nil {
 				return nil, fmt.Errorf("the pattern %q: %w", text, err)
 			}
-			p[len(p)-1], start = append(p[len(p)-1], part), i+1
+			p[len(p)-1] = append(p[len(p)-1], part)
+			start = i + 1
 			if i < len(text) && text[i] == '|' {
 				p = append(p, nil)
 			}
@@ -46,12 +47,15 @@ func ParsePattern(text string) (Pattern, error) {
 func (p Pattern) Matches(name string) bool {
 	parts := strings.Split(name, "/")
 	return slices.ContainsFunc(p, func(alternative []*regexp.Regexp) bool {
-		return len(alternative) <= len(parts) && slices.EqualFunc(alternative, parts[:len(alternative)], (*regexp.Regexp).MatchString)
+		if len(alternative) > len(parts) {
+			return false
+		}
+		return slices.EqualFunc(alternative, parts[:len(alternative)], (*regexp.Regexp).MatchString)
 	})
 }
 
-// Within returns a pattern for what p selects of one function, which the binary
-// knows as compiled. It is empty if that is nothing.
+// Within narrows p to one benchmark function, whose name in the test binary is
+// compiled. It returns "" if p selects nothing of that function.
 func (p Pattern) Within(function, compiled string) string {
 	var alternatives []string
 	for _, alternative := range p {

@@ -25,11 +25,13 @@ func TestPatternsMatchAsInGoTest(t *testing.T) {
 			t.Fatal(err)
 		}
 		function, _, _ := strings.Cut(test.name, "/")
-		if matches, within := p.Matches(test.name), p.Within(function, "F"); matches != test.matches || within != test.within {
+		matches := p.Matches(test.name)
+		within := p.Within(function, "F")
+		if matches != test.matches || within != test.within {
 			t.Errorf("%s on %s: got %v and %q", test.pattern, test.name, matches, within)
 		}
 	}
 	if _, err := ParsePattern("a/("); err == nil {
-		t.Error("a broken pattern was taken")
+		t.Error("an invalid pattern was accepted")
 	}
 }

@@ -10,43 +10,47 @@ import (
 	"github.com/boardbench/boardbench/internal/sys/lazy"
 )
 
-// No list of CI systems could be complete, so a file's prefixes are learnt from the file
-// itself. They are what stands before the lines that cannot be mistaken: whole results,
-// and go test's own settings.
+// No list of CI systems could be complete, so line prefixes are learnt from the file
+// itself. A prefix is whatever precedes an unmistakable line: a whole result, or one
+// of go test's own settings.
 
 var (
-	ownSetting = lazy.Regexp(`\b(goos: \w+|goarch: \w+|pkg: \S+?)\W*$`)
-	// landmark is what is too important to miss behind a prefix that was not learnt.
-	landmark = lazy.Regexp(`(^|[^\w./-])((goos|goarch|pkg|cpu): |--- FAIL|FAIL(\t|  |\s*$)|panic: |fatal error: )`)
+	goTestSetting = lazy.Regexp(`\b(goos: \w+|goarch: \w+|pkg: \S+?)\W*$`)
+	// importantLine matches settings and failures, which must be found even behind a prefix that was not learnt.
+	importantLine = lazy.Regexp(`(^|[^\w./-])((goos|goarch|pkg|cpu): |--- FAIL|FAIL(\t|  |\s*$)|panic: |fatal error: )`)
 	// logged is how package testing starts a line that a test logs.
 	logged = lazy.Regexp(`\.go:\d+: `)
 )
 
-// mostPrefixes bounds the work for each line.
-const mostPrefixes = 32
+// maxPrefixes bounds the work for each line.
+const maxPrefixes = 32
 
 func withoutPrefixes(lines []line) []line {
 	shapes, mostLinesHaveOne := learnPrefixes(lines)
 	for i, l := range lines {
 		prefix := ""
 		for _, shape := range shapes {
-			if prefix = matchShape(l.text, shape); prefix != "" {
+			prefix = matchShape(l.text, shape)
+			if prefix != "" {
 				break
 			}
 		}
 		if prefix == "" && mostLinesHaveOne {
-			if at := landmark().FindStringSubmatchIndex(l.text); at != nil && !logged().MatchString(l.text[:at[4]]) {
+			at := importantLine().FindStringSubmatchIndex(l.text)
+			if at != nil && !logged().MatchString(l.text[:at[4]]) {
 				prefix = l.text[:at[4]]
 			}
 		}
-		lines[i].text = strings.TrimLeftFunc(withoutClosing(l.text[len(prefix):], prefix), unicode.IsSpace)
+		text := trimClosingQuote(l.text[len(prefix):], prefix)
+		lines[i].text = strings.TrimLeftFunc(text, unicode.IsSpace)
 	}
 	return lines
 }
 
 // learnPrefixes returns the shapes of the commonest prefixes, longest first.
 func learnPrefixes(lines []line) (shapes []string, mostLinesHaveOne bool) {
-	seen, balance := map[string]int{}, 0
+	seen := map[string]int{}
+	balance := 0 // lines with a prefix, minus lines without
 	for _, l := range lines {
 		prefix, ok := prefixOf(l.text)
 		switch shape := shapeOf(prefix); {
@@ -58,8 +62,9 @@ func learnPrefixes(lines []line) (shapes []string, mostLinesHaveOne bool) {
 			balance++
 		}
 	}
-	shapes = slices.SortedFunc(maps.Keys(seen), func(a, b string) int { return cmp.Or(seen[b]-seen[a], cmp.Compare(a, b)) })
-	shapes = shapes[:min(len(shapes), mostPrefixes)]
+	commonestFirst := func(a, b string) int { return cmp.Or(seen[b]-seen[a], cmp.Compare(a, b)) }
+	shapes = slices.SortedFunc(maps.Keys(seen), commonestFirst)
+	shapes = shapes[:min(len(shapes), maxPrefixes)]
 	slices.SortStableFunc(shapes, func(a, b string) int { return len(b) - len(a) })
 	return shapes, balance > 0
 }
@@ -69,14 +74,14 @@ func prefixOf(text string) (prefix string, ok bool) {
 		return text[:r.start], true
 	}
 	if strings.Contains(text, "goos: ") || strings.Contains(text, "goarch: ") || strings.Contains(text, "pkg: ") {
-		if at := ownSetting().FindStringIndex(text); at != nil {
+		if at := goTestSetting().FindStringIndex(text); at != nil {
 			return text[:at[0]], true
 		}
 	}
 	return "", false
 }
 
-// shapeOf drops the spaces from a prefix, and has one 0 for each run of digits.
+// shapeOf drops the spaces from a prefix, and replaces each run of digits with one 0.
 func shapeOf(prefix string) string {
 	var shape []byte
 	for i := range len(prefix) {
@@ -109,8 +114,9 @@ func matchShape(text, shape string) string {
 			return ""
 		}
 	}
-	// A prefix of dashes must not eat into a failure's.
-	if strings.Contains(text[max(at-3, 0):min(at+len("-- FAIL"), len(text))], "--- FAIL") && text[at-1] == '-' && !strings.HasPrefix(text[at:], "--- FAIL") {
+	// A prefix that ends in a dash must not consume the dashes of "--- FAIL".
+	boundary := text[max(at-3, 0):min(at+len("-- FAIL"), len(text))]
+	if strings.Contains(boundary, "--- FAIL") && text[at-1] == '-' && !strings.HasPrefix(text[at:], "--- FAIL") {
 		return ""
 	}
 	return text[:at]
@@ -120,8 +126,8 @@ func isDigit(c byte) bool { return '0' <= c && c <= '9' }
 
 var escapes = strings.NewReplacer(`\t`, "\t", `\n`, "", `\r`, "", `\"`, `"`, `\\`, `\`)
 
-// withoutClosing takes off the end of a line the quote or the table's bar that its prefix opened.
-func withoutClosing(text, prefix string) string {
+// trimClosingQuote removes the quote or table bar that closes the one at the end of prefix, and undoes escapes.
+func trimClosingQuote(text, prefix string) string {
 	opened := strings.TrimSpace(prefix)
 	if opened == "" || !strings.ContainsAny(opened[len(opened)-1:], "\"'`|") {
 		return text

@@ -20,8 +20,9 @@ import (
 const (
 	MaxMiB   = 256
 	maxLine  = 16 << 20
-	maxLines = 2_000_000 // that could matter
+	maxLines = 2_000_000 // not counting lines that cannot be results or settings
 	maxKeys  = 256
+	maxValue = 4 << 10 // the length of a setting's value
 )
 
 // StdinName is what messages call standard input.
@@ -32,7 +33,7 @@ type File struct {
 	Name     string
 	Results  []*benchfmt.Result
 	Units    map[string]Unit
-	Warnings []string // each is a value that was lost
+	Warnings []string // about values that could not be read
 	Failure  error    // the first sign that the run failed
 }
 

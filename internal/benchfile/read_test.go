@@ -39,7 +39,8 @@ func eachLine(wrap func(number int, line string) string) func(string) string {
 
 func formatted(format string) func(string) string {
 	return eachLine(func(number int, line string) string {
-		return strings.NewReplacer("{n}", strconv.Itoa(number), "{line}", line, "{quoted}", strconv.Quote(line)).Replace(format)
+		replacer := strings.NewReplacer("{n}", strconv.Itoa(number), "{line}", line, "{quoted}", strconv.Quote(line))
+		return replacer.Replace(format)
 	})
 }
 
@@ -60,7 +61,8 @@ var wrappings = map[string]func(string) string{
 	"expanded tabs": strings.NewReplacer("\t", "    ").Replace,
 	"BOM":           func(text string) string { return "\ufeff" + text },
 	"PowerShell": func(text string) string {
-		encoded, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(strings.ReplaceAll(text, "\n", "\r\n"))
+		encoder := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder()
+		encoded, _ := encoder.String(strings.ReplaceAll(text, "\n", "\r\n"))
 		return encoded
 	},
 	"indented":       formatted("    {line}  "),
@@ -83,8 +85,9 @@ var wrappings = map[string]func(string) string{
 func TestWrappingChangesNothing(t *testing.T) {
 	for name, wrap := range wrappings {
 		for form, text := range map[string]string{
-			"as it is":  plain,
-			"verbose":   "=== RUN   TestA\n--- PASS: TestA (0.00s)\nBenchmarkA\n    a_test.go:9: FAIL: none, panic: none\n" + plain,
+			"as it is": plain,
+			"verbose": "=== RUN   TestA\n--- PASS: TestA (0.00s)\n" +
+				"BenchmarkA\n    a_test.go:9: FAIL: none, panic: none\n" + plain,
 			"prose":     "Benchmarking on my laptop\nBenchmark results 2026\ngo: downloading x v1\n" + plain,
 			"printing":  strings.Replace(plain, "A-2 \t", "A-2 \thello\nmode: twice\n", 1),
 			"dots":      strings.Replace(plain, "A-2 \t ", "A-2 \t....", 1),
@@ -97,40 +100,47 @@ func TestWrappingChangesNothing(t *testing.T) {
 				t.Errorf("%s, %s: got %q, %v, %q", name, form, got, file.Failure, file.Warnings)
 			}
 		}
-		for _, ending := range []string{"--- FAIL: BenchmarkC\n", "FAIL\tp [build failed]\n", "BenchmarkC-2 \tpanic: x\n", "panic: x\n", "signal: killed\n"} {
-			if file, err := Read(strings.NewReader(wrap(plain+ending)), "f"); err != nil || file.Failure == nil || describe(file) != plainRead {
+		for _, ending := range []string{
+			"--- FAIL: BenchmarkC\n",
+			"FAIL\tp [build failed]\n",
+			"BenchmarkC-2 \tpanic: x\n",
+			"panic: x\n",
+			"signal: killed\n",
+		} {
+			file, err := Read(strings.NewReader(wrap(plain+ending)), "f")
+			if err != nil || file.Failure == nil || describe(file) != plainRead {
 				t.Errorf("%s, ending in %q: got %+v, %v", name, ending, file, err)
 			}
 		}
 	}
 }
 
-func TestAFailureBehindAPrefixOfItsOwn(t *testing.T) {
+func TestAFailureWithADifferentPrefixIsFound(t *testing.T) {
 	file, err := Read(strings.NewReader(formatted("{n} stdout F {line}")(plain)+"99 stderr F panic: x\n"), "f")
 	if err != nil || file.Failure == nil || file.Failure.Error() != "f:10: the run failed: panic: x" {
 		t.Errorf("got %+v, %v", file, err)
 	}
 }
 
-func TestADamagedValueCostsThatValueAlone(t *testing.T) {
-	for ending, want := range map[string][2]string{
-		"BenchmarkC 1 5 ns/op NaN hits 2 B/op\n":       {"C 5 ns/op 2 B/op", "f:10: BenchmarkC reports NaN for hits"},
-		"BenchmarkC 1 0 ns/op +Inf MB/s\n":             {"C 0 ns/op", "f:10: BenchmarkC reports +Inf for MB/s"},
-		"BenchmarkC 1 5 ns/op 2 B":                     {"C 5 ns/op", "f:10: the line of BenchmarkC is cut short"},
-		"BenchmarkC 1 5 ns/op 2":                       {"C 5 ns/op", `f:10: the line of BenchmarkC ends in "2"`},
-		"BenchmarkC 1 5 ns/op hello there\n":           {"C 5 ns/op", `f:10: the line of BenchmarkC goes on with "hello"`},
-		"BenchmarkC-2 \t 100\t 12":                     {"", "f:10: BenchmarkC-2 has no complete figures"},
-		"BenchmarkC-2 \thello\nBenchmarkD 1 5 ns/op\n": {"D 5 ns/op", "f:10: BenchmarkC-2 has no complete figures"},
-		"   100\t 12 ns/op\n":                          {"", "f:10: these figures have no benchmark's name"},
+func TestOnlyTheDamagedValueIsDropped(t *testing.T) {
+	for _, test := range []struct{ ending, result, warning string }{
+		{"BenchmarkC 1 5 ns/op NaN hits 2 B/op\n", "C 5 ns/op 2 B/op", "f:10: BenchmarkC reports NaN for hits"},
+		{"BenchmarkC 1 0 ns/op +Inf MB/s\n", "C 0 ns/op", "f:10: BenchmarkC reports +Inf for MB/s"},
+		{"BenchmarkC 1 5 ns/op 2 B", "C 5 ns/op", "f:10: the line of BenchmarkC is cut short"},
+		{"BenchmarkC 1 5 ns/op 2", "C 5 ns/op", `f:10: the line of BenchmarkC ends in "2"`},
+		{"BenchmarkC 1 5 ns/op hello there\n", "C 5 ns/op", `f:10: the line of BenchmarkC continues with "hello"`},
+		{"BenchmarkC-2 \t 100\t 12", "", "f:10: BenchmarkC-2 has no complete figures"},
+		{"BenchmarkC-2 \thello\nBenchmarkD 1 5 ns/op\n", "D 5 ns/op", "f:10: BenchmarkC-2 has no complete figures"},
+		{"   100\t 12 ns/op\n", "", "f:10: these figures have no benchmark's name"},
 	} {
-		file, err := Read(strings.NewReader(plain+ending), "f")
+		file, err := Read(strings.NewReader(plain+test.ending), "f")
 		if err != nil {
-			t.Errorf("%q: %v", ending, err)
+			t.Errorf("%q: %v", test.ending, err)
 			continue
 		}
 		got := strings.TrimSpace(strings.TrimPrefix(describe(file)[len(plainRead):], "ex/b fast"))
-		if got != want[0] || len(file.Warnings) != 1 || !strings.HasPrefix(file.Warnings[0], want[1]) {
-			t.Errorf("%q: got %q and %q, want %q", ending, got, file.Warnings, want)
+		if got != test.result || len(file.Warnings) != 1 || !strings.HasPrefix(file.Warnings[0], test.warning) {
+			t.Errorf("%q: got %q and %q, want %q and %q", test.ending, got, file.Warnings, test.result, test.warning)
 		}
 	}
 }

@@ -65,12 +65,12 @@ func Format(results []*benchfmt.Result) []byte {
 	var text bytes.Buffer
 	w := benchfmt.NewWriter(&text)
 	for _, r := range results {
-		_ = w.Write(r) // a bytes.Buffer takes anything
+		_ = w.Write(r) // writing to a bytes.Buffer cannot fail
 	}
 	return text.Bytes()
 }
 
-// Add gives r a figure, without the decimals that no timing could claim.
+// Add appends a figure to r, rounded to five significant digits or, if it is larger, to an integer.
 func Add(r *benchfmt.Result, value float64, unit string) {
 	if value < 1e5 {
 		value, _ = strconv.ParseFloat(strconv.FormatFloat(value, 'e', 4, 64), 64)

@@ -23,7 +23,7 @@ type Interval struct {
 	High float64 `json:"high"`
 }
 
-// LeastForInterval is the fewest samples that give a Summary its interval.
+// LeastForInterval is the number of samples that a Summary needs to have an interval.
 const LeastForInterval = 6
 
 // Values returns the figures in a unit of the results that have it.
@@ -53,29 +53,31 @@ func Median(results []*benchfmt.Result, unit string) *float64 {
 	return nil
 }
 
-// SummaryOf summarises values, of which there must be some.
+// SummaryOf summarises values, which must not be empty.
 func SummaryOf(values []float64) Summary {
-	s := benchmath.AssumeNothing.Summary(benchmath.NewSample(slices.Clone(values), &benchmath.DefaultThresholds), 0.95)
+	sample := benchmath.NewSample(slices.Clone(values), &benchmath.DefaultThresholds)
+	s := benchmath.AssumeNothing.Summary(sample, 0.95)
 	if math.IsInf(s.Lo, 0) || math.IsInf(s.Hi, 0) {
 		return Summary{Median: s.Center}
 	}
 	return Summary{s.Center, &Interval{s.Lo, s.Hi}}
 }
 
-// Ratio compares two rows' positive figures, which are in the order of their rounds. It is the median
-// of the ratios within a round, from which a drift of the machine drops out, with that median's interval.
+// Ratio divides one row's positive figures by another's; both are in the order of their rounds.
+// It returns the median of the ratios within each round, which cancels drift in the machine's
+// speed, and that median's interval.
 //
 // Rows with different numbers of samples have no rounds in common. Then it divides their medians,
-// and sets each end of one's interval against the far end of the other's.
-func Ratio(above, below []float64) Summary {
-	if len(above) == len(below) {
-		byRound := make([]float64, len(above))
+// and divides each end of one interval by the opposite end of the other.
+func Ratio(numerator, denominator []float64) Summary {
+	if len(numerator) == len(denominator) {
+		byRound := make([]float64, len(numerator))
 		for i := range byRound {
-			byRound[i] = above[i] / below[i]
+			byRound[i] = numerator[i] / denominator[i]
 		}
 		return SummaryOf(byRound)
 	}
-	a, b := SummaryOf(above), SummaryOf(below)
+	a, b := SummaryOf(numerator), SummaryOf(denominator)
 	ratio := Summary{Median: a.Median / b.Median}
 	if a.Interval != nil && b.Interval != nil {
 		ratio.Interval = &Interval{a.Interval.Low / b.Interval.High, a.Interval.High / b.Interval.Low}

@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// A Unit is what "Unit" lines say of one.
+// A Unit is the metadata that "Unit" lines give for a unit.
 type Unit struct {
 	Better string `json:"better,omitempty"` // "higher" or "lower"
 	Exact  bool   `json:"exact,omitempty"`  // it does not vary from run to run

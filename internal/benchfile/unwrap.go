@@ -11,19 +11,20 @@ import (
 
 // A line is one that go test printed.
 type line struct {
-	number int // in the file
-	text   string
-	open   bool // nothing shows that it is complete
+	number       int // in the file
+	text         string
+	unterminated bool // it has no newline, so it may be truncated
 }
 
 var colorCode = lazy.Regexp(`\x1b(\[[0-?]*[ -/]*[@-~]|\][^\a\x1b]*(\a|\x1b\\))|␛\[[\d;]*m`)
 
-// unwrap returns the lines that could matter, without colours, JSON, prefixes or quotes.
+// unwrap returns the lines that could be results or settings, without colours, JSON, prefixes or quotes.
 func unwrap(saved, name string) ([]line, error) {
 	var output streams
 	number := 0
 	for text := range strings.Lines(saved) {
-		if number++; len(text) > maxLine {
+		number++
+		if len(text) > maxLine {
 			return nil, fmt.Errorf("%s:%d: the line is longer than the limit of %d MiB", name, number, maxLine>>20)
 		}
 		if e, ok := eventIn(text); ok {
@@ -32,7 +33,8 @@ func unwrap(saved, name string) ([]line, error) {
 			output.write(notJSON, number, text)
 		}
 		if output.kept > maxLines {
-			return nil, fmt.Errorf("%s:%d: the file has more than the limit of %d lines of results and settings", name, number, maxLines)
+			return nil, fmt.Errorf("%s:%d: the file has more than the limit of %d lines of results and settings",
+				name, number, maxLines)
 		}
 	}
 	return withoutPrefixes(output.lines()), nil
@@ -62,14 +64,15 @@ func (e event) text() string {
 	return strings.TrimSuffix(e.Log+e.Message, "\n") + "\n"
 }
 
-// streams put lines together from their pieces. The pieces of several packages
-// may be mixed, so each has a stream of its own.
+// streams reassembles lines from fragments. The output of several packages
+// may be interleaved, so each has a stream of its own.
 type streams struct {
 	order  []*stream
 	byName map[string]*stream
 	kept   int
 }
 
+// notJSON names the stream of plain lines. No package has this name.
 const notJSON = "\x00"
 
 type stream struct {
@@ -85,7 +88,8 @@ func (all *streams) write(name string, number int, piece string) {
 			all.byName = map[string]*stream{}
 		}
 		s = new(stream)
-		all.byName[name], all.order = s, append(all.order, s)
+		all.byName[name] = s
+		all.order = append(all.order, s)
 	}
 	for part := range strings.Lines(piece) {
 		if s.partial.Len() == 0 {
@@ -103,9 +107,11 @@ func (all *streams) write(name string, number int, piece string) {
 	}
 }
 
+// keep adds l to s, unless it cannot be a result, a setting or a status line.
 func (all *streams) keep(s *stream, l line) {
+	keywords := []string{"Benchmark", "FAIL", "PASS", "Unit "}
 	has := func(word string) bool { return strings.Contains(l.text, word) }
-	if !strings.ContainsAny(l.text, ":/") && !slices.ContainsFunc([]string{"Benchmark", "FAIL", "PASS", "Unit "}, has) {
+	if !strings.ContainsAny(l.text, ":/") && !slices.ContainsFunc(keywords, has) {
 		return
 	}
 	if strings.ContainsAny(l.text, "\x1b␛") {
@@ -118,7 +124,7 @@ func (all *streams) keep(s *stream, l line) {
 
 func (all *streams) lines() (lines []line) {
 	for _, s := range all.order {
-		all.keep(s, line{number: s.from, text: s.partial.String(), open: true})
+		all.keep(s, line{number: s.from, text: s.partial.String(), unterminated: true})
 		lines = append(lines, s.lines...)
 	}
 	return lines

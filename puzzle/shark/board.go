@@ -82,7 +82,8 @@ func (b *Board) place(cell, number, direction int) error {
 	}
 	for earlier, fish := range b[:cell] {
 		if int(fish.Number) == number {
-			return fmt.Errorf("fish %d appears twice: it is already in row %d, column %d", number, earlier/Side+1, earlier%Side+1)
+			return fmt.Errorf("fish %d appears twice: it is already in row %d, column %d",
+				number, earlier/Side+1, earlier%Side+1)
 		}
 	}
 	b[cell] = Fish{uint8(number), Direction(direction)}

@@ -40,47 +40,47 @@ func (grammar) Fill(b *Board, row int, numbers []int) error {
 	return nil
 }
 
-// Decode gathers its objections in one word and never branches on a fish's
-// number of digits, which no predictor could guess. The fuzz test holds it to
-// the general parser.
+// Decode accumulates all errors in one word and never branches on a fish's number
+// of digits, which is unpredictable. FuzzShark checks it against the general parser.
 func (grammar) Decode(b *Board, text []byte) (size, lines int) {
 	const window = 128 // a power of two above any offset, so that a mask replaces the bounds checks
 	if len(text) < window+8 {
 		return 0, 0
 	}
 	ahead := (*[window + 8]byte)(text)
-	var at, seen, wrong uint32
+	var at, seen, invalid uint32
 	for cell := range b {
 		start := binary.LittleEndian.Uint16(ahead[at%window:])
 		fish := &fishByStart[slotOf(start)]
 		at += 1 + uint32(start>>12&1) // that bit is set in a digit and clear in a space
-		// What follows is a space, a direction and a separator: less those of direction 1, it is 0 to 7.
-		rest := binary.LittleEndian.Uint32(ahead[at%window:]) - (' ' | '1'<<8 | uint32(separatorAfter(cell))<<16)
-		wrong |= uint32(start^fish.start) | rest&0xfff8ff
+		// Next come a space, a direction and a separator. Subtracting their text for direction 1 leaves 0 to 7.
+		directionOne := ' ' | '1'<<8 | uint32(separatorAfter(cell))<<16
+		rest := binary.LittleEndian.Uint32(ahead[at%window:]) - directionOne
+		invalid |= uint32(start^fish.start) | rest&0xfff8ff
 		seen |= fish.bit
 		b[cell] = Fish{fish.number, Direction(rest>>8) + Up}
 		at += 3
 	}
-	if wrong != 0 || seen != 1<<Cells-1 {
+	if invalid != 0 || seen != 1<<Cells-1 {
 		return 0, 0
 	}
 	return textSize, Side
 }
 
-// A spelling is the first two bytes of a fish's text, such as "7 " or "12".
-type spelling struct {
+// A fishPrefix is the first two bytes of a fish's text, such as "7 " or "12".
+type fishPrefix struct {
 	start  uint16
 	number uint8
 	bit    uint32
 }
 
-// slotOf happens to give each of the sixteen spellings a slot of its own.
+// slotOf is a perfect hash of the sixteen prefixes.
 func slotOf(start uint16) uint16 { return (start + start>>8) % 32 }
 
-var fishByStart = func() (table [32]spelling) {
+var fishByStart = func() (table [32]fishPrefix) {
 	for number := 1; number <= Cells; number++ {
 		start := binary.LittleEndian.Uint16([]byte(strconv.Itoa(number) + " "))
-		table[slotOf(start)] = spelling{start, uint8(number), 1 << (number - 1)}
+		table[slotOf(start)] = fishPrefix{start, uint8(number), 1 << (number - 1)}
 	}
 	return table
 }()

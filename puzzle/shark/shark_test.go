@@ -58,7 +58,7 @@ func TestBestHuntIsLegalAndScoresTheAnswer(t *testing.T) {
 }
 
 func TestInvalidBoardsHaveNoAnswer(t *testing.T) {
-	for name, spoil := range map[string]func(*shark.Board){
+	for name, corrupt := range map[string]func(*shark.Board){
 		"zero":        func(b *shark.Board) { *b = shark.Board{} },
 		"fish 17":     func(b *shark.Board) { b[3].Number = 17 },
 		"fish twice":  func(b *shark.Board) { b[15].Number = b[0].Number },
@@ -66,7 +66,8 @@ func TestInvalidBoardsHaveNoAnswer(t *testing.T) {
 		"direction 9": func(b *shark.Board) { b[7].Direction = 9 },
 	} {
 		b := draw.Board(draw.Seeded(1))
-		if spoil(&b); b.Validate() == nil || shark.Solve(b) != (shark.Outcome{}) || shark.BestHunt(b) != nil {
+		corrupt(&b)
+		if b.Validate() == nil || shark.Solve(b) != (shark.Outcome{}) || shark.BestHunt(b) != nil {
 			t.Errorf("%s is taken for valid", name)
 		}
 	}

@@ -127,7 +127,8 @@ func (g *Game) resize(size, count int) error {
 
 func (g *Game) paint(row, col, color int) error {
 	if color < int(White) || color > int(Blue) {
-		return fmt.Errorf("colour %d in row %d, column %d is out of range: colours are 0, 1 and 2", color, row+1, col+1)
+		return fmt.Errorf("colour %d in row %d, column %d is out of range: colours are 0, 1 and 2",
+			color, row+1, col+1)
 	}
 	g.Colors[row][col] = Color(color)
 	return nil
@@ -136,7 +137,8 @@ func (g *Game) paint(row, col, color int) error {
 // place sets piece i, if it is valid beside the earlier pieces.
 func (g *Game) place(i, row, col, direction int) error {
 	if size := int(g.Size); row < 1 || row > size || col < 1 || col > size {
-		return fmt.Errorf("piece %d is off the board at row %d, column %d: rows and columns are 1 to %d", i+1, row, col, size)
+		return fmt.Errorf("piece %d is off the board at row %d, column %d: rows and columns are 1 to %d",
+			i+1, row, col, size)
 	}
 	if direction < int(Right) || direction > int(Down) {
 		return fmt.Errorf("direction %d of piece %d is out of range: directions are 1 to %d", direction, i+1, Down)

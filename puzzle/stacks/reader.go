@@ -75,41 +75,41 @@ func (grammar) Decode(g *Game, text []byte) (size, lines int) {
 			return 0, 0
 		}
 	}
-	if in.wrong != 0 {
+	if in.invalid != 0 {
 		return 0, 0
 	}
 	return in.at, 1 + int(g.Size) + int(g.Count)
 }
 
-// strictText walks exact judge format. It gathers its objections in one word
-// and never branches on the data, which no predictor could guess.
+// strictText reads exact judge format. It accumulates all errors in one word
+// and never branches on the data, which is unpredictable.
 type strictText struct {
-	text  []byte
-	at    int
-	wrong uint
+	text    []byte
+	at      int
+	invalid uint // nonzero after any error
 }
 
 // number reads a number below 20 and the separator after it.
 func (s *strictText) number(separator byte) int {
 	tens := uint(s.text[s.at+1]) >> 4 & 1 // set in a digit and clear in a separator
-	s.wrong |= uint(s.text[s.at]^'1') & -tens
+	s.invalid |= uint(s.text[s.at]^'1') & -tens
 	s.at += int(tens) + 2
 	ones := uint(s.text[s.at-2] - '0')
-	s.wrong |= (ones+6)>>4 | uint(s.text[s.at-1]^separator)
+	s.invalid |= (ones+6)>>4 | uint(s.text[s.at-1]^separator)
 	return int(10*tens + ones)
 }
 
 func (s *strictText) colors(row []Color) {
 	line := s.text[s.at:][:2*len(row)]
-	wrong := uint(line[len(line)-1] ^ '\n')
+	invalid := uint(line[len(line)-1] ^ '\n')
 	for col := range row {
 		color := line[2*col] - '0'
 		row[col] = Color(color)
-		wrong |= (uint(color) + 1) >> 2
+		invalid |= (uint(color) + 1) >> 2
 		if col > 0 {
-			wrong |= uint(line[2*col-1] ^ ' ')
+			invalid |= uint(line[2*col-1] ^ ' ')
 		}
 	}
 	s.at += len(line)
-	s.wrong |= wrong
+	s.invalid |= invalid
 }

@@ -46,13 +46,14 @@ func TestAPieceBlockedBothWaysKeepsItsReversal(t *testing.T) {
 	if first := moves[0]; !first.Bounced || first.Moved != 0 || first.After.Pieces[0] != want {
 		t.Errorf("the first move is %+v", first)
 	}
-	if got, want := stacks.Solve(game), (stacks.Outcome{Answer: stacks.Endless, Turns: 1000, Moves: 4000}); got != want {
-		t.Errorf("got %+v, want %+v", got, want)
+	wantOutcome := stacks.Outcome{Answer: stacks.Endless, Turns: 1000, Moves: 4000}
+	if got := stacks.Solve(game); got != wantOutcome {
+		t.Errorf("got %+v, want %+v", got, wantOutcome)
 	}
 }
 
 func TestInvalidGamesHaveNoAnswer(t *testing.T) {
-	for name, spoil := range map[string]func(*stacks.Game){
+	for name, corrupt := range map[string]func(*stacks.Game){
 		"zero":          func(g *stacks.Game) { *g = stacks.Game{} },
 		"size 13":       func(g *stacks.Game) { g.Size = 13 },
 		"11 pieces":     func(g *stacks.Game) { g.Count = 11 },
@@ -63,7 +64,8 @@ func TestInvalidGamesHaveNoAnswer(t *testing.T) {
 		"two on a cell": func(g *stacks.Game) { g.Pieces[9].Cell = g.Pieces[0].Cell },
 	} {
 		g := draw.LargeGame(draw.Seeded(1))
-		if spoil(&g); g.Validate() == nil || stacks.Solve(g) != (stacks.Outcome{}) || g.String() == "" {
+		corrupt(&g)
+		if g.Validate() == nil || stacks.Solve(g) != (stacks.Outcome{}) || g.String() == "" {
 			t.Errorf("%s is taken for valid", name)
 		}
 	}

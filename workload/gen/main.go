@@ -13,7 +13,9 @@ import (
 )
 
 func main() {
-	if err := atomicfile.WriteAll(append(files(workload.Shark(), oracle.Shark), files(workload.Stacks(), oracle.Stacks)...)...); err != nil {
+	all := files(workload.Shark(), oracle.Shark)
+	all = append(all, files(workload.Stacks(), oracle.Stacks)...)
+	if err := atomicfile.WriteAll(all...); err != nil {
 		log.Fatal(err)
 	}
 }
@@ -26,11 +28,15 @@ func files[C puzzle.Case](workloads []workload.Workload[C], solve oracle.Func[C]
 			answer, work := solve(c)
 			fmt.Fprintf(&text, "%s%d\n", c, answer)
 			total += work
-			if count++; count == w.Size {
+			count++
+			if count == w.Size {
 				break
 			}
 		}
-		files = append(files, atomicfile.File{Path: "data/" + w.Name + ".txt", Data: fmt.Appendf(nil, "work: %d\n%s", total, &text)})
+		files = append(files, atomicfile.File{
+			Path: "data/" + w.Name + ".txt",
+			Data: fmt.Appendf(nil, "work: %d\n%s", total, &text),
+		})
 	}
 	return files
 }

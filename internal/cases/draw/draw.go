@@ -51,28 +51,32 @@ func LiveBoard(r *rand.Rand) shark.Board {
 	return b
 }
 
-// Climb returns a board whose height is at least goal, found by hill-climbing.
-// It starts afresh whenever it is stuck, so goal must be within reach.
-func Climb(r *rand.Rand, height func(shark.Board) int, goal int) shark.Board {
-	const patience = 300
+// Climb returns a board whose score is at least goal, found by hill-climbing.
+// It restarts whenever it is stuck, so goal must be reachable.
+func Climb(r *rand.Rand, score func(shark.Board) int, goal int) shark.Board {
+	const restartAfter = 300 // steps without improvement
 	var best shark.Board
-	bestHeight, stuck := 0, patience
-	for bestHeight < goal {
+	bestScore := 0
+	sinceImproved := restartAfter
+	for bestScore < goal {
 		b := best
-		switch i, j := r.IntN(shark.Cells), r.IntN(shark.Cells); {
-		case stuck == patience:
-			b, bestHeight = LiveBoard(r), 0
+		i, j := r.IntN(shark.Cells), r.IntN(shark.Cells)
+		switch {
+		case sinceImproved == restartAfter:
+			b = LiveBoard(r)
+			bestScore = 0
 		case r.IntN(2) == 0:
 			b[i].Direction = anyDirection(r)
 		default:
 			b[i].Number, b[j].Number = b[j].Number, b[i].Number
 		}
-		h := height(b)
-		if stuck++; h > bestHeight {
-			stuck = 0
+		s := score(b)
+		sinceImproved++
+		if s > bestScore {
+			sinceImproved = 0
 		}
-		if h >= bestHeight {
-			best, bestHeight = b, h
+		if s >= bestScore {
+			best, bestScore = b, s
 		}
 	}
 	return best

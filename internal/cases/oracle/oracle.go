@@ -1,4 +1,4 @@
-// Package oracle gives both puzzles' plain simulations one shape, for generic code.
+// Package oracle gives both puzzles' plain simulations the same signature, for generic code.
 package oracle
 
 import (

@@ -63,7 +63,7 @@ func (s Subject[C]) check(ctx context.Context, try tryFunc, o Options) (Report, 
 	defer o.Progress.Clear()
 	c := &check[C]{Subject: s, Options: o, try: try, start: time.Now()}
 
-	// Wrong answers to the hard cases are all wanted, as they tell mistakes apart.
+	// A wrong answer does not stop the hard cases, because the full set of answers identifies the mistake.
 	err := c.runAll(ctx, c.hardCases, func(f Fault) bool { return f != "" && f != WrongAnswer })
 	report := Report{Puzzle: s.Name, Seed: o.Seed, Hard: len(c.trials)}
 	if err == nil && len(c.failures()) == 0 {
@@ -78,8 +78,14 @@ func (s Subject[C]) check(ctx context.Context, try tryFunc, o Options) (Report, 
 	simplest := slices.MinFunc(failures, func(a, b trial[C]) int { return cmp.Or(a.work-b.work, a.order-b.order) })
 	shrunk, err := c.shrink(ctx, simplest)
 	report.Failure = &Failure{
-		Fault: shrunk.fault, Count: len(failures), Origin: simplest.why, Shrunk: shrunk.input != simplest.input,
-		Input: shrunk.input.String(), Want: shrunk.want, Got: shrunk.output, Detail: shrunk.detail,
+		Fault:  shrunk.fault,
+		Count:  len(failures),
+		Origin: simplest.why,
+		Shrunk: shrunk.input != simplest.input,
+		Input:  shrunk.input.String(),
+		Want:   shrunk.want,
+		Got:    shrunk.output,
+		Detail: shrunk.detail,
 	}
 	for _, m := range c.diagnose() {
 		report.Failure.Mistakes = append(report.Failure.Mistakes, m.Name+": "+m.Rule)
@@ -105,36 +111,39 @@ func (c *check[C]) randomCases(yield func(C, string) bool) {
 	}
 }
 
-var errEnough = errors.New("a failure ends the run")
+var errStopEarly = errors.New("a failure ends the run")
 
 // runAll tries cases in parallel, until they run out or one has a final fault.
 func (c *check[C]) runAll(parent context.Context, cases iter.Seq2[C, string], final func(Fault) bool) error {
 	group, ctx := errgroup.WithContext(parent)
 	group.SetLimit(c.Jobs)
-	var mu sync.Mutex
+	var mu sync.Mutex // guards c.trials until group.Wait returns
 	order := len(c.trials)
 	for input, why := range cases {
 		if ctx.Err() != nil {
 			break
 		}
 		order++
-		share := max(time.Since(c.start).Seconds()/c.Budget.Seconds(), float64(order)/(float64(c.Count)+float64(len(c.hard))))
-		c.Progress.Show(share, fmt.Sprintf("case %d: %s", order, why))
+		shareOfTime := time.Since(c.start).Seconds() / c.Budget.Seconds()
+		shareOfCases := float64(order) / (float64(c.Count) + float64(len(c.hard)))
+		c.Progress.Show(max(shareOfTime, shareOfCases), fmt.Sprintf("case %d: %s", order, why))
 		t := trial[C]{input: input, why: why, order: order}
 		group.Go(func() (err error) {
 			t.want, t.work = c.Oracle(input)
-			if t.attempt, err = c.try(ctx, input.String(), t.want); err != nil {
+			t.attempt, err = c.try(ctx, input.String(), t.want)
+			if err != nil {
 				return err
 			}
 			mu.Lock()
 			defer mu.Unlock()
-			if c.trials = append(c.trials, t); final(t.fault) {
-				return errEnough
+			c.trials = append(c.trials, t)
+			if final(t.fault) {
+				return errStopEarly
 			}
 			return nil
 		})
 	}
-	if err := group.Wait(); err != nil && !errors.Is(err, errEnough) {
+	if err := group.Wait(); err != nil && !errors.Is(err, errStopEarly) {
 		return err
 	}
 	return context.Cause(parent)

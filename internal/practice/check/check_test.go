@@ -38,23 +38,27 @@ func testSubject[C puzzle.Case](t *testing.T, s Subject[C], kinds int) {
 		answer, _ := s.Oracle(c)
 		return answer
 	}
-	if report := checkFunction(t, s, 50, right); report.Failure != nil || report.Hard != len(s.hard) || report.Random != 50 {
+	report := checkFunction(t, s, 50, right)
+	if report.Failure != nil || report.Hard != len(s.hard) || report.Random != 50 {
 		t.Errorf("a right solution gets %+v", report)
 	}
-	if f := checkFunction(t, s, 0, func(c C) int { return right(c) + 1 }).Failure; f == nil || len(f.Mistakes) > 0 || !f.Shrunk {
+	offByOne := func(c C) int { return right(c) + 1 }
+	if f := checkFunction(t, s, 0, offByOne).Failure; f == nil || len(f.Mistakes) > 0 || !f.Shrunk {
 		t.Errorf("an unknown mistake gets %+v", f)
 	}
-	if got := len(slices.CompactFunc(slices.Clone(s.mistakes), func(a, b mistake.Mistake[C]) bool { return a.Name == b.Name })); got != kinds {
+	sameName := func(a, b mistake.Mistake[C]) bool { return a.Name == b.Name }
+	if got := len(slices.CompactFunc(slices.Clone(s.mistakes), sameName)); got != kinds {
 		t.Errorf("%d kinds of mistake are known, want %d", got, kinds)
 	}
 
 	for _, m := range s.mistakes {
 		f := checkFunction(t, s, 0, m.Solve).Failure
 		if f == nil || !slices.Equal(f.Mistakes, []string{m.Name + ": " + m.Rule}) {
-			t.Errorf("the hard cases alone make %+v of %s", f, m.Name)
+			t.Errorf("%s: the hard cases alone give %+v", m.Name, f)
 			continue
 		}
-		if c, err := s.NewReader(strings.NewReader(f.Input), "shrunk").Read(); err != nil || right(c) != f.Want || m.Solve(c) == f.Want {
+		c, err := s.NewReader(strings.NewReader(f.Input), "shrunk").Read()
+		if err != nil || right(c) != f.Want || m.Solve(c) == f.Want {
 			t.Errorf("%s does not fail on its shrunk case (%v):\n%s", m.Name, err, f.Input)
 		}
 	}
@@ -62,15 +66,15 @@ func testSubject[C puzzle.Case](t *testing.T, s Subject[C], kinds int) {
 
 func TestJavaNames(t *testing.T) {
 	const main = "public static void main(String[] a) {}"
-	for source, want := range map[string][2]string{
-		"public class Main {" + main + "}":                                                {"Main", "Main"},
-		"package 백준.g2; // class 주석 {\npublic final class 상어 {" + main + "}":              {"상어", "백준.g2.상어"},
-		"class Fish { char c = '{'; } class Solution {" + main + "}":                      {"Main", "Solution"},
-		"/* public class Old { */ public class A { public static class B {}" + main + "}": {"A", "A"},
-		`public class A { String s = "void main("; }`:                                     {"A", ""},
+	for _, test := range []struct{ source, file, class string }{
+		{"public class Main {" + main + "}", "Main", "Main"},
+		{"package 백준.g2; // class 주석 {\npublic final class 상어 {" + main + "}", "상어", "백준.g2.상어"},
+		{"class Fish { char c = '{'; } class Solution {" + main + "}", "Main", "Solution"},
+		{"/* public class Old { */ public class A { public static class B {}" + main + "}", "A", "A"},
+		{`public class A { String s = "void main("; }`, "A", ""},
 	} {
-		if file, class := javaNames(source); file != want[0] || class != want[1] {
-			t.Errorf("%s: got %s and %s, want %v", source, file, class, want)
+		if file, class := javaNames(test.source); file != test.file || class != test.class {
+			t.Errorf("%s: got %s and %s, want %s and %s", test.source, file, class, test.file, test.class)
 		}
 	}
 }

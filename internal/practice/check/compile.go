@@ -26,13 +26,22 @@ type build struct {
 	env     []string // added to the user's
 }
 
-// Languages lists the extensions that Compile knows, for people.
+// Languages lists the extensions that Compile supports, for help text and messages.
 const Languages = ".c, .cpp, .java, .py, .js, .go or .rs"
 
 // languages gives the build for each extension.
 var languages = map[string]func(build, context.Context) (Program, error){
-	".c": build.c, ".cc": build.cpp, ".cpp": build.cpp, ".cxx": build.cpp, ".java": build.java, ".py": build.python,
-	".js": build.javaScript, ".cjs": build.javaScript, ".mjs": build.javaScript, ".go": build.golang, ".rs": build.rust,
+	".c":    build.c,
+	".cc":   build.cpp,
+	".cpp":  build.cpp,
+	".cxx":  build.cpp,
+	".java": build.java,
+	".py":   build.python,
+	".js":   build.javaScript,
+	".cjs":  build.javaScript,
+	".mjs":  build.javaScript,
+	".go":   build.golang,
+	".rs":   build.rust,
 }
 
 // JudgeTimeout is the time for a case of compiled code. As on the judge, Java gets
@@ -50,14 +59,17 @@ func Compile(ctx context.Context, scratch proc.Scratch, path string) (Program, e
 	extension := strings.ToLower(filepath.Ext(path))
 	compile, known := languages[extension]
 	if !known {
-		return Program{}, fmt.Errorf("%s: cannot tell its language: give a %s file, or a command after --", path, Languages)
+		return Program{}, fmt.Errorf("%s: cannot tell its language: give a %s file, or a command after --",
+			path, Languages)
 	}
 	source, err := readSource(path)
 	if err != nil {
 		return Program{}, err
 	}
 	p, err := compile(build{scratch: scratch, path: path, source: source, copy: "solution" + extension}, ctx)
-	p.Scratch, p.Dir, p.source = scratch, scratch.Path(), source
+	p.Scratch = scratch
+	p.Dir = scratch.Path()
+	p.source = source
 	return p, err
 }
 
@@ -80,7 +92,7 @@ func (b build) c(ctx context.Context) (Program, error) {
 	return b.cFamily(ctx, []string{"cc", "gcc", "clang"}, "gnu11")
 }
 
-// cpp falls back on C++17, which the judge offers too: C++20 has taken some names that older solutions use.
+// cpp falls back on C++17, which the judge offers too: C++20 reserves some names that older solutions use.
 func (b build) cpp(ctx context.Context) (Program, error) {
 	tools := []string{"c++", "g++", "clang++"}
 	p, err := b.cFamily(ctx, tools, "gnu++20")
@@ -97,15 +109,18 @@ func (b build) cFamily(ctx context.Context, tools []string, standard string) (Pr
 	if err != nil {
 		return Program{}, err
 	}
-	return b.native(ctx, tools, []string{"-std=" + standard, "-O2", "-DONLINE_JUDGE", "-DBOJ", "-iquote", folder}, "-lm")
+	flags := []string{"-std=" + standard, "-O2", "-DONLINE_JUDGE", "-DBOJ", "-iquote", folder}
+	return b.native(ctx, tools, flags, "-lm")
 }
 
 // python checks the syntax, and finds the interpreter behind any slow launcher.
 func (b build) python(ctx context.Context) (Program, error) {
-	const check = "import sys; sys.tracebacklimit = 0; compile(open(sys.argv[1], 'rb').read(), sys.argv[1], 'exec'); print(sys.executable)"
+	const check = "import sys; sys.tracebacklimit = 0; " +
+		"compile(open(sys.argv[1], 'rb').read(), sys.argv[1], 'exec'); print(sys.executable)"
 	b.source = pythonCoding().ReplaceAllString(b.source, "${1}utf-8")
 	interpreter, err := b.run(ctx, []string{"python3", "python"}, "-c", check, b.copy)
-	return Program{Args: []string{strings.TrimSpace(interpreter), b.copy}, Timeout: scriptTimeout, script: b.copy}, err
+	args := []string{strings.TrimSpace(interpreter), b.copy}
+	return Program{Args: args, Timeout: scriptTimeout, script: b.copy}, err
 }
 
 func (b build) javaScript(ctx context.Context) (Program, error) {
@@ -115,8 +130,9 @@ func (b build) javaScript(ctx context.Context) (Program, error) {
 
 func (b build) java(ctx context.Context) (Program, error) {
 	file, main := javaNames(b.source)
-	// Java spells the names of files and classes in the locale's encoding, and the copy's are UTF-8.
-	b.copy, b.env = file+".java", []string{"LC_ALL=C.UTF-8"}
+	b.copy = file + ".java"
+	// Java encodes the names of files and classes as the locale says, and the copy's are UTF-8.
+	b.env = []string{"LC_ALL=C.UTF-8"}
 	if _, err := b.run(ctx, []string{"javac"}, "-encoding", "UTF-8", "-d", "classes", b.copy); err != nil {
 		return Program{}, err
 	}
@@ -149,7 +165,9 @@ func (b build) run(ctx context.Context, tools []string, args ...string) (string,
 		if ctx.Err() != nil {
 			return "", context.Cause(ctx)
 		}
-		message := strings.NewReplacer(b.scratch.Path(b.copy), b.path, "./"+b.copy, b.path, b.copy, b.path).Replace(err.Error())
+		// The compiler names the copy, but the user knows the original.
+		toOriginal := strings.NewReplacer(b.scratch.Path(b.copy), b.path, "./"+b.copy, b.path, b.copy, b.path)
+		message := toOriginal.Replace(err.Error())
 		return "", errors.New(b.path + ": compile error:\n" + ui.Excerpt(message))
 	}
 	return out, nil

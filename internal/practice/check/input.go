@@ -12,34 +12,37 @@ import (
 	"github.com/boardbench/boardbench/internal/sys/lazy"
 )
 
-// layOut puts a case into a file for standard input, as the judge does: fast solutions
+// writeInput writes a case to a file for standard input, as the judge does, because fast solutions
 // ask for its size. A program that opens a file by name gets a folder of its own, with the case in it.
-func (p Program) layOut(input string) (stdin *os.File, dir string, remove func(), err error) {
+func (p Program) writeInput(input string) (stdin *os.File, dir string, remove func(), err error) {
 	root, err := os.MkdirTemp(p.Scratch.Path(), "case")
 	if err != nil {
 		return nil, "", nil, err
 	}
 	dir = p.Dir
 	if len(p.inputNames) > 0 {
-		dir = filepath.Join(root, strings.Repeat("up/", mostParents))
+		dir = filepath.Join(root, strings.Repeat("up/", maxParentDirs))
 		for _, name := range p.inputNames {
-			_ = writeFile(filepath.Join(dir, name), []byte(input)) // one guess may be in the way of another
+			_ = writeFile(filepath.Join(dir, name), []byte(input)) // one guessed name may conflict with another
 		}
 		err = os.MkdirAll(dir, 0o700)
 	}
 	if err == nil && dir != p.Dir && p.script != "" { // it may look for the file beside itself
 		var script []byte
-		if script, err = os.ReadFile(p.Scratch.Path(p.script)); err == nil {
+		script, err = os.ReadFile(p.Scratch.Path(p.script))
+		if err == nil {
 			err = writeFile(filepath.Join(dir, p.script), script)
 		}
 	}
-	if err = cmp.Or(err, writeFile(filepath.Join(root, "stdin"), []byte(input))); err != nil {
+	stdinPath := filepath.Join(root, "stdin")
+	err = cmp.Or(err, writeFile(stdinPath, []byte(input)))
+	if err != nil {
 		return nil, "", nil, err
 	}
-	stdin, err = os.Open(filepath.Join(root, "stdin"))
+	stdin, err = os.Open(stdinPath)
 	return stdin, dir, func() {
 		_ = stdin.Close()
-		_ = os.RemoveAll(root) // or else with all of Scratch
+		_ = os.RemoveAll(root) // if this fails, it is removed with Scratch
 	}, err
 }
 
@@ -54,56 +57,66 @@ func (p Program) findInputName(ctx context.Context, input string, want int) (Pro
 	if err != nil || without.fault == "" {
 		return p, err
 	}
-	moved, names := p.movable()
+	moved, names := p.relocatable()
 	helps := func(names ...string) bool {
 		moved.inputNames = names
 		with, err := moved.once(ctx, input, want)
 		answered := with.fault == "" || (with.fault == WrongAnswer && with.output != "")
 		return err == nil && answered && (with.fault != without.fault || with.output != without.output)
 	}
-	// It may be the other folder that helps, or luck.
+	// Rule out that the change of folder, or chance, made the difference.
 	if !helps(names...) || helps("no-such-input") {
 		return p, context.Cause(ctx)
 	}
-	if at := slices.IndexFunc(names, func(name string) bool { return helps(name) }); at < 0 {
+	// helps leaves its argument in moved.inputNames, so the first name that is enough by itself is kept.
+	if !slices.ContainsFunc(names, func(name string) bool { return helps(name) }) {
 		moved.inputNames = names
 	}
 	return moved, context.Cause(ctx)
 }
 
-// movable returns p in a form that runs in any folder, and the names that it may open.
-func (p Program) movable() (Program, []string) {
+// relocatable returns p in a form that runs in any folder, and the names that it may open.
+func (p Program) relocatable() (Program, []string) {
 	if p.source != "" {
-		return p, plainNames(p.source)
+		return p, candidateFileNames(p.source)
 	}
 	var sources string
 	p.Args = slices.Clone(p.Args)
 	for i, arg := range p.Args {
 		absolute, err := filepath.Abs(arg)
-		if info, statErr := os.Stat(arg); err == nil && statErr == nil && info.Mode().IsRegular() && (i > 0 || arg != filepath.Base(arg)) {
-			source, _ := readSource(arg) // a binary has only the usual names
-			p.Args[i], sources = absolute, sources+source
+		info, statErr := os.Stat(arg)
+		isFile := err == nil && statErr == nil && info.Mode().IsRegular()
+		isOnPath := i == 0 && arg == filepath.Base(arg) // a bare command name is looked up in PATH
+		if isFile && !isOnPath {
+			source, _ := readSource(arg) // a binary gets only the default names
+			p.Args[i] = absolute
+			sources += source
 		}
 	}
-	return p, plainNames(sources)
+	return p, candidateFileNames(sources)
 }
 
 const (
-	mostParents = 3
-	mostNames   = 32
+	maxParentDirs = 3
+	maxNames      = 32
 )
 
 var literal = lazy.Regexp("[\"'`]([\\pL\\pN_.\\\\/][\\pL\\pN_ .\\\\/()-]{0,99})[\"'`]")
 
-// plainNames returns the strings in source that could name a file near the program, the likeliest first.
-func plainNames(source string) (names []string) {
-	for _, match := range append(literal().FindAllStringSubmatch(source, -1), []string{1: "input.txt"}, []string{1: "dev/stdin"}) {
-		name := strings.ReplaceAll(match[1], `\\`, "/")
+// candidateFileNames returns the strings in source that could name a file near the program, the likeliest first.
+func candidateFileNames(source string) (names []string) {
+	var literals []string
+	for _, match := range literal().FindAllStringSubmatch(source, -1) {
+		literals = append(literals, match[1])
+	}
+	for _, name := range append(literals, "input.txt", "dev/stdin") {
+		name = strings.ReplaceAll(name, `\\`, "/")
 		if strings.Count(name, "/") == 1 {
 			name = strings.TrimPrefix(name, "/") // as in __dirname + "/input.txt"
 		}
 		name = path.Clean(name)
-		if filepath.IsLocal(strings.Repeat("up/", mostParents)+name) && !path.IsAbs(name) && !slices.Contains([]string{".", ".."}, path.Base(name)) {
+		isLocal := filepath.IsLocal(strings.Repeat("up/", maxParentDirs)+name) && !path.IsAbs(name)
+		if base := path.Base(name); isLocal && base != "." && base != ".." {
 			names = append(names, name)
 		}
 	}
@@ -115,5 +128,5 @@ func plainNames(source string) (names []string) {
 	}
 	slices.SortFunc(names, func(a, b string) int { return cmp.Or(unlikely(a)-unlikely(b), cmp.Compare(a, b)) })
 	names = slices.Compact(names)
-	return names[:min(len(names), mostNames)]
+	return names[:min(len(names), maxNames)]
 }

@@ -13,7 +13,7 @@ import (
 	"github.com/boardbench/boardbench/internal/sys/proc"
 )
 
-// A Program is someone's solution, ready to run. Nothing confines it.
+// A Program is someone's solution, ready to run. It is not sandboxed.
 type Program struct {
 	Scratch proc.Scratch
 	Dir     string
@@ -60,20 +60,22 @@ func (p Program) try(ctx context.Context, input string, want int) (attempt, erro
 }
 
 func (p Program) once(parent context.Context, input string, want int) (attempt, error) {
-	stdin, dir, remove, err := p.layOut(input)
+	stdin, dir, remove, err := p.writeInput(input)
 	if err != nil {
 		return attempt{}, err
 	}
 	defer remove()
 	ctx, cancel := context.WithTimeout(parent, p.Timeout)
 	defer cancel()
-	stdout, stderr := &capped{room: outputCap, overflow: cancel}, &capped{room: errorsCap, overflow: func() {}}
+	stdout := &limitedBuffer{room: outputCap, overflow: cancel}
+	stderr := &limitedBuffer{room: errorsCap, overflow: func() {}}
 	cmd := p.Scratch.Command(ctx, dir, p.Args[0], p.Args[1:]...)
 	cmd.Env = append(cmd.Env, p.env...)
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = stdin, stdout, stderr
 	err = proc.Run(cmd)
 
-	a := attempt{output: strings.Join(strings.Fields(strings.TrimPrefix(stdout.text.String(), "\ufeff")), " ")}
+	output := strings.TrimPrefix(stdout.text.String(), "\ufeff")
+	a := attempt{output: strings.Join(strings.Fields(output), " ")}
 	_, exited := errors.AsType[*exec.ExitError](err)
 	switch {
 	case parent.Err() != nil:
@@ -92,16 +94,17 @@ func (p Program) once(parent context.Context, input string, want int) (attempt, 
 	return a, nil
 }
 
-// A capped keeps the start of what is written to it.
-type capped struct {
+// A limitedBuffer keeps the start of what is written to it.
+type limitedBuffer struct {
 	text     bytes.Buffer
 	room     int // negative once something was dropped
 	overflow func()
 }
 
-func (c *capped) Write(p []byte) (int, error) {
+func (c *limitedBuffer) Write(p []byte) (int, error) {
 	c.text.Write(p[:min(len(p), max(c.room, 0))])
-	if c.room = max(c.room-len(p), -1); c.room < 0 {
+	c.room = max(c.room-len(p), -1)
+	if c.room < 0 {
 		c.overflow()
 	}
 	return len(p), nil

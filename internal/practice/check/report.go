@@ -43,15 +43,18 @@ func (r Report) Text(saved string, style ui.Style) string {
 func (r Report) verdict(saved string, style ui.Style) string {
 	f := r.Failure
 	if f == nil {
-		return style.Paint(ui.Green, "Passed") + fmt.Sprintf(": %s and %s (seed %d).\n", ui.Count(r.Hard, "hard case"), ui.Count(r.Random, "random case"), r.Seed)
+		hard, random := ui.Count(r.Hard, "hard case"), ui.Count(r.Random, "random case")
+		return fmt.Sprintf("%s: %s and %s (seed %d).\n", style.Paint(ui.Green, "Passed"), hard, random, r.Seed)
 	}
 	var out strings.Builder
-	fmt.Fprintf(&out, "%s on %d of %s.\n\n", style.Paint(ui.Red, "Failed: "+string(f.Fault)), f.Count, ui.Count(r.Hard+r.Random, "case"))
+	heading := style.Paint(ui.Red, "Failed: "+string(f.Fault))
+	fmt.Fprintf(&out, "%s on %d of %s.\n\n", heading, f.Count, ui.Count(r.Hard+r.Random, "case"))
 	origin := "This case fails (%s):"
 	if f.Shrunk {
 		origin = "This case fails. It was shrunk from another (%s):"
 	}
-	fmt.Fprintf(&out, "%s\n%s\nexpected: %d\nactual:   %.60s\n", ui.Wrap(fmt.Sprintf(origin, f.Origin)), f.Input, f.Want, ui.Clean(cmp.Or(f.Got, "(nothing)")))
+	fmt.Fprintf(&out, "%s\n%s\n", ui.Wrap(fmt.Sprintf(origin, f.Origin)), f.Input)
+	fmt.Fprintf(&out, "expected: %d\nactual:   %.60s\n", f.Want, ui.Clean(cmp.Or(f.Got, "(nothing)")))
 	if f.Detail != "" {
 		out.WriteString("\n" + ui.Clean(ui.Excerpt(f.Detail)) + "\n")
 	}
@@ -59,7 +62,8 @@ func (r Report) verdict(saved string, style ui.Style) string {
 		out.WriteString("\nThe answers match a known mistake:\n" + ui.Wrap(m+"."))
 	}
 	if saved != "" {
-		fmt.Fprintf(&out, "\nThe case is saved. To see it solved step by step:\n  boardbench explain %s %s\n", r.Puzzle, ui.Clean(ui.ShellWord(saved)))
+		out.WriteString("\nThe case is saved. To see it solved step by step:\n")
+		fmt.Fprintf(&out, "  boardbench explain %s %s\n", r.Puzzle, ui.Clean(ui.ShellWord(saved)))
 	}
 	return out.String()
 }

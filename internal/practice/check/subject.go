@@ -19,7 +19,7 @@ type Subject[C puzzle.Case] struct {
 	hard     []hard.Case[C]
 	mistakes []mistake.Mistake[C]
 	random   func(*rand.Rand) C
-	// simpler returns valid cases that are each a step nearer the plainest one, the boldest first.
+	// simpler returns valid cases that are each one step simpler, the largest simplifications first.
 	simpler func(C) []C
 }
 
@@ -33,7 +33,7 @@ func Stacks() Subject[stacks.Game] {
 	return Subject[stacks.Game]{suite.Stacks(), hard.Stacks(), mistake.Stacks(), draw.Game, simplerGames}
 }
 
-// simplerBoards turns fish up and moves them into reading order, as a board cannot lose any.
+// simplerBoards turns a fish to face up or moves it to its sorted position, as no fish can be removed.
 func simplerBoards(b shark.Board) []shark.Board {
 	var boards []shark.Board
 	for cell, fish := range b {
@@ -90,7 +90,8 @@ func trimmed(g stacks.Game, rows, cols uint8) stacks.Game {
 		copy(small.Colors[row][:small.Size], g.Colors[row+rows][cols:])
 	}
 	for i, p := range g.Pieces[:g.Count] {
-		small.Pieces[i] = stacks.Piece{Cell: stacks.Cell{Row: p.Cell.Row - rows, Col: p.Cell.Col - cols}, Direction: p.Direction}
+		cell := stacks.Cell{Row: p.Cell.Row - rows, Col: p.Cell.Col - cols}
+		small.Pieces[i] = stacks.Piece{Cell: cell, Direction: p.Direction}
 	}
 	return small
 }

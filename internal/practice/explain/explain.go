@@ -9,7 +9,7 @@ import (
 	"strings"
 )
 
-// A Replay is a story told in pictures of a square board.
+// A Replay is a solution shown step by step, as frames of a square board.
 type Replay struct {
 	Title   string   `json:"title"`
 	Legend  string   `json:"legend"`

@@ -34,7 +34,8 @@ func TestHardCasesAreExplained(t *testing.T) {
 		"the game ends on turn 1000":                       "Turns 2 to 998 are left out",
 		"the game would end on turn 1001":                  "Without the limit, the game would end in turn 1001.",
 		"a stack of six":                                   "That makes 6, and the game ends.",
-		"every cell is blue":                               "after turn 2 every piece has the place, level and direction that it had at the start",
+
+		"every cell is blue": "after turn 2 every piece has the place, level and direction that it had at the start",
 	}
 	for _, c := range hard.Shark() {
 		checkText(t, Hunt(c.Input), c.Answer, c.Why, phrases)

@@ -19,26 +19,28 @@ func Hunt(b shark.Board) Replay {
 		Stage:  "Bite",
 		Size:   shark.Side,
 		Ground: slices.Repeat([]Ground{White}, shark.Cells),
-		Frames: []Frame{{"Start", "The shark enters at row 1, column 1.", fishSpots(b, nil), 0}},
+		Frames: []Frame{{Heading: "Start", Caption: "The shark enters at row 1, column 1.", Spots: fishSpots(b, nil)}},
 	}
 	var eaten []string
 	for i, bite := range shark.BestHunt(b) {
 		r.Answer += int(bite.Eaten.Number)
 		eaten = append(eaten, strconv.Itoa(int(bite.Eaten.Number)))
-		hunter := Spot{Cell: bite.Cell, Labels: []string{"S" + fishArrow(bite.Eaten.Direction)}, Role: Actor}
-		arrived := hunter
+		arrow := fishArrow(bite.Eaten.Direction)
+		where := place(bite.Cell/shark.Side+1, bite.Cell%shark.Side+1)
+		sharkSpot := Spot{Cell: bite.Cell, Labels: []string{"S" + arrow}, Role: Actor}
+		arrived := sharkSpot
 		arrived.Moved = 1
 		r.Frames = append(r.Frames, Frame{
-			fmt.Sprint("Bite ", i+1),
-			fmt.Sprintf("The shark eats fish %d at %s and faces %s. The score is %d.",
-				bite.Eaten.Number, place(bite.Cell/shark.Side+1, bite.Cell%shark.Side+1), fishArrow(bite.Eaten.Direction), r.Answer),
-			append(fishSpots(bite.Before, nil), arrived),
-			i + 1,
+			Heading: fmt.Sprint("Bite ", i+1),
+			Caption: fmt.Sprintf("The shark eats fish %d at %s and faces %s. The score is %d.",
+				bite.Eaten.Number, where, arrow, r.Answer),
+			Spots: append(fishSpots(bite.Before, nil), arrived),
+			Stage: i + 1,
 		}, Frame{
-			fmt.Sprintf("Bite %d: the fish move", i+1),
-			outlook(bite),
-			append(fishSpots(bite.After, bite.Prey()), hunter),
-			i + 1,
+			Heading: fmt.Sprintf("Bite %d: the fish move", i+1),
+			Caption: describePrey(bite),
+			Spots:   append(fishSpots(bite.After, bite.Prey()), sharkSpot),
+			Stage:   i + 1,
 		})
 	}
 	r.Verdict = fmt.Sprintf("The answer is %d: the shark eats %s. No hunt scores more, in a search of %s.",
@@ -46,7 +48,7 @@ func Hunt(b shark.Board) Replay {
 	return r
 }
 
-func outlook(bite shark.Bite) string {
+func describePrey(bite shark.Bite) string {
 	if _, onBoard := bite.Eaten.Direction.From(bite.Cell); !onBoard {
 		return "The shark faces the edge, so the hunt ends."
 	}

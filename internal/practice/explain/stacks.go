@@ -10,64 +10,86 @@ import (
 	"github.com/boardbench/boardbench/puzzle/stacks"
 )
 
-// Turns is a range of turns. The zero value is the whole story: up to the
+// Turns is a range of turns. The zero value is the whole game: up to the
 // game's end, or its first return to an earlier position.
 type Turns struct {
 	First, Last int
-	Brief       bool // with no range, leave out the middle of a long story
+	Brief       bool // with no range, leave out the middle of a long game
 }
 
-// briefMoves is the most moves that a brief story tells in full.
+// briefMoves is the most moves that a brief replay shows in full.
 const briefMoves = 40
 
 // Game replays g, which must be valid.
 func Game(g stacks.Game, turns Turns) (Replay, error) {
 	moves := slices.Collect(stacks.Moves(g))
 	r := Replay{
-		Title:  fmt.Sprintf("stacks: %d pieces on a %d×%[2]d board", g.Count, g.Size),
-		Legend: "Each piece shows its number and direction. Places are (row,column), and stacks are listed from the bottom up.",
-		Colors: "Red reverses the pieces that land on it. Blue, which is striped, turns the mover round, as the edge does. " +
+		Title: fmt.Sprintf("stacks: %d pieces on a %d×%[2]d board", g.Count, g.Size),
+		Legend: "Each piece shows its number and direction. " +
+			"Places are (row,column), and stacks are listed from the bottom up.",
+		Colors: "Red reverses the pieces that land on it. " +
+			"Blue, which is striped, turns the mover round, as the edge does. " +
 			"The mover's cell is outlined, and the pieces that have just moved are yellow. " +
 			"A stack too tall for its cell shows its top piece, and + how many are under it.",
 		Stage: "Turn",
 		Size:  int(g.Size),
 	}
+	grounds := []Ground{stacks.White: White, stacks.Red: Red, stacks.Blue: Blue}
 	for row := range g.Size {
 		for _, color := range g.Colors[row][:g.Size] {
-			r.Ground = append(r.Ground, []Ground{stacks.White: White, stacks.Red: Red, stacks.Blue: Blue}[color])
+			r.Ground = append(r.Ground, grounds[color])
 		}
 	}
 	var start stacks.Position
 	copy(start.Pieces[:], g.Pieces[:g.Count])
-	storyEnd := r.conclude(g, start, moves)
+	decidingTurn := r.conclude(g, start, moves)
 
-	first, last, lastPlayed := max(turns.First, 1), cmp.Or(turns.Last, storyEnd), moves[len(moves)-1].Turn
-	if first > lastPlayed {
+	first := max(turns.First, 1)
+	last := cmp.Or(turns.Last, decidingTurn)
+	if lastPlayed := moves[len(moves)-1].Turn; first > lastPlayed {
 		return Replay{}, fmt.Errorf("the game has no turn %d: its last is %d", first, lastPlayed)
 	}
 	if first == 1 {
-		r.Frames = append(r.Frames, Frame{"Start", "No piece has moved yet.", pieceSpots(g, stacks.Move{After: start}), 0})
+		r.Frames = append(r.Frames, Frame{
+			Heading: "Start",
+			Caption: "No piece has moved yet.",
+			Spots:   pieceSpots(g, stacks.Move{After: start}),
+		})
 	} else {
-		r.Frames = append(r.Frames, Frame{fmt.Sprint("After turn ", first-1), "", pieceSpots(g, stacks.Move{After: moves[(first-1)*int(g.Count)-1].After}), first - 1})
+		previous := moves[(first-1)*int(g.Count)-1]
+		r.Frames = append(r.Frames, Frame{
+			Heading: fmt.Sprint("After turn ", first-1),
+			Spots:   pieceSpots(g, stacks.Move{After: previous.After}),
+			Stage:   first - 1,
+		})
 	}
 	abridged := turns.Brief && turns.Last == 0 && last*int(g.Count) > briefMoves
 	for _, move := range moves {
 		switch {
 		case move.Turn < first || move.Turn > last:
 		case !abridged || move.Turn == 1 || move.Turn >= last-1:
-			r.Frames = append(r.Frames, Frame{fmt.Sprintf("Turn %d, piece %d", move.Turn, move.Piece+1), narrate(g, move), pieceSpots(g, move), move.Turn})
+			r.Frames = append(r.Frames, Frame{
+				Heading: fmt.Sprintf("Turn %d, piece %d", move.Turn, move.Piece+1),
+				Caption: describeMove(g, move),
+				Spots:   pieceSpots(g, move),
+				Stage:   move.Turn,
+			})
 		case move.Turn == 2 && move.Piece == 0:
-			r.Frames = append(r.Frames, Frame{Heading: fmt.Sprintf("Turns 2 to %d are left out", last-2), Caption: fmt.Sprintf("To see them, give --turns 2-%d.", last-2)})
+			r.Frames = append(r.Frames, Frame{
+				Heading: fmt.Sprintf("Turns 2 to %d are left out", last-2),
+				Caption: fmt.Sprintf("To see them, give --turns 2-%d.", last-2),
+			})
 		}
 	}
 	return r, nil
 }
 
-// conclude gives the answer and its reason, and returns the turn that proves it.
+// conclude sets r's answer and verdict, and returns the turn that proves it.
 func (r *Replay) conclude(g stacks.Game, start stacks.Position, moves []stacks.Move) (turn int) {
 	if last := moves[len(moves)-1]; last.Height >= stacks.EndHeight {
 		r.Answer = last.Turn
-		r.Verdict = fmt.Sprintf("The answer is %d: in that turn, piece %d makes a stack of %d on %s.", last.Turn, last.Piece+1, last.Height, placeOf(last.To))
+		r.Verdict = fmt.Sprintf("The answer is %d: in that turn, piece %d makes a stack of %d on %s.",
+			last.Turn, last.Piece+1, last.Height, placeOf(last.To))
 		return last.Turn
 	}
 	r.Answer = stacks.Endless
@@ -81,8 +103,9 @@ func (r *Replay) conclude(g stacks.Game, start stacks.Position, moves []stacks.M
 			if earlier > 0 {
 				when = fmt.Sprint("after turn ", earlier)
 			}
-			r.Verdict = fmt.Sprintf("The answer is -1: after turn %d every piece has the place, level and direction that it had %s, so the game repeats every %s for ever.",
-				move.Turn, when, ui.Count(move.Turn-earlier, "turn"))
+			const verdict = "The answer is -1: after turn %d every piece has the place, level and direction " +
+				"that it had %s, so the game repeats every %s for ever."
+			r.Verdict = fmt.Sprintf(verdict, move.Turn, when, ui.Count(move.Turn-earlier, "turn"))
 			return move.Turn
 		}
 		seen[move.After] = move.Turn
@@ -94,7 +117,7 @@ func (r *Replay) conclude(g stacks.Game, start stacks.Position, moves []stacks.M
 	return stacks.MaxTurns
 }
 
-func narrate(g stacks.Game, m stacks.Move) string {
+func describeMove(g stacks.Game, m stacks.Move) string {
 	facing := m.After.Pieces[m.Piece].Direction
 	obstacle := func(d stacks.Direction) string {
 		if c := d.From(m.From); min(c.Row, c.Col) < 1 || max(c.Row, c.Col) > g.Size {
@@ -114,7 +137,8 @@ func narrate(g stacks.Game, m stacks.Move) string {
 	under, moved := stack[:len(stack)-m.Moved], stack[len(stack)-m.Moved:]
 	text += fmt.Sprintf("moves from %s to %s", placeOf(m.From), placeOf(m.To))
 	if m.Moved > 1 {
-		text += ", carrying " + numbers(slices.DeleteFunc(slices.Clone(moved), func(i int) bool { return i == m.Piece }), " and ")
+		carried := slices.DeleteFunc(slices.Clone(moved), func(i int) bool { return i == m.Piece })
+		text += ", carrying " + numbers(carried, " and ")
 	}
 	if len(under) > 0 {
 		text += ", onto " + numbers(under, " and ")

@@ -33,7 +33,7 @@ func (r Replay) Text(style ui.Style) string {
 
 func (s Spot) stacked() bool { return len(s.Labels) > 1 }
 
-// cellWidth holds the widest cell, "r10→+2", and twelve of it fit the terminal.
+// cellWidth holds the widest cell, "r10→+2", and twelve cells fit the terminal.
 const cellWidth = 6
 
 func (r Replay) board(spots []Spot, style ui.Style) string {
@@ -51,7 +51,8 @@ func (r Replay) board(spots []Spot, style ui.Style) string {
 				fmt.Fprintf(&stacks, "   stack on %s: %s\n", place(row+1, col+1), strings.Join(spot.Labels, " "))
 			}
 		}
-		fmt.Fprintf(&rows, "%s %s\n", style.Paint(ui.Faint, fmt.Sprintf("%2d", row+1)), strings.TrimRight(line.String(), " "))
+		rowNumber := style.Paint(ui.Faint, fmt.Sprintf("%2d", row+1))
+		fmt.Fprintf(&rows, "%s %s\n", rowNumber, strings.TrimRight(line.String(), " "))
 	}
 	return "   " + style.Paint(ui.Faint, strings.TrimSpace(header.String())) + "\n" + rows.String() + stacks.String()
 }
@@ -79,5 +80,6 @@ func cellText(ground Ground, spot Spot, style ui.Style) string {
 	case Target:
 		label, color = label+"*", ui.Green
 	}
-	return style.Paint(floorColor, floor) + style.Paint(color, label) + strings.Repeat(" ", cellWidth-len([]rune(floor+label)))
+	padding := strings.Repeat(" ", cellWidth-len([]rune(floor+label)))
+	return style.Paint(floorColor, floor) + style.Paint(color, label) + padding
 }

@@ -9,8 +9,8 @@ import (
 	"github.com/boardbench/boardbench/puzzle"
 )
 
-// A feeder parses the inputs into batches. It stands between each input and
-// its parser, to send off what it has before any read that could block.
+// A feeder parses the inputs into batches. It wraps each input's reader, so that
+// it can send the current batch before any read that could block.
 type feeder[C puzzle.Case] struct {
 	stop                   <-chan struct{}
 	newReader              func(io.Reader, string) puzzle.Reader[C]
@@ -38,7 +38,9 @@ func (f *feeder[C]) feedOne(input suite.Input) error {
 		return err
 	}
 	defer in.Close()
-	f.input, f.current.input, f.current.first = in, input.Name, 0
+	f.input = in
+	f.current.input = input.Name
+	f.current.first = 0
 	for r := f.newReader(f, input.Name); ; {
 		c, err := r.Read()
 		if errors.Is(err, io.EOF) {
@@ -71,8 +73,10 @@ func (f *feeder[C]) send() error {
 	f.toWrite <- sent
 	select {
 	case f.current = <-f.free:
-		f.current.input, f.current.first = input, first
-		f.current.cases, f.current.checks = f.current.cases[:0], f.current.checks[:0]
+		f.current.input = input
+		f.current.first = first
+		f.current.cases = f.current.cases[:0]
+		f.current.checks = f.current.checks[:0]
 		return nil
 	case <-f.stop:
 		f.current = new(batch[C])

@@ -1,7 +1,7 @@
 // Package solve solves cases while they are being read, and writes the answers in order.
 //
-// One goroutine parses, several solve and the caller's writes. A batch is
-// whatever one read of the input brought: thousands of cases from a file, and
+// One goroutine parses, several solve and the calling goroutine writes. A batch is
+// whatever one read of the input returned: thousands of cases from a file, and
 // one from a terminal, which is therefore answered at once.
 package solve
 
@@ -27,7 +27,8 @@ type Job struct {
 	Differs func(error) // called for each expected answer that is not the answer
 }
 
-// A batch is consecutive cases of one input.
+// A batch is consecutive cases of one input. It needs no lock, as one goroutine owns it at
+// a time: the feeder, then a worker until it signals solved, then the writer until it frees it.
 type batch[C puzzle.Case] struct {
 	input   string
 	first   int // how many cases of that input came before
@@ -49,11 +50,14 @@ func Solve[C puzzle.Case](ctx context.Context, p suite.Puzzle[C], job Job) error
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 
-	// The batches that exist bound the memory, and every channel has room for them all.
+	// A fixed number of batches bounds the memory. Every channel can hold them all, so no send blocks.
 	inFlight := job.Workers + 2
 	f := &feeder[C]{
-		stop: ctx.Done(), newReader: p.NewReader,
-		free: make(chan *batch[C], inFlight), toSolve: make(chan *batch[C], inFlight), toWrite: make(chan *batch[C], inFlight),
+		stop:      ctx.Done(),
+		newReader: p.NewReader,
+		free:      make(chan *batch[C], inFlight),
+		toSolve:   make(chan *batch[C], inFlight),
+		toWrite:   make(chan *batch[C], inFlight),
 	}
 	for range inFlight {
 		f.free <- &batch[C]{solved: make(chan struct{}, 1)}

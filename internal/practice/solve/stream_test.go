@@ -16,7 +16,13 @@ import (
 )
 
 func solve(t *testing.T, in io.Reader, out io.Writer, differs func(error)) error {
-	job := Job{Impl: hybrid.Implementation(), Workers: 4, Inputs: []suite.Input{suite.NewInput("-", in)}, Out: out, Differs: differs}
+	job := Job{
+		Impl:    hybrid.Implementation(),
+		Workers: 4,
+		Inputs:  []suite.Input{suite.NewInput("-", in)},
+		Out:     out,
+		Differs: differs,
+	}
 	return Solve(t.Context(), suite.Shark(), job)
 }
 
@@ -29,7 +35,8 @@ func TestAnswersKeepTheirOrderUpToBadInput(t *testing.T) {
 		fmt.Fprintln(&want, set.Answers[i])
 	}
 	err := solve(t, strings.NewReader(in.String()+"1 2 3\n"), &got, nil)
-	if line := fmt.Sprintf("<stdin>:%d:", 4*len(set.Cases)+1); exit.Code(err) != 2 || !strings.HasPrefix(err.Error(), line) || got.String() != want.String() {
+	position := fmt.Sprintf("<stdin>:%d:", 4*len(set.Cases)+1)
+	if exit.Code(err) != 2 || !strings.HasPrefix(err.Error(), position) || got.String() != want.String() {
 		t.Errorf("got %v after %d of %d bytes", err, got.Len(), want.Len())
 	}
 }

@@ -7,14 +7,15 @@ import (
 )
 
 // startsCase reports whether l is meant as the first line of a case, even if
-// mistyped or in a form that cannot be read. It takes a leading label such as "Input:" off l.
+// mistyped or in a form that cannot be read. It removes a leading label such as "Input:" from l.
 func startsCase(l *line) bool {
 	if len(l.numbers) > 0 {
 		return holdsData(l)
 	}
 	if colon := strings.IndexAny(l.rest, ":="); colon > 0 && !isDigit(rune(l.rest[0])) {
 		data := line{at: l.at, marker: l.marker}
-		if data.splitBody(l.rest[colon+1:]); len(data.numbers) >= 2 {
+		data.splitBody(l.rest[colon+1:])
+		if len(data.numbers) >= 2 {
 			*l = data
 		}
 	}
@@ -38,25 +39,29 @@ const (
 	largestValue = 16
 )
 
-// A run is notes, close together, whose numbers could all be those of a case. It catches a
-// case that is spread so thin, or among so many words, that no one line gives it away.
-type run struct {
+// A numberRun is a series of nearby notes whose numbers could all belong to a case. It detects
+// a case that is spread over so many lines, or mixed with so many words, that no line looks like data.
+type numberRun struct {
 	firstAt, numbers int
 	others           int // the lines of other words since its last number
 }
 
 // extend adds a note to r or ends it, and reports whether r now holds a case's worth of numbers.
-func (r *run) extend(at int, t tokens) bool {
-	const mostOthers, mostWordsForANumber = 6, 6
-	numbers, words := t.ofKind(number), len(t.ofKind(word))
+func (r *numberRun) extend(at int, t tokens) bool {
+	const (
+		maxOthers         = 6
+		maxWordsPerNumber = 6
+	)
+	numbers := t.ofKind(number)
+	words := len(t.ofKind(word))
 	isOutOfRange := func(x token) bool { return max(x.number, -x.number) > largestValue }
 	switch {
-	case len(numbers) > 0 && words <= mostWordsForANumber*len(numbers) && !slices.ContainsFunc(numbers, isOutOfRange):
-		*r = run{firstAt: cmp.Or(r.firstAt, at), numbers: r.numbers + len(numbers)}
-	case words > 0 && r.others < mostOthers:
+	case len(numbers) > 0 && words <= maxWordsPerNumber*len(numbers) && !slices.ContainsFunc(numbers, isOutOfRange):
+		*r = numberRun{firstAt: cmp.Or(r.firstAt, at), numbers: r.numbers + len(numbers)}
+	case words > 0 && r.others < maxOthers:
 		r.others++
 	case words > 0:
-		*r = run{}
+		*r = numberRun{}
 	}
 	return r.numbers >= smallestCase
 }

@@ -7,21 +7,24 @@ import (
 	"github.com/boardbench/boardbench/puzzle"
 )
 
-// A gap is what stood between two cases, or before the first.
+// A gap describes the text between two cases, or before the first.
 type gap struct {
 	number    puzzle.Expectation // the answer or the count, if its Line is set
 	tentative bool               // number may have been a title's
 	marker    string             // the comment marker before number
 	last      line               // the last line that was not blank, without its numbers
 	lastWidth int                // and how many it had
-	run       run
+	run       numberRun
 }
 
 // readGap reads notes until a case starts or the input ends.
 func (r *Reader[C]) readGap() error {
 	for {
 		if size, lines := r.grammar.Decode(&r.next, r.source.unread); size > 0 {
-			r.rows, r.marker, r.firstAt, r.line.rest = lines, "", r.source.line+1, ""
+			r.rows = lines
+			r.marker = ""
+			r.firstAt = r.source.line + 1
+			r.line.rest = ""
 			r.source.take(size, lines)
 			return r.checkCount()
 		}
@@ -36,7 +39,7 @@ func (r *Reader[C]) readGap() error {
 			r.gap.number = puzzle.Expectation{Answer: r.line.numbers[1], Line: r.line.at}
 		case startsCase(&r.line):
 			if err := r.firstLine(); err != nil {
-				return r.blame(err)
+				return r.relocateError(err)
 			}
 			return r.checkCount()
 		default:
@@ -47,16 +50,20 @@ func (r *Reader[C]) readGap() error {
 	}
 }
 
-// isNumberedAnswer knows "#3 65", as some judges print the third answer.
+// isNumberedAnswer recognises "#3 65", as some judges print the third answer.
 func (r *Reader[C]) isNumberedAnswer() bool {
 	l := &r.line
-	return l.marker == r.marker+"#" && len(l.numbers) == 2 && l.rest == "" && r.finished > 0 && l.numbers[0] == r.finished && r.gap.number.Line == 0
+	hasForm := l.marker == r.marker+"#" && len(l.numbers) == 2 && l.rest == ""
+	return hasForm && r.finished > 0 && l.numbers[0] == r.finished && r.gap.number.Line == 0
 }
 
+// takeNote interprets r.line, which is not part of a case, and records any answer or count that it gives.
 func (r *Reader[C]) takeNote() error {
 	l, g := &r.line, &r.gap
-	g.last, g.lastWidth = line{at: l.at, rest: l.rest}, len(l.numbers)
-	n, words := note{kind: bareNumber}, tokens{{kind: number}}
+	g.last = line{at: l.at, rest: l.rest}
+	g.lastWidth = len(l.numbers)
+	n := note{kind: bareNumber}
+	words := tokens{{kind: number}}
 	if len(l.numbers) == 1 && l.rest == "" {
 		n.number = l.numbers[0]
 	} else {
@@ -64,14 +71,15 @@ func (r *Reader[C]) takeNote() error {
 		words = tokenize(l.body)
 	}
 	if g.run.extend(l.at, words) {
-		return r.errorAt(g.run.firstAt, "the numbers from here to line %d look like a case, but not in a form that can be read", l.at)
+		return r.errorAt(g.run.firstAt,
+			"the numbers from here to line %d look like a case, but not in a form that can be read", l.at)
 	}
 	settled := g.number.Line > 0 && !g.tentative
 	switch {
-	case r.finished == 0 && n.kind == answer && n.worded:
+	case r.finished == 0 && n.kind == answer && n.hasAnswerWord:
 		return r.errorAt(l.at, "an answer before the first case: an answer must follow its case")
 	case n.kind == label, r.finished == 0 && n.kind != bareNumber:
-		r.noteTitle(words)
+		r.rememberTitle(words)
 		return nil
 	case n.kind == mistypedAnswer:
 		return r.errorAt(l.at, "%.30q is neither a number nor a label", l.body)
@@ -83,20 +91,23 @@ func (r *Reader[C]) takeNote() error {
 		}
 		return nil
 	case settled && n.kind == bareNumber && l.marker == g.marker:
-		return r.errorAt(l.at, "a lone number, but line %d already gave one: is this a case with numbers missing?", g.number.Line)
-	case settled && n.worded && n.number != g.number.Answer && (n.kind == answer || !r.isIndex(n.number)):
-		return r.errorAt(l.at, "a second, different answer for the case: line %d gave %d", g.number.Line, g.number.Answer)
+		return r.errorAt(l.at,
+			"a lone number, but line %d already gave one: is this a case with numbers missing?", g.number.Line)
+	case settled && n.hasAnswerWord && n.number != g.number.Answer && (n.kind == answer || !r.isIndex(n.number)):
+		return r.errorAt(l.at,
+			"a second, different answer for the case: line %d gave %d", g.number.Line, g.number.Answer)
 	case settled && n.kind != bareNumber:
 		return nil
 	}
 	g.number = puzzle.Expectation{Answer: n.number, Line: l.at}
-	g.tentative, g.marker = n.kind == answerOrTitle, l.marker
+	g.tentative = n.kind == answerOrTitle
+	g.marker = l.marker
 	return nil
 }
 
-// blame moves an error to the line before, if that was taken for a note but
-// stands where the "N K" above a row of colours belongs.
-func (r *Reader[C]) blame(err error) error {
+// relocateError moves an error to the previous line, if that was read as a note
+// but is where the "N K" line above a row of colours should be.
+func (r *Reader[C]) relocateError(err error) error {
 	last := r.gap.last
 	if r.grammar.Puzzle() != puzzle.Stacks || last.at == 0 || !isColorRow(r.line.numbers) {
 		return err
@@ -123,7 +134,8 @@ func (r *Reader[C]) checkCount() error {
 		}
 	}
 	if r.count.Line > 0 && r.finished >= r.count.Answer {
-		return r.errorAt(r.firstAt, "case %d starts here, but line %d announces %s", r.finished+1, r.count.Line, plural(r.count.Answer, "case"))
+		return r.errorAt(r.firstAt, "case %d starts here, but line %d announces %s",
+			r.finished+1, r.count.Line, plural(r.count.Answer, "case"))
 	}
 	return nil
 }
@@ -135,7 +147,8 @@ func (r *Reader[C]) checkEnd() error {
 	case r.finished == 0:
 		return r.errorAt(r.source.line, "the input ends without a %s case", r.grammar.Puzzle())
 	case r.count.Line > 0 && r.finished < r.count.Answer:
-		return r.errorAt(r.count.Line, "this line announces %s, but the input ends after %d", plural(r.count.Answer, "case"), r.finished)
+		return r.errorAt(r.count.Line, "this line announces %s, but the input ends after %d",
+			plural(r.count.Answer, "case"), r.finished)
 	}
 	return io.EOF
 }

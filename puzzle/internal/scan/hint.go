@@ -7,16 +7,18 @@ import (
 )
 
 // resembles names the puzzle whose first line numbers look like, if any. It
-// only sharpens a message about a line that has already been refused.
+// only improves the message about a line that has already been refused.
 func resembles(numbers []int) puzzle.Name {
 	if len(numbers) >= 2 {
 		size, count := numbers[0], numbers[1]
 		inRange := 4 <= size && size <= 12 && 4 <= count && count <= 10
-		if inRange && (len(numbers) == 2 || len(numbers) == 2+size*size+3*count && isColorRow(numbers[2:2+size])) {
+		isWholeGame := inRange && len(numbers) == 2+size*size+3*count && isColorRow(numbers[2:2+size])
+		if inRange && len(numbers) == 2 || isWholeGame {
 			return puzzle.Stacks
 		}
 	}
-	if (len(numbers) == 8 || len(numbers) == 32) && slices.Min(numbers) >= 1 && slices.Max(numbers) <= 16 && !isColorRow(numbers) {
+	isRowOrBoard := len(numbers) == 8 || len(numbers) == 32
+	if isRowOrBoard && slices.Min(numbers) >= 1 && slices.Max(numbers) <= 16 && !isColorRow(numbers) {
 		return puzzle.Shark
 	}
 	return ""

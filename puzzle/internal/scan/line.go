@@ -33,7 +33,7 @@ func (l *line) split(raw []byte) {
 	}
 }
 
-// splitPlain takes the usual line, of digits and spaces, without allocating.
+// splitPlain parses the usual line, of digits and spaces, without allocating.
 func (l *line) splitPlain(raw []byte) bool {
 	l.numbers = l.numbers[:0]
 	digits := 0
@@ -44,7 +44,8 @@ func (l *line) splitPlain(raw []byte) bool {
 		case c < '0' || c > '9' || digits == maxDigits:
 			return false
 		default:
-			if digits++; digits == 1 {
+			digits++
+			if digits == 1 {
 				l.numbers = append(l.numbers, 0)
 			}
 			last := &l.numbers[len(l.numbers)-1]
@@ -99,8 +100,8 @@ func decode(raw []byte) string {
 	}, width.Fold.String(string(text.FromLegacy(raw))))
 }
 
-// cutMarker takes comment and quotation markers off the front of text. The
-// stars of a block comment mark nothing, as they differ from line to line.
+// cutMarker removes comment and quotation markers from the front of text. The stars
+// of a block comment are not part of the marker, as they differ from line to line.
 func cutMarker(text string) (marker, body string) {
 	body = strings.TrimSuffix(strings.TrimRightFunc(text, isSeparator), "*/")
 	for {
@@ -110,7 +111,8 @@ func cutMarker(text string) (marker, body string) {
 			body = body[2:]
 		case strings.HasPrefix(body, "*"):
 			body = body[1:]
-		case strings.HasPrefix(body, "//"), strings.HasPrefix(body, "--"), strings.HasPrefix(body, "- "), strings.HasPrefix(body, "::"):
+		case strings.HasPrefix(body, "//"), strings.HasPrefix(body, "--"),
+			strings.HasPrefix(body, "- "), strings.HasPrefix(body, "::"):
 			marker, body = marker+body[:2], body[2:]
 		case len(body) > 3 && strings.EqualFold(body[:4], "rem "):
 			marker, body = marker+"rem", body[4:]

@@ -7,9 +7,9 @@ import (
 
 // A note is the meaning of a line between cases.
 type note struct {
-	kind   noteKind
-	number int
-	worded bool // it has a word such as "answer"
+	kind          noteKind
+	number        int
+	hasAnswerWord bool // it has a word such as "answer"
 }
 
 type noteKind int
@@ -31,27 +31,27 @@ type context struct {
 // isIndex reports whether n could number the case before a note or the one after it.
 func (c context) isIndex(n int) bool { return n == c.finished || n == c.finished+1 }
 
-// noteTitle keeps the shapes of the last few numbered labels above the first case.
-func (c *context) noteTitle(t tokens) {
-	const most = 8
+// rememberTitle keeps the shapes of the last few numbered labels above the first case.
+func (c *context) rememberTitle(t tokens) {
+	const maxTitles = 8
 	if c.finished == 0 && t.indexOf(number) >= 0 && !t.have(answerWords) {
-		c.titles = append(c.titles[max(len(c.titles)-most+1, 0):], t.shape())
+		c.titles = append(c.titles[max(len(c.titles)-maxTitles+1, 0):], t.shape())
 	}
 }
 
-// A rule gives the meaning of the notes that it knows. note_test.go has examples of each.
+// A rule gives the meaning of the notes that it matches. note_test.go has examples of each.
 type rule struct {
 	name  string
 	apply func(tokens, context) (note, bool)
 }
 
-// The first rule that knows a note decides.
+// The first rule that matches a note decides.
 var rules = []rule{
 	{"mistyped", mistyped},
 	{"no number", noNumber},
 	{"like an earlier title", likeAnEarlierTitle},
 	{"only symbols", onlySymbols},
-	{"pointed at", pointedAt},
+	{"after a colon or arrow", afterColonOrArrow},
 	{"answer word", withAnswerWord},
 	{"one word", withOneWord},
 	{"prose", func(tokens, context) (note, bool) { return note{kind: label}, true }},
@@ -66,7 +66,7 @@ func (c context) interpret(text string) (n note, ruleName string) {
 		n.kind = answer
 	}
 	if n.kind == label && remark != "" {
-		if whole, name := c.applyRules(tokenize(text)); whole.worded {
+		if whole, name := c.applyRules(tokenize(text)); whole.hasAnswerWord {
 			return whole, name
 		}
 	}
@@ -79,7 +79,7 @@ func (c context) applyRules(t tokens) (note, string) {
 			return n, r.name
 		}
 	}
-	panic("the last rule knows every note")
+	panic("the last rule matches every note")
 }
 
 // cutRemark cuts text before a comment or a parenthesis that follows a number.
@@ -95,11 +95,11 @@ func cutRemark(text string) (before, remark string) {
 	return text[:end], text[end:]
 }
 
-// mistyped knows a typo that stands where an answer would.
+// mistyped matches a typo where an answer is expected.
 func mistyped(t tokens, _ context) (note, bool) {
 	at := t.indexOf(typo)
-	known := at >= 0 && t.indexOf(number) < 0 && (t.indexOf(word) < 0 || t[:at].have(answerWords))
-	return note{kind: mistypedAnswer}, known
+	matches := at >= 0 && t.indexOf(number) < 0 && (t.indexOf(word) < 0 || t[:at].have(answerWords))
+	return note{kind: mistypedAnswer}, matches
 }
 
 func noNumber(t tokens, _ context) (note, bool) { return note{kind: label}, t.indexOf(number) < 0 }
@@ -124,11 +124,11 @@ func onlySymbols(t tokens, c context) (note, bool) {
 	return note{kind: answer, number: last}, true
 }
 
-// pointedAt knows a number after a colon or an arrow. With no answer word, it must end the note.
-func pointedAt(t tokens, _ context) (note, bool) {
-	lead := 0 // where the words that lead up to the next pointer start
+// afterColonOrArrow matches a number after a colon or an arrow. With no answer word, it must end the note.
+func afterColonOrArrow(t tokens, _ context) (note, bool) {
+	lead := 0 // where the words before the next colon or arrow start
 	for i, x := range t {
-		if x.kind != number || !t[max(i-4, 0):i].endInPointer() {
+		if x.kind != number || !t[max(i-4, 0):i].endInColonOrArrow() {
 			continue
 		}
 		if t[lead:i].have(answerWords) {
@@ -140,20 +140,22 @@ func pointedAt(t tokens, _ context) (note, bool) {
 	for last > 0 && (t[last].kind == symbol || t[last].text == "점") {
 		last--
 	}
-	if t[last].kind != number || !t[:last].endInPointer() {
+	if t[last].kind != number || !t[:last].endInColonOrArrow() {
 		return note{}, false
 	}
 	words := t[:last].ofKind(word)
-	isTitle := t[:last].indexOf(number) < 0 && !slices.ContainsFunc(words, func(x token) bool { return !titleWords.has(x) })
-	isVariable := len(words) > 0 && len(words[len(words)-1].text) == 1 && t[:last].endIn(symbol, "=") // as in "N = 4"
+	hasOtherWord := slices.ContainsFunc(words, func(x token) bool { return !titleWords.has(x) })
+	isTitle := t[:last].indexOf(number) < 0 && !hasOtherWord
+	// A variable is one letter and "=", as in "N = 4".
+	isVariable := len(words) > 0 && len(words[len(words)-1].text) == 1 && t[:last].endIn(symbol, "=")
 	if isTitle || isVariable {
 		return note{kind: label}, true
 	}
 	return note{kind: answer, number: t[last].number}, true
 }
 
-// endInPointer looks past the symbols that stress or enclose a number.
-func (t tokens) endInPointer() bool {
+// endInColonOrArrow ignores the symbols that emphasise or enclose a number.
+func (t tokens) endInColonOrArrow() bool {
 	for _, x := range slices.Backward(t) {
 		if !x.isOneOf("*_~([{") {
 			return x.isOneOf(":=>→⇒")
@@ -187,11 +189,12 @@ func withAnswerWord(t tokens, c context) (note, bool) {
 	return note{answerOrTitle, rest[0].number, true}, true
 }
 
-// withOneWord knows an answer in any language, as long as the number can be nothing else.
+// withOneWord matches an answer in any language, as long as the number can be nothing else.
 func withOneWord(t tokens, c context) (note, bool) {
 	const largestAnswer = 1000
 	numbers := t.ofKind(number)
 	n := numbers[0].number
-	known := len(numbers) == 1 && len(t.ofKind(word)) == 1 && !t.have(titleWords) && !c.isIndex(n) && n <= largestAnswer
-	return note{kind: answerOrTitle, number: n}, known
+	isWordAndNumber := len(numbers) == 1 && len(t.ofKind(word)) == 1
+	matches := isWordAndNumber && !t.have(titleWords) && !c.isIndex(n) && n <= largestAnswer
+	return note{kind: answerOrTitle, number: n}, matches
 }

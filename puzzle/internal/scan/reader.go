@@ -1,7 +1,7 @@
-// Package scan reads puzzle cases from text as people keep it.
+// Package scan reads puzzle cases from loosely formatted text, such as notes and pasted examples.
 //
 // A source cuts the text into lines. A line that holds data (data.go) starts a
-// case, whose lines must fit the puzzle's Grammar exactly, so that a slip is
+// case, whose lines must fit the puzzle's Grammar exactly, so that a typo is
 // reported rather than guessed at. The lines between cases are notes: labels,
 // a count or expected answers. The rules in note.go tell those apart.
 package scan
@@ -79,17 +79,22 @@ func (r *Reader[C]) Expected() (puzzle.Expectation, bool) {
 
 func (r *Reader[C]) start() {
 	if !r.started && r.err == nil {
-		r.started, r.err = true, r.readGap()
+		r.started = true
+		r.err = r.readGap()
 	}
 }
 
 // firstLine takes r.line as the start of a case, or as the whole of it.
 func (r *Reader[C]) firstLine() error {
 	var zero C
-	r.next, r.rows, r.marker, r.firstAt = zero, 0, r.line.marker, r.line.at
+	r.next = zero
+	r.rows = 0
+	r.marker = r.line.marker
+	r.firstAt = r.line.at
 	numbers := r.line.numbers
 	if other := resembles(numbers); other != "" && other != r.grammar.Puzzle() && r.line.rest == "" {
-		return r.errorAt(r.line.at, "%s; this looks like input for %s, not %s", r.wrongWidth(), other, r.grammar.Puzzle())
+		return r.errorAt(r.line.at, "%s; this looks like input for %s, not %s",
+			r.wrongWidth(), other, r.grammar.Puzzle())
 	}
 	if width := r.width(); len(numbers) < 2*width+1 {
 		return r.takeRow()
@@ -117,13 +122,15 @@ func (r *Reader[C]) finishCase() error {
 		err := r.nextLine()
 		switch {
 		case errors.Is(err, io.EOF):
-			return r.errorAt(r.source.line, "the input ends inside the case that starts on line %d: %s is missing", r.firstAt, r.describe())
+			return r.errorAt(r.source.line, "the input ends inside the case that starts on line %d: %s is missing",
+				r.firstAt, r.describe())
 		case err != nil:
 			return err
-		case r.line.blank(), r.marker == "" && r.line.marker != "" && len(r.line.numbers) == 0 && !holdsData(&r.line):
-			continue // spacing, or a comment on live data
+		case r.line.blank(), r.isCommentInCase():
+			continue
 		case r.line.marker != r.marker:
-			return r.errorAt(r.line.at, "%s is marked %q, but its case starts on line %d marked %q", r.describe(), r.line.marker, r.firstAt, r.marker)
+			return r.errorAt(r.line.at, "%s is marked %q, but its case starts on line %d marked %q",
+				r.describe(), r.line.marker, r.firstAt, r.marker)
 		}
 		if err := r.takeRow(); err != nil {
 			return err
@@ -131,10 +138,16 @@ func (r *Reader[C]) finishCase() error {
 	}
 	if r.line.rest != "" {
 		if n := r.afterLastNumber(); n.kind != label {
-			r.gap.number, r.gap.tentative = puzzle.Expectation{Answer: n.number, Line: r.line.at}, n.kind == answerOrTitle
+			r.gap.number = puzzle.Expectation{Answer: n.number, Line: r.line.at}
+			r.gap.tentative = n.kind == answerOrTitle
 		}
 	}
 	return nil
+}
+
+// isCommentInCase reports whether r.line is a comment inside a case that is not itself commented out.
+func (r *Reader[C]) isCommentInCase() bool {
+	return r.marker == "" && r.line.marker != "" && len(r.line.numbers) == 0 && !holdsData(&r.line)
 }
 
 // afterLastNumber interprets the rest of a case's last line, which may be its answer, as in "3 3 -> 33".

@@ -11,18 +11,18 @@ const (
 	bufferBytes  = 256 << 10
 )
 
-// An unreadable is a reason why the next line cannot be text of ours.
+// An unreadable is an error that says why the next line cannot be read as text.
 type unreadable string
 
 func (u unreadable) Error() string { return string(u) }
 
 // A source cuts a text.NewReader into lines. Unlike
-// bufio.Scanner it shows its buffer, from which clean cases are decoded whole.
+// bufio.Scanner it exposes its buffer, so that the fast path can decode whole cases from it.
 type source struct {
 	in      io.Reader
 	storage []byte
 	unread  []byte
-	err     error // from in, due once unread is empty
+	err     error // from in, returned once unread is empty
 	line    int   // the lines taken so far
 }
 
@@ -68,5 +68,6 @@ func (s *source) fill() {
 	}
 	kept := copy(s.storage, s.unread)
 	n, err := io.ReadAtLeast(s.in, s.storage[kept:], 1)
-	s.unread, s.err = s.storage[:kept+n], err
+	s.unread = s.storage[:kept+n]
+	s.err = err
 }

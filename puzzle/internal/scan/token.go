@@ -19,7 +19,7 @@ type tokenKind int
 
 const (
 	symbol tokenKind = iota // one character
-	word                    // letters, or a stamp
+	word                    // letters, or a match of wordWithDigits
 	number
 	typo // digits with one letter among them, or too many of them
 )
@@ -30,13 +30,17 @@ func (x token) isOneOf(symbols string) bool {
 
 type tokens []token
 
-// A stamp has digits that are no number of ours: an address, a date, a time or a version.
-var stamp = regexp.MustCompile(`^(\w+://\S+|\d{4}[-./] ?\d\d?[-./] ?\d\d?(T\S+)?|\d\d?:[0-5]\d(:\d\d)?\b|\d+(\.\d+)+)`)
+// wordWithDigits matches text whose digits are not numbers of a case: a URL, a date, a time or a version.
+var wordWithDigits = regexp.MustCompile(`^(\w+://\S+` +
+	`|\d{4}[-./] ?\d\d?[-./] ?\d\d?(T\S+)?` +
+	`|\d\d?:[0-5]\d(:\d\d)?\b` +
+	`|\d+(\.\d+)+)`)
 
 func tokenize(text string) (all tokens) {
 	for text != "" {
 		next := firstToken(text, all)
-		if text = text[len(next.text):]; strings.TrimFunc(next.text, isSeparator) != "" {
+		text = text[len(next.text):]
+		if strings.TrimFunc(next.text, isSeparator) != "" {
 			all = append(all, next)
 		}
 	}
@@ -44,12 +48,15 @@ func tokenize(text string) (all tokens) {
 }
 
 func firstToken(text string, before tokens) token {
-	// In "Case 12:30", the colon is not that of a time.
-	if found := stamp.FindString(text[:min(len(text), 2048)]); found != "" && (!strings.Contains(found[:min(len(found), 3)], ":") || !before.endInTitleWord()) {
-		return token{kind: word, text: found}
+	if found := wordWithDigits.FindString(text[:min(len(text), 2048)]); found != "" {
+		// In "Case 12:30", the colon is not that of a time.
+		looksLikeTime := strings.Contains(found[:min(len(found), 3)], ":")
+		if !looksLikeTime || !before.endInTitleWord() {
+			return token{kind: word, text: found}
+		}
 	}
-	if glued := prefix(text, isASCIIAlphanumeric); isTypo(glued) {
-		return token{kind: typo, text: glued}
+	if alphanumeric := prefix(text, isASCIIAlphanumeric); isTypo(alphanumeric) {
+		return token{kind: typo, text: alphanumeric}
 	}
 	unsigned := text
 	if !before.endIn(number, "") && !before.endIn(symbol, "-") {
@@ -69,7 +76,7 @@ func firstToken(text string, before tokens) token {
 	return token{kind: symbol, text: text[:size]}
 }
 
-// prefix returns the start of text for which belongs holds. No token of ours is longer than its limit.
+// prefix returns the start of text for which belongs holds, up to a limit that no meaningful token reaches.
 func prefix(text string, belongs func(rune) bool) string {
 	const limit = 64
 	for i, r := range text {
@@ -86,10 +93,13 @@ func isASCIIAlphanumeric(r rune) bool {
 	return isDigit(r) || (r < utf8.RuneSelf && unicode.IsLetter(r))
 }
 
-// isTypo knows "3l" and "l3", but leaves "Q3" and "3rd" to be a word and a number.
-func isTypo(glued string) bool {
-	letters := strings.Trim(glued, "0123456789")
-	return len(glued) > 1 && len(letters) == 1 && (isDigit(rune(glued[0])) || strings.ContainsAny(letters, "lIOo"))
+// isTypo matches "3l" and "l3", but not "Q3" or "3rd", which are a word and a number.
+func isTypo(alphanumeric string) bool {
+	letters := strings.Trim(alphanumeric, "0123456789")
+	if len(alphanumeric) < 2 || len(letters) != 1 {
+		return false
+	}
+	return isDigit(rune(alphanumeric[0])) || strings.ContainsAny(letters, "lIOo")
 }
 
 // endIn reports whether the last token is of that kind and, unless that is empty, has that text.
@@ -130,8 +140,10 @@ func newVocabulary(whole, partial string) vocabulary {
 }
 
 var (
-	answerWords = newVocabulary("ans answer answers out output outputs expect expects expected result results want wanted "+
-		"correct should must print prints give gives return returns score points", "답 출력 결과 기대 나와 나옴 최댓값 최대값 答 出力 输出")
+	answerWords = newVocabulary(
+		"ans answer answers out output outputs expect expects expected result results want wanted "+
+			"correct should must print prints give gives return returns score points",
+		"답 출력 결과 기대 나와 나옴 최댓값 최대값 答 出力 输出")
 	titleWords = newVocabulary("case test testcase tc input in example sample problem no row line piece pieces",
 		"예제 예시 입력 문제 테스트 케이스 반례 번")
 	sampleWords = newVocabulary("sample example", "예제 예시")
