@@ -25,16 +25,10 @@ type Section struct {
 	Notes        []string
 	Cards        []Card
 	Width        width // how wide its cards must be to fit their tables
-	textOnly     bool  // Intro holds the results, so the section needs no cards
 }
 
 // isEmpty reports whether s has no results to show.
-func (s Section) isEmpty() bool {
-	if s.textOnly {
-		return s.Intro == ""
-	}
-	return len(s.Cards) == 0
-}
+func (s Section) isEmpty() bool { return len(s.Cards) == 0 }
 
 // A width is a class in the page's style sheet.
 type width string

@@ -77,7 +77,8 @@ func TestABuildVariantIsSummarisedInOneSentence(t *testing.T) {
 	}
 	plain := build(1000, 100)
 	wantIn(t, write(t, plain+"variant: pgo\n"+build(1010, 99)),
-		"## Build variants\n\nProfile-guided optimisation (PGO) changed no row measurably.\n\n## ")
+		"## Build variants\n\nProfile-guided optimisation (PGO) changed no row measurably.\n",
+		"| slow+pgo | shark/a |")
 	wantIn(t, write(t, plain+"variant: pgo\n"+build(1010, 50)),
 		"(PGO) changed the speed of 1 of 2 rows measurably: fast on shark/a (2.00×).")
 	wantIn(t, write(t, plain+"variant: debug\n"+build(2000, 400)),

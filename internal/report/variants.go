@@ -16,7 +16,7 @@ type variantEffect struct {
 	changed []string // a description of each row that is measurably faster or slower
 }
 
-// variantSection has one sentence for each machine and build variant.
+// variantSection has one sentence for each machine and build variant, and then the figures.
 func (b *builder) variantSection() Section {
 	var sentences []string
 	for _, m := range b.machines {
@@ -25,7 +25,25 @@ func (b *builder) variantSection() Section {
 			sentences = append(sentences, joinLabels(m.label, effects[variant].sentence(variant)))
 		}
 	}
-	return Section{Title: "Build variants", Intro: strings.Join(sentences, " "), textOnly: true}
+	cards := b.cards("variants", b.variantCards)
+	return Section{Title: "Build variants", Intro: strings.Join(sentences, " "), Cards: cards, Width: halfPage}
+}
+
+// variantCards lists the results of all variants in one table.
+func (b *builder) variantCards(m *machine) []Card {
+	t := ui.NewTable("build", "workload", "time/case>", "speed vs plain>", "interval>")
+	for _, r := range rank.Rank(m.of(throughput), b.impls[0]) {
+		for _, e := range r.Entries {
+			if plain := plainBuild(r, e); plain != nil {
+				gain := e.Over(*plain)
+				t.Add(e.Label(), r.Title(), ui.Time(e.Time.Median), gain.Times(), gain.Range())
+			}
+		}
+	}
+	if len(t.Rows) == 0 {
+		return nil
+	}
+	return []Card{{Table: t}}
 }
 
 // variantEffects returns the effect of each variant that m has results for.

@@ -57,7 +57,7 @@ func (r recorded) pgo() string {
 		}
 	}
 	const sentence = "A profile-guided build runs at %.2f to %.2f times the plain build's speed, " +
-		"and differs by more than 3%% in %d of %d rows.\n"
+		"and differs measurably in %d of %d rows.\n"
 	return fmt.Sprintf(sentence, slices.Min(gains), slices.Max(gains), changed, len(gains))
 }
 
