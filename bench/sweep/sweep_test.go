@@ -73,7 +73,8 @@ func varied(b *testing.B, key, workload string) []suite.Row {
 
 // largeBatches runs those that need more cases than the workload has. Package bench has the others.
 func largeBatches(b *testing.B, workload string) {
-	run(b, slices.DeleteFunc(varied(b, "batch", workload), func(row suite.Row) bool { return row.Workload.Parameters == "" }))
+	isUnvaried := func(row suite.Row) bool { return row.Workload.Parameters == "" }
+	run(b, slices.DeleteFunc(varied(b, "batch", workload), isUnvaried))
 }
 
 func run(b *testing.B, rows []suite.Row) {
