@@ -11,7 +11,7 @@ import (
 
 const submoduleMode = "160000"
 
-// An entry is a line of ls-tree or of ls-files --stage.
+// An entry is one line of output from ls-tree or ls-files --stage.
 type entry struct{ mode, object, path string }
 
 // Export writes the files of commit to dir, submodules included. It returns the
@@ -23,19 +23,21 @@ func (r Repo) Export(ctx context.Context, commit, dir string) (absent []string, 
 	}
 	var entries []entry
 	for _, line := range lines {
-		about, name, _ := strings.Cut(line, "\t")
-		fields := strings.Fields(about) // mode, type, object
-		entries = append(entries, entry{fields[0], fields[2], name})
+		metadata, name, _ := strings.Cut(line, "\t")
+		fields := strings.Fields(metadata) // mode, type, object
+		entries = append(entries, entry{mode: fields[0], object: fields[2], path: name})
 	}
 	if r.isPartial(ctx) {
-		if entries, err = r.withinCheckout(ctx, entries); err != nil {
+		entries, err = r.withinCheckout(ctx, entries)
+		if err != nil {
 			return nil, err
 		}
 	}
-	return r.write(ctx, entries, commit, dir)
+	return r.exportEntries(ctx, entries, commit, dir)
 }
 
-func (r Repo) write(ctx context.Context, entries []entry, commit, dir string) (absent []string, err error) {
+// exportEntries is Export for the given entries. commit supplies .gitmodules.
+func (r Repo) exportEntries(ctx context.Context, entries []entry, commit, dir string) (absent []string, err error) {
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return nil, err
 	}
@@ -47,7 +49,7 @@ func (r Repo) write(ctx context.Context, entries []entry, commit, dir string) (a
 			continue
 		}
 		target := filepath.Join(dir, e.path)
-		sub, ok := r.submoduleWith(ctx, e, commit, target)
+		sub, ok := r.findSubmodule(ctx, e, commit, target)
 		if !ok {
 			absent = append(absent, e.path)
 			continue
@@ -63,52 +65,61 @@ func (r Repo) write(ctx context.Context, entries []entry, commit, dir string) (a
 	return absent, nil
 }
 
-// checkOut goes through an index of its own, as git archive would obey export-ignore.
+// checkOut writes entries to dir through a temporary index. It avoids git
+// archive, which would skip the files marked export-ignore.
 func (r Repo) checkOut(ctx context.Context, entries []entry, dir string) error {
-	var info strings.Builder
+	var indexInfo strings.Builder
 	for _, e := range entries {
-		info.WriteString(e.mode + " " + e.object + "\t" + e.path + "\x00")
+		indexInfo.WriteString(e.mode + " " + e.object + "\t" + e.path + "\x00")
 	}
-	index, objects := dir+".boardbench-index", dir+".boardbench-objects"
+	index := dir + ".boardbench-index"
 	defer os.Remove(index)
-	defer os.RemoveAll(objects)
-	private := r.with("GIT_INDEX_FILE=" + index)
+	objectDir := dir + ".boardbench-objects"
+	defer os.RemoveAll(objectDir)
+
+	private := r.withEnv("GIT_INDEX_FILE=" + index)
 	private.options = []string{"-c", "core.sparseCheckout=false"}
 	if r.isPartial(ctx) {
 		var err error
-		if private, err = private.fetchMissing(ctx, entries, objects); err != nil {
+		private, err = private.fetchMissing(ctx, entries, objectDir)
+		if err != nil {
 			return err
 		}
 	}
-	if _, err := private.feed(ctx, info.String(), "update-index", "-z", "--index-info"); err != nil {
+	if _, err := private.gitWithInput(ctx, indexInfo.String(), "update-index", "-z", "--index-info"); err != nil {
 		return err
 	}
 	checkOut := []string{"checkout-index", "--force", "--prefix=" + filepath.ToSlash(dir) + "/"}
 	if _, err := private.git(ctx, slices.Concat(withoutLFS, checkOut, []string{"--all"})...); err != nil {
 		return err
 	}
-	large, err := private.downloadedLFSFiles(ctx)
-	if len(large) > 0 {
-		_, err = private.feed(ctx, strings.Join(large, "\x00"), append(checkOut, "-z", "--stdin")...)
+	lfsFiles, err := private.downloadedLFSFiles(ctx)
+	if len(lfsFiles) > 0 {
+		_, err = private.gitWithInput(ctx, strings.Join(lfsFiles, "\x00"), append(checkOut, "-z", "--stdin")...)
 	}
 	return err
 }
 
-// submoduleWith finds the repository that has a submodule's commit. One that
-// was removed or moved since is still under .git/modules.
-func (r Repo) submoduleWith(ctx context.Context, e entry, commit, workTree string) (Repo, bool) {
+// findSubmodule returns the repository that has the commit of submodule e. A
+// submodule that has since been removed or moved is still under .git/modules.
+func (r Repo) findSubmodule(ctx context.Context, e entry, commit, workTree string) (Repo, bool) {
 	var candidates []Repo
-	if sub, ok := r.checkedOut(e.path); ok {
+	if sub, ok := r.nestedRepo(e.path); ok {
 		candidates = append(candidates, sub)
 	}
-	settings, _ := r.list(ctx, "config", "-z", "--blob", commit+":.gitmodules", "--get-regexp", `^submodule\..*\.path$`)
+	const pathKeys = `^submodule\..*\.path$`
+	settings, _ := r.list(ctx, "config", "-z", "--blob", commit+":.gitmodules", "--get-regexp", pathKeys)
 	for _, setting := range settings {
-		if key, value, _ := strings.Cut(setting, "\n"); value == e.path {
-			name := strings.TrimSuffix(strings.TrimPrefix(key, "submodule."), ".path")
-			for _, which := range []string{"--git-dir", "--git-common-dir"} {
-				gitDir, _ := r.git(ctx, "rev-parse", "--path-format=absolute", which)
-				candidates = append(candidates, Repo{Root: workTree}.with("GIT_DIR="+filepath.Join(gitDir, "modules", name), "GIT_WORK_TREE="+workTree))
-			}
+		key, value, _ := strings.Cut(setting, "\n")
+		if value != e.path {
+			continue
+		}
+		name := strings.TrimSuffix(strings.TrimPrefix(key, "submodule."), ".path")
+		for _, flag := range []string{"--git-dir", "--git-common-dir"} {
+			gitDir, _ := r.git(ctx, "rev-parse", "--path-format=absolute", flag)
+			moduleDir := filepath.Join(gitDir, "modules", name)
+			sub := Repo{Root: workTree}.withEnv("GIT_DIR="+moduleDir, "GIT_WORK_TREE="+workTree)
+			candidates = append(candidates, sub)
 		}
 	}
 	for _, sub := range candidates {
@@ -119,9 +130,10 @@ func (r Repo) submoduleWith(ctx context.Context, e entry, commit, workTree strin
 	return Repo{}, false
 }
 
-func (r Repo) checkedOut(name string) (Repo, bool) {
+// nestedRepo returns the repository that is checked out at a path in r, if any.
+func (r Repo) nestedRepo(name string) (Repo, bool) {
 	root := filepath.Join(r.Root, name)
 	info, err := os.Lstat(root)
-	_, noGit := os.Lstat(filepath.Join(root, ".git"))
-	return Repo{Root: root}, err == nil && info.IsDir() && noGit == nil
+	_, gitErr := os.Lstat(filepath.Join(root, ".git"))
+	return Repo{Root: root}, err == nil && info.IsDir() && gitErr == nil
 }

@@ -18,8 +18,8 @@ func check(t *testing.T, err error) {
 	}
 }
 
-// open runs script in a repository with one commit on main, and opens the folder dir of it.
-func open(t *testing.T, script, dir string) Repo {
+// openRepo runs script in a repository with one commit on main, and opens it from its subdirectory dir.
+func openRepo(t *testing.T, script, dir string) Repo {
 	t.Helper()
 	testenv.Need(t, "git", "bash")
 	root := t.TempDir()
@@ -31,15 +31,15 @@ func open(t *testing.T, script, dir string) Repo {
 }
 
 func TestBase(t *testing.T) {
-	r := open(t, "git tag fork; echo >main; commit; git checkout -qb topic fork; echo >topic; commit", "sub")
+	r := openRepo(t, "git tag fork; echo >main; commit; git checkout -qb topic fork; echo >topic; commit", "sub")
 	if r.Prefix != filepath.FromSlash("sub/") {
 		t.Errorf("the prefix is %q", r.Prefix)
 	}
-	for revision, same := range map[string]string{"": "fork", "main": "main"} {
-		want, err := r.Commit(t.Context(), same)
+	for revision, wantRevision := range map[string]string{"": "fork", "main": "main"} {
+		want, err := r.Commit(t.Context(), wantRevision)
 		check(t, err)
 		if got, err := r.Base(t.Context(), revision); got != want {
-			t.Errorf("the base for %q is %s, %v; want %s", revision, got, err, same)
+			t.Errorf("the base for %q is %s, %v; want %s", revision, got, err, wantRevision)
 		}
 	}
 	if _, err := r.Base(t.Context(), "--all"); err == nil || !strings.Contains(err.Error(), "is not a commit") {
@@ -47,8 +47,8 @@ func TestBase(t *testing.T) {
 	}
 }
 
-func TestAShallowHeadIsNoBaseUntilItIsEdited(t *testing.T) {
-	r := open(t, `commit; git clone -q --depth 1 "file://$PWD" clone; echo >clone/verdict.json`, "clone")
+func TestBaseRejectsUnmodifiedShallowHead(t *testing.T) {
+	r := openRepo(t, `commit; git clone -q --depth 1 "file://$PWD" clone; echo >clone/verdict.json`, "clone")
 	if _, err := r.Base(t.Context(), ""); err == nil || !strings.Contains(err.Error(), "fetch-depth: 0") {
 		t.Errorf("got %v, want advice on fetching", err)
 	}
@@ -57,16 +57,18 @@ func TestAShallowHeadIsNoBaseUntilItIsEdited(t *testing.T) {
 	check(t, err)
 }
 
-func TestLog(t *testing.T) {
-	r := open(t, `git tag start; git commit -q --allow-empty -m one -m more; git commit -q --allow-empty -m two`, ".")
-	texts := func(commits []Commit, err error) (texts []string) {
-		check(t, err)
-		for _, c := range commits {
-			texts = append(texts, c.Text)
-		}
-		return texts
+func TestFirstParents(t *testing.T) {
+	r := openRepo(t, `
+		git tag start
+		git commit -q --allow-empty -m one -m more
+		git commit -q --allow-empty -m two`, ".")
+	commits, err := r.FirstParents(t.Context(), "start", "HEAD")
+	check(t, err)
+	var got []string
+	for _, c := range commits {
+		got = append(got, c.Text)
 	}
-	if got := texts(r.FirstParents(t.Context(), "start", "HEAD")); !slices.Equal(got, []string{"one", "two"}) {
+	if !slices.Equal(got, []string{"one", "two"}) {
 		t.Errorf("subjects: %q", got)
 	}
 }
@@ -82,8 +84,8 @@ func trailers(t *testing.T, r Repo, from string) (values []string) {
 	return values
 }
 
-func TestTrailersOutliveASquash(t *testing.T) {
-	r := open(t, `git tag start; git checkout -qb topic; echo >a; git add a; git commit -qm one -m 'key: a
+func TestTrailersAfterSquashMerge(t *testing.T) {
+	r := openRepo(t, `git tag start; git checkout -qb topic; echo >a; git add a; git commit -qm one -m 'key: a
   folded
 Other: c'; git commit -q --allow-empty -m two -m 'Key: b' -m 'Not a Key: d'
 		git checkout -q main; git merge -q --squash topic; git commit -q --no-edit`, ".")
@@ -92,17 +94,19 @@ Other: c'; git commit -q --allow-empty -m two -m 'Key: b' -m 'Not a Key: d'
 	}
 }
 
-func TestAShallowCloneDoubtsATrailerThatTheBaseMayHave(t *testing.T) {
-	r := open(t, `export GIT_COMMITTER_DATE='2020-01-01T00:00:00Z'
+func TestTrailersInShallowClone(t *testing.T) {
+	r := openRepo(t, `export GIT_COMMITTER_DATE='2020-01-01T00:00:00Z'
 		git commit -q --allow-empty -m old -m 'Key: of main'; git branch topic
 		for i in 1 2 3 4 5; do git commit -q --allow-empty -m $i; done
-		git checkout -q topic; echo >a; commit; git merge -q -m merge main; git commit -q --allow-empty -m new -m 'Key: of topic'
+		git checkout -q topic; echo >a; commit; git merge -q -m merge main
+		git commit -q --allow-empty -m new -m 'Key: of topic'
 		git clone -q --depth 4 --branch topic "file://$PWD" clone`, "clone")
 	if got := trailers(t, r, "HEAD~1^2"); !slices.Equal(got, []string{"of main true", "of topic false"}) {
 		t.Errorf("got %q", got)
 	}
 }
 
+// exported exports commit, and returns its files as sorted "path:content" items.
 func exported(t *testing.T, r Repo, commit string) string {
 	t.Helper()
 	dir := filepath.Join(t.TempDir(), "copy")
@@ -111,8 +115,13 @@ func exported(t *testing.T, r Repo, commit string) string {
 	return strings.Join(strings.Fields(testenv.Shell(t, dir, "grep -r . * | LC_ALL=C sort")), " ")
 }
 
-func TestAPartialCloneFetchesOnceAndOnlyWhatIsCheckedOut(t *testing.T) {
-	r := open(t, `mkdir far; for text in old new; do for file in sub/a sub/b far/c far/$text; do echo $text $file >$file; done; commit; done
+func TestExportFetchesSparseCheckoutInOneRequest(t *testing.T) {
+	r := openRepo(t, `
+		mkdir far
+		for text in old new; do
+			for file in sub/a sub/b far/c far/$text; do echo $text $file >$file; done
+			commit
+		done
 		git rm -q far/old; commit; git config uploadpack.allowFilter true
 		git clone -q --filter=blob:none --sparse "file://$PWD" clone; cd clone; git sparse-checkout set sub
 		git config remote.origin.uploadpack "echo >>'$PWD/../fetches'; git-upload-pack"`, "clone")
@@ -122,32 +131,46 @@ func TestAPartialCloneFetchesOnceAndOnlyWhatIsCheckedOut(t *testing.T) {
 		t.Errorf("got %s", got)
 	}
 	check(t, unchanged())
-	if l, err := r.List(t.Context()); err != nil || !l.NotFetched || len(l.sparse) > 0 || testenv.Read(t, filepath.Join(r.Root, "..", "fetches")) != "\n" {
-		t.Errorf("got %+v, %v", l, err)
+	l, err := r.List(t.Context())
+	check(t, err)
+	if !l.NotFetched || len(l.sparse) > 0 {
+		t.Errorf("listing: %+v", l)
+	}
+	if log := testenv.Read(t, filepath.Join(r.Root, "..", "fetches")); log != "\n" {
+		t.Errorf("the log of fetches is %q, want one empty line", log)
 	}
 }
 
-func TestLFSFilesAreDownloadedOnlyIfTheWorkingTreeHasThem(t *testing.T) {
+func TestExportDownloadsOnlyLFSFilesInWorkingTree(t *testing.T) {
 	const pointer = "version https://git-lfs.github.com/spec/v1"
-	r := open(t, `for name in had lacked also-lacked gone; do echo `+pointer+` >$name.bin; done; echo '*.bin filter=lfs' >.gitattributes; commit
-		git config filter.lfs.smudge 'echo content'; git config filter.lfs.required true; echo content >had.bin; rm gone.bin`, ".")
-	if got := strings.ReplaceAll(exported(t, r, "HEAD"), pointer, "pointer"); got != "also-lacked.bin:pointer gone.bin:pointer had.bin:content lacked.bin:pointer sub/file:first" {
+	r := openRepo(t, `
+		for name in had lacked also-lacked gone; do echo `+pointer+` >$name.bin; done
+		echo '*.bin filter=lfs' >.gitattributes; commit
+		git config filter.lfs.smudge 'echo content'; git config filter.lfs.required true
+		echo content >had.bin; rm gone.bin`, ".")
+	const want = "also-lacked.bin:pointer gone.bin:pointer had.bin:content lacked.bin:pointer sub/file:first"
+	if got := strings.ReplaceAll(exported(t, r, "HEAD"), pointer, "pointer"); got != want {
 		t.Errorf("got %s", got)
 	}
 }
 
 func TestList(t *testing.T) {
-	r := open(t, `printf '*.log\nout\n' >.gitignore; mkdir out; touch out/a out/b sub/a.log 'not tracked'`, ".")
+	r := openRepo(t, `printf '*.log\nout\n' >.gitignore; mkdir out; touch out/a out/b sub/a.log 'not tracked'`, ".")
 	l, err := r.List(t.Context())
 	check(t, err)
 	slices.Sort(l.Files)
-	if !slices.Equal(l.Files, []string{".gitignore", "not tracked", "sub/file"}) || !slices.Equal(l.Ignored, []string{"out", "sub/a.log"}) {
-		t.Errorf("files %q, ignored %q", l.Files, l.Ignored)
+	if want := []string{".gitignore", "not tracked", "sub/file"}; !slices.Equal(l.Files, want) {
+		t.Errorf("Files = %q, want %q", l.Files, want)
+	}
+	if want := []string{"out", "sub/a.log"}; !slices.Equal(l.Ignored, want) {
+		t.Errorf("Ignored = %q, want %q", l.Ignored, want)
 	}
 }
 
-func TestExportWritesAllOfACommitAndNothingToTheRepository(t *testing.T) {
-	r := open(t, "echo 'sub export-ignore' >.gitattributes; commit; echo staged >sub/file; touch new; git add .", ".")
+func TestExportWritesWholeCommitAndLeavesRepoUnchanged(t *testing.T) {
+	r := openRepo(t, `
+		echo 'sub export-ignore' >.gitattributes; commit
+		echo staged >sub/file; touch new; git add .`, ".")
 	unchanged := testenv.Snapshot(r.Root)
 	dir := filepath.Join(t.TempDir(), "copy")
 	_, err := r.Export(t.Context(), "HEAD", dir)

@@ -8,33 +8,43 @@ import (
 	"slices"
 )
 
-// withoutLFS makes a checkout write the pointers of Git LFS as they are.
+// withoutLFS makes a checkout write Git LFS pointers instead of their content.
 var withoutLFS = []string{"-c", "filter.lfs.process=", "-c", "filter.lfs.smudge=", "-c", "filter.lfs.required=false"}
 
-// downloadedLFSFiles returns the files of the index that are in Git LFS, but for those
-// that the working tree has only a pointer to. One that it lacks is like most others.
+// downloadedLFSFiles returns the Git LFS files in the index, except those for
+// which the working tree has only a pointer. A file that is missing from the
+// working tree is treated like the majority of the others.
 func (r Repo) downloadedLFSFiles(ctx context.Context) ([]string, error) {
 	names, err := r.list(ctx, "ls-files", "-z", "--", ":(attr:filter=lfs)")
-	isPointer, balance := map[string]bool{}, 0
+	isPointer := map[string]bool{}
+	var pointers, downloaded int
 	for _, name := range names {
-		if is, err := isLFSPointer(filepath.Join(r.Root, name)); err == nil {
-			isPointer[name] = is
-			balance += map[bool]int{true: 1, false: -1}[is]
+		pointer, err := isLFSPointer(filepath.Join(r.Root, name))
+		if err != nil {
+			continue
+		}
+		isPointer[name] = pointer
+		if pointer {
+			pointers++
+		} else {
+			downloaded++
 		}
 	}
 	return slices.DeleteFunc(names, func(name string) bool {
-		is, known := isPointer[name]
-		return is || !known && balance > 0
+		if pointer, ok := isPointer[name]; ok {
+			return pointer
+		}
+		return pointers > downloaded
 	}), err
 }
 
 func isLFSPointer(path string) (bool, error) {
-	const start = "version https://git-lfs.github.com/spec/"
+	const header = "version https://git-lfs.github.com/spec/"
 	file, err := os.Open(path)
 	if err != nil {
 		return false, err
 	}
 	defer file.Close()
-	text, err := io.ReadAll(io.LimitReader(file, int64(len(start))))
-	return string(text) == start, err
+	text, err := io.ReadAll(io.LimitReader(file, int64(len(header))))
+	return string(text) == header, err
 }

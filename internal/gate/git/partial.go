@@ -15,37 +15,43 @@ func (r Repo) isPartial(ctx context.Context) bool {
 	return err == nil
 }
 
-// withinCheckout leaves out the entries that a sparse checkout keeps off the disk,
-// and those in a folder of which it has nothing.
+// withinCheckout drops the entries that a sparse checkout excludes, and those in
+// a directory that it excludes entirely.
 func (r Repo) withinCheckout(ctx context.Context, entries []entry) ([]entry, error) {
 	onDisk, sparse, err := r.tracked(ctx)
-	isOnDisk := map[string]bool{}
-	for i, e := range slices.Concat(sparse, onDisk) {
-		for name := e.path; name != "."; name = path.Dir(name) {
-			isOnDisk[name] = i >= len(sparse)
+	included := map[string]bool{}
+	markWithParents := func(entries []entry, value bool) {
+		for _, e := range entries {
+			for name := e.path; name != "."; name = path.Dir(name) {
+				included[name] = value
+			}
 		}
 	}
+	markWithParents(sparse, false)
+	markWithParents(onDisk, true) // last, so that a directory with both kinds is included
 	return slices.DeleteFunc(entries, func(e entry) bool {
 		for name := e.path; name != "."; name = path.Dir(name) {
-			if is, known := isOnDisk[name]; known {
-				return !is
+			if isIncluded, ok := included[name]; ok {
+				return !isIncluded
 			}
 		}
 		return false
 	}), err
 }
 
-// fetchMissing returns r with the files of entries at hand. They come in one request
-// and go to the folder objects, where git would make one for each and keep them.
-func (r Repo) fetchMissing(ctx context.Context, entries []entry, objects string) (Repo, error) {
-	users, err := r.git(ctx, "rev-parse", "--path-format=absolute", "--git-path", "objects")
+// fetchMissing fetches the missing objects of entries into objectDir in one
+// request, and returns a Repo that can read them. By itself, git would make a
+// request for each object and store it in the user's repository.
+func (r Repo) fetchMissing(ctx context.Context, entries []entry, objectDir string) (Repo, error) {
+	userObjects, err := r.git(ctx, "rev-parse", "--path-format=absolute", "--git-path", "objects")
 	if err != nil {
 		return r, err
 	}
-	if err := os.MkdirAll(filepath.Join(objects, "info"), 0o777); err != nil {
+	infoDir := filepath.Join(objectDir, "info")
+	if err := os.MkdirAll(infoDir, 0o777); err != nil {
 		return r, err
 	}
-	if err := os.WriteFile(filepath.Join(objects, "info", "alternates"), []byte(users+"\n"), 0o666); err != nil {
+	if err := os.WriteFile(filepath.Join(infoDir, "alternates"), []byte(userObjects+"\n"), 0o666); err != nil {
 		return r, err
 	}
 	var wanted strings.Builder
@@ -54,8 +60,9 @@ func (r Repo) fetchMissing(ctx context.Context, entries []entry, objects string)
 			wanted.WriteString(e.object + "\n")
 		}
 	}
-	r = r.with("GIT_OBJECT_DIRECTORY=" + objects)
-	// Of the commands that take a list of objects, this one fetches all that it lacks at once.
-	_, err = r.feed(ctx, wanted.String(), "-c", "maintenance.auto=false", "pack-objects", "--quiet", "--window=0", "--compression=0", filepath.Join(objects, "unused"))
+	r = r.withEnv("GIT_OBJECT_DIRECTORY=" + objectDir)
+	// pack-objects runs only for its side effect: it fetches all missing objects at once.
+	_, err = r.gitWithInput(ctx, wanted.String(), "-c", "maintenance.auto=false",
+		"pack-objects", "--quiet", "--window=0", "--compression=0", filepath.Join(objectDir, "unused"))
 	return r, err
 }

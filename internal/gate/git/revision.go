@@ -13,7 +13,7 @@ func (r Repo) Base(ctx context.Context, revision string) (string, error) {
 	if revision != "" {
 		commit, err := r.Commit(ctx, revision)
 		if err != nil {
-			return "", r.noBase(ctx, fmt.Sprintf("%q is not a commit here", revision))
+			return "", r.noBaseError(ctx, fmt.Sprintf("%q is not a commit here", revision))
 		}
 		return commit, nil
 	}
@@ -28,17 +28,17 @@ func (r Repo) Base(ctx context.Context, revision string) (string, error) {
 		}
 		commit, err := r.MergeBase(ctx, "HEAD", tip)
 		if err != nil {
-			return "", r.noBase(ctx, "HEAD and "+branch+" have no commit in common")
+			return "", r.noBaseError(ctx, "HEAD and "+branch+" have no commit in common")
 		}
 		if r.IsShallowHead(ctx, commit) {
 			return "", r.ErrBaseIsHead(ctx, branch)
 		}
 		return commit, nil
 	}
-	return "", r.noBase(ctx, "there is no default branch (origin/HEAD, main or master)")
+	return "", r.noBaseError(ctx, "there is no default branch (origin/HEAD, main or master)")
 }
 
-// Commit returns the full name of the commit that revision names.
+// Commit returns the full hash of the commit that revision names.
 func (r Repo) Commit(ctx context.Context, revision string) (string, error) {
 	return r.git(ctx, "rev-parse", "--verify", "--quiet", "--end-of-options", revision+"^{commit}")
 }
@@ -48,8 +48,8 @@ func (r Repo) MergeBase(ctx context.Context, a, b string) (string, error) {
 	return r.git(ctx, "merge-base", "--end-of-options", a, b)
 }
 
-func (r Repo) noBase(ctx context.Context, cause string) error {
-	if r.shallow(ctx) {
+func (r Repo) noBaseError(ctx context.Context, cause string) error {
+	if r.isShallow(ctx) {
 		return fmt.Errorf(`no base to compare with: %s
 This is a shallow clone. Fetch its history with
   git fetch --unshallow origin '+refs/heads/*:refs/remotes/origin/*'
@@ -58,40 +58,49 @@ or give actions/checkout "fetch-depth: 0"`, cause)
 	return fmt.Errorf("no base to compare with: %s\nName one, as in: boardbench compare HEAD~1", cause)
 }
 
-func (r Repo) shallow(ctx context.Context) bool {
+func (r Repo) isShallow(ctx context.Context) bool {
 	out, _ := r.git(ctx, "rev-parse", "--is-shallow-repository")
 	return out == "true"
 }
 
-// IsShallowHead reports whether commit is the one commit that CI has checked out,
-// under whatever name. As a base, it would be compared with itself.
+// IsShallowHead reports whether commit is the HEAD of an unmodified shallow clone,
+// as CI checks one out. With such a base, HEAD would be compared with itself.
 func (r Repo) IsShallowHead(ctx context.Context, commit string) bool {
-	if head, _ := r.Commit(ctx, "HEAD"); commit != head || !r.shallow(ctx) {
+	head, _ := r.Commit(ctx, "HEAD")
+	if commit != head || !r.isShallow(ctx) {
 		return false
 	}
-	edits, err := r.list(ctx, "status", "--porcelain", "-z", "--untracked-files=all")
-	// Other untracked files are the job's own output, such as verdict.json.
-	return err == nil && !slices.ContainsFunc(edits, func(edit string) bool { return !strings.HasPrefix(edit, "??") || strings.HasSuffix(edit, ".go") })
+	status, err := r.list(ctx, "status", "--porcelain", "-z", "--untracked-files=all")
+	return err == nil && !slices.ContainsFunc(status, isEdit)
+}
+
+// isEdit reports whether a line of git status is a change to compare. Untracked
+// files other than Go source are taken to be the job's output, such as verdict.json.
+func isEdit(status string) bool {
+	untracked := strings.HasPrefix(status, "??")
+	return !untracked || strings.HasSuffix(status, ".go")
 }
 
 // ErrBaseIsHead returns the error for a base of which IsShallowHead is true.
 func (r Repo) ErrBaseIsHead(ctx context.Context, name string) error {
-	return r.noBase(ctx, "the tip of "+name+" is HEAD itself")
+	return r.noBaseError(ctx, "the tip of "+name+" is HEAD itself")
 }
 
-// A Commit is a commit's name and what its message says.
+// A Commit is a commit's hash and some text about it, such as its subject.
 type Commit struct{ Hash, Text string }
 
-// FirstParents returns the commits after from up to to, oldest first, with their subjects as Text.
+// FirstParents returns the first-parent commits in from..to, oldest first, with their subjects as Text.
 func (r Repo) FirstParents(ctx context.Context, from, to string) ([]Commit, error) {
 	return r.log(ctx, "%s", "--first-parent", "--reverse", from+".."+to)
 }
 
+// log runs git log, and returns each commit with the expansion of format as its Text.
 func (r Repo) log(ctx context.Context, format string, args ...string) (commits []Commit, err error) {
-	entries, err := r.list(ctx, append([]string{"log", "-z", "--no-show-signature", "--format=%H " + format}, append(args, "--")...)...)
+	command := []string{"log", "-z", "--no-show-signature", "--format=%H " + format}
+	entries, err := r.list(ctx, slices.Concat(command, args, []string{"--"})...)
 	for _, entry := range entries {
 		hash, text, _ := strings.Cut(entry, " ")
-		commits = append(commits, Commit{hash, text})
+		commits = append(commits, Commit{Hash: hash, Text: text})
 	}
 	return commits, err
 }

@@ -9,19 +9,19 @@ import (
 	"strings"
 )
 
-// A Listing names what a working tree holds, its submodules' included, by
-// slash-separated paths from its root.
+// A Listing names the files of a working tree and its submodules, as
+// slash-separated paths relative to its root.
 type Listing struct {
 	Files   []string // tracked or not; some may have been deleted
-	Ignored []string // an ignored folder stands for all that is in it
+	Ignored []string // an ignored directory is listed without its contents
 	Absent  []string // submodules that are not checked out
-	// NotFetched says that a partial clone lacks the files outside its sparse checkout.
+	// NotFetched is set if a partial clone lacks the files outside its sparse checkout.
 	NotFetched bool
 
 	sparse []sparsePart
 }
 
-// A sparsePart is what a repository's sparse checkout keeps off the disk.
+// A sparsePart is the entries that one repository's sparse checkout excludes.
 type sparsePart struct {
 	repo    Repo
 	prefix  string
@@ -40,7 +40,7 @@ func (l *Listing) add(ctx context.Context, r Repo, prefix string) error {
 		return err
 	}
 	for _, e := range entries {
-		switch sub, ok := r.checkedOut(e.path); {
+		switch sub, ok := r.nestedRepo(e.path); {
 		case ok:
 			if err := l.add(ctx, sub, path.Join(prefix, e.path)); err != nil {
 				return err
@@ -54,27 +54,29 @@ func (l *Listing) add(ctx context.Context, r Repo, prefix string) error {
 
 	ignored, err := r.list(ctx, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
 	slices.Sort(ignored)
-	folder := "\x00"
+	lastDir := ""
 	for _, name := range ignored {
-		if strings.HasPrefix(name, folder) {
+		if lastDir != "" && strings.HasPrefix(name, lastDir) {
 			continue
 		}
 		if strings.HasSuffix(name, "/") {
-			folder = name
+			lastDir = name
 		}
 		l.Ignored = append(l.Ignored, path.Join(prefix, name))
 	}
 	return err
 }
 
-// tracked returns the entries of the index, and apart from them those that a sparse checkout keeps off the disk.
+// tracked returns the entries of the index, split into those that are checked
+// out and those that a sparse checkout excludes.
 func (r Repo) tracked(ctx context.Context) (onDisk, sparse []entry, err error) {
 	lines, err := r.list(ctx, "ls-files", "-z", "-t", "--stage")
 	for _, line := range lines {
-		about, name, _ := strings.Cut(line, "\t")
-		fields := strings.Fields(about) // tag, mode, object, stage
-		e := entry{fields[1], fields[2], name}
-		if _, err := os.Lstat(filepath.Join(r.Root, name)); err != nil && fields[0] == "S" {
+		metadata, name, _ := strings.Cut(line, "\t")
+		fields := strings.Fields(metadata) // tag, mode, object, stage
+		e := entry{mode: fields[1], object: fields[2], path: name}
+		skipWorktree := fields[0] == "S"
+		if _, err := os.Lstat(filepath.Join(r.Root, name)); err != nil && skipWorktree {
 			sparse = append(sparse, e)
 		} else {
 			onDisk = append(onDisk, e)
@@ -83,7 +85,7 @@ func (r Repo) tracked(ctx context.Context) (onDisk, sparse []entry, err error) {
 	return onDisk, sparse, err
 }
 
-// onDisk returns the tracked and untracked entries, and sets the sparse ones aside.
+// onDisk returns the tracked and untracked entries on disk, and records the sparse ones in l.
 func (l *Listing) onDisk(ctx context.Context, r Repo, prefix string) ([]entry, error) {
 	entries, sparse, err := r.tracked(ctx)
 	if err != nil {
@@ -92,7 +94,7 @@ func (l *Listing) onDisk(ctx context.Context, r Repo, prefix string) ([]entry, e
 	if len(sparse) > 0 && r.isPartial(ctx) {
 		l.NotFetched = true
 	} else if len(sparse) > 0 {
-		l.sparse = append(l.sparse, sparsePart{r, prefix, sparse})
+		l.sparse = append(l.sparse, sparsePart{repo: r, prefix: prefix, entries: sparse})
 	}
 	untracked, err := r.list(ctx, "ls-files", "-z", "--others", "--exclude-standard")
 	for _, name := range untracked {
@@ -106,7 +108,7 @@ func (l *Listing) onDisk(ctx context.Context, r Repo, prefix string) ([]entry, e
 // index. It returns the submodules among them that were never fetched.
 func (l *Listing) ExportSparse(ctx context.Context, dir string) (absent []string, err error) {
 	for _, part := range l.sparse {
-		names, err := part.repo.write(ctx, part.entries, "HEAD", filepath.Join(dir, part.prefix))
+		names, err := part.repo.exportEntries(ctx, part.entries, "HEAD", filepath.Join(dir, part.prefix))
 		if err != nil {
 			return nil, err
 		}

@@ -1,4 +1,5 @@
-// Package side names the two sides of a comparison. What both have is an array of two, indexed by them.
+// Package side names the two sides of a comparison. Per-side data is an array
+// of two elements, indexed by these constants.
 package side
 
 // The sides.

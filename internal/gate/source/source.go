@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"go/scanner"
 	"go/token"
-	"slices"
 	"strings"
 )
 
@@ -25,48 +24,54 @@ type Func struct {
 	Code        string // without comments and spacing
 }
 
-type word struct {
+// A lexeme is a token with its text and position.
+type lexeme struct {
 	kind token.Token
 	text string
-	at   token.Position
+	pos  token.Position
 }
 
-// Scan reads a file. The only error is a comment or string without an end, which would hide what follows.
+// Scan finds the declarations in a file. It ignores all syntax errors except an
+// unterminated comment or string, which would hide the rest of the file.
 func Scan(name string, text []byte) (file File, err error) {
-	lines := token.NewFileSet().AddFile(name, -1, len(text))
-	var tokens scanner.Scanner
-	tokens.Init(lines, text, func(at token.Position, message string) {
+	tokenFile := token.NewFileSet().AddFile(name, -1, len(text))
+	onError := func(pos token.Position, message string) {
 		if err == nil && strings.HasSuffix(message, "not terminated") {
-			err = fmt.Errorf("%s: %s", at, message)
+			err = fmt.Errorf("%s: %s", pos, message)
 		}
-	}, 0)
-	var declaration []word
+	}
+	var s scanner.Scanner
+	s.Init(tokenFile, text, onError, 0)
+	var declaration []lexeme
 	depth := 0
 	for {
-		at, kind, literal := tokens.Scan()
-		w := word{kind, literal, lines.PositionFor(at, false)}
-		// Where brackets do not pair up, a func that starts a line still starts a declaration.
-		restarts := kind == token.FUNC && w.at.Column == 1 && depth != 0 && startsFunc(tokens)
-		if kind == token.EOF || kind == token.SEMICOLON && depth == 0 || restarts {
+		pos, kind, literal := s.Scan()
+		l := lexeme{kind: kind, text: literal, pos: tokenFile.PositionFor(pos, false)}
+		endsDeclaration := kind == token.EOF || (kind == token.SEMICOLON && depth == 0)
+		// Recover from unbalanced brackets at a named func in the first column.
+		recovers := kind == token.FUNC && l.pos.Column == 1 && depth != 0 && nextIsIdent(s)
+		if endsDeclaration || recovers {
 			file.add(declaration)
-			declaration, depth = nil, 0
+			declaration = nil
+			depth = 0
 		}
 		if kind == token.EOF {
 			return file, err
 		}
 		if kind != token.SEMICOLON {
-			declaration, depth = append(declaration, w), depth+nesting(kind)
+			declaration = append(declaration, l)
+			depth += depthChange(kind)
 		}
 	}
 }
 
-// startsFunc tells a named function from a literal, by the next token of a copy of the scanner.
-func startsFunc(tokens scanner.Scanner) bool {
-	_, kind, _ := tokens.Scan()
+// nextIsIdent peeks at the next token. s is a copy, so the caller's scanner does not advance.
+func nextIsIdent(s scanner.Scanner) bool {
+	_, kind, _ := s.Scan()
 	return kind == token.IDENT
 }
 
-func nesting(kind token.Token) int {
+func depthChange(kind token.Token) int {
 	switch kind {
 	case token.LPAREN, token.LBRACK, token.LBRACE:
 		return 1
@@ -76,48 +81,54 @@ func nesting(kind token.Token) int {
 	return 0
 }
 
-func (file *File) add(words []word) {
-	if len(words) > 1 && words[0].kind == token.PACKAGE {
-		file.Package = words[1].text
+// add records a top-level declaration if it is a package clause or a function.
+func (file *File) add(lexemes []lexeme) {
+	if len(lexemes) > 1 && lexemes[0].kind == token.PACKAGE {
+		file.Package = lexemes[1].text
 	}
-	if len(words) < 2 || words[0].kind != token.FUNC {
+	if len(lexemes) < 2 || lexemes[0].kind != token.FUNC {
 		return
 	}
-	last := words[len(words)-1]
-	f := Func{First: words[0].at.Line, Last: last.at.Line, HasBody: last.kind == token.RBRACE}
-	rest := words[1:]
+	last := lexemes[len(lexemes)-1]
+	f := Func{
+		First:   lexemes[0].pos.Line,
+		Last:    last.pos.Line,
+		HasBody: last.kind == token.RBRACE,
+	}
+	rest := lexemes[1:]
 	if rest[0].kind == token.LPAREN {
-		f.Receiver, rest = receiver(rest)
+		f.Receiver, rest = cutReceiver(rest)
 	}
 	if len(rest) == 0 {
 		return
 	}
 	var code strings.Builder
-	for _, w := range words {
-		fmt.Fprint(&code, w.kind, " ", w.text, " ")
+	for _, l := range lexemes {
+		fmt.Fprint(&code, l.kind, " ", l.text, " ")
 	}
-	f.Name, f.Code = rest[0].text, code.String()
+	f.Name = rest[0].text
+	f.Code = code.String()
 	file.Funcs = append(file.Funcs, f)
 }
 
-// receiver returns the type in the parentheses that words start with, and what follows them.
-func receiver(words []word) (name string, rest []word) {
-	end, depth := 0, 0
-	for end == 0 || end < len(words) && depth > 0 {
-		depth += nesting(words[end].kind)
-		end++
+// cutReceiver parses the parenthesised receiver at the start of lexemes. It
+// returns the receiver's type and the lexemes that follow.
+func cutReceiver(lexemes []lexeme) (typeName string, rest []lexeme) {
+	end := 1 // past the opening parenthesis
+	for depth := 1; depth > 0 && end < len(lexemes); end++ {
+		depth += depthChange(lexemes[end].kind)
 	}
-	inside, pointer := words[:end], ""
-	if parameters := slices.IndexFunc(inside, func(w word) bool { return w.kind == token.LBRACK }); parameters >= 0 {
-		inside = inside[:parameters]
-	}
-	for _, w := range inside {
-		switch w.kind {
+	pointer := ""
+	for _, l := range lexemes[:end] {
+		if l.kind == token.LBRACK {
+			break // type parameters
+		}
+		switch l.kind {
 		case token.MUL:
 			pointer = "*"
 		case token.IDENT:
-			name = w.text
+			typeName = l.text
 		}
 	}
-	return pointer + name, words[end:]
+	return pointer + typeName, lexemes[end:]
 }

@@ -20,7 +20,7 @@ func describe(f File) string {
 	return text
 }
 
-func TestWhatGoParserRefuses(t *testing.T) {
+func TestScanInvalidSyntax(t *testing.T) {
 	for text, want := range map[string]string{
 		"package m\nfunc (l *List[T]) Map[U any](f func(T) U) {\n}\nfunc After() {}": "m *List.Map:2-3 .After:4-4",
 		"package m\nfunc A() {\n\tx := f()?\n}\nvar v = func() {}\nfunc (T) B() {}":  "m .A:2-4 T.B:6-6",
@@ -31,12 +31,13 @@ func TestWhatGoParserRefuses(t *testing.T) {
 			t.Errorf("%q: got %s, %v; want %s", text, describe(file), err, want)
 		}
 	}
-	if _, err := Scan("m.go", []byte("package m\n/*\nfunc A() {}")); err == nil || !strings.HasPrefix(err.Error(), "m.go:2") {
-		t.Errorf("an open comment gives %v", err)
+	_, err := Scan("m.go", []byte("package m\n/*\nfunc A() {}"))
+	if err == nil || !strings.HasPrefix(err.Error(), "m.go:2") {
+		t.Errorf("an unterminated comment gives %v", err)
 	}
 }
 
-func TestItAgreesWithGoParser(t *testing.T) {
+func TestScanAgreesWithGoParser(t *testing.T) {
 	paths, _ := filepath.Glob(filepath.Join(build.Default.GOROOT, "src", "sync", "*", "*.go"))
 	more, _ := filepath.Glob("../*/*.go")
 	for _, path := range append(paths, more...) {
@@ -44,15 +45,17 @@ func TestItAgreesWithGoParser(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		lines := token.NewFileSet()
-		parsed, err := parser.ParseFile(lines, path, text, 0)
+		fset := token.NewFileSet()
+		parsed, err := parser.ParseFile(fset, path, text, 0)
 		if err != nil {
 			t.Fatal(err)
 		}
 		var want, got []string
 		for _, declaration := range parsed.Decls {
 			if f, ok := declaration.(*ast.FuncDecl); ok {
-				want = append(want, fmt.Sprint(f.Name.Name, f.Recv != nil, f.Body != nil, lines.Position(f.Pos()).Line, lines.Position(f.End()).Line))
+				first := fset.Position(f.Pos()).Line
+				last := fset.Position(f.End()).Line
+				want = append(want, fmt.Sprint(f.Name.Name, f.Recv != nil, f.Body != nil, first, last))
 			}
 		}
 		file, _ := Scan(path, text)

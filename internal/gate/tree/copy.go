@@ -10,24 +10,26 @@ import (
 	"slices"
 )
 
-// snapshot copies the working tree as it is now, so that the user may go on editing.
-func (c *Copy) snapshot(ctx context.Context) error {
+// copyWorkingTree copies the working tree as it is now, so that the user may go on editing.
+func (c *Copy) copyWorkingTree(ctx context.Context) error {
 	listing := c.source.listing
 	absent, err := listing.ExportSparse(ctx, c.Root)
 	if err != nil {
 		return err
 	}
 	c.Absent = slices.Concat(listing.Absent, absent)
-	isPlain := map[string]bool{}
+	symlinkFree := map[string]bool{}
 	for _, name := range listing.Files {
-		from, to := filepath.Join(c.source.Root, name), filepath.Join(c.Root, name)
-		// The index still lists the files of a folder that a link has replaced.
+		from := filepath.Join(c.source.Root, name)
+		to := filepath.Join(c.Root, name)
+		// The index still lists the files of a directory that a symlink has replaced.
 		dir := filepath.Dir(from)
-		if _, known := isPlain[dir]; !known {
-			isPlain[dir] = Resolve(dir) == dir
+		if _, known := symlinkFree[dir]; !known {
+			symlinkFree[dir] = Resolve(dir) == dir
 		}
 		_, err := os.Lstat(from)
-		if c.source.contains(from) || !isPlain[dir] || err != nil && !errors.Is(err, fs.ErrPermission) {
+		deleted := err != nil && !errors.Is(err, fs.ErrPermission)
+		if deleted || !symlinkFree[dir] || c.source.scratch.contains(from) {
 			continue
 		}
 		if err := errors.Join(copyEntry(from, to), ctx.Err()); err != nil {
@@ -37,7 +39,7 @@ func (c *Copy) snapshot(ctx context.Context) error {
 	return nil
 }
 
-// copyEntry copies a file, or a link as it is. It passes over sockets and the like.
+// copyEntry copies a regular file or a symlink unchanged. It skips sockets and other special files.
 func copyEntry(from, to string) error {
 	info, err := os.Lstat(from)
 	if err != nil {
@@ -69,27 +71,28 @@ func copyEntry(from, to string) error {
 	return errors.Join(err, target.Close())
 }
 
-// copyAll copies a file or folder from outside git. What the copy has already, it keeps.
+// copyAll copies a file or directory that is not in git. It never overwrites a file in the copy.
 func (c *Copy) copyAll(ctx context.Context, from, to string) error {
 	return c.source.walk(from, func(path string, entry fs.DirEntry) error {
 		rel, _ := Below(from, path)
 		target := filepath.Join(to, rel)
 		existing, err := os.Lstat(target)
-		switch taken := !errors.Is(err, fs.ErrNotExist); {
+		exists := !errors.Is(err, fs.ErrNotExist)
+		switch {
 		case ctx.Err() != nil:
 			return ctx.Err()
-		case taken && entry.IsDir() && (err != nil || !existing.IsDir()):
+		case exists && entry.IsDir() && (err != nil || !existing.IsDir()):
 			return fs.SkipDir
-		case taken:
+		case exists:
 			return nil
 		case entry.IsDir():
 			return os.MkdirAll(target, 0o777)
 		case entry.Type()&fs.ModeSymlink != 0:
-			destination, err := os.Readlink(path)
+			linkTarget, err := os.Readlink(path)
 			if err != nil {
 				return err
 			}
-			return c.linkTo(ctx, path, destination, target)
+			return c.copyLink(ctx, path, linkTarget, target)
 		}
 		err = copyEntry(path, target)
 		if errors.Is(err, fs.ErrPermission) || errors.Is(err, fs.ErrNotExist) {
@@ -99,12 +102,12 @@ func (c *Copy) copyAll(ctx context.Context, from, to string) error {
 	})
 }
 
-// walk visits what can be read of root. It passes over .git, which may name
-// the user's repository, and the scratch, which may lie in the tree.
+// walk visits the readable entries under root. It skips .git, which may refer to
+// the user's repository, and the scratch directories, which may be inside the tree.
 func (s *Source) walk(root string, visit func(path string, entry fs.DirEntry) error) error {
 	return filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
 		switch {
-		case err == nil && entry.Name() != ".git" && !slices.Contains(s.folders(), path):
+		case err == nil && entry.Name() != ".git" && !slices.Contains(s.dirs(), path):
 			return visit(path, entry)
 		case entry != nil && entry.IsDir():
 			return fs.SkipDir
@@ -113,7 +116,7 @@ func (s *Source) walk(root string, visit func(path string, entry fs.DirEntry) er
 	})
 }
 
-// Walk is filepath.WalkDir for c's files, which its repository is not among.
+// Walk is filepath.WalkDir for c.Root, without the copy's .git directory.
 func (c *Copy) Walk(visit fs.WalkDirFunc) error {
 	repository := filepath.Join(c.Root, ".git")
 	return filepath.WalkDir(c.Root, func(path string, entry fs.DirEntry, err error) error {
@@ -124,22 +127,25 @@ func (c *Copy) Walk(visit fs.WalkDirFunc) error {
 	})
 }
 
-// TakeFrom replaces the entries of a folder that wanted accepts with those that another copy has.
-func (c *Copy) TakeFrom(other *Copy, folder string, wanted func(name string) bool) error {
-	from, to := filepath.Join(other.Root, folder), filepath.Join(c.Root, folder)
-	mine, err := os.ReadDir(to)
-	for _, entry := range mine {
+// TakeFrom replaces the wanted entries of dir, a relative path, with those of another copy.
+func (c *Copy) TakeFrom(other *Copy, dir string, wanted func(name string) bool) error {
+	from := filepath.Join(other.Root, dir)
+	to := filepath.Join(c.Root, dir)
+	existing, err := os.ReadDir(to)
+	for _, entry := range existing {
 		if wanted(entry.Name()) {
 			err = errors.Join(err, os.RemoveAll(filepath.Join(to, entry.Name())))
 		}
 	}
-	theirs, readErr := os.ReadDir(from)
-	for _, top := range theirs {
-		if wanted(top.Name()) {
-			err = errors.Join(err, c.source.walk(filepath.Join(from, top.Name()), func(path string, _ fs.DirEntry) error {
-				rel, _ := Below(from, path)
-				return copyEntry(path, filepath.Join(to, rel)) // its links are relative, and stay inside
-			}))
+	copyOne := func(path string, _ fs.DirEntry) error {
+		rel, _ := Below(from, path)
+		// A copy's symlinks are relative and stay inside it, so they need no rewriting.
+		return copyEntry(path, filepath.Join(to, rel))
+	}
+	replacements, readErr := os.ReadDir(from)
+	for _, entry := range replacements {
+		if wanted(entry.Name()) {
+			err = errors.Join(err, c.source.walk(filepath.Join(from, entry.Name()), copyOne))
 		}
 	}
 	return errors.Join(err, readErr)

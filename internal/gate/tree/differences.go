@@ -10,37 +10,52 @@ import (
 	"slices"
 )
 
-// Contents are a digest of each file, link and folder of a copy, by its path from the root.
+// Contents maps the relative path of each file, symlink and directory of a copy to its digest.
 type Contents map[string]string
 
-// Contents reads c, and keeps the result for RemoveAdded. Call it before anything has run there.
+// Contents digests c, and keeps the result for RemoveAdded. Call it before anything runs in c.
 func (c *Copy) Contents() (Contents, error) {
 	contents := Contents{}
 	err := c.Walk(func(path string, entry fs.DirEntry, err error) error {
-		if err == nil {
-			name, _ := Below(c.Root, path)
-			contents[name], err = digest(path, entry)
+		if err != nil {
+			return err
 		}
+		name, _ := Below(c.Root, path)
+		contents[name], err = digest(path, entry)
 		return err
 	})
 	c.contents = contents
 	return contents, err
 }
 
-// RemoveAdded removes what runs have added to c. One that was stopped has not cleaned
-// up, and a lock file or a folder that it left could fail the next.
+// RemoveAdded removes the files that benchmarks have added to c. A killed process
+// does not clean up, and a leftover lock file or directory could fail the next run.
 func (c *Copy) RemoveAdded() error {
-	return errors.Join(c.removeTemporary(), c.Walk(func(path string, entry fs.DirEntry, err error) error {
+	tempErr := c.removeTemporary()
+	walkErr := c.Walk(func(path string, entry fs.DirEntry, err error) error {
+		if err != nil {
+			return err
+		}
 		name, _ := Below(c.Root, path)
-		mayBeCopied := func(p ignoredPath) bool { return Contains(p.name, name) || Contains(name, p.name) }
-		if err != nil || c.contents[name] != "" || slices.ContainsFunc(c.large, mayBeCopied) {
+		if c.contents[name] != "" || c.overlapsLargePath(name) {
+			return nil
+		}
+		if err := os.RemoveAll(path); err != nil {
 			return err
 		}
-		if err := os.RemoveAll(path); err != nil || !entry.IsDir() {
-			return err
+		if entry.IsDir() {
+			return fs.SkipDir
 		}
-		return fs.SkipDir
-	}))
+		return nil
+	})
+	return errors.Join(tempErr, walkErr)
+}
+
+// overlapsLargePath reports whether name may have been created by a copy on demand.
+func (c *Copy) overlapsLargePath(name string) bool {
+	return slices.ContainsFunc(c.large, func(p ignoredPath) bool {
+		return Contains(p.name, name) || Contains(name, p.name)
+	})
 }
 
 func digest(path string, entry fs.DirEntry) (string, error) {
@@ -59,10 +74,11 @@ func digest(path string, entry fs.DirEntry) (string, error) {
 	defer f.Close()
 	hash := sha256.New()
 	_, err = io.Copy(hash, f)
-	return fmt.Sprintf("%x %t", hash.Sum(nil), info.Mode()&0o100 != 0), err
+	executable := info.Mode()&0o100 != 0
+	return fmt.Sprintf("%x %t", hash.Sum(nil), executable), err
 }
 
-// Differences returns the sorted paths that only one has, or that differ.
+// Differences returns the sorted paths that differ between c and other, or that only one has.
 func (c Contents) Differences(other Contents) (paths []string) {
 	for path, sum := range c {
 		if other[path] != sum {

@@ -13,57 +13,76 @@ import (
 	"github.com/boardbench/boardbench/internal/sys/proc"
 )
 
-// machineWide matches the variables that name tools and caches. CI often keeps
-// those in the tree, and they are meant to be shared.
-var machineWide = lazy.Regexp(`^(PATH|HOME|USERPROFILE|XDG_\w+|GO(PATH|ROOT|BIN|ENV|CACHE|MODCACHE|CACHEPROG|PROXY|WORK)|CC|CXX)=`)
+// sharedVariable matches the variables that name tools and caches. CI often keeps
+// those inside the tree, but they are meant to be shared and are not redirected.
+var sharedVariable = lazy.Regexp(
+	`^(PATH|HOME|USERPROFILE|XDG_\w+|GO(PATH|ROOT|BIN|ENV|CACHE|MODCACHE|CACHEPROG|PROXY|WORK)|CC|CXX)=`)
 
+// setEnvironment sets c.Place to the user's directory and environment, redirected into c.
 func (c *Copy) setEnvironment(ctx context.Context, extra []string) error {
-	users := proc.Place{Dir: filepath.Join(c.source.Root, c.source.Prefix), Env: slices.Concat(git.Environ(), extra)}
-	// These two may come from go env -w, and the workspace from a folder above the tree.
-	settings, err := proc.Output(users.With("GOTOOLCHAIN=local").Command(ctx, "go", "env", "GOWORK", "GOFLAGS"))
+	user := proc.Place{
+		Dir: filepath.Join(c.source.Root, c.source.Prefix),
+		Env: slices.Concat(git.Environ(), extra),
+	}
+	// Ask go: both may come from go env -w, and go.work may be in a directory above the tree.
+	settings, err := proc.Output(user.With("GOTOOLCHAIN=local").Command(ctx, "go", "env", "GOWORK", "GOFLAGS"))
 	if err != nil {
 		return err
 	}
-	workspace, flags, _ := strings.Cut(strings.TrimSuffix(strings.ReplaceAll(settings, "\r", ""), "\n"), "\n")
+	settings = strings.ReplaceAll(settings, "\r", "")
+	workspace, flags, _ := strings.Cut(strings.TrimSuffix(settings, "\n"), "\n")
 
 	c.Place = proc.Place{Dir: filepath.Join(c.Root, c.source.Prefix)}
-	for _, entry := range users.With("GOFLAGS=" + flags).Env {
-		if !machineWide().MatchString(entry) {
+	for _, entry := range user.With("GOFLAGS=" + flags).Env {
+		if !sharedVariable().MatchString(entry) {
 			entry = c.Redirect(entry)
 		}
 		c.Place.Env = append(c.Place.Env, entry)
 	}
 	c.Place = c.Place.With(proc.TempIn(c.Private("tmp"))...)
-	// From a temporary folder, git must not find the user's repository above it.
-	c.Place = c.Place.With("GIT_CEILING_DIRECTORIES=" + strings.Join(c.source.folders(), string(filepath.ListSeparator)))
+	// The scratch directories may be inside the user's repository, which git must not find.
+	ceilings := strings.Join(c.source.dirs(), string(filepath.ListSeparator))
+	c.Place = c.Place.With("GIT_CEILING_DIRECTORIES=" + ceilings)
 
-	switch counterpart, ok := c.Counterpart(workspace); {
-	case workspace == "" || workspace == "off":
-	case ok && users.Getenv("GOWORK") == "": // the side finds its own
-	case ok && Exists(counterpart):
-		c.Place = c.Place.With("GOWORK=" + counterpart)
-		return c.redirect(counterpart, filepath.Dir(workspace), counterpart)
-	case ok:
-		c.Place = c.Place.With("GOWORK=off")
-	default:
-		c.Workspace, c.Place = workspace, c.Place.With("GOWORK="+c.Private("go.work"))
-		if sums, err := os.ReadFile(workspace + ".sum"); err == nil {
-			if err := ReplaceFile(c.Private("go.work.sum"), sums); err != nil {
-				return err
-			}
-		}
-		return c.redirect(workspace, filepath.Dir(workspace), c.Private("go.work"))
+	return c.setWorkspace(workspace, user.Getenv("GOWORK") != "")
+}
+
+// setWorkspace gives c the equivalent of the user's go.work file. explicit says
+// whether the user named it in the GOWORK variable.
+func (c *Copy) setWorkspace(workspace string, explicit bool) error {
+	if workspace == "" || workspace == "off" {
+		return nil
 	}
-	return nil
+	counterpart, inTree := c.Counterpart(workspace)
+	switch {
+	case inTree && !explicit:
+		return nil // go finds this side's own go.work
+	case inTree && Exists(counterpart):
+		c.Place = c.Place.With("GOWORK=" + counterpart)
+		return c.redirectModFile(counterpart, filepath.Dir(workspace), counterpart)
+	case inTree:
+		c.Place = c.Place.With("GOWORK=off")
+		return nil
+	}
+	c.Workspace = workspace
+	c.Place = c.Place.With("GOWORK=" + c.Private("go.work"))
+	if sums, err := os.ReadFile(workspace + ".sum"); err == nil {
+		if err := ReplaceFile(c.Private("go.work.sum"), sums); err != nil {
+			return err
+		}
+	}
+	return c.redirectModFile(workspace, filepath.Dir(workspace), c.Private("go.work"))
 }
 
-// Redirect replaces each path in text that leads into the user's tree with its counterpart.
+// Redirect replaces each path into the user's tree in text with its counterpart in c.
 func (c *Copy) Redirect(text string) string {
-	return c.source.inTree.ReplaceAllString(text, "${1}"+strings.ReplaceAll(c.Root, "$", "$$")+"${2}")
+	escapedRoot := strings.ReplaceAll(c.Root, "$", "$$")
+	return c.source.rootPattern.ReplaceAllString(text, "${1}"+escapedRoot+"${2}")
 }
 
-// rootPattern matches the tree's root in a value, under the name that the shell knows it by too.
-func (s *Source) rootPattern() *regexp.Regexp {
+// compileRootPattern matches the tree's root and the delimiters around it. It also
+// matches the root as the working directory spells it, which may involve symlinks.
+func (s *Source) compileRootPattern() *regexp.Regexp {
 	names := []string{regexp.QuoteMeta(s.Root)}
 	if here, err := os.Getwd(); err == nil {
 		for dir := here; filepath.Dir(dir) != dir; dir = filepath.Dir(dir) {

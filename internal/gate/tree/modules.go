@@ -9,8 +9,8 @@ import (
 	"golang.org/x/mod/modfile"
 )
 
-// redirectModules makes the folders that go.mod and go.work files name mean the
-// same in the copy as in the user's tree.
+// redirectModules rewrites the directories named in go.mod and go.work files, so
+// that they refer to the same modules in the copy as in the user's tree.
 func (c *Copy) redirectModules() error {
 	return c.Walk(func(path string, entry fs.DirEntry, err error) error {
 		switch {
@@ -20,54 +20,58 @@ func (c *Copy) redirectModules() error {
 			return fs.SkipDir
 		case entry.Type().IsRegular() && (entry.Name() == "go.mod" || entry.Name() == "go.work"):
 			rel, _ := Below(c.Root, filepath.Dir(path))
-			return c.redirect(path, filepath.Join(c.source.Root, rel), path)
+			return c.redirectModFile(path, filepath.Join(c.source.Root, rel), path)
 		}
 		return nil
 	})
 }
 
-// redirect rewrites a go.mod or go.work file whose paths start from home.
-func (c *Copy) redirect(from, home, to string) error {
+// redirectModFile reads the go.mod or go.work file from, whose paths are relative
+// to baseDir, and writes it to the file to with those paths redirected.
+func (c *Copy) redirectModFile(from, baseDir, to string) error {
 	text, err := os.ReadFile(from)
 	if err != nil {
 		return err
 	}
-	syntax, lines := folderLines(from, text)
-	var swaps []string
+	syntax, lines := directoryLines(from, text)
+	var replacements []string // pairs of old and new text
 	for _, line := range lines {
 		last := &line.Token[len(line.Token)-1]
 		written := strings.Trim(*last, "\"`")
-		if folder := c.folderFor(written, home, filepath.Dir(to)); folder != written {
-			*last = modfile.AutoQuote(folder)
-			swaps = append(swaps, "=> "+written+"\n", "=> "+folder+"\n")
+		if dir := c.redirectedDir(written, baseDir, filepath.Dir(to)); dir != written {
+			*last = modfile.AutoQuote(dir)
+			replacements = append(replacements, "=> "+written+"\n", "=> "+dir+"\n")
 		}
 	}
-	if len(swaps) == 0 && from == to {
+	if len(replacements) == 0 && from == to {
 		return nil
 	}
 	if syntax != nil {
 		text = modfile.Format(syntax)
 	}
-	// The go command checks the list of vendored modules against the file.
+	// The go command requires vendor/modules.txt to agree with the file.
 	list := filepath.Join(filepath.Dir(to), "vendor", "modules.txt")
 	if vendored, err := os.ReadFile(list); err == nil {
-		if err := ReplaceFile(list, []byte(strings.NewReplacer(swaps...).Replace(string(vendored)))); err != nil {
+		updated := strings.NewReplacer(replacements...).Replace(string(vendored))
+		if err := ReplaceFile(list, []byte(updated)); err != nil {
 			return err
 		}
 	}
 	return ReplaceFile(to, text)
 }
 
-// folderLines returns the lines that end in a folder. It passes over directives
-// that only a later Go knows. A file that does not parse has none, and the go command reports it.
-func folderLines(name string, text []byte) (syntax *modfile.FileSyntax, lines []*modfile.Line) {
+// directoryLines returns the use and replace lines that end in a directory. It
+// tolerates directives from later Go versions. For a file that does not parse it
+// returns nothing, and leaves the go command to report the error.
+func directoryLines(name string, text []byte) (syntax *modfile.FileSyntax, lines []*modfile.Line) {
 	file, err := modfile.ParseLax(name, text, nil)
 	if err != nil {
 		return nil, nil
 	}
 	add := func(verb string, line *modfile.Line) {
 		words := line.Token
-		if verb == "use" || verb == "replace" && len(words) > 1 && words[len(words)-2] == "=>" {
+		replacesWithDir := verb == "replace" && len(words) > 1 && words[len(words)-2] == "=>"
+		if verb == "use" || replacesWithDir {
 			lines = append(lines, line)
 		}
 	}
@@ -84,18 +88,20 @@ func folderLines(name string, text []byte) (syntax *modfile.FileSyntax, lines []
 	return file.Syntax, lines
 }
 
-// folderFor returns what a file in dir must say to mean what written means in home.
-func (c *Copy) folderFor(written, home, dir string) string {
-	folder := Abs(home, written)
-	if rel, ok := Below(c.source.Root, folder); ok && filepath.Join(c.Root, rel) == filepath.Join(dir, written) {
+// redirectedDir returns the path that a file in newDir needs in place of written,
+// which is relative to baseDir. A relative path that still works is kept.
+func (c *Copy) redirectedDir(written, baseDir, newDir string) string {
+	original := Abs(baseDir, written)
+	rel, inTree := Below(c.source.Root, original)
+	if inTree && filepath.Join(c.Root, rel) == filepath.Join(newDir, written) {
 		return written
 	}
-	folder, _ = c.Counterpart(folder)
-	return folder
+	counterpart, _ := c.Counterpart(original)
+	return counterpart
 }
 
 // ReplaceFile writes text to path, even if a read-only file is there.
 func ReplaceFile(path string, text []byte) error {
-	_ = os.Remove(path) // if it is still there, writing says why
+	_ = os.Remove(path) // if this fails, WriteFile reports the problem
 	return os.WriteFile(path, text, 0o666)
 }

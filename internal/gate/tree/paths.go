@@ -7,13 +7,13 @@ import (
 	"syscall"
 )
 
-// Below returns path as seen from dir, if it is dir or lies in it.
+// Below returns path relative to dir, and reports whether path is dir or inside it.
 func Below(dir, path string) (string, bool) {
 	rel, err := filepath.Rel(dir, path)
 	return rel, err == nil && filepath.IsLocal(rel)
 }
 
-// Contains reports whether path is dir or lies in it.
+// Contains reports whether path is dir or inside it.
 func Contains(dir, path string) bool {
 	_, ok := Below(dir, path)
 	return ok
@@ -27,13 +27,13 @@ func Abs(dir, path string) string {
 	return filepath.Join(dir, path)
 }
 
-// Exists reports whether path leads to a file or folder.
+// Exists reports whether path exists, following symlinks.
 func Exists(path string) bool {
 	_, err := os.Stat(path)
 	return err == nil
 }
 
-// Resolve follows the links in path, even where they lead to nothing.
+// Resolve is like filepath.EvalSymlinks, but accepts missing files and dangling symlinks.
 func Resolve(path string) string {
 	for {
 		if resolved, err := filepath.EvalSymlinks(path); err == nil {
@@ -57,7 +57,7 @@ func isLoop(link string) bool {
 	return errors.Is(err, syscall.ELOOP)
 }
 
-// LinksOn returns every link that is followed on the way to path.
+// LinksOn returns every symlink that is followed in resolving path.
 func LinksOn(path string) (links []string) {
 	for path = filepath.Clean(path); filepath.Dir(path) != path; path = filepath.Dir(path) {
 		if target, err := os.Readlink(path); err == nil && !isLoop(path) {

@@ -14,29 +14,35 @@ import (
 	"github.com/boardbench/boardbench/internal/sys/proc"
 )
 
-// A scratch is the folders of one Source.
+// A scratch is the temporary directories of one Source.
 type scratch struct {
 	copies proc.StableScratch
-	// For the benchmarks' own files, in TMPDIR and in GOTMPDIR. They are one unless the user has set the second.
-	temp, goTemp proc.Scratch
+	temp   proc.Scratch // for the benchmarks' TMPDIR
+	goTemp proc.Scratch // for their GOTMPDIR; the same as temp unless the user has set one
 }
 
 func newScratch(ctx context.Context, root string) (s scratch, err error) {
-	setting, err := proc.Output(proc.Place{Dir: ".", Env: os.Environ()}.With("GOTOOLCHAIN=local").Command(ctx, "go", "env", "GOTMPDIR"))
+	here := proc.Place{Dir: ".", Env: os.Environ()}.With("GOTOOLCHAIN=local")
+	setting, err := proc.Output(here.Command(ctx, "go", "env", "GOTMPDIR"))
 	if err != nil {
 		return s, err
 	}
 	goTemp := strings.TrimSpace(setting)
-	if s.copies, err = proc.NewStableScratch(cmp.Or(goTemp, os.TempDir()), root); err != nil {
+	s.copies, err = proc.NewStableScratch(cmp.Or(goTemp, os.TempDir()), root)
+	if err != nil {
 		return s, err
 	}
-	if s.temp, err = proc.NewShortScratch(os.TempDir()); err != nil {
+	s.temp, err = proc.NewShortScratch(os.TempDir())
+	if err != nil {
 		return s, errors.Join(err, s.copies.Remove())
 	}
-	if s.goTemp = s.temp; goTemp != "" {
-		if s.goTemp, err = proc.NewShortScratch(goTemp); err != nil {
-			return s, errors.Join(err, s.temp.Remove(), s.copies.Remove())
-		}
+	if goTemp == "" {
+		s.goTemp = s.temp
+		return s, nil
+	}
+	s.goTemp, err = proc.NewShortScratch(goTemp)
+	if err != nil {
+		return s, errors.Join(err, s.temp.Remove(), s.copies.Remove())
 	}
 	return s, nil
 }
@@ -46,13 +52,16 @@ func (s scratch) Close() error {
 	return errors.Join(s.temp.Remove(), s.goTemp.Remove(), s.copies.Remove())
 }
 
-func (s scratch) folders() []string { return []string{s.copies.Path(), s.temp.Path(), s.goTemp.Path()} }
-
-func (s scratch) contains(path string) bool {
-	return slices.ContainsFunc(s.folders(), func(folder string) bool { return Contains(folder, path) })
+func (s scratch) dirs() []string {
+	return []string{s.copies.Path(), s.temp.Path(), s.goTemp.Path()}
 }
 
-// TempDirs returns TMPDIR and GOTMPDIR for runs of c on one CPU, which keeps them from seeing others' files.
+func (s scratch) contains(path string) bool {
+	return slices.ContainsFunc(s.dirs(), func(dir string) bool { return Contains(dir, path) })
+}
+
+// TempDirs returns TMPDIR and GOTMPDIR for runs of c on one CPU. Each copy and
+// CPU has its own, so that concurrent runs do not see each other's files.
 func (c *Copy) TempDirs(cpu int) []string {
 	name := c.tempPrefix() + strconv.FormatInt(int64(cpu), 36)
 	return []string{c.source.temp.Path(name), c.source.goTemp.Path(name)}
@@ -61,6 +70,7 @@ func (c *Copy) TempDirs(cpu int) []string {
 // MaxCopies is how many copies a Source can have at once.
 const MaxCopies = 36
 
+// tempPrefix is c's slot as a single digit, which keeps temporary paths short.
 func (c *Copy) tempPrefix() string { return strconv.FormatInt(int64(c.slot), MaxCopies) }
 
 // MakeTempDirs creates TempDirs, and returns the variables that name them.

@@ -1,6 +1,6 @@
-// Package tree copies a revision or the working tree to a folder that
-// benchmarks may write to. Nothing in a copy leads back to the user's files: no
-// link, no path in go.mod or go.work, no environment variable, and no .git above it.
+// Package tree copies a revision or the working tree to a directory that
+// benchmarks may write to. A copy has no link to the user's files: no symlink,
+// no path in go.mod or go.work, no environment variable, and no .git above it.
 package tree
 
 import (
@@ -17,16 +17,16 @@ import (
 	"github.com/boardbench/boardbench/internal/sys/proc"
 )
 
-// WorkingTree stands for the files as they are now, where a commit is asked for.
+// WorkingTree is passed in place of a commit to copy the files as they are now.
 const WorkingTree = ""
 
 // A Source is the user's repository.
 type Source struct {
 	git.Repo
 	scratch
-	listing *git.Listing
-	ignored []ignoredPath
-	inTree  *regexp.Regexp
+	listing     *git.Listing
+	ignored     []ignoredPath
+	rootPattern *regexp.Regexp // matches Root within a longer string
 }
 
 // NewSource lists the working tree of repo. The caller must Close it.
@@ -36,14 +36,16 @@ func NewSource(ctx context.Context, repo git.Repo) (*Source, error) {
 		return nil, err
 	}
 	s := &Source{Repo: repo, listing: listing}
-	if s.scratch, err = newScratch(ctx, repo.Root); err != nil {
+	s.scratch, err = newScratch(ctx, repo.Root)
+	if err != nil {
 		return nil, err
 	}
-	s.ignored, s.inTree = s.classifyIgnored(), s.rootPattern()
+	s.ignored = s.classifyIgnored()
+	s.rootPattern = s.compileRootPattern()
 	return s, nil
 }
 
-// NotFetched reports whether the copies lack what lies outside the sparse checkout of a partial clone.
+// NotFetched reports whether the copies lack the files outside a partial clone's sparse checkout.
 func (s *Source) NotFetched() bool { return s.listing.NotFetched }
 
 // A Copy is one side's files.
@@ -54,29 +56,37 @@ type Copy struct {
 	// Workspace is the user's go.work, if it lies outside the repository.
 	Workspace string
 
-	source  *Source
-	slot    int
-	private string // for what belongs to the copy but not in it
+	source     *Source
+	slot       int
+	privateDir string   // holds auxiliary files, such as binaries, outside Root
+	contents   Contents // set by Contents before any run, and only read afterwards
 
-	mu       sync.Mutex    // guards the next three
+	// RemoveAdded reads large without mu, so it must not run during a copy.
+	mu       sync.Mutex    // guards copied, large and deferred
 	copied   []ignoredPath // not from git, and so the same on both sides
-	large    []ignoredPath // not copied unless they are needed
-	leftOut  []ignoredPath // those of them that are not here whole
-	contents Contents
+	large    []ignoredPath // copied only on demand
+	deferred []ignoredPath // the large paths that are not yet fully copied
 }
 
-// Copy writes commit to the folder with a number that no other copy has. Each number has
-// the same path in each run, as go's build cache goes by paths, and all paths are of one
-// length, so that those in the binaries are too. env adds to the user's environment.
+// Copy writes commit to the directory for slot, which no other copy may be using.
+// env is added to the user's environment.
+//
+// A slot has the same path in every run, because go's build cache is keyed by
+// path. All slots' paths have the same length, so the paths in the binaries do too.
 func (s *Source) Copy(ctx context.Context, commit string, slot int, env []string) (*Copy, error) {
 	name := fmt.Sprintf("copy%02d", slot)
-	c := &Copy{Root: s.copies.Path(name), source: s, slot: slot, private: s.copies.Path(name + "-private")}
+	c := &Copy{
+		Root:       s.copies.Path(name),
+		source:     s,
+		slot:       slot,
+		privateDir: s.copies.Path(name + "-private"),
+	}
 	if err := errors.Join(os.Mkdir(c.Root, 0o777), os.MkdirAll(c.Private("tmp"), 0o777)); err != nil {
 		return nil, err
 	}
 	var err error
 	if commit == WorkingTree {
-		err = c.snapshot(ctx)
+		err = c.copyWorkingTree(ctx)
 	} else {
 		c.Absent, err = s.Export(ctx, commit, c.Root)
 	}
@@ -100,15 +110,16 @@ func (s *Source) Copy(ctx context.Context, commit string, slot int, env []string
 	return c, c.setEnvironment(ctx, env)
 }
 
-// Remove deletes c, which frees its number.
+// Remove deletes c and frees its slot.
 func (c *Copy) Remove() error {
-	return errors.Join(proc.Scratch(c.Root).Remove(), proc.Scratch(c.private).Remove(), c.removeTemporary())
+	return errors.Join(proc.Scratch(c.Root).Remove(), proc.Scratch(c.privateDir).Remove(), c.removeTemporary())
 }
 
-// Private returns a path that belongs to c, beside its files.
-func (c *Copy) Private(name string) string { return filepath.Join(c.private, name) }
+// Private returns the path for an auxiliary file of c, outside Root.
+func (c *Copy) Private(name string) string { return filepath.Join(c.privateDir, name) }
 
-// Counterpart returns the place in c of a path in the user's tree. Other paths have none.
+// Counterpart maps a path in the user's tree to the same path in c. For any
+// other path it returns the path and false.
 func (c *Copy) Counterpart(path string) (string, bool) {
 	if rel, ok := Below(c.source.Root, Resolve(path)); ok {
 		return filepath.Join(c.Root, rel), true
