@@ -21,8 +21,8 @@ func check(t *testing.T, err error) {
 	}
 }
 
-// sideOf copies a working tree that holds files.
-func sideOf(t *testing.T, files string) *Side {
+// newSide copies a working tree that holds files.
+func newSide(t *testing.T, files string) *Side {
 	t.Helper()
 	testenv.Need(t, "go", "git", "bash")
 	root := tree.Resolve(t.TempDir())
@@ -38,7 +38,7 @@ func sideOf(t *testing.T, files string) *Side {
 
 func TestFindAndCompile(t *testing.T) {
 	t.Parallel()
-	s := sideOf(t, `-- go.mod --
+	s := newSide(t, `-- go.mod --
 module m
 go 1.24
 -- .gitignore --
@@ -76,8 +76,11 @@ func BenchmarkN() {}
 	check(t, p.Compile(t.Context()))
 	listed, err := proc.Output(p.Place().Command(t.Context(), p.Binary, "-test.list=."))
 	check(t, err)
-	if want := "BenchmarkA\nBenchmarkA_external\n"; listed != want || len(p.Funcs) != 2 || p.Funcs[1].Compiled() != "BenchmarkA_external" {
-		t.Errorf("the binary has %q, and the package %v", listed, p.Funcs)
+	if want := "BenchmarkA\nBenchmarkA_external\n"; listed != want {
+		t.Errorf("the binary lists %q, want %q", listed, want)
+	}
+	if len(p.Funcs) != 2 || p.Funcs[1].Compiled() != "BenchmarkA_external" {
+		t.Errorf("Funcs = %v", p.Funcs)
 	}
 	if p.Link == nil || p.Link.Archives["m"] == "" {
 		t.Errorf("the link is %v", p.Link)
@@ -87,9 +90,9 @@ func BenchmarkN() {}
 	}
 }
 
-func TestABrokenSideIsReportedWithTheUsersPaths(t *testing.T) {
+func TestBuildErrorsUseRepositoryPaths(t *testing.T) {
 	t.Parallel()
-	s := sideOf(t, `-- go.mod --
+	s := newSide(t, `-- go.mod --
 module m
 -- m_test.go --
 package m
@@ -120,32 +123,49 @@ not Go, and without benchmarks
 	check(t, s.Find(t.Context(), "./missing", true))
 }
 
-func TestLinkIn(t *testing.T) {
+func TestParseLink(t *testing.T) {
 	work := t.TempDir()
 	testenv.Write(t, work, "importcfg", "packagefile m=/cache/a b.a\nmodinfo \"\"\n")
-	trace := "WORK=" + work + "\n" + `GOROOT='/go root' /go/link -o $WORK/a.out -importcfg $WORK/importcfg -buildid=abc -X "main.v=a b" -fipso $WORK/fips.o $WORK/main.a` + "\n"
-	l := new(Toolchain).linkIn(trace)
-	if l == nil || l.Archives["m"] != "/cache/a b.a" || l.place.Getenv("GOROOT") != "/go root" || !slices.Equal(l.Flags, []string{"-X", "main.v=a b", "-fipso", "$WORK/fips.o"}) {
-		t.Errorf("got %+v", l)
+	trace := "WORK=" + work + "\n" +
+		`GOROOT='/go root' /go/link -o $WORK/a.out -importcfg $WORK/importcfg ` +
+		`-buildid=abc -X "main.v=a b" -fipso $WORK/fips.o $WORK/main.a` + "\n"
+	l := new(Toolchain).parseLink(trace)
+	if l == nil || l.Archives["m"] != "/cache/a b.a" || l.place.Getenv("GOROOT") != "/go root" {
+		t.Fatalf("got %+v", l)
+	}
+	if want := []string{"-X", "main.v=a b", "-fipso", "$WORK/fips.o"}; !slices.Equal(l.Flags, want) {
+		t.Errorf("Flags = %q, want %q", l.Flags, want)
 	}
 	check(t, os.Remove(filepath.Join(work, "importcfg")))
 	for _, trace := range []string{trace, ""} {
-		if l := new(Toolchain).linkIn(trace); l != nil {
+		if l := new(Toolchain).parseLink(trace); l != nil {
 			t.Errorf("got %+v from %q", l, trace)
 		}
 	}
 }
 
 func TestShuffles(t *testing.T) {
-	for version, want := range map[string]bool{"go1.22.9": false, "go1.22.9 X:rangefunc": false, "go1.23.0": true, "devel +abc": true} {
-		if got := (&Package{Link: new(Link), Toolchain: &Toolchain{Version: version}}).Shuffles(); got != want {
+	for version, want := range map[string]bool{
+		"go1.22.9":             false,
+		"go1.22.9 X:rangefunc": false,
+		"go1.23.0":             true,
+		"devel +abc":           true,
+	} {
+		p := &Package{Link: new(Link), Toolchain: &Toolchain{Version: version}}
+		if got := p.Shuffles(); got != want {
 			t.Errorf("%s: got %t", version, got)
 		}
 	}
 }
 
 func TestOverlap(t *testing.T) {
-	for path, want := range map[string]bool{"m": true, "m/assets/a.png": true, "m/assets/a.png/b": true, "m/assets/a.txt": false, "m/other": false} {
+	for path, want := range map[string]bool{
+		"m":                true,
+		"m/assets/a.png":   true,
+		"m/assets/a.png/b": true,
+		"m/assets/a.txt":   false,
+		"m/other":          false,
+	} {
 		if got := overlap(filepath.FromSlash("m/assets/*.png"), filepath.FromSlash(path)); got != want {
 			t.Errorf("%s: got %t", path, got)
 		}

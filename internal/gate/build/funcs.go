@@ -17,15 +17,15 @@ import (
 
 // A Func is a benchmark function.
 type Func struct {
-	Name     string // as it is written, with "Benchmark"
+	Name     string // as in the source, including "Benchmark"
 	External bool   // in the package whose name ends in _test
-	Renamed  bool   // as the package itself has one of that name
+	Renamed  bool   // given duplicateSuffix, because the package under test uses the same name
 }
 
-// duplicateSuffix tells apart what go test would run and report under one name.
+// duplicateSuffix distinguishes two benchmarks that go test would report under one name.
 const duplicateSuffix = "_external"
 
-// Compiled returns the name that the test binary knows f by.
+// Compiled returns f's name in the test binary.
 func (f Func) Compiled() string {
 	if f.Renamed {
 		return f.Name + duplicateSuffix
@@ -35,8 +35,8 @@ func (f Func) Compiled() string {
 
 var benchmarkName = lazy.Regexp(`^Benchmark(\P{Ll}|$)`)
 
-func (p *Package) findFuncs(l listed) error {
-	// go lists a file that it cannot read the start of as invalid, and perhaps as nothing else.
+func (p *Package) findFuncs(l listedPackage) error {
+	// A file whose package clause or imports do not parse may be listed only in InvalidGoFiles.
 	names := slices.Concat(l.TestGoFiles, l.XTestGoFiles)
 	for _, name := range l.InvalidGoFiles {
 		if strings.HasSuffix(name, "_test.go") && !slices.Contains(names, name) {
@@ -57,7 +57,8 @@ func (p *Package) findFuncs(l listed) error {
 			continue
 		}
 		file, err := source.Scan(path, text)
-		if err != nil { // the compiler is to say so, if the file has benchmarks to judge by its lines
+		if err != nil {
+			// Guess the benchmarks. If there are any, the compiler reports the error.
 			file.Funcs = funcsByLine(text)
 		}
 		for _, f := range file.Funcs {
@@ -78,20 +79,20 @@ func funcsByLine(text []byte) (funcs []source.Func) {
 	return funcs
 }
 
-// RenameDuplicates renames, in every version of one package, each external
-// benchmark whose name any version uses twice.
+// RenameDuplicates renames each external benchmark that has the same name as an
+// internal one in any version of a package. It renames it in all versions, so that they match.
 func RenameDuplicates(versions ...*Package) error {
-	var twice []string
+	var duplicates []string
 	for _, p := range versions {
 		for _, f := range p.Funcs {
 			if f.External && slices.Contains(p.Funcs, Func{Name: f.Name}) {
-				twice = append(twice, f.Name)
+				duplicates = append(duplicates, f.Name)
 			}
 		}
 	}
 	for _, p := range versions {
 		for i, f := range p.Funcs {
-			if !f.External || f.Renamed || !slices.Contains(twice, f.Name) {
+			if !f.External || f.Renamed || !slices.Contains(duplicates, f.Name) {
 				continue
 			}
 			p.Funcs[i].Renamed = true
@@ -105,7 +106,7 @@ func RenameDuplicates(versions ...*Package) error {
 	return nil
 }
 
-// addSuffix renames an identifier wherever no package or value qualifies it.
+// addSuffix appends duplicateSuffix to each unqualified use of an identifier in a file.
 func addSuffix(path, name string) error {
 	code, err := os.ReadFile(path)
 	if err != nil {
@@ -115,16 +116,18 @@ func addSuffix(path, name string) error {
 	file := token.NewFileSet().AddFile(path, -1, len(code))
 	tokens.Init(file, code, nil, 0)
 	var renamed []byte
-	done, previous := 0, token.ILLEGAL
+	copied := 0 // how much of code is in renamed
+	previous := token.ILLEGAL
 	for previous != token.EOF {
-		at, kind, text := tokens.Scan()
+		pos, kind, text := tokens.Scan()
 		if kind == token.IDENT && text == name && previous != token.PERIOD {
-			end := file.Offset(at) + len(name)
-			renamed, done = slices.Concat(renamed, code[done:end], []byte(duplicateSuffix)), end
+			end := file.Offset(pos) + len(name)
+			renamed = slices.Concat(renamed, code[copied:end], []byte(duplicateSuffix))
+			copied = end
 		}
 		previous = kind
 	}
-	return tree.ReplaceFile(path, append(renamed, code[done:]...))
+	return tree.ReplaceFile(path, append(renamed, code[copied:]...))
 }
 
 func mentionsBenchmarks(dir string) (found bool) {

@@ -14,28 +14,29 @@ import (
 	"github.com/boardbench/boardbench/internal/sys/proc"
 )
 
-// Sources returns the folder of each package in p's test binary, by import
-// path, but for the standard library.
+// Sources maps the import path of each non-standard package in p's test binary to its directory.
 func (p *Package) Sources(ctx context.Context) (map[string]string, error) {
 	packages, err := p.dependencies(ctx)
-	folders := map[string]string{}
+	dirs := map[string]string{}
 	for _, l := range packages {
-		if importPath, _, _ := strings.Cut(l.ImportPath, " "); importPath != p.ImportPath+".test" {
-			folders[importPath] = l.Dir
+		if importPath := l.plainImportPath(); importPath != p.ImportPath+".test" {
+			dirs[importPath] = l.Dir
 		}
 	}
-	return folders, err
+	return dirs, err
 }
 
-// CompileCounting builds a test binary that counts the statements of these packages.
+// CompileCounting builds a test binary with coverage counters in packages, a result of Sources.
 func (p *Package) CompileCounting(ctx context.Context, packages map[string]string) (binary string, err error) {
-	covered := slices.DeleteFunc(slices.Sorted(maps.Keys(packages)), func(path string) bool { return path == p.ImportPath+"_test" })
+	covered := slices.Sorted(maps.Keys(packages))
+	covered = slices.DeleteFunc(covered, func(path string) bool { return path == p.ImportPath+"_test" })
 	binary = p.Binary + ".counting.exe"
-	_, err = p.Toolchain.run(ctx, "test", p.testFlags(binary, "-covermode=atomic", "-coverpkg="+strings.Join(covered, ","))...)
+	flags := p.testFlags(binary, "-covermode=atomic", "-coverpkg="+strings.Join(covered, ","))
+	_, err = p.Toolchain.run(ctx, "test", flags...)
 	return binary, err
 }
 
-// A Remark is a diagnostic of the compiler.
+// A Remark is one line of the compiler's optimisation output.
 type Remark struct {
 	File string
 	Line int
@@ -43,36 +44,36 @@ type Remark struct {
 }
 
 var (
-	remarkLine   = lazy.Regexp(`(?m)^(\S.*\.go):(\d+):\d+: (\S.*)$`)
-	usersGCFlags = lazy.Regexp(`(?:^|\s)--?gcflags=(?:all=)?(-\S+)|['"]--?gcflags=(?:all=)?(-[^'"]+)`)
+	diagnosticLine = lazy.Regexp(`(?m)^(\S.*\.go):(\d+):\d+: (\S.*)$`)
+	userGCFlags    = lazy.Regexp(`(?:^|\s)--?gcflags=(?:all=)?(-\S+)|['"]--?gcflags=(?:all=)?(-[^'"]+)`)
 )
 
 // Remarks returns the diagnostics on inlining, escapes and bounds checks in some of p's Sources.
-func (p *Package) Remarks(ctx context.Context, importPaths []string) (remarks []Remark, err error) {
+func (p *Package) Remarks(ctx context.Context, importPaths []string) (diagnostics []Remark, err error) {
 	t := p.Toolchain
 	flags := "-m=2 -d=ssa/check_bce"
-	if users := usersGCFlags().FindStringSubmatch(t.settings["GOFLAGS"]); users != nil {
-		flags += " " + users[1] + users[2]
+	if m := userGCFlags().FindStringSubmatch(t.settings["GOFLAGS"]); m != nil {
+		flags += " " + m[1] + m[2]
 	}
-	var asked []string
+	var gcflags []string
 	for _, path := range importPaths {
 		if path == p.ImportPath+"_test" {
-			path = p.ImportPath // whose flags its tests get
+			path = p.ImportPath // external tests are compiled with the package's flags
 		}
-		asked = append(asked, "-gcflags="+path+"="+flags)
+		gcflags = append(gcflags, "-gcflags="+path+"="+flags)
 	}
 	var output bytes.Buffer
-	cmd := t.cmd(ctx, "test", p.testFlags(os.DevNull, asked...)...)
+	cmd := t.cmd(ctx, "test", p.testFlags(os.DevNull, gcflags...)...)
 	cmd.Stdout, cmd.Stderr = &output, &output
 	if err := proc.Run(cmd); err != nil {
 		return nil, err
 	}
 	seen := map[string]bool{} // a package may be compiled twice, with its tests and without
-	for _, m := range remarkLine().FindAllStringSubmatch(output.String(), -1) {
+	for _, m := range diagnosticLine().FindAllStringSubmatch(output.String(), -1) {
 		if line, err := strconv.Atoi(m[2]); err == nil && !seen[m[0]] {
 			seen[m[0]] = true
-			remarks = append(remarks, Remark{tree.Abs(t.place.Dir, m[1]), line, m[3]})
+			diagnostics = append(diagnostics, Remark{File: tree.Abs(t.place.Dir, m[1]), Line: line, Text: m[3]})
 		}
 	}
-	return remarks, nil
+	return diagnostics, nil
 }

@@ -13,12 +13,12 @@ import (
 	"github.com/boardbench/boardbench/internal/sys/proc"
 )
 
-// A Link is the last step of a build, as go -x showed it. Running it again takes
-// half the time of asking go to, and keeps every flag that the user has set.
+// A Link is the linker command of a build, as go -x printed it. Rerunning it takes
+// half as long as going through the go command, and keeps all the user's flags.
 type Link struct {
 	// Archives are the compiled packages, by import path.
 	Archives map[string]string
-	// Flags are those that can alter what the binary does.
+	// Flags are the linker flags that can affect the binary's behaviour.
 	Flags []string
 
 	place proc.Place
@@ -26,53 +26,75 @@ type Link struct {
 }
 
 var (
-	assignment = lazy.Regexp(`^(\w+)=(?:'([^']*)'|("(?:[^"\\]|\\.)*")) `)
-	word       = lazy.Regexp(`"(?:[^"\\]|\\.)*"|\S+`)
-	linker     = lazy.Regexp(`[/\\]link(\.exe)?"? .*-importcfg `)
+	// envAssignment captures a name, and a value in either single or double quotes.
+	envAssignment = lazy.Regexp(`^(\w+)=(?:'([^']*)'|("(?:[^"\\]|\\.)*")) `)
+	shellWord     = lazy.Regexp(`"(?:[^"\\]|\\.)*"|\S+`)
+	linkerCommand = lazy.Regexp(`[/\\]link(\.exe)?"? .*-importcfg `)
 )
 
-// linkIn finds the link in the trace of a build, or returns nil.
-func (t *Toolchain) linkIn(trace string) *Link {
-	var work, command string
+// parseLink finds the linker command in the output of go -x -work, or returns nil.
+func (t *Toolchain) parseLink(trace string) *Link {
+	var workDir, command string
 	for line := range strings.Lines(trace) {
 		if dir, ok := strings.CutPrefix(line, "WORK="); ok {
-			work = strings.TrimSpace(dir)
-		} else if linker().MatchString(line) {
+			workDir = strings.TrimSpace(dir)
+		} else if linkerCommand().MatchString(line) {
 			command = line
 		}
 	}
-	l := &Link{place: t.place, Archives: map[string]string{}}
-	for name, value := range t.settings { // as go does, for those that come from go env -w
+	l := &Link{place: t.place}
+	// Export the settings as go does, since some may come from go env -w.
+	for name, value := range t.settings {
 		l.place = l.place.With(name + "=" + value)
 	}
-	l.place = l.place.With("GOGC=800") // a fifth less time
-	for m := assignment().FindStringSubmatch(command); m != nil; m = assignment().FindStringSubmatch(command) {
-		l.place, command = l.place.With(m[1]+"="+m[2]+unquote(m[3])), command[len(m[0]):]
-	}
-	for _, arg := range word().FindAllString(command, -1) {
-		l.args = append(l.args, strings.ReplaceAll(unquote(arg), "$WORK", work))
+	l.place = l.place.With("GOGC=800") // links in a fifth less time
+	env, command := cutEnv(command)
+	l.place = l.place.With(env...)
+	for _, arg := range shellWord().FindAllString(command, -1) {
+		l.args = append(l.args, strings.ReplaceAll(unquote(arg), "$WORK", workDir))
 	}
 
-	at := slices.Index(l.args, "-importcfg")
-	if at < 0 || at+2 >= len(l.args) {
+	// The command ends in: -importcfg FILE FLAGS... MAIN_ARCHIVE
+	i := slices.Index(l.args, "-importcfg")
+	if i < 0 || i+2 >= len(l.args) {
 		return nil
 	}
-	config, err := os.ReadFile(l.args[at+1])
+	config, err := os.ReadFile(l.args[i+1])
 	if err != nil {
 		return nil
 	}
-	for line := range strings.Lines(string(config)) {
-		if entry, ok := strings.CutPrefix(strings.TrimSpace(line), "packagefile "); ok {
-			path, archive, _ := strings.Cut(entry, "=")
-			l.Archives[path] = archive
-		}
-	}
-	for _, flag := range l.args[at+2 : len(l.args)-1] {
+	l.Archives = parseImportConfig(string(config))
+	for _, flag := range l.args[i+2 : len(l.args)-1] {
+		// The build ID and the work directory differ between any two builds.
 		if !strings.HasPrefix(flag, "-buildid=") {
-			l.Flags = append(l.Flags, strings.ReplaceAll(flag, work, "$WORK")) // which is new in each build
+			l.Flags = append(l.Flags, strings.ReplaceAll(flag, workDir, "$WORK"))
 		}
 	}
 	return l
+}
+
+// cutEnv splits the leading variable assignments from a shell command.
+func cutEnv(command string) (env []string, rest string) {
+	for {
+		m := envAssignment().FindStringSubmatch(command)
+		if m == nil {
+			return env, command
+		}
+		env = append(env, m[1]+"="+m[2]+unquote(m[3]))
+		command = command[len(m[0]):]
+	}
+}
+
+// parseImportConfig returns the archive of each package in the linker's -importcfg file.
+func parseImportConfig(config string) map[string]string {
+	archives := map[string]string{}
+	for line := range strings.Lines(config) {
+		if entry, ok := strings.CutPrefix(strings.TrimSpace(line), "packagefile "); ok {
+			importPath, archive, _ := strings.Cut(entry, "=")
+			archives[importPath] = archive
+		}
+	}
+	return archives
 }
 
 func unquote(word string) string {
@@ -82,7 +104,7 @@ func unquote(word string) string {
 	return word
 }
 
-// Shuffles reports whether Shuffle works for p.
+// Shuffles reports whether p can be linked in a random order, which needs Go 1.23.
 func (p *Package) Shuffles() bool {
 	if p.Link == nil {
 		return false
@@ -91,9 +113,9 @@ func (p *Package) Shuffles() bool {
 	return !version.IsValid(release) || version.Compare(release, "go1.23") >= 0
 }
 
-// Shuffle links p with its functions in the order that seed, which is not 0, stands for.
+// Shuffle links p with its functions in the random order for seed, which must not be 0.
 func (p *Package) Shuffle(ctx context.Context, seed int32, binary string) error {
-	return p.relink(ctx, binary, "-s", fmt.Sprintf("-randlayout=%d", seed)) // go test strips what it runs too
+	return p.relink(ctx, binary, "-s", fmt.Sprintf("-randlayout=%d", seed)) // go test also strips the binaries it runs
 }
 
 // LinkWithSymbols links p with a symbol table, whatever the user's flags say.
@@ -102,9 +124,11 @@ func (p *Package) LinkWithSymbols(ctx context.Context, binary string) error {
 }
 
 func (p *Package) relink(ctx context.Context, binary string, flags ...string) error {
-	args, last := p.Link.args, len(p.Link.args)-1
-	if _, err := proc.Output(p.Link.place.Command(ctx, args[0], slices.Concat(args[1:last], flags, []string{"-w", "-o", binary}, args[last:])...)); err != nil {
-		return p.Side.broken(err.Error())
+	args := p.Link.args
+	last := len(args) - 1 // the main archive, which must follow all flags
+	newArgs := slices.Concat(args[1:last], flags, []string{"-w", "-o", binary}, args[last:])
+	if _, err := proc.Output(p.Link.place.Command(ctx, args[0], newArgs...)); err != nil {
+		return p.Side.buildError(err.Error())
 	}
 	return nil
 }

@@ -13,8 +13,8 @@ import (
 	"github.com/boardbench/boardbench/internal/gate/tree"
 )
 
-// A listed is what go list says of a package.
-type listed struct {
+// A listedPackage is one package in the output of go list -json.
+type listedPackage struct {
 	ImportPath, Dir           string
 	Standard                  bool
 	Error                     *struct{ Err string }
@@ -26,20 +26,38 @@ type listed struct {
 	Module                                                         *struct{ GoMod string }
 }
 
-// listedFields spare go the work of finding the others.
+// listedFields limits go list to the fields of listedPackage, which makes it faster.
 const listedFields = "ImportPath,Dir,Standard,Error,TestGoFiles,XTestGoFiles,InvalidGoFiles," +
 	"GoFiles,CgoFiles,CFiles,CXXFiles,HFiles,SFiles,SysoFiles,EmbedPatterns,EmbedFiles,Module"
 
-func (t *Toolchain) list(ctx context.Context, args ...string) (packages []listed, err error) {
-	out, err := t.run(ctx, "list", append([]string{"-e", "-buildvcs=false", "-json=" + listedFields}, args...)...)
-	for decoder := json.NewDecoder(strings.NewReader(out)); err == nil && decoder.More(); {
-		packages = append(packages, listed{})
-		err = decoder.Decode(&packages[len(packages)-1])
+func (l listedPackage) hasGoFiles() bool {
+	return len(l.GoFiles)+len(l.CgoFiles)+len(l.TestGoFiles)+len(l.XTestGoFiles)+len(l.InvalidGoFiles) > 0
+}
+
+// buildInputs returns the names of the files that are compiled or embedded into the package.
+func (l listedPackage) buildInputs() []string {
+	return slices.Concat(l.GoFiles, l.CgoFiles, l.CFiles, l.CXXFiles, l.HFiles, l.SFiles, l.SysoFiles, l.EmbedFiles)
+}
+
+// plainImportPath drops the suffix, such as " [p.test]", that marks a package recompiled for a test.
+func (l listedPackage) plainImportPath() string {
+	path, _, _ := strings.Cut(l.ImportPath, " ")
+	return path
+}
+
+func (t *Toolchain) list(ctx context.Context, args ...string) (packages []listedPackage, err error) {
+	flags := []string{"-e", "-buildvcs=false", "-json=" + listedFields}
+	out, err := t.run(ctx, "list", slices.Concat(flags, args)...)
+	decoder := json.NewDecoder(strings.NewReader(out))
+	for err == nil && decoder.More() {
+		var p listedPackage
+		err = decoder.Decode(&p)
+		packages = append(packages, p)
 	}
 	return packages, err
 }
 
-// ErrNoModule says that a pattern names no part of a Go module.
+// ErrNoModule means that a pattern is not within any Go module.
 var ErrNoModule = errors.New("no Go module")
 
 // Find adds the packages that match pattern and have benchmarks. If lenient, a
@@ -48,7 +66,7 @@ func (s *Side) Find(ctx context.Context, pattern string, lenient bool) error {
 	if filepath.IsAbs(pattern) {
 		pattern, _ = s.Counterpart(pattern)
 	}
-	dirs, local := s.listFrom(pattern)
+	dirs, local := s.resolvePattern(pattern)
 	if len(dirs) == 0 && !lenient {
 		return fmt.Errorf("%s has %w at %s", s.Name, ErrNoModule, pattern)
 	}
@@ -57,12 +75,13 @@ func (s *Side) Find(ctx context.Context, pattern string, lenient bool) error {
 		if err != nil {
 			return err
 		}
-		var packages []listed
+		var packages []listedPackage
 		err = s.retryWithIgnored(ctx, func() (err error) {
 			packages, err = toolchain.list(ctx, "--", local)
 			for _, p := range packages {
-				// A package that exists and is broken matters only if it has benchmarks, and compiling says so.
-				if p.Error != nil && !lenient && len(p.GoFiles)+len(p.CgoFiles)+len(p.TestGoFiles)+len(p.XTestGoFiles)+len(p.InvalidGoFiles) == 0 {
+				// A package that exists and is broken matters only if it has
+				// benchmarks, and then Compile reports it.
+				if p.Error != nil && !lenient && !p.hasGoFiles() {
 					return errors.New(p.Error.Err)
 				}
 			}
@@ -80,32 +99,43 @@ func (s *Side) Find(ctx context.Context, pattern string, lenient bool) error {
 	return nil
 }
 
-func (s *Side) add(l listed, toolchain *Toolchain) error {
+func (s *Side) add(l listedPackage, toolchain *Toolchain) error {
 	if slices.ContainsFunc(s.Packages, func(p *Package) bool { return p.Dir == l.Dir }) {
 		return nil
 	}
-	p := &Package{ImportPath: l.ImportPath, Dir: l.Dir, Side: s, Toolchain: toolchain, externalTests: l.XTestGoFiles}
+	p := &Package{
+		ImportPath:    l.ImportPath,
+		Dir:           l.Dir,
+		Side:          s,
+		Toolchain:     toolchain,
+		externalTests: l.XTestGoFiles,
+	}
 	if err := p.findFuncs(l); err != nil {
-		return s.broken(err.Error())
+		return s.buildError(err.Error())
 	}
 	if len(p.Funcs) == 0 {
 		return nil
 	}
-	if !tree.Contains(s.Root, l.Dir) && !toolchain.isDownloaded(l.Dir) && !l.Standard {
-		return fmt.Errorf("%s lies outside the repository, in %s, where its benchmarks could harm your files", l.ImportPath, l.Dir)
+	if !tree.Contains(s.Root, l.Dir) && !toolchain.inModuleCache(l.Dir) && !l.Standard {
+		return fmt.Errorf("%s lies outside the repository, in %s, where its benchmarks could harm your files",
+			l.ImportPath, l.Dir)
 	}
 	p.Binary = s.Private(fmt.Sprintf("%04d.test.exe", len(s.Packages)))
 	s.Packages = append(s.Packages, p)
 	return nil
 }
 
-// listFrom returns the folders in which to list pattern, and the pattern as seen
-// from them. Unlike go list, it finds a module that lies below the user's folder.
-func (s *Side) listFrom(pattern string) (dirs []string, local string) {
+// resolvePattern returns the directories in which to run go list, and pattern
+// relative to them. Unlike go list, it finds modules below the user's directory.
+func (s *Side) resolvePattern(pattern string) (dirs []string, local string) {
 	here := s.Place.Dir
-	start, local := here, pattern
-	if folder, recursive := strings.CutSuffix(pattern, "/..."); (strings.HasPrefix(pattern, ".") || filepath.IsAbs(pattern)) && !strings.Contains(folder, "...") {
-		start, local = tree.Abs(here, folder), "."
+	start := here
+	local = pattern
+	dir, recursive := strings.CutSuffix(pattern, "/...")
+	isFilePath := strings.HasPrefix(pattern, ".") || filepath.IsAbs(pattern)
+	if isFilePath && !strings.Contains(dir, "...") {
+		start = tree.Abs(here, dir)
+		local = "."
 		if recursive {
 			local = "./..."
 		}
@@ -123,6 +153,7 @@ func (s *Side) listFrom(pattern string) (dirs []string, local string) {
 	return modulesBelow(start), local
 }
 
+// moduleOf returns the root of the module in the copy that contains dir, or "".
 func (s *Side) moduleOf(dir string) string {
 	for ; strings.HasPrefix(dir, s.Root); dir = filepath.Dir(dir) {
 		if tree.Exists(filepath.Join(dir, "go.mod")) {
@@ -132,12 +163,13 @@ func (s *Side) moduleOf(dir string) string {
 	return ""
 }
 
-// modulesBelow returns the outermost modules in the folders of dir.
+// modulesBelow returns the outermost modules in the subdirectories of dir.
 func modulesBelow(dir string) (modules []string) {
 	_ = filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
+		readable := err == nil // an unreadable directory has no usable module
 		switch {
-		case err != nil || !entry.IsDir() || path == dir:
-			return nil //nolint:nilerr // what cannot be read holds no module of ours
+		case !readable || !entry.IsDir() || path == dir:
+			return nil
 		case entry.Name() == "testdata" || entry.Name() == "vendor" || entry.Name() == ".git":
 			return fs.SkipDir
 		case tree.Exists(filepath.Join(path, "go.mod")):
@@ -149,15 +181,16 @@ func modulesBelow(dir string) (modules []string) {
 	return modules
 }
 
-// OtherModules returns a --pkg pattern for each module below the user's folder
-// that has benchmarks, and that no pattern has led into. go test passes over them too.
+// OtherModules returns a --pkg pattern for each module below the user's directory
+// that has benchmarks but that no pattern covered. go test skips nested modules too.
 func (s *Side) OtherModules() (patterns []string) {
-	for queue := modulesBelow(s.Place.Dir); len(queue) > 0; queue = queue[1:] {
+	queue := modulesBelow(s.Place.Dir)
+	for len(queue) > 0 {
 		module := queue[0]
-		queue = append(queue, modulesBelow(module)...)
+		queue = append(queue[1:], modulesBelow(module)...)
 		_, ignored := s.IgnoredPathOf(module)
-		entered := slices.ContainsFunc(s.Packages, func(p *Package) bool { return s.moduleOf(p.Dir) == module })
-		if !ignored && !entered && mentionsBenchmarks(module) {
+		covered := slices.ContainsFunc(s.Packages, func(p *Package) bool { return s.moduleOf(p.Dir) == module })
+		if !ignored && !covered && mentionsBenchmarks(module) {
 			rel, _ := tree.Below(s.Place.Dir, module)
 			patterns = append(patterns, "./"+filepath.ToSlash(rel)+"/...")
 		}

@@ -24,28 +24,31 @@ type Package struct {
 	FilesWithoutBenchmarks []string
 
 	Compiled bool
-	Broken   *Broken // why it could not be, or nil
+	Broken   *Broken // why it does not compile, or nil
 	Binary   string  // as go test builds it
-	Link     *Link   // nil if go did not show how it links
+	Link     *Link   // nil if the output of go -x had no recognisable linker command
 
-	externalTests []string
-	listing       sync.Mutex // guards builtFrom
-	builtFrom     []listed
+	externalTests []string // the files of the _test package
+
+	mu   sync.Mutex      // guards deps
+	deps []listedPackage // caches the result of dependencies
 }
 
-// Folder returns p's folder as seen from the root of the repository.
+// Folder returns p's directory relative to the root of the repository.
 func (p *Package) Folder() string {
 	rel, _ := tree.Below(p.Side.Root, p.Dir)
 	return rel
 }
 
-// Place is where go test would run p's benchmarks.
+// Place is the directory and environment in which go test would run p's benchmarks.
 func (p *Package) Place() proc.Place {
 	place := p.Side.Place.In(p.Dir)
-	return place.With("PATH=" + filepath.Join(p.Toolchain.settings["GOROOT"], "bin") + string(filepath.ListSeparator) + place.Getenv("PATH"))
+	goBin := filepath.Join(p.Toolchain.settings["GOROOT"], "bin")
+	return place.With("PATH=" + goBin + string(filepath.ListSeparator) + place.Getenv("PATH"))
 }
 
-// Compile builds Binary, and keeps what is needed to link it again. If the code is at fault, it sets Broken and returns no error.
+// Compile builds Binary, and keeps what is needed to link it again. If the code
+// does not compile, it sets [Package.Broken] and returns nil.
 func (p *Package) Compile(ctx context.Context) error {
 	if err := p.copyEmbedded(ctx); err != nil {
 		return err
@@ -65,11 +68,13 @@ func (p *Package) compile(ctx context.Context) error {
 		cmd := t.cmd(ctx, "test", p.testFlags(p.Binary, "-x", "-work")...)
 		cmd.Stderr = &trace
 		if err := proc.Run(cmd); err != nil {
-			_, plainErr := t.run(ctx, "test", p.testFlags(p.Binary)...) // the same message without the trace
+			// Build again to get the error message without the trace.
+			_, plainErr := t.run(ctx, "test", p.testFlags(p.Binary)...)
 			p.Compiled = plainErr == nil
 			return plainErr
 		}
-		p.Compiled, p.Link = true, t.linkIn(trace.String())
+		p.Compiled = true
+		p.Link = t.parseLink(trace.String())
 		return nil
 	})
 }
@@ -82,29 +87,29 @@ func (p *Package) testFlags(binary string, more ...string) []string {
 	return append(flags, p.ImportPath)
 }
 
-// dependencies lists all that p's test binary is built from, but for the standard library.
-func (p *Package) dependencies(ctx context.Context) ([]listed, error) {
-	p.listing.Lock()
-	defer p.listing.Unlock()
-	if p.builtFrom != nil {
-		return p.builtFrom, nil
+// dependencies lists the non-standard packages in p's test binary.
+func (p *Package) dependencies(ctx context.Context) ([]listedPackage, error) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.deps != nil {
+		return p.deps, nil
 	}
 	all, err := p.Toolchain.list(ctx, "-deps", "-test", p.ImportPath)
-	all = slices.DeleteFunc(all, func(l listed) bool { return l.Standard || l.Dir == "" })
-	if err == nil && p.Compiled { // before that, ignored files may yet be added
-		p.builtFrom = all
+	all = slices.DeleteFunc(all, func(l listedPackage) bool { return l.Standard || l.Dir == "" })
+	if err == nil && p.Compiled { // until then, ignored files may still be copied in
+		p.deps = all
 	}
 	return all, err
 }
 
-// Embedded returns the files that p's test binary embeds from the copy, by the import path of the package that does.
+// Embedded returns the files of the copy that p's test binary embeds, by the embedding package's import path.
 func (p *Package) Embedded(ctx context.Context) (map[string][]string, error) {
 	packages, err := p.dependencies(ctx)
 	files := map[string][]string{}
 	for _, l := range packages {
-		importPath, _, _ := strings.Cut(l.ImportPath, " ")
+		importPath := l.plainImportPath()
 		for _, name := range l.EmbedFiles {
-			if file, ours := tree.Below(p.Side.Root, filepath.Join(l.Dir, name)); ours {
+			if file, inCopy := tree.Below(p.Side.Root, filepath.Join(l.Dir, name)); inCopy {
 				files[importPath] = append(files[importPath], file)
 			}
 		}
@@ -112,12 +117,12 @@ func (p *Package) Embedded(ctx context.Context) (map[string][]string, error) {
 	return files, err
 }
 
-// copyEmbedded copies the large ignored files that p embeds, as go builds without them and reports nothing.
+// copyEmbedded copies the large ignored files that p embeds. go would silently build without them.
 func (p *Package) copyEmbedded(ctx context.Context) error {
 	if len(p.Side.LeftOut()) == 0 {
 		return nil
 	}
-	packages, _ := p.dependencies(ctx) // building says what is wrong
+	packages, _ := p.dependencies(ctx) // the build reports any error
 	var patterns []string
 	for _, l := range packages {
 		for _, pattern := range l.EmbedPatterns {
@@ -130,9 +135,10 @@ func (p *Package) copyEmbedded(ctx context.Context) error {
 	return err
 }
 
-// overlap reports whether path is, holds or lies in something that pattern matches.
+// overlap reports whether path is, contains or is inside something that pattern matches.
 func overlap(pattern, path string) bool {
-	patterns, names := strings.Split(pattern, string(filepath.Separator)), strings.Split(path, string(filepath.Separator))
+	patterns := strings.Split(pattern, string(filepath.Separator))
+	names := strings.Split(path, string(filepath.Separator))
 	for i := range min(len(patterns), len(names)) {
 		if ok, _ := filepath.Match(patterns[i], names[i]); !ok && patterns[i] != names[i] {
 			return false
@@ -141,20 +147,20 @@ func overlap(pattern, path string) bool {
 	return true
 }
 
-// Unversioned names what p is built from that is not in git: ignored files, and
-// modules and workspaces outside the repository. Every side gets the same.
+// Unversioned returns the inputs of p's build that are not in git: ignored files,
+// and modules and workspaces outside the repository. Both sides get the same ones.
 func (p *Package) Unversioned(ctx context.Context) (names []string, err error) {
 	packages, err := p.dependencies(ctx)
 	if err != nil {
-		return nil, errors.Join(p.Side.broken(err.Error()), ctx.Err())
+		return nil, errors.Join(p.Side.buildError(err.Error()), ctx.Err())
 	}
 	paths := []string{p.Toolchain.settings["GOWORK"], p.Toolchain.settings["GOMOD"]}
 	for _, l := range packages {
 		if tree.Contains(p.Side.Root, l.Dir) {
-			for _, file := range slices.Concat(l.GoFiles, l.CgoFiles, l.CFiles, l.CXXFiles, l.HFiles, l.SFiles, l.SysoFiles, l.EmbedFiles) {
+			for _, file := range l.buildInputs() {
 				paths = append(paths, filepath.Join(l.Dir, file))
 			}
-		} else if !p.Toolchain.isDownloaded(l.Dir) && l.Module != nil {
+		} else if !p.Toolchain.inModuleCache(l.Dir) && l.Module != nil {
 			names = append(names, filepath.Dir(l.Module.GoMod)+string(filepath.Separator))
 		}
 	}

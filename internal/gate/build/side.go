@@ -1,5 +1,5 @@
 // Package build finds the packages of a copy that have benchmarks, compiles
-// them once, and then links them in as many orders as are asked for.
+// them once, and then relinks them in any number of link orders.
 package build
 
 import (
@@ -19,22 +19,25 @@ type Side struct {
 	Tags     string
 	Packages []*Package
 
-	toolchains map[string]*Toolchain // by the folder that go runs in
+	toolchains map[string]*Toolchain // by the directory that go runs in
 }
 
-// A Broken says that a side does not build.
+// A Broken is the error for code that does not build.
 type Broken struct{ Side, Output string }
 
 func (b *Broken) Error() string { return fmt.Sprintf("%s does not build:\n%s", b.Side, b.Output) }
 
-func (s *Side) broken(message string) error { return &Broken{s.Name, s.Excerpt(message)} }
+func (s *Side) buildError(output string) error {
+	return &Broken{Side: s.Name, Output: s.Excerpt(output)}
+}
 
-// Excerpt shortens a program's output, and its paths to those that the user knows.
+// Excerpt shortens a program's output, and makes its paths relative to the repository.
 func (s *Side) Excerpt(output string) string {
 	return ui.Excerpt(strings.ReplaceAll(output, s.Root+string(filepath.Separator), ""))
 }
 
-// retryWithIgnored calls do again for as long as it fails for lack of something that was left out of the copy.
+// retryWithIgnored calls do until it succeeds, or until its error mentions no
+// large ignored file that has yet to be copied.
 func (s *Side) retryWithIgnored(ctx context.Context, do func() error) error {
 	for {
 		err := do()
@@ -46,7 +49,7 @@ func (s *Side) retryWithIgnored(ctx context.Context, do func() error) error {
 			return copyErr
 		}
 		if !copied {
-			return s.broken(err.Error())
+			return s.buildError(err.Error())
 		}
 	}
 }

@@ -17,28 +17,28 @@ import (
 	"github.com/boardbench/boardbench/internal/sys/proc"
 )
 
-// A Toolchain is the go command as one module of a side gets it.
+// A Toolchain is the go command and its settings for one module of a side.
 type Toolchain struct {
 	Version string
-	Named   string // in the toolchain line of go.work or go.mod, if there is one
+	Named   string // the version in the toolchain line of go.work or go.mod, if any
 	NoProbe error  // why binaries lack the probe, or nil if they have it
 
 	place    proc.Place
 	command  string
 	flags    []string          // for every command that builds
 	settings map[string]string // from go env
-	overlay  map[string]string
+	overlay  map[string]string // the replacement for each file
 }
 
 // HasProbe reports whether binaries have the probe.
 func (t *Toolchain) HasProbe() bool { return t.NoProbe == nil }
 
-// IsLocalOnly reports whether go is kept from switching to the toolchain that a module asks for.
+// IsLocalOnly reports whether GOTOOLCHAIN=local stops go from switching to a module's toolchain.
 func (t *Toolchain) IsLocalOnly() bool { return t.settings["GOTOOLCHAIN"] == "local" }
 
 var toolchainLine = lazy.Regexp(`(?m)^\s*toolchain\s+(go\S+)`)
 
-func (t *Toolchain) isDownloaded(dir string) bool {
+func (t *Toolchain) inModuleCache(dir string) bool {
 	return tree.Contains(t.settings["GOMODCACHE"], dir)
 }
 
@@ -50,7 +50,7 @@ func (t *Toolchain) run(ctx context.Context, verb string, args ...string) (strin
 	return proc.Output(t.cmd(ctx, verb, args...))
 }
 
-// toolchainIn asks go in dir, because go.mod may choose another version.
+// toolchainIn returns the toolchain that go uses in dir, where go.mod may select another version.
 func (s *Side) toolchainIn(ctx context.Context, dir string) (*Toolchain, error) {
 	if t := s.toolchains[dir]; t != nil {
 		return t, nil
@@ -58,14 +58,14 @@ func (s *Side) toolchainIn(ctx context.Context, dir string) (*Toolchain, error) 
 	t := &Toolchain{place: s.Place.In(dir), command: "go", overlay: map[string]string{}}
 	settings, err := t.run(ctx, "env", "-json")
 	if err != nil {
-		return nil, s.broken(err.Error())
+		return nil, s.buildError(err.Error())
 	}
 	if err := json.Unmarshal([]byte(settings), &t.settings); err != nil {
 		return nil, fmt.Errorf("cannot read go env: %w", err)
 	}
 	t.Version = t.settings["GOVERSION"]
 	for _, path := range []string{t.settings["GOMOD"], t.settings["GOWORK"]} {
-		text, _ := os.ReadFile(path) // go has read it, if there is one
+		text, _ := os.ReadFile(path) // the file is optional, and go env has already read it
 		if match := toolchainLine().FindSubmatch(text); match != nil {
 			t.Named = string(match[1])
 		}
@@ -73,14 +73,15 @@ func (s *Side) toolchainIn(ctx context.Context, dir string) (*Toolchain, error) 
 	if s.Tags != "" {
 		t.flags = append(t.flags, "-tags="+s.Tags)
 	}
-	folder := s.Private(fmt.Sprintf("toolchain-%04d", len(s.toolchains)))
-	if err := os.Mkdir(folder, 0o777); err != nil {
+	filesDir := s.Private(fmt.Sprintf("toolchain-%04d", len(s.toolchains)))
+	if err := os.Mkdir(filesDir, 0o777); err != nil {
 		return nil, err
 	}
-	if err := t.keepUsersOverlay(s.Copy, filepath.Join(folder, "users.json")); err != nil {
+	if err := t.keepUserOverlay(s.Copy, filepath.Join(filesDir, "users.json")); err != nil {
 		return nil, err
 	}
-	if probed, err := t.withProbe(ctx, folder); err != nil {
+	probed, err := t.withProbe(ctx, filesDir)
+	if err != nil {
 		t.NoProbe = err
 	} else {
 		t = probed
@@ -96,55 +97,62 @@ var overlayFlag = lazy.Regexp(`'--?overlay=([^']+)'|"--?overlay=([^"]+)"|(?:^|\s
 
 type overlayFile struct{ Replace map[string]string }
 
-// keepUsersOverlay carries an overlay in GOFLAGS over to the copy.
-func (t *Toolchain) keepUsersOverlay(c *tree.Copy, path string) error {
+// keepUserOverlay maps the paths of an overlay in GOFLAGS into c, and writes the result to path.
+func (t *Toolchain) keepUserOverlay(c *tree.Copy, path string) error {
 	match := overlayFlag().FindStringSubmatch(t.settings["GOFLAGS"])
 	if match == nil {
 		return nil
 	}
 	inCopy := func(path string) string {
-		if path != "" && !filepath.IsAbs(path) {
+		switch {
+		case path == "": // the overlay deletes the file
+			return ""
+		case !filepath.IsAbs(path):
 			return filepath.Join(c.Place.Dir, path)
+		case tree.Contains(c.Root, path):
+			return path
 		}
-		if path != "" && !tree.Contains(c.Root, path) {
-			path, _ = c.Counterpart(path)
-		}
-		return path
+		counterpart, _ := c.Counterpart(path)
+		return counterpart
 	}
-	var users overlayFile
-	text, err := os.ReadFile(inCopy(strings.Join(match[1:], "")))
+	flagValue := strings.Join(match[1:], "") // only one group has matched
+	var userOverlay overlayFile
+	text, err := os.ReadFile(inCopy(flagValue))
 	if err == nil {
-		err = json.Unmarshal(text, &users)
+		err = json.Unmarshal(text, &userOverlay)
 	}
 	if err != nil {
 		return fmt.Errorf("cannot read the overlay in GOFLAGS: %w", err)
 	}
-	for original, replacement := range users.Replace {
+	for original, replacement := range userOverlay.Replace {
 		t.overlay[inCopy(original)] = inCopy(replacement)
 	}
 	return t.useOverlay(path)
 }
 
+// useOverlay writes t.overlay to path, and passes it to all later commands.
 func (t *Toolchain) useOverlay(path string) error {
 	text, err := json.Marshal(overlayFile{t.overlay})
 	if err != nil {
 		return err
 	}
-	t.flags = append(slices.Clip(t.flags), "-overlay="+path) // the last one counts
+	t.flags = append(slices.Clip(t.flags), "-overlay="+path) // overrides any earlier -overlay
 	return os.WriteFile(path, text, 0o666)
 }
 
-func (t *Toolchain) withProbe(ctx context.Context, folder string) (*Toolchain, error) {
+// withProbe returns a copy of t that builds with the probe, whose files it writes to filesDir.
+func (t *Toolchain) withProbe(ctx context.Context, filesDir string) (*Toolchain, error) {
 	probed := *t
 	goroot := t.settings["GOROOT"]
-	// go refuses to overlay a downloaded toolchain, but not a link to one.
-	if t.isDownloaded(goroot) {
+	// go refuses to overlay a downloaded toolchain, but accepts a symlink to one.
+	if t.inModuleCache(goroot) {
 		probed.command = filepath.Join(goroot, "bin", "go")
-		link := filepath.Join(folder, "goroot")
+		link := filepath.Join(filesDir, "goroot")
 		if err := os.Symlink(goroot, link); err != nil {
 			return nil, err
 		}
-		goroot, probed.place = link, t.place.With("GOROOT="+link, "GOTOOLCHAIN=local")
+		goroot = link
+		probed.place = t.place.With("GOROOT="+link, "GOTOOLCHAIN=local")
 	}
 	files, err := probe.Files(goroot)
 	if err != nil {
@@ -152,18 +160,19 @@ func (t *Toolchain) withProbe(ctx context.Context, folder string) (*Toolchain, e
 	}
 	probed.overlay = maps.Clone(t.overlay)
 	for original, text := range files {
-		if _, taken := t.overlay[original]; taken {
+		if _, conflict := t.overlay[original]; conflict {
 			return nil, fmt.Errorf("the overlay in GOFLAGS replaces %s", original)
 		}
-		probed.overlay[original] = filepath.Join(folder, filepath.Base(original))
+		probed.overlay[original] = filepath.Join(filesDir, filepath.Base(original))
 		if err := os.WriteFile(probed.overlay[original], []byte(text), 0o666); err != nil {
 			return nil, err
 		}
 	}
-	if err := probed.useOverlay(filepath.Join(folder, "probe.json")); err != nil {
+	if err := probed.useOverlay(filepath.Join(filesDir, "probe.json")); err != nil {
 		return nil, err
 	}
-	// With -cover in GOFLAGS, go would instrument the package that is named, from its files without the overlay.
+	// Check that the probe compiles. With -cover in GOFLAGS, go would instrument
+	// package testing from its original files and ignore the overlay.
 	if _, err := probed.run(ctx, "build", "-cover=false", "testing"); err != nil {
 		return nil, probe.ErrUnknownGo
 	}

@@ -1,8 +1,10 @@
-// Package probe adds to package testing, through an overlay, what a test binary
-// cannot otherwise be asked for: to time benchmarks by its CPU clock in step
-// with another binary, to say whether that clock suits them, to log the changed
-// functions and the files that each reaches, and to profile only what it times.
-// The user's code is compiled as it is.
+// Package probe extends package testing through a build overlay. The user's code
+// is compiled unchanged. With the probe, a test binary can:
+//
+//   - time benchmarks by its CPU clock, synchronised with another binary;
+//   - report whether that clock suits a benchmark;
+//   - log the changed functions and the files that each benchmark reaches;
+//   - profile only the timed part of a benchmark.
 package probe
 
 import (
@@ -17,24 +19,15 @@ import (
 //go:embed overlay/*.go
 var overlay embed.FS
 
-// edits lead from benchmark.go to hooks.go. They keep its line numbers.
-var edits = [][2]string{
-	{"b.start = highPrecisionTimeNow()", "b.start = probeStart()"},
-	{"b.duration += highPrecisionTimeSince(b.start)", "b.duration += probeStop(b.start)"},
-	{"d += highPrecisionTimeSince(b.start)", "d += probeSince(b.start)"},
-	{"func (b *B) ResetTimer() {", "func (b *B) ResetTimer() { probeReset(b)"},
-	{"\truntime.GC()\n", "\tprobeCollect()\n"},
-	{"b.parallelism = 1\n", "b.parallelism = 1; probeEnter(b)\n"},
-	{"func (b *B) RunParallel(body func(*PB)) {", "func (b *B) RunParallel(body func(*PB)) { probeParallel = runtime.GOMAXPROCS(0) > 1"},
-	{"func (b *B) Run(name string, f func(b *B)) bool {", "func (b *B) Run(name string, f func(b *B)) bool { defer probeRunning(b)"},
-	{".match.fullName(&b.common, name)\n", ".match.fullName(&b.common, name); ok = ok && !probeOmits(benchName)\n"},
-	{`"%-*s\t"`, `"\n%-*s\t"`}, // a name starts its line, whatever the benchmark has printed
-	{"\tpreviousN ", "\tprobeInCall bool; previousN "},
-	{"b.signal <- true", "probeSignal(b)"},
-	{"b.previousN = n\n", "b.previousN = n; probeLeave(b)\n"},
+// overlayPackages maps each file in overlay to the standard package that it joins.
+var overlayPackages = map[string]string{
+	"hooks.go": "testing",
+	"start.go": "internal/cfg",
+	"cpu.go":   "internal/cfg",
+	"watch.go": "internal/cfg",
 }
 
-// breakpointHook is what watch.go needs of the runtime.
+// breakpointHook is the runtime's declaration that overlay/watch.go links to.
 const breakpointHook = "var testSigtrap func(info *siginfo, ctxt *sigctxt, gp *g) bool"
 
 // Files returns the overlay for a GOROOT: the text of each file, by its path.
@@ -53,21 +46,22 @@ func Files(goroot string) (map[string]string, error) {
 	}
 	text := string(source)
 	for _, edit := range edits {
-		if !strings.Contains(text, edit[0]) {
+		if !strings.Contains(text, edit.from) {
 			return nil, ErrUnknownGo
 		}
-		text = strings.ReplaceAll(text, edit[0], edit[1])
+		text = strings.ReplaceAll(text, edit.from, edit.to)
 	}
 	files := map[string]string{benchmark: text}
-	for name, folder := range map[string]string{"hooks.go": "testing", "start.go": "internal/cfg", "cpu.go": "internal/cfg", "watch.go": "internal/cfg"} {
+	for name, importPath := range overlayPackages {
 		source, err := overlay.ReadFile("overlay/" + name)
 		if err != nil {
 			return nil, err
 		}
-		files[filepath.Join(goroot, "src", folder, "probe_"+name)] = strings.TrimPrefix(string(source), "//go:build ignore\n")
+		path := filepath.Join(goroot, "src", importPath, "probe_"+name)
+		files[path] = strings.TrimPrefix(string(source), "//go:build ignore\n")
 	}
 	return files, nil
 }
 
-// ErrUnknownGo says that the probe does not fit a toolchain.
+// ErrUnknownGo means that the probe cannot be applied to a toolchain.
 var ErrUnknownGo = errors.New("its package testing or runtime is not one that boardbench knows")

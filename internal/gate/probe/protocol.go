@@ -12,14 +12,21 @@ type Mode string
 
 // The modes.
 const (
-	Watch   Mode = "watch"   // log the traps that each benchmark hits and the files that it reads; report Queued and Busy
-	Trial   Mode = "trial"   // report the units Waiting and Elsewhere
-	Paired  Mode = "paired"  // use the CPU clock, and start timing when the peer does
-	Sliced  Mode = "sliced"  // use the wall clock less the time for which the process was stopped, and start timing when the peer does
-	Profile Mode = "profile" // write a CPU profile of the last benchmark's timed part
+	// Watch logs the traps that each benchmark hits and the files that it reads.
+	// It reports the units [Queued] and [Busy].
+	Watch Mode = "watch"
+	// Trial reports the units [Waiting] and [Elsewhere], which show whether the CPU clock suits a benchmark.
+	Trial Mode = "trial"
+	// Paired times by the CPU clock, and starts timing when the peer process does.
+	Paired Mode = "paired"
+	// Sliced is Paired for processes that alternate in time slices. It times by the
+	// wall clock, minus the time that the process spent stopped.
+	Sliced Mode = "sliced"
+	// Profile writes a CPU profile of the last benchmark's timed part.
+	Profile Mode = "profile"
 )
 
-// The files that a probed process inherits, by their place in exec.Cmd.ExtraFiles.
+// The files that a probed process inherits, as indexes into exec.Cmd.ExtraFiles.
 const (
 	LogFile  = iota // for Watch and Profile; with Sliced it holds the nanoseconds stopped so far, as an int64
 	PeerFile        // a socket for Paired and Sliced, and the Traps for Watch
@@ -32,11 +39,11 @@ const UnitPrefix = "probe-"
 const (
 	Waiting   = "probe-waiting"   // the share of the time that the benchmark's thread was blocked
 	Elsewhere = "probe-elsewhere" // the share of the CPU time that other threads used
-	Queued    = "probe-queued"    // the share of the time that was lost in wait for a CPU
-	Busy      = "probe-busy"      // how many threads were running or ready to, on average
+	Queued    = "probe-queued"    // the share of the time spent waiting for a CPU
+	Busy      = "probe-busy"      // how many threads were running or runnable, on average
 	Parallel  = "probe-parallel"  // the benchmark calls RunParallel, with a GOMAXPROCS above 1
-	OwnTime   = "probe-own-time"  // the benchmark reports a time of its own making
-	NoTime    = "probe-no-time"   // the benchmark hides its time, which is reported all the same
+	OwnTime   = "probe-own-time"  // the benchmark overrides ns/op with ReportMetric
+	NoTime    = "probe-no-time"   // the benchmark suppresses ns/op, but the probe reports it anyway
 )
 
 // Untimed is the profile label of work done while the timer is stopped.
@@ -47,16 +54,19 @@ type Request struct {
 	Mode        Mode
 	Traps       Traps         // with Watch
 	PeerTimeout time.Duration // with Paired and Sliced
-	OneProc     bool          // with Paired, GOMAXPROCS is 1 while the timer runs, for the collector's sake
-	N           int           // with Paired and Sliced, the iterations of each call but the first, which may warm up with fewer
+	OneProc     bool          // with Paired: time with GOMAXPROCS=1, so that the collector does not spin
+	// N is, with Paired and Sliced, the number of iterations in each repetition
+	// after the first. The first may use fewer, as a warm-up.
+	N int
 }
 
-// Variable returns r for the environment. Trial and Paired pin the process to cpu.
+// Variable encodes r as an environment variable. Trial and Paired pin the process to cpu.
 func (r Request) Variable(cpu int) string {
 	return fmt.Sprintf("BOARDBENCH_PROBE=%s %d %d %t %d", r.Mode, cpu, r.PeerTimeout, r.OneProc, r.N)
 }
 
-// Omitting returns the variable that keeps the benchmarks with exactly these names from running, which no pattern can.
+// Omitting returns the environment variable that skips the benchmarks with
+// exactly these names, which a -test.bench pattern cannot express.
 func Omitting(names []string) string { return "BOARDBENCH_OMIT=" + strings.Join(names, " ") }
 
 // AnchorSymbol is the symbol from whose address the probe learns where a binary was loaded.
@@ -65,11 +75,11 @@ const AnchorSymbol = "runtime.testSigtrap"
 // Traps are the functions of one binary whose calls are to be logged.
 type Traps struct {
 	Binary    string
-	Anchor    uint64
+	Anchor    uint64            // the address of AnchorSymbol
 	Functions map[uint64]string // by address
 }
 
-// Table returns t as the probe reads it.
+// Table encodes t for the probe: the anchor, then each function's address, in decimal.
 func (t Traps) Table() []byte {
 	table := fmt.Append(nil, t.Anchor)
 	for address := range t.Functions {
@@ -78,15 +88,15 @@ func (t Traps) Table() []byte {
 	return table
 }
 
-// An Activity is what happened while a benchmark's own code ran, and not that of its sub-benchmarks.
+// An Activity is what happened while one benchmark ran, excluding its sub-benchmarks.
 type Activity struct {
 	Benchmark string // or "" outside all benchmarks
 	Trap      string // the first function with a trap that was called
 	Files     []Access
-	Wrote     bool // to a file that other runs can see; the log does not say
+	Wrote     bool // it wrote a file that other runs can see; set by the runner, not from the log
 }
 
-// An Access is a path that a run opened or asked about, whether or not it exists.
+// An Access is a path that a run passed to open or stat, whether or not it exists.
 type Access struct {
 	Path   string
 	Opened bool
@@ -108,7 +118,7 @@ func ReadLog(log string, traps Traps) (activities []Activity, ready bool) {
 			address, _ := strconv.ParseUint(subject, 10, 64)
 			last.Trap = traps.Functions[address]
 		case kind == "open" || kind == "stat":
-			last.Files = append(last.Files, Access{subject, kind == "open"})
+			last.Files = append(last.Files, Access{Path: subject, Opened: kind == "open"})
 		}
 	}
 	return activities, ready

@@ -1,5 +1,7 @@
 //go:build ignore
 
+// This file has the probe's clocks and scheduling. See start.go for why it is in package cfg.
+
 package cfg
 
 import (
@@ -8,60 +10,97 @@ import (
 	"unsafe"
 )
 
-// pin moves every thread to one CPU. The runtime has counted the CPUs by now,
-// so NumCPU and GOMAXPROCS stay what they are under go test.
+// pin moves every thread to one CPU. The runtime has already counted the CPUs,
+// so NumCPU and GOMAXPROCS keep the values that they have under go test.
 func pin(cpu int) {
-	runtime.GOMAXPROCS(runtime.GOMAXPROCS(0)) // or the runtime would count again
-	var mask [1 << 10]uint
-	const bits = 8 * int(unsafe.Sizeof(mask[0]))
-	mask[cpu/bits] = 1 << (cpu % bits)
-	if first := threads(); len(first) > 1 && belongsToGo(first[1]) {
-		const oneThread = 6 // as pthread_getcpuclockid makes it
-		sysmonClock = uintptr(^number(first[1], 10)<<3 | oneThread)
-	}
+	runtime.GOMAXPROCS(runtime.GOMAXPROCS(0)) // stops the runtime from adapting it to the new affinity
+	findSysmonClock()
 	pinned := map[string]bool{}
-	for before := -1; len(pinned) > before; { // a thread may start meanwhile
-		before = len(pinned)
+	// Repeat until a pass finds no new thread, as one may start at any time.
+	for foundNew := true; foundNew; {
+		foundNew = false
 		for _, thread := range threads() {
-			if !pinned[thread] {
-				pinned[thread] = true
-				shortenSlice(uintptr(number(thread, 10)))
-				_, _, err := syscall.RawSyscall(syscall.SYS_SCHED_SETAFFINITY, uintptr(number(thread, 10)), unsafe.Sizeof(mask), uintptr(unsafe.Pointer(&mask)))
-				if err != 0 && err != syscall.ESRCH {
-					panic("cannot pin a thread: " + err.Error())
-				}
+			if pinned[thread] {
+				continue
 			}
+			pinned[thread] = true
+			foundNew = true
+			tid := uintptr(parseInt(thread, 10))
+			shortenTimeSlice(tid)
+			setAffinity(tid, cpu)
 		}
 	}
 }
 
-// belongsToGo reports whether a thread is seen to block in Go code. A C library may start one before the runtime does.
-func belongsToGo(thread string) bool {
+func setAffinity(tid uintptr, cpu int) {
+	var mask [1 << 10]uint
+	const wordBits = 8 * int(unsafe.Sizeof(mask[0]))
+	mask[cpu/wordBits] = 1 << (cpu % wordBits)
+	_, _, err := syscall.RawSyscall(syscall.SYS_SCHED_SETAFFINITY,
+		tid, unsafe.Sizeof(mask), uintptr(unsafe.Pointer(&mask)))
+	if err != 0 && err != syscall.ESRCH { // ESRCH: the thread has exited
+		panic("cannot pin a thread: " + err.Error())
+	}
+}
+
+// findSysmonClock sets sysmonClock. Sysmon is the first thread that the runtime
+// starts, so it is the second of the process unless a C library started one earlier.
+func findSysmonClock() {
+	all := threads()
+	if len(all) < 2 || !isGoThread(all[1]) {
+		return
+	}
+	// Encode the thread ID as a clock ID, as pthread_getcpuclockid does.
+	const perThreadSchedClock = 6
+	tid := parseInt(all[1], 10)
+	sysmonClock = uintptr(^tid<<3 | perThreadSchedClock)
+}
+
+// isGoThread waits briefly for a thread to block, and reports whether it did so in Go code.
+func isGoThread(thread string) bool {
 	for range 50 {
-		// This is "running", or a system call's registers with the program counter last.
-		if state := fields(readFile("/proc/self/task/" + thread + "/syscall")); len(state) > 1 {
-			return runtime.FuncForPC(uintptr(number(state[len(state)-1][len("0x"):], 16))) != nil
+		// The file holds "running", or a system call's registers with the program counter last.
+		state := fields(readFile("/proc/self/task/" + thread + "/syscall"))
+		if len(state) > 1 {
+			hexPC := state[len(state)-1][len("0x"):]
+			return runtime.FuncForPC(uintptr(parseInt(hexPC, 16))) != nil
 		}
 		syscall.Nanosleep(&syscall.Timespec{Nsec: 10_000}, nil)
 	}
 	return false
 }
 
-// shortenSlice asks for short turns on the CPU. Kernels before 6.12 take no notice.
-func shortenSlice(thread uintptr) {
-	const keepPolicy = 8
-	priority, _ := syscall.Getpriority(syscall.PRIO_PROCESS, 0)
-	attributes := struct {
-		size, policy            uint32
-		flags                   uint64
-		nice, priority          int32
-		slice, deadline, period uint64
-	}{size: 48, flags: keepPolicy, nice: int32(20 - priority), slice: 100_000}
-	if call, known := map[string]uintptr{"amd64": 314, "arm64": 274}[runtime.GOARCH]; known {
-		syscall.RawSyscall(call, thread, uintptr(unsafe.Pointer(&attributes)), 0)
-	}
+// schedAttr is Linux's struct sched_attr.
+type schedAttr struct {
+	size, policy              uint32
+	flags                     uint64
+	nice, priority            int32
+	runtime, deadline, period uint64
 }
 
+// shortenTimeSlice asks the kernel for time slices of 100 µs. Linux before 6.12 ignores the request.
+func shortenTimeSlice(tid uintptr) {
+	var sysSchedSetattr uintptr
+	switch runtime.GOARCH {
+	case "amd64":
+		sysSchedSetattr = 314
+	case "arm64":
+		sysSchedSetattr = 274
+	default:
+		return
+	}
+	const keepPolicy = 8 // SCHED_FLAG_KEEP_POLICY
+	priority, _ := syscall.Getpriority(syscall.PRIO_PROCESS, 0)
+	attr := schedAttr{
+		size:    uint32(unsafe.Sizeof(schedAttr{})),
+		flags:   keepPolicy,
+		nice:    int32(20 - priority), // the system call returns 20 - nice
+		runtime: 100_000,
+	}
+	syscall.RawSyscall(sysSchedSetattr, tid, uintptr(unsafe.Pointer(&attr)), 0)
+}
+
+// threads returns the IDs of the process's threads, oldest first.
 func threads() (names []string) {
 	dir, err := syscall.Open("/proc/self/task", syscall.O_RDONLY|syscall.O_CLOEXEC, 0)
 	if err != nil {
@@ -78,62 +117,68 @@ func threads() (names []string) {
 	}
 }
 
-// The clocks of Linux.
+// Linux clock IDs.
 const (
-	WallClock    = 1
-	processClock = 2
-	ThreadClock  = 3
+	WallClock    = 1 // CLOCK_MONOTONIC
+	processClock = 2 // CLOCK_PROCESS_CPUTIME_ID
+	ThreadClock  = 3 // CLOCK_THREAD_CPUTIME_ID
 )
 
+// Now reads a clock, in nanoseconds.
 func Now(clock uintptr) int64 {
 	var now syscall.Timespec
 	syscall.RawSyscall(syscall.SYS_CLOCK_GETTIME, clock, uintptr(unsafe.Pointer(&now)), 0)
 	return now.Nano()
 }
 
-// sysmonClock is that of the runtime's first thread, or 0. That thread runs none of a
-// benchmark's work, but wakes in bursts that would weigh on a short sample.
+// sysmonClock is the CPU clock of the runtime's sysmon thread, or 0 if it is unknown.
+// Sysmon does no benchmark work, but it wakes in bursts that would distort a short sample.
 var sysmonClock uintptr
 
-// Used returns the CPU time of the process, less that of sysmon.
-func Used() int64 {
+// CPUTime returns the CPU time of the process, excluding sysmon.
+func CPUTime() int64 {
 	if sysmonClock == 0 {
 		return Now(processClock)
 	}
-	for {
+	for { // retry if sysmon ran between the readings
 		sysmon := Now(sysmonClock)
-		if process := Now(processClock); Now(sysmonClock) == sysmon {
+		process := Now(processClock)
+		if Now(sysmonClock) == sysmon {
 			return process - sysmon
 		}
 	}
 }
 
-// Unstopped returns the wall clock less the time for which the process has been stopped.
-func Unstopped() int64 {
-	for {
-		before := stopped()
-		if now := Now(WallClock); stopped() == before {
-			return now - before
+// UnstoppedTime returns the wall clock minus the time that the process has spent stopped.
+func UnstoppedTime() int64 {
+	for { // retry if the process was stopped between the readings
+		stopped := stoppedTime()
+		now := Now(WallClock)
+		if stoppedTime() == stopped {
+			return now - stopped
 		}
 	}
 }
 
-func stopped() (ns int64) {
+// stoppedTime reads the total that the parent process keeps in LogFile.
+func stoppedTime() (ns int64) {
 	syscall.RawSyscall6(syscall.SYS_PREAD64, LogFile, uintptr(unsafe.Pointer(&ns)), unsafe.Sizeof(ns), 0, 0, 0)
 	return ns
 }
 
-// Queued returns how long this thread has been kept waiting for a CPU, or 0 if the kernel does not say.
-func Queued() (ns int64) {
+// ThreadQueueTime returns how long this thread has waited for a CPU, or 0 if the kernel does not report it.
+func ThreadQueueTime() (ns int64) {
 	const path = "/proc/thread-self/schedstat\x00"
-	// Raw calls allocate nothing, and allocations are being counted.
-	file, _, err := syscall.RawSyscall(syscall.SYS_OPENAT, 0, uintptr(unsafe.Pointer(unsafe.StringData(path))), syscall.O_RDONLY|syscall.O_CLOEXEC)
+	// Use raw system calls, which do not allocate: the benchmark's allocations are being counted.
+	file, _, err := syscall.RawSyscall(syscall.SYS_OPENAT,
+		0, uintptr(unsafe.Pointer(unsafe.StringData(path))), syscall.O_RDONLY|syscall.O_CLOEXEC)
 	if err != 0 {
 		return 0
 	}
 	var text [96]byte
 	syscall.RawSyscall(syscall.SYS_READ, file, uintptr(unsafe.Pointer(&text)), uintptr(len(text)))
 	syscall.RawSyscall(syscall.SYS_CLOSE, file, 0, 0)
+	// The fields are run time, queue time and the number of time slices.
 	field := 0
 	for _, c := range text {
 		if c < '0' {
@@ -145,47 +190,61 @@ func Queued() (ns int64) {
 	return ns
 }
 
-// Scheduled returns how long all threads have run, and how long they were kept waiting for a CPU.
-func Scheduled() (ran, queued int64) {
+// SchedulerTimes returns how long all threads together have run, and have waited for a CPU.
+func SchedulerTimes() (ran, queued int64) {
 	for _, thread := range threads() {
 		if times := fields(readFile("/proc/self/task/" + thread + "/schedstat")); len(times) > 1 {
-			ran, queued = ran+number(times[0], 10), queued+number(times[1], 10)
+			ran += parseInt(times[0], 10)
+			queued += parseInt(times[1], 10)
 		}
 	}
 	return ran, queued
 }
 
-// Sleeps returns how often this thread has blocked.
-func Sleeps() int64 {
+// ThreadBlockCount returns how often this thread has blocked.
+func ThreadBlockCount() int64 {
 	var usage syscall.Rusage
 	syscall.Getrusage(syscall.RUSAGE_THREAD, &usage)
 	return int64(usage.Nvcsw)
 }
 
-// Meet waits until the peer has called it as often, or has exited. It gives up
-// on a peer that may be waiting for a lock which this process holds.
-func Meet() {
+// pollFD is Linux's struct pollfd.
+type pollFD struct {
+	fd              int32
+	events, revents int16
+}
+
+const pollIn = 1 // POLLIN
+
+// WaitForPeer is a barrier: it returns once the peer has called it equally often.
+// If the peer exits or times out, this and all later calls stop waiting. The
+// timeout avoids a deadlock when the peer needs a lock that this process holds.
+func WaitForPeer() {
 	if peerTimeout == 0 {
 		return
 	}
 	var token byte
 	syscall.RawSyscall6(syscall.SYS_WRITE, PeerFile, uintptr(unsafe.Pointer(&token)), 1, 0, 0, 0)
-	readable := struct {
-		file           int32
-		wanted, events int16
-	}{PeerFile, 1, 0}
-	left := syscall.NsecToTimespec(peerTimeout)
-	for {
-		// A raw call keeps the runtime from waking another thread in this one's place.
-		ready, _, err := syscall.RawSyscall6(syscall.SYS_PPOLL, uintptr(unsafe.Pointer(&readable)), 1, uintptr(unsafe.Pointer(&left)), 0, 0, 0)
-		if err == syscall.EINTR {
-			continue
-		}
-		if ready != 1 {
-			peerTimeout = 0
-		} else if got, _, _ := syscall.RawSyscall(syscall.SYS_READ, PeerFile, uintptr(unsafe.Pointer(&token)), 1); got != 1 {
-			peerTimeout = 0
-		}
+	if !pollPeer() {
+		peerTimeout = 0
 		return
+	}
+	n, _, _ := syscall.RawSyscall(syscall.SYS_READ, PeerFile, uintptr(unsafe.Pointer(&token)), 1)
+	if n != 1 {
+		peerTimeout = 0
+	}
+}
+
+// pollPeer reports whether PeerFile becomes readable within peerTimeout.
+func pollPeer() bool {
+	request := pollFD{fd: PeerFile, events: pollIn}
+	remaining := syscall.NsecToTimespec(peerTimeout) // the kernel updates it
+	for {
+		// A raw call keeps the runtime from waking another thread to replace this one.
+		ready, _, err := syscall.RawSyscall6(syscall.SYS_PPOLL,
+			uintptr(unsafe.Pointer(&request)), 1, uintptr(unsafe.Pointer(&remaining)), 0, 0, 0)
+		if err != syscall.EINTR {
+			return ready == 1
+		}
 	}
 }

@@ -1,19 +1,24 @@
 //go:build ignore
 
-// This part of the probe starts before any of the user's code can open a file: it
-// imports only what os imports, and sorts before it. An overlay cannot always add
-// a package to the standard library, so it joins one that no program links.
+// This part of the probe must be initialised before the user's code can open a
+// file. So it imports only packages that os imports, and its import path sorts
+// before "os". That is also why it has its own helpers for parsing.
+//
+// An overlay cannot always add a package to the standard library, so these files
+// join internal/cfg, which no user program links.
 
 package cfg
 
 import "syscall"
 
+// The inherited file descriptors: probe.LogFile and probe.PeerFile, after stdin, stdout and stderr.
 const (
 	LogFile  = 3
 	PeerFile = 4
 )
 
-// The request, as probe.Request writes it.
+// The request, as probe.Request encodes it. init sets these. Afterwards only
+// WaitForPeer, on the running benchmark's goroutine, changes peerTimeout.
 var (
 	Mode        string
 	N           int
@@ -22,24 +27,29 @@ var (
 )
 
 // Omitted are the benchmarks that are not to run.
-var Omitted = fields(take("BOARDBENCH_OMIT"))
+var Omitted = fields(takeEnv("BOARDBENCH_OMIT"))
 
-// take removes a variable, as a benchmark may start this binary again.
-func take(variable string) string {
+// takeEnv reads and unsets a variable, so that a benchmark that starts this
+// binary again does not pass it on.
+func takeEnv(variable string) string {
 	defer syscall.Unsetenv(variable)
 	value, _ := syscall.Getenv(variable)
 	return value
 }
 
 func init() {
-	request := take("BOARDBENCH_PROBE")
+	request := takeEnv("BOARDBENCH_PROBE")
 	if request == "" {
 		return
 	}
 	syscall.CloseOnExec(LogFile)
 
 	words := fields(request)
-	Mode, peerTimeout, OneProc, N = words[0], number(words[2], 10), words[3] == "true", int(number(words[4], 10))
+	Mode = words[0]
+	cpu := int(parseInt(words[1], 10))
+	peerTimeout = parseInt(words[2], 10)
+	OneProc = words[3] == "true"
+	N = int(parseInt(words[4], 10))
 	switch Mode {
 	case "watch":
 		watch()
@@ -47,12 +57,13 @@ func init() {
 		syscall.CloseOnExec(PeerFile)
 	case "paired":
 		syscall.CloseOnExec(PeerFile)
-		fallthrough
+		pin(cpu)
 	case "trial":
-		pin(int(number(words[1], 10)))
+		pin(cpu)
 	}
 }
 
+// fields splits text at spaces and control characters.
 func fields(text string) (words []string) {
 	start := 0
 	for i, c := range text + " " {
@@ -66,7 +77,8 @@ func fields(text string) (words []string) {
 	return words
 }
 
-func number(digits string, base int64) (n int64) {
+// parseInt parses a non-negative number in lower-case digits, without validating it.
+func parseInt(digits string, base int64) (n int64) {
 	for _, digit := range digits {
 		if digit >= 'a' {
 			digit += '0' + 10 - 'a'

@@ -1,5 +1,7 @@
 //go:build ignore
 
+// This file implements probe.Watch. See start.go for why it is in package cfg.
+
 package cfg
 
 import (
@@ -10,53 +12,75 @@ import (
 	"unsafe"
 )
 
-// onBreakpoint gives a value to the hook for SIGTRAP that the runtime has for its own tests.
+// onBreakpoint sets the SIGTRAP hook that the runtime provides for its own tests.
 //
 //go:linkname onBreakpoint runtime.testSigtrap
-var onBreakpoint = lift
+var onBreakpoint = handleTrap
 
+// signalContext mirrors runtime.sigctxt. registers points to the kernel's ucontext.
 type signalContext struct{ info, registers unsafe.Pointer }
 
-// A trap is a breakpoint at the start of a function. It is logged and lifted when it is hit.
+// A trap is a breakpoint at the start of a function. When it is hit, it is logged and removed.
 type trap struct {
-	at       uintptr
-	original []byte
-	entry    []byte // of the log
-	hits     int    // since it was set
+	address  uintptr
+	original []byte // the code that the breakpoint replaces
+	logEntry []byte // built in advance, as the signal handler cannot allocate
+	hits     int    // since it was last set; if nonzero, the breakpoint is not in place
 }
 
+// These are set during initialisation. A signal handler cannot lock, so access to
+// trap.hits is not synchronised.
 var (
-	traps  []*trap
-	memory int // a file that can write to code
-	// The instruction, where the kernel keeps the program counter, and how far that has moved on.
-	breakpoint, pcOffset, pcAdvance = []byte{0xcc}, 168, uintptr(1)
+	traps      []*trap
+	memoryFile int // /proc/self/mem, which can write to read-only code
 )
 
-// watch logs the files that are read, and sets the traps that PeerFile lists after the address of onBreakpoint.
+// These are the values for amd64. watch replaces them on arm64.
+var (
+	breakpoint = []byte{0xcc} // INT3
+	pcOffset   = 168          // of the program counter in ucontext
+	pcAdvance  = uintptr(1)   // how far past the breakpoint that program counter is
+)
+
+// watch starts logging file accesses, and sets the traps that PeerFile lists.
 func watch() {
-	testlog.SetLogger(files{})
+	testlog.SetLogger(fileLogger{})
 	if runtime.GOARCH == "arm64" {
-		breakpoint, pcOffset, pcAdvance = []byte{0x00, 0x00, 0x20, 0xd4}, 440, 0
+		breakpoint = []byte{0x00, 0x00, 0x20, 0xd4} // BRK #0
+		pcOffset = 440
+		pcAdvance = 0
 	}
-	if addresses := fields(readAndClose(PeerFile)); len(addresses) > 1 {
-		memory, _ = syscall.Open("/proc/self/mem", syscall.O_RDWR|syscall.O_CLOEXEC, 0)
-		moved := uintptr(unsafe.Pointer(&onBreakpoint)) - uintptr(number(addresses[0], 10)) // if it is position-independent
-		for _, address := range addresses[1:] {
-			t := &trap{uintptr(number(address, 10)) + moved, make([]byte, len(breakpoint)), []byte("trap " + address + "\x00"), 1}
-			syscall.Pread(memory, t.original, int64(t.at))
-			traps = append(traps, t)
-		}
+	if table := fields(readAndClose(PeerFile)); len(table) > 1 {
+		loadTraps(table[0], table[1:])
 	}
 	if setTraps() {
 		log("ready", "")
 	}
 }
 
+// loadTraps fills in traps from link-time addresses. anchor is the link-time address
+// of onBreakpoint, which reveals where a position-independent binary was loaded.
+func loadTraps(anchor string, addresses []string) {
+	memoryFile, _ = syscall.Open("/proc/self/mem", syscall.O_RDWR|syscall.O_CLOEXEC, 0)
+	loadOffset := uintptr(unsafe.Pointer(&onBreakpoint)) - uintptr(parseInt(anchor, 10))
+	for _, address := range addresses {
+		t := &trap{
+			address:  uintptr(parseInt(address, 10)) + loadOffset,
+			original: make([]byte, len(breakpoint)),
+			logEntry: []byte("trap " + address + "\x00"),
+			hits:     1, // so that setTraps sets it
+		}
+		syscall.Pread(memoryFile, t.original, int64(t.address))
+		traps = append(traps, t)
+	}
+}
+
+// setTraps writes each breakpoint that is not in place.
 func setTraps() (ok bool) {
 	for _, t := range traps {
 		if t.hits > 0 {
 			t.hits = 0
-			if !write(t.at, breakpoint) {
+			if !writeCode(t.address, breakpoint) {
 				return false
 			}
 		}
@@ -65,37 +89,43 @@ func setTraps() (ok bool) {
 }
 
 //go:norace
-func write(at uintptr, code []byte) bool {
-	_, _, err := syscall.RawSyscall6(syscall.SYS_PWRITE64, uintptr(memory), uintptr(unsafe.Pointer(&code[0])), uintptr(len(code)), at, 0, 0)
+func writeCode(address uintptr, code []byte) bool {
+	_, _, err := syscall.RawSyscall6(syscall.SYS_PWRITE64,
+		uintptr(memoryFile), uintptr(unsafe.Pointer(&code[0])), uintptr(len(code)), address, 0, 0)
 	return err == 0
 }
 
-// lift runs in a signal handler, where it must not call into the runtime, even for a map.
+// handleTrap logs and removes the trap that was hit, and reports whether the program can
+// resume. It runs in a signal handler, so it must not call the runtime, even for a map.
 //
 //go:norace
 //go:nocheckptr
-func lift(_ unsafe.Pointer, context *signalContext, _ unsafe.Pointer) bool {
+func handleTrap(_ unsafe.Pointer, context *signalContext, _ unsafe.Pointer) bool {
 	pc := (*uintptr)(unsafe.Add(context.registers, pcOffset))
 	for _, t := range traps {
-		if t.at == *pc-pcAdvance {
-			*pc = t.at
-			syscall.RawSyscall(syscall.SYS_WRITE, LogFile, uintptr(unsafe.Pointer(&t.entry[0])), uintptr(len(t.entry)))
-			restored := write(t.at, t.original)
-			t.hits++
-			// An emulator may go on with its translation of the breakpoint. Crashing ends that loop.
-			return restored && t.hits < 1000
+		if t.address != *pc-pcAdvance {
+			continue
 		}
+		*pc = t.address
+		entry := t.logEntry
+		syscall.RawSyscall(syscall.SYS_WRITE, LogFile, uintptr(unsafe.Pointer(&entry[0])), uintptr(len(entry)))
+		restored := writeCode(t.address, t.original)
+		t.hits++
+		// An emulator may keep running its cached translation of the breakpoint.
+		// Crash instead of looping forever.
+		const maxHits = 1000
+		return restored && t.hits < maxHits
 	}
 	return false
 }
 
 var (
-	running string
-	logged  sync.Map // since it began
+	running string   // the current benchmark; package testing runs one at a time
+	logged  sync.Map // the entries written since that benchmark began
 )
 
-// Running says whose doing the next entries of the log are.
-func Running(benchmark string) {
+// SetBenchmark attributes the following log entries to a benchmark, and resets the traps.
+func SetBenchmark(benchmark string) {
 	if benchmark != running {
 		running = benchmark
 		logged.Clear()
@@ -104,20 +134,21 @@ func Running(benchmark string) {
 	}
 }
 
-// log writes each entry at once, as the process may crash.
+// log writes an entry unless it is a duplicate. It does not buffer, as the process may crash.
 func log(kind, subject string) {
 	entry := kind + " " + subject + "\x00"
-	if _, again := logged.LoadOrStore(entry, true); !again {
+	if _, duplicate := logged.LoadOrStore(entry, true); !duplicate {
 		syscall.Write(LogFile, []byte(entry))
 	}
 }
 
-type files struct{}
+// fileLogger receives the file accesses of package os. It implements testlog.Interface.
+type fileLogger struct{}
 
-func (files) Getenv(string)    {}
-func (files) Chdir(string)     {}
-func (files) Open(path string) { log("open", absolute(path)) }
-func (files) Stat(path string) { log("stat", absolute(path)) }
+func (fileLogger) Getenv(string)    {}
+func (fileLogger) Chdir(string)     {}
+func (fileLogger) Open(path string) { log("open", absolute(path)) }
+func (fileLogger) Stat(path string) { log("stat", absolute(path)) }
 
 func absolute(path string) string {
 	if path != "" && path[0] == '/' {
