@@ -12,22 +12,30 @@ import (
 	"github.com/boardbench/boardbench/internal/gate/build"
 )
 
-// A program is the symbols of some of the packages in a binary.
+type digest = [sha256.Size]byte
+
+// A program is the symbols of some of the packages in a binary. Its maps are
+// keyed by symbol name unless noted.
 type program struct {
-	// An instance of a generic function, say, is defined by every package that uses it.
-	digests map[string]map[[sha256.Size]byte]bool
+	// A symbol can have several definitions. For example, every package that
+	// uses an instance of a generic function defines it.
+	digests map[string]map[digest]bool
 	isCode  map[string]bool
-	users   map[string][]use // by the symbol that is used
-	inlined map[string][]inlined
-	byIndex map[uint32][]string // the functions that have it in their package
-	native  map[string][sha256.Size]byte
+	users   map[string][]use // the symbols that refer to the key
+	inlined map[string][]inlinedFunc
+	byIndex map[uint32][]string // function names, by their index within their package
+	native  map[string]digest   // archive.native, by import path
 }
 
-// readProgram reads the packages of p's binary that are wanted.
+// readProgram reads the wanted packages of p's binary.
 func readProgram(p *build.Package, wanted func(importPath string) bool) (*program, error) {
 	prog := &program{
-		digests: map[string]map[[sha256.Size]byte]bool{}, isCode: map[string]bool{}, users: map[string][]use{},
-		inlined: map[string][]inlined{}, byIndex: map[uint32][]string{}, native: map[string][sha256.Size]byte{},
+		digests: map[string]map[digest]bool{},
+		isCode:  map[string]bool{},
+		users:   map[string][]use{},
+		inlined: map[string][]inlinedFunc{},
+		byIndex: map[uint32][]string{},
+		native:  map[string]digest{},
 	}
 	for importPath, path := range p.Link.Archives {
 		if !wanted(importPath) {
@@ -37,7 +45,7 @@ func readProgram(p *build.Package, wanted func(importPath string) bool) (*progra
 		if err != nil {
 			return nil, err
 		}
-		if a.native != sha256.Sum256(nil) {
+		if hasNativeCode := a.native != sha256.Sum256(nil); hasNativeCode {
 			prog.native[importPath] = a.native
 		}
 		for _, s := range a.symbols {
@@ -47,37 +55,39 @@ func readProgram(p *build.Package, wanted func(importPath string) bool) (*progra
 	return prog, nil
 }
 
-// isCompared leaves out the lists that go test generates, as a new test is no change to the others.
+// isCompared excludes the lists that go test generates, so that adding a test does not touch every row.
 func isCompared(symbol string) bool {
 	return !slices.Contains([]string{"main.tests", "main.benchmarks", "main.examples", "main.fuzzTargets"}, symbol)
 }
 
 func (p *program) add(s *symbol) {
 	if p.digests[s.name] == nil {
-		p.digests[s.name] = map[[sha256.Size]byte]bool{}
+		p.digests[s.name] = map[digest]bool{}
 	}
 	p.digests[s.name][s.digest] = true
-	p.isCode[s.name], p.inlined[s.name] = s.isCode, s.inlined
+	p.isCode[s.name] = s.isCode
+	p.inlined[s.name] = s.inlined
 	if s.isCode {
 		p.byIndex[s.index] = append(p.byIndex[s.index], s.name)
 	}
 	for _, u := range s.uses {
-		p.users[u.name] = append(p.users[u.name], use{s.name, u.isCall})
+		p.users[u.name] = append(p.users[u.name], use{name: s.name, isCall: u.isCall})
 	}
 }
 
+// sameFile reports whether two files have the same content. Equal archives can have
+// different paths: one side's is in its work directory, and the other's in the build cache.
 func sameFile(a, b string) bool {
 	if a == b {
 		return true
 	}
-	// What one side has just compiled, the other finds in the cache.
-	first, err := os.ReadFile(a)
-	second, otherErr := os.ReadFile(b)
-	return errors.Join(err, otherErr) == nil && bytes.Equal(first, second)
+	textA, errA := os.ReadFile(a)
+	textB, errB := os.ReadFile(b)
+	return errors.Join(errA, errB) == nil && bytes.Equal(textA, textB)
 }
 
-// differing returns the symbols that p has in another form than before.
-func (p *program) differing(before *program) (names []string) {
+// changedSince returns the symbols of p that are new or have a different digest.
+func (p *program) changedSince(before *program) (names []string) {
 	for name, digests := range p.digests {
 		if !maps.Equal(digests, before.digests[name]) {
 			names = append(names, name)
@@ -86,37 +96,50 @@ func (p *program) differing(before *program) (names []string) {
 	return names
 }
 
-// spread returns the functions that may behave differently if these symbols do:
-// those that use changed data, and those that can call a changed function
-// directly, whether or not they do in a short run. Calls through a func value
-// or an interface are left to be seen as they happen. With each goes the nearest of the symbols.
-func (p *program) spread(names []string) (functions map[string]string) {
-	return p.follow(names, func(used string, isCall bool) bool { return isCall || !p.isCode[used] })
+// affectedBy returns the functions that may behave differently if the named symbols
+// do, each mapped to the nearest such symbol. They are the functions that use changed
+// data or that can call a changed function directly, even if a short run does not.
+// Calls through a func value or an interface are left for the traps to detect.
+func (p *program) affectedBy(names []string) (functions map[string]string) {
+	return p.transitiveUsers(names, func(used string, isCall bool) bool { return isCall || !p.isCode[used] })
 }
 
-// innermost returns the edited function that was inlined into a symbol and has no such function in it, or else the symbol.
-func (p *program) innermost(symbol string, edited map[string]bool) string {
-	editedIn := func(function string) (names []string) {
-		for _, f := range p.inlined[function] {
-			if i := slices.IndexFunc(p.byIndex[f.index], func(name string) bool { return strings.HasPrefix(name, f.pkg+".") }); f.name == "" && i >= 0 {
-				f.name = p.byIndex[f.index][i]
-			}
-			if edited[f.name] && f.name != function {
-				names = append(names, f.name)
-			}
-		}
-		return names
-	}
-	for _, inner := range editedIn(symbol) {
-		if len(editedIn(inner)) == 0 {
-			return inner
+// innermostEdit returns an edited function that was inlined into symbol and has no
+// edited function inlined into it. If there is none, it returns symbol.
+func (p *program) innermostEdit(symbol string, edited map[string]bool) string {
+	for _, callee := range p.editedCallees(symbol, edited) {
+		if len(p.editedCallees(callee, edited)) == 0 {
+			return callee
 		}
 	}
 	return symbol
 }
 
-// usersOfSyscallOrC returns the functions that call C, or that refer to package
-// syscall, by themselves or through a variable.
+// editedCallees returns the other edited functions that were inlined into function.
+func (p *program) editedCallees(function string, edited map[string]bool) (names []string) {
+	for _, callee := range p.inlined[function] {
+		if name := p.nameOf(callee); edited[name] && name != function {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// nameOf returns the name of an inlined function, or "" if p does not include its package.
+func (p *program) nameOf(f inlinedFunc) string {
+	if f.name != "" {
+		return f.name
+	}
+	for _, name := range p.byIndex[f.index] {
+		if strings.HasPrefix(name, f.pkg+".") {
+			return name
+		}
+	}
+	return ""
+}
+
+// usersOfSyscallOrC returns the functions that call C or that refer to package
+// syscall, either directly or through a variable.
 func (p *program) usersOfSyscallOrC() (functions map[string]string) {
 	var names []string
 	for name, users := range p.users {
@@ -126,26 +149,29 @@ func (p *program) usersOfSyscallOrC() (functions map[string]string) {
 			}
 		}
 	}
-	return p.follow(names, func(used string, _ bool) bool { return !p.isCode[used] })
+	return p.transitiveUsers(names, func(used string, _ bool) bool { return !p.isCode[used] })
 }
 
-// follow returns the functions among names, and among their users by any chain of uses
-// that counts. With each goes the name from which the shortest such chain starts.
-func (p *program) follow(names []string, counts func(used string, isCall bool) bool) (functions map[string]string) {
-	functions = map[string]string{}
+// transitiveUsers searches breadth first from names to their users, along the uses that
+// follow accepts. It maps each function that it visits to the nearest of names.
+func (p *program) transitiveUsers(names []string, follow func(used string, isCall bool) bool) map[string]string {
+	functions := map[string]string{}
 	origins := map[string]string{}
 	queue := slices.Compact(slices.Sorted(slices.Values(names)))
 	for _, name := range queue {
 		origins[name] = name
 	}
-	for ; len(queue) > 0; queue = queue[1:] {
+	for len(queue) > 0 {
 		name := queue[0]
+		queue = queue[1:]
 		if p.isCode[name] {
-			functions[strings.ReplaceAll(name, "·", ".")] = origins[name] // as the linker writes it
+			linkerName := strings.ReplaceAll(name, "·", ".")
+			functions[linkerName] = origins[name]
 		}
 		for _, user := range p.users[name] {
-			if origins[user.name] == "" && counts(name, user.isCall) {
-				origins[user.name], queue = origins[name], append(queue, user.name)
+			if origins[user.name] == "" && follow(name, user.isCall) {
+				origins[user.name] = origins[name]
+				queue = append(queue, user.name)
 			}
 		}
 	}

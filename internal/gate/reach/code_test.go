@@ -18,7 +18,8 @@ func compile(t *testing.T, files string) *build.Package {
 	root := t.TempDir()
 	testenv.Lay(t, root, "-- go.mod --\nmodule m\ngo 1.24\n"+files)
 	archives := map[string]string{}
-	for line := range strings.Lines(testenv.Shell(t, root, `go list -trimpath -deps -export -f '{{if .Export}}{{.ImportPath}}={{.Export}}{{end}}' .`)) {
+	const list = `go list -trimpath -deps -export -f '{{if .Export}}{{.ImportPath}}={{.Export}}{{end}}' .`
+	for line := range strings.Lines(testenv.Shell(t, root, list)) {
 		importPath, archive, _ := strings.Cut(strings.TrimSpace(line), "=")
 		archives[importPath] = archive
 	}
@@ -34,17 +35,19 @@ func edit(t *testing.T, files, from, to string) string {
 	return strings.Replace(files, from, to, 1)
 }
 
-func sorted(set map[string]bool) string {
+// setString returns the members of set, sorted and separated by spaces.
+func setString(set map[string]bool) string {
 	maps.DeleteFunc(set, func(_ string, in bool) bool { return !in })
 	return strings.Join(slices.Sorted(maps.Keys(set)), " ")
 }
 
+// withCauses formats functions as sorted "function:cause" items.
 func withCauses(functions map[string]string) string {
 	set := map[string]bool{}
 	for function, cause := range functions {
 		set[function+":"+cause] = true
 	}
-	return sorted(set)
+	return setString(set)
 }
 
 func TestChangedFunctions(t *testing.T) {
@@ -81,18 +84,42 @@ func Twice(n int) int { return n << 1 }
 `
 	before := compile(t, files)
 	for name, test := range map[string]struct{ from, to, edited, changed string }{
-		"a comment":              {"package m\n", "// Moves every line.\npackage m\n", "", ""},
-		"a function":             {"n * 3", "n * 5", "m.leaf", "m.Outer:m.leaf m.caller:m.leaf m.leaf:m.leaf"},
-		"an inlined function":    {"n + 7", "n + 9", "m.Host m.inner m.middle", "m.Host:m.inner m.inner:m.inner m.middle:m.inner"},
-		"one of another package": {"n << 1", "n << 9", "m.Host m/dep.Twice", "m.Host:m/dep.Twice m/dep.Twice:m/dep.Twice"},
-		"a table":                {"{1, 2, 3}", "{1, 2, 4}", "", "m.Table:m.table m.lookUp:m.table"},
-		"a literal":              {`"short"`, `"shirt"`, "m.Text", "m.Text:m.Text"},
+		"a comment": {from: "package m\n", to: "// Moves every line.\npackage m\n"},
+		"a function": {
+			from: "n * 3", to: "n * 5",
+			edited:  "m.leaf",
+			changed: "m.Outer:m.leaf m.caller:m.leaf m.leaf:m.leaf",
+		},
+		"an inlined function": {
+			from: "n + 7", to: "n + 9",
+			edited:  "m.Host m.inner m.middle",
+			changed: "m.Host:m.inner m.inner:m.inner m.middle:m.inner",
+		},
+		"a function inlined from another package": {
+			from: "n << 1", to: "n << 9",
+			edited:  "m.Host m/dep.Twice",
+			changed: "m.Host:m/dep.Twice m/dep.Twice:m/dep.Twice",
+		},
+		"a table": {
+			from: "{1, 2, 3}", to: "{1, 2, 4}",
+			changed: "m.Table:m.table m.lookUp:m.table",
+		},
+		"a literal": {
+			from: `"short"`, to: `"shirt"`,
+			edited:  "m.Text",
+			changed: "m.Text:m.Text",
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			c := &Change{Edited: map[string]bool{}}
-			changed, err := c.changedFunctions(before, compile(t, edit(t, files, test.from, test.to)), nil)
-			if err != nil || withCauses(changed) != test.changed || sorted(c.Edited) != test.edited {
-				t.Errorf("edited %q and changed %q, %v; want %q and %q", sorted(c.Edited), withCauses(changed), err, test.edited, test.changed)
+			after := compile(t, edit(t, files, test.from, test.to))
+			changed, err := c.changedFunctions(before, after, nil)
+			check(t, err)
+			if got := setString(c.Edited); got != test.edited {
+				t.Errorf("edited: %q, want %q", got, test.edited)
+			}
+			if got := withCauses(changed); got != test.changed {
+				t.Errorf("changed: %q, want %q", got, test.changed)
 			}
 		})
 	}
@@ -122,18 +149,19 @@ package z
 		from, to   string
 		everywhere bool
 	}{
-		"an import that reorders":        {"package a\n", "package a\nimport _ \"m/b\"\n", true},
-		"one through a shared package":   {"package c\n", "package c\nimport _ \"m/y\"\n", false},
-		"a reordering through that":      {"package a\n", "package a\nimport _ \"m/y\"\n", true},
-		"an import that keeps the order": {"package b\n", "package b\nimport _ \"m/a\"\n", false},
-		"a new initialiser":              {"package z\n", "package z\nfunc init() { println() }\n", true},
-		"a lost initialiser":             {`func init() { println("c") }`, "", true},
-		"a lost import":                  {`_ "m/a"; `, "", true},
+		"an import that reorders":          {"package a\n", "package a\nimport _ \"m/b\"\n", true},
+		"a harmless indirect import":       {"package c\n", "package c\nimport _ \"m/y\"\n", false},
+		"an indirect import that reorders": {"package a\n", "package a\nimport _ \"m/y\"\n", true},
+		"an import that keeps the order":   {"package b\n", "package b\nimport _ \"m/a\"\n", false},
+		"a new initialiser":                {"package z\n", "package z\nfunc init() { println() }\n", true},
+		"a removed initialiser":            {`func init() { println("c") }`, "", true},
+		"a removed import":                 {`_ "m/a"; `, "", true},
 	} {
 		t.Run(name, func(t *testing.T) {
 			c := &Change{Edited: map[string]bool{}}
-			changed, err := c.changedFunctions(before, compile(t, edit(t, files, test.from, test.to)), nil)
-			if (err != nil) != test.everywhere || err == nil && len(changed) > 0 {
+			after := compile(t, edit(t, files, test.from, test.to))
+			changed, err := c.changedFunctions(before, after, nil)
+			if (err != nil) != test.everywhere || (err == nil && len(changed) > 0) {
 				t.Errorf("changed %q, and everywhere: %v", withCauses(changed), err)
 			}
 		})

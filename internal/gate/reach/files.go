@@ -10,26 +10,29 @@ import (
 
 // These match a slash-separated path from the root of the repository.
 var (
-	testdata = lazy.Regexp(`(^|/)testdata(/|$)`)
-	source   = lazy.Regexp(`\.go$|(^|/)go\.(mod|sum|work[^/]*)$`)
-	document = lazy.Regexp(`\.(md|markdown|rst|adoc)$|^(docs?|\.github)(/|$)|(^|/)(README|CHANGELOG|LICEN[CS]E|COPYING|NOTICE|AUTHORS|CONTRIBUTING)[^/]*$`)
+	testdataPath = lazy.Regexp(`(^|/)testdata(/|$)`)
+	sourcePath   = lazy.Regexp(`\.go$|(^|/)go\.(mod|sum|work[^/]*)$`)
+	documentPath = lazy.Regexp(`\.(md|markdown|rst|adoc)$` +
+		`|^(docs?|\.github)(/|$)` +
+		`|(^|/)(README|CHANGELOG|LICEN[CS]E|COPYING|NOTICE|AUTHORS|CONTRIBUTING)[^/]*$`)
 )
 
-// isSource reports whether path matters through the compiler's output, which is compared.
+// isSource reports whether path affects benchmarks through the compiler's output, which is compared.
 func isSource(path string) bool {
 	path = filepath.ToSlash(path)
-	return source().MatchString(path) && !testdata().MatchString(path)
+	return sourcePath().MatchString(path) && !testdataPath().MatchString(path)
 }
 
-// isDocument reports whether path is written for people, so that a benchmark is unlikely to read it.
+// isDocument reports whether path is documentation, which a benchmark is unlikely to read.
 func isDocument(path string) bool {
 	path = filepath.ToSlash(path)
-	return document().MatchString(path) && !source().MatchString(path) && !testdata().MatchString(path)
+	return documentPath().MatchString(path) && !sourcePath().MatchString(path) && !testdataPath().MatchString(path)
 }
 
 func isData(path string) bool { return !isSource(path) && !isDocument(path) }
 
 // isLibrary reports whether the system's linker or loader may read path.
 func isLibrary(path string) bool {
-	return slices.Contains([]string{".a", ".o", ".so", ".dylib", ".dll", ".lib"}, filepath.Ext(path)) || strings.Contains(path, ".so.")
+	extensions := []string{".a", ".o", ".so", ".dylib", ".dll", ".lib"}
+	return slices.Contains(extensions, filepath.Ext(path)) || strings.Contains(path, ".so.")
 }

@@ -12,18 +12,22 @@ import (
 // isInitTask reports whether symbol is a package's list of initialisers and imports.
 func isInitTask(symbol string) bool { return strings.HasSuffix(symbol, "..inittask") }
 
-// initialisedAlike finds what no trap can: an initialiser that was added, removed or moved.
-func initialisedAlike(before, after *build.Package) error {
+// checkSameInitOrder returns an error if an initialiser was added, removed or moved.
+// No trap can detect that.
+func checkSameInitOrder(before, after *build.Package) error {
 	old, oldErr := initOrder(before)
-	current, err := initOrder(after)
-	if oldErr == nil && err == nil && !slices.Equal(old, current) {
+	current, currentErr := initOrder(after)
+	if err := errors.Join(oldErr, currentErr); err != nil {
+		return err
+	}
+	if !slices.Equal(old, current) {
 		return errors.New("the initialisers or their order changed")
 	}
-	return errors.Join(oldErr, err)
+	return nil
 }
 
-// initOrder returns p's initialisers in the order that the linker gives them:
-// of the packages whose imports are done, the first by name is next.
+// initOrder returns p's initialisers in the linker's order. At each step that is
+// the first package, by name, whose imports are all initialised.
 func initOrder(p *build.Package) (functions []use, err error) {
 	pending := map[string]*symbol{}
 	for _, path := range p.Link.Archives {

@@ -5,228 +5,276 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"fmt"
+	"io"
 	"strings"
 )
 
 // A symbol is a compiled function or a piece of data, before it has an address.
 type symbol struct {
-	name   string
-	isCode bool
-	// digest covers the bytes and what they refer to, and no line numbers.
-	digest [sha256.Size]byte
-	uses   []use
-	// imports are the init tasks that must run before this one.
-	imports []string
-	index   uint32    // by which other packages refer to it
-	inlined []inlined // the functions that were compiled into this one
+	name    string
+	isCode  bool
+	digest  digest // of its bytes and relocations, but not its line numbers
+	uses    []use
+	imports []string      // for an init task, the init tasks that must run first
+	index   uint32        // by which other packages refer to it
+	inlined []inlinedFunc // the functions that were inlined into it
 }
 
-// An inlined is a function by its name or, if it is another package's, by that package and its index there.
-type inlined struct {
+// An inlinedFunc identifies a function by name or, if it belongs to another package, by pkg and index.
+type inlinedFunc struct {
 	name, pkg string
 	index     uint32
 }
 
-// A use is a reference to another symbol.
+// A use is a reference between two symbols. name is the symbol at the other end.
 type use struct {
 	name   string
 	isCall bool
 }
 
-// An object is a file in the format that cmd/internal/goobj describes, which
-// has stood since Go 1.20. TestChangedFunctions guards this reading of it.
+// An object is a file in the format of cmd/internal/goobj, whose magic string dates
+// from Go 1.20. The format is private; TestChangedFunctions guards this reader.
 type object struct {
-	data     []byte
-	starts   [blocks]uint32
-	imported map[reference]string
-	read     []*symbol // by index, once read
+	data          []byte
+	blockStarts   [numBlocks]uint32
+	importedNames map[symbolRef]string
+	symbols       []*symbol // by index; nil until decoded
 }
 
 const objectMagic = "\x00go120ld"
 
-// The blocks of an object that matter here.
+// The blocks that this reader needs, with their names in goobj.
 const (
-	packages       = 1
-	packageSymbols = 3
-	shortHashed    = 4
-	longHashed     = 5
-	namedSymbols   = 6
-	namedOutside   = 7
-	relocationsOf  = 11
-	auxiliariesOf  = 12
-	dataOf         = 13
-	relocations    = 14
-	auxiliaries    = 15
-	contents       = 16
-	importedNames  = 17
-	blocks         = 19
+	blockPackages    = 1  // BlkPkgIdx
+	blockSymbols     = 3  // BlkSymdef
+	blockShortHashed = 4  // BlkHashed64def
+	blockLongHashed  = 5  // BlkHasheddef
+	blockNamed       = 6  // BlkNonpkgdef
+	blockNamedRefs   = 7  // BlkNonpkgref
+	blockRelocIndex  = 11 // BlkRelocIdx
+	blockAuxIndex    = 12 // BlkAuxIdx
+	blockDataIndex   = 13 // BlkDataIdx
+	blockRelocs      = 14 // BlkReloc
+	blockAux         = 15 // BlkAux
+	blockData        = 16 // BlkData
+	blockRefNames    = 17 // BlkRefName
+	numBlocks        = 19
 )
 
-// The sizes of their entries.
+// The sizes of the format's records, in bytes.
 const (
-	symbolSize     = 21
-	relocationSize = 23
-	importedSize   = 16
-	auxiliarySize  = 9
-	inlinedSize    = 24
-	textSize       = 8
+	wordSize        = 4
+	stringRefSize   = 8
+	symbolRefSize   = 8
+	symbolSize      = 21
+	relocSize       = 23
+	refNameSize     = 16
+	auxSize         = 9
+	inlinedCallSize = 24
 )
 
-// A reference is an index in a package, or in one of these.
-type reference struct{ space, index uint32 }
-
+// The offsets of the fields of a symbol and of a relocation.
 const (
-	inNamed = 1<<31 - 1 - iota
-	inShortHashed
-	inLongHashed
-	inRuntime
-	inPackage
+	symbolABI   = 8
+	symbolKind  = 10
+	symbolFlags = 11
+	symbolBytes = 13 // its size, followed by its alignment
+
+	relocWidth  = 4
+	relocKind   = 5
+	relocTarget = 15
 )
 
-// The kinds of relocation that are direct calls on amd64 and arm64.
-const callAMD64, callARM64 = 7, 9
+// A symbolRef is a symbol's index in a package. pkg is an index into
+// blockPackages, or one of the constants below.
+type symbolRef struct{ pkg, index uint32 }
+
+const (
+	pkgNamed       = 1<<31 - 1 - iota // PkgIdxNone
+	pkgShortHashed                    // PkgIdxHashed64
+	pkgLongHashed                     // PkgIdxHashed
+	pkgBuiltin                        // PkgIdxBuiltin
+	pkgSelf                           // PkgIdxSelf
+
+	pkgInvalid = 0 // PkgIdxInvalid
+)
+
+// Values from cmd/internal/objabi.
+const (
+	kindText       = 1 // STEXT
+	relocCallAMD64 = 7 // R_CALL
+	relocCallARM64 = 9 // R_CALLARM64
+)
 
 // readObject returns the symbols whose names are wanted.
 func readObject(data []byte, wanted func(name string) bool) (symbols []*symbol, err error) {
 	defer func() {
-		if recover() != nil { // an offset out of range
+		if recover() != nil { // an offset is out of range, or a reference is unknown
 			symbols, err = nil, errFormat
 		}
 	}()
 	if !bytes.HasPrefix(data, []byte(objectMagic)) {
 		return nil, errFormat
 	}
-	o := &object{data: data, imported: map[reference]string{}}
+	o := &object{data: data, importedNames: map[symbolRef]string{}}
 	const fingerprintAndFlags = 12
-	for i := range o.starts {
-		o.starts[i] = o.word(uint32(len(objectMagic) + fingerprintAndFlags + 4*i))
+	for i := range o.blockStarts {
+		o.blockStarts[i] = o.wordAt(uint32(len(objectMagic) + fingerprintAndFlags + wordSize*i))
 	}
-	for at := o.starts[importedNames]; at < o.starts[importedNames+1]; at += importedSize {
-		o.imported[o.referenceAt(at)] = o.text(at + 8)
+	for at := o.blockStarts[blockRefNames]; at < o.blockStarts[blockRefNames+1]; at += refNameSize {
+		o.importedNames[o.refAt(at)] = o.stringAt(at + symbolRefSize)
 	}
-	o.read = make([]*symbol, o.firstOf(namedOutside))
-	for i := range uint32(len(o.read)) {
-		if name := o.nameOf(i); name != "" && !o.isHashed(i) && wanted(name) {
+	numDefined := o.firstIndex(blockNamedRefs)
+	o.symbols = make([]*symbol, numDefined)
+	for i := range numDefined {
+		if name := o.nameOf(i); name != "" && !o.isHashedData(i) && wanted(name) {
 			symbols = append(symbols, o.symbol(i))
 		}
 	}
 	return symbols, nil
 }
 
-func (o *object) word(at uint32) uint32 { return binary.LittleEndian.Uint32(o.data[at:]) }
+func (o *object) wordAt(at uint32) uint32 { return binary.LittleEndian.Uint32(o.data[at:]) }
 
-func (o *object) text(at uint32) string { return string(o.data[o.word(at+4):][:o.word(at)]) }
-
-func (o *object) referenceAt(at uint32) reference { return reference{o.word(at), o.word(at + 4)} }
-
-// firstOf returns the index of a block's first symbol. The blocks of symbols follow each other.
-func (o *object) firstOf(block int) uint32 {
-	return (o.starts[block] - o.starts[packageSymbols]) / symbolSize
+func (o *object) stringAt(at uint32) string {
+	length := o.wordAt(at)
+	start := o.wordAt(at + wordSize)
+	return string(o.data[start:][:length])
 }
 
-func (o *object) entry(i uint32) uint32 { return o.starts[packageSymbols] + i*symbolSize }
-
-func (o *object) nameOf(i uint32) string { return o.text(o.entry(i)) }
-
-// span returns the bounds that a table of offsets gives for a symbol.
-func (o *object) span(table int, i uint32) (from, to uint32) {
-	return o.word(o.starts[table] + 4*i), o.word(o.starts[table] + 4*i + 4)
+func (o *object) refAt(at uint32) symbolRef {
+	return symbolRef{pkg: o.wordAt(at), index: o.wordAt(at + wordSize)}
 }
 
-func (o *object) isCode(i uint32) bool {
-	const kindAt, text = 10, 1
-	return o.data[o.entry(i)+kindAt] == text
+// firstIndex returns the index of a block's first symbol. The blocks of symbols are contiguous.
+func (o *object) firstIndex(block int) uint32 {
+	return (o.blockStarts[block] - o.blockStarts[blockSymbols]) / symbolSize
 }
 
-func (o *object) isHashed(i uint32) bool {
-	return o.firstOf(shortHashed) <= i && i < o.firstOf(namedSymbols) && !o.isCode(i)
+// symbolOffset returns the offset of the record of symbol i.
+func (o *object) symbolOffset(i uint32) uint32 { return o.blockStarts[blockSymbols] + i*symbolSize }
+
+func (o *object) nameOf(i uint32) string { return o.stringAt(o.symbolOffset(i)) }
+
+// span returns the range that an index block gives for symbol i.
+func (o *object) span(indexBlock int, i uint32) (start, end uint32) {
+	at := o.blockStarts[indexBlock] + wordSize*i
+	return o.wordAt(at), o.wordAt(at + wordSize)
 }
 
+func (o *object) isCode(i uint32) bool { return o.data[o.symbolOffset(i)+symbolKind] == kindText }
+
+// isHashedData reports whether symbol i is data that the linker identifies by its content.
+func (o *object) isHashedData(i uint32) bool {
+	return o.firstIndex(blockShortHashed) <= i && i < o.firstIndex(blockNamed) && !o.isCode(i)
+}
+
+// symbol decodes symbol i.
 func (o *object) symbol(i uint32) *symbol {
-	if o.read[i] != nil {
-		return o.read[i]
+	if o.symbols[i] != nil {
+		return o.symbols[i]
 	}
-	const sizeAt, alignmentEnd = 13, 21
 	s := &symbol{name: o.nameOf(i), isCode: o.isCode(i), index: i}
-	o.read[i] = s
-	hash := sha256.New()
-	hash.Write(o.data[o.entry(i)+8 : o.entry(i)+11]) // the ABI and the kind
-	hash.Write(o.data[o.entry(i)+sizeAt : o.entry(i)+alignmentEnd])
-	from, to := o.span(dataOf, i)
-	hash.Write(o.data[o.starts[contents]+from : o.starts[contents]+to])
+	o.symbols[i] = s // before its relocations, which may lead back to it
 
-	first, end := o.span(relocationsOf, i)
-	for at := o.starts[relocations] + first*relocationSize; first < end; first, at = first+1, at+relocationSize {
-		const widthAt, kindAt, targetAt = 4, 5, 15
-		hash.Write(o.data[at : at+targetAt])
-		name, nameless := o.target(o.referenceAt(at + targetAt))
-		fmt.Fprintf(hash, "%q", name)
-		switch {
-		case nameless != nil:
-			hash.Write(nameless.digest[:])
-			s.uses = append(s.uses, nameless.uses...)
-		case o.data[at+widthAt] == 0 && isInitTask(name):
-			s.imports = append(s.imports, name)
-		default:
-			s.uses = append(s.uses, use{name, o.data[at+kindAt] == callAMD64 || o.data[at+kindAt] == callARM64})
-		}
+	hash := sha256.New()
+	record := o.data[o.symbolOffset(i):]
+	hash.Write(record[symbolABI:symbolFlags])
+	hash.Write(record[symbolBytes:symbolSize])
+	start, end := o.span(blockDataIndex, i)
+	hash.Write(o.data[o.blockStarts[blockData]:][start:end])
+	start, end = o.span(blockRelocIndex, i)
+	for n := start; n < end; n++ {
+		o.addRelocation(s, hash, o.blockStarts[blockRelocs]+n*relocSize)
 	}
 	hash.Sum(s.digest[:0])
+
 	if s.isCode {
 		s.inlined = o.inlinedInto(i)
 	}
 	return s
 }
 
-// inlinedInto reads a function's tree of inlined calls. That only serves to name a cause, so a form that it does not know is no error.
-func (o *object) inlinedInto(i uint32) (functions []inlined) {
+// addRelocation writes the relocation at an offset to hash, and records its target in s.
+func (o *object) addRelocation(s *symbol, hash io.Writer, at uint32) {
+	record := o.data[at:]
+	name, anonymous := o.resolve(o.refAt(at + relocTarget))
+	fmt.Fprintf(hash, "%s%q", record[:relocTarget], name)
+	switch {
+	case anonymous != nil:
+		_, _ = hash.Write(anonymous.digest[:])
+		s.uses = append(s.uses, anonymous.uses...)
+	case record[relocWidth] == 0 && isInitTask(name):
+		s.imports = append(s.imports, name)
+	default:
+		kind := record[relocKind]
+		s.uses = append(s.uses, use{name: name, isCall: kind == relocCallAMD64 || kind == relocCallARM64})
+	}
+}
+
+// inlinedInto reads the inlining tree of function i. The tree is only used to
+// name the cause of a change, so an unknown layout is not an error.
+func (o *object) inlinedInto(i uint32) (functions []inlinedFunc) {
 	defer func() { _ = recover() }()
-	const funcInfo, fileCountAt, functionAt = 1, 16, 12
-	for first, end := o.span(auxiliariesOf, i); first < end; first++ {
-		entry := o.starts[auxiliaries] + first*auxiliarySize
-		if o.data[entry] != funcInfo {
+	const (
+		auxFuncInfo     = 1  // the kind of auxiliary symbol that holds the tree
+		fileCountOffset = 16 // in a FuncInfo
+		calleeOffset    = 12 // in an inlined call
+	)
+	start, end := o.span(blockAuxIndex, i)
+	for n := start; n < end; n++ {
+		aux := o.blockStarts[blockAux] + n*auxSize // one byte for its kind, then a symbolRef
+		if o.data[aux] != auxFuncInfo {
 			continue
 		}
-		at, _ := o.span(dataOf, o.referenceAt(entry+1).index)
-		at += o.starts[contents] + fileCountAt
-		at += 4 + 4*o.word(at)
-		for call := range o.word(at) {
-			if r := o.referenceAt(at + 4 + call*inlinedSize + functionAt); r.space < inPackage {
-				functions = append(functions, inlined{pkg: o.text(o.starts[packages] + r.space*textSize), index: r.index})
-			} else {
-				name, _ := o.target(r)
-				functions = append(functions, inlined{name: name})
-			}
+		// A FuncInfo ends in two lists, each preceded by its length: files, then inlined calls.
+		info, _ := o.span(blockDataIndex, o.refAt(aux+1).index)
+		files := o.blockStarts[blockData] + info + fileCountOffset
+		calls := files + wordSize + wordSize*o.wordAt(files)
+		for call := range o.wordAt(calls) {
+			callee := o.refAt(calls + wordSize + call*inlinedCallSize + calleeOffset)
+			functions = append(functions, o.identify(callee))
 		}
 	}
 	return functions
 }
 
-// target returns a reference's name or, for constants and literals, whose names
-// are only serial numbers, the data itself.
-func (o *object) target(r reference) (name string, nameless *symbol) {
+func (o *object) identify(callee symbolRef) inlinedFunc {
+	if isImported := callee.pkg < pkgSelf; isImported {
+		pkg := o.stringAt(o.blockStarts[blockPackages] + callee.pkg*stringRefSize)
+		return inlinedFunc{pkg: pkg, index: callee.index}
+	}
+	name, _ := o.resolve(callee)
+	return inlinedFunc{name: name}
+}
+
+// resolve returns the name of the symbol that r refers to. For a constant or a
+// literal, whose name is at most a serial number, it returns the symbol instead.
+func (o *object) resolve(r symbolRef) (name string, anonymous *symbol) {
 	i := r.index
-	switch r.space {
-	case 0:
+	switch r.pkg {
+	case pkgInvalid:
 		return "", nil
-	case inRuntime:
+	case pkgBuiltin:
 		return fmt.Sprint("runtime builtin ", i), nil
-	case inPackage:
-	case inShortHashed:
-		i += o.firstOf(shortHashed)
-	case inLongHashed:
-		i += o.firstOf(longHashed)
-	case inNamed:
-		i += o.firstOf(namedSymbols)
+	case pkgSelf: // these come first, so i needs no adjustment
+	case pkgShortHashed:
+		i += o.firstIndex(blockShortHashed)
+	case pkgLongHashed:
+		i += o.firstIndex(blockLongHashed)
+	case pkgNamed:
+		i += o.firstIndex(blockNamed)
 	default:
-		name, ok := o.imported[r]
+		name, ok := o.importedNames[r]
 		if !ok {
 			panic(errFormat)
 		}
 		return name, nil
 	}
 	name = o.nameOf(i)
-	if i < uint32(len(o.read)) && (name == "" || o.isHashed(i) || strings.Contains(name, "..stmp_")) {
+	isDefinedHere := i < uint32(len(o.symbols))
+	isStaticTemp := strings.Contains(name, "..stmp_")
+	if isDefinedHere && (name == "" || o.isHashedData(i) || isStaticTemp) {
 		return "", o.symbol(i)
 	}
 	return name, nil

@@ -83,28 +83,32 @@ func BenchmarkA(*testing.B) {}
 		"testdata/db": "dep.Open m.C m.Direct m.Variable " + programs,
 	} {
 		c := &Change{Files: strings.Fields(file)}
-		if readers, err := c.unloggedReaders(t.Context(), p); err != nil || sorted(readers) != want {
-			t.Errorf("if %q differs: %q, %v; want %q", file, sorted(readers), err, want)
+		readers, err := c.unloggedReaders(t.Context(), p)
+		if err != nil || setString(readers) != want {
+			t.Errorf("if %q differs: %q, %v; want %q", file, setString(readers), err, want)
 		}
 	}
 }
 
 func TestKindsOfFile(t *testing.T) {
 	for want, paths := range map[string]string{
-		"source":   "a.go go.mod sub/go.sum go.work go.work.sum docs/example.go README.go",
-		"document": "a.md sub/a.rst a.adoc LICENSE README sub/CHANGELOG.txt docs docs/a.png doc/a/b .github/workflows/ci.yml",
-		"data":     "a.json cargo.mod testdata testdata/a.md sub/testdata/a.go testdata/go.mod docs/testdata/a corpus/docs/a docset/a",
+		"source": "a.go go.mod sub/go.sum go.work go.work.sum docs/example.go README.go",
+		"document": "a.md sub/a.rst a.adoc LICENSE README sub/CHANGELOG.txt " +
+			"docs docs/a.png doc/a/b .github/workflows/ci.yml",
+		"data": "a.json cargo.mod testdata testdata/a.md sub/testdata/a.go testdata/go.mod " +
+			"docs/testdata/a corpus/docs/a docset/a",
 	} {
 		for path := range strings.FieldsSeq(paths) {
 			path = filepath.FromSlash(path)
-			if got := sorted(map[string]bool{"source": isSource(path), "document": isDocument(path), "data": isData(path)}); got != want {
+			kinds := map[string]bool{"source": isSource(path), "document": isDocument(path), "data": isData(path)}
+			if got := setString(kinds); got != want {
 				t.Errorf("%s is %s, want %s", path, got, want)
 			}
 		}
 	}
 }
 
-func TestFilesThatARunOpened(t *testing.T) {
+func TestOpenedFiles(t *testing.T) {
 	root := t.TempDir()
 	for _, test := range []struct {
 		differs, opened string
@@ -123,15 +127,18 @@ func TestFilesThatARunOpened(t *testing.T) {
 		c := &Change{Root: root, Files: []string{filepath.FromSlash(test.differs)}}
 		run := probe.Activity{Files: []probe.Access{{Path: filepath.Join(root, test.opened), Opened: true}}}
 		_, files := c.MetBy(run)
-		if long, read := c.NeedsLongRuns(run.Files), slices.Equal(files, []string{test.differs}); long != test.long || read != test.read {
+		read := slices.Equal(files, []string{test.differs})
+		long := c.NeedsLongRuns(run.Files)
+		if long != test.long || read != test.read {
 			t.Errorf("%+v: NeedsLongRuns is %t, and it is read: %t", test, long, read)
 		}
 	}
 }
 
-func TestAnUnwatchedRunMayHaveReadAnyFileButSource(t *testing.T) {
+func TestNeedsWatchingUnlessOnlySourceDiffers(t *testing.T) {
 	for file, want := range map[string]bool{"a.go": false, "go.sum": false, "README.md": true, "input.txt": true} {
-		if got := (&Change{Files: []string{file}}).NeedsWatching(); got != want {
+		c := &Change{Files: []string{file}}
+		if got := c.NeedsWatching(); got != want {
 			t.Errorf("%s: NeedsWatching is %t", file, got)
 		}
 	}

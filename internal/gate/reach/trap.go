@@ -13,16 +13,20 @@ import (
 	"github.com/boardbench/boardbench/internal/gate/probe"
 )
 
-var errNoTraps = errors.New("telling benchmarks apart needs Linux on amd64 or arm64, and a Go that boardbench knows")
+var errNoTraps = errors.New(
+	"telling benchmarks apart needs Linux on amd64 or arm64, and a Go that boardbench knows")
 
-// breakpoints crash a Go program that has no handler for them.
+// breakpoints are the breakpoint instructions. They crash a Go program that does not handle them.
 var breakpoints = map[elf.Machine][]byte{
-	elf.EM_X86_64:  {0xcc},
-	elf.EM_AARCH64: {0x00, 0x00, 0x20, 0xd4},
+	elf.EM_X86_64:  {0xcc},                   // INT3
+	elf.EM_AARCH64: {0x00, 0x00, 0x20, 0xd4}, // BRK #0
 }
 
-// findTraps looks up the changed functions and the readers that p's binary has.
-func (c *Change) findTraps(ctx context.Context, p *build.Package, changed map[string]string, readers map[string]bool) error {
+// findTraps sets c.Traps to the changed functions and the readers in p's binary.
+// If any function has changed, it also writes the binary c.Crashing.
+func (c *Change) findTraps(
+	ctx context.Context, p *build.Package, changed map[string]string, readers map[string]bool,
+) error {
 	if !p.Toolchain.HasProbe() {
 		return errNoTraps
 	}
@@ -46,15 +50,19 @@ func (c *Change) findTraps(ctx context.Context, p *build.Package, changed map[st
 		if s.Name == probe.AnchorSymbol {
 			traps.Anchor = s.Value
 		}
-		// The linker adds these to names.
+		if !isDefinedFunction(s, file) {
+			continue
+		}
+		// The linker adds these suffixes to tell a function from its ABI wrapper.
 		name := strings.TrimSuffix(strings.TrimSuffix(s.Name, ".abi0"), ".abiinternal")
-		isCode := elf.ST_TYPE(s.Info) == elf.STT_FUNC && s.Section != elf.SHN_UNDEF && int(s.Section) < len(file.Sections)
-		if isCode && (changed[name] != "" || readers[name]) {
+		isChanged := changed[name] != ""
+		if isChanged || readers[name] {
 			traps.Functions[s.Value] = name
 		}
-		if isCode && changed[name] != "" {
+		if isChanged {
 			section := file.Sections[s.Section]
-			copy(image[section.Offset+s.Value-section.Addr:], breakpoint)
+			fileOffset := section.Offset + s.Value - section.Addr
+			copy(image[fileOffset:], breakpoint)
 			c.Crashing = p.Binary + ".crashing"
 		}
 	}
@@ -65,19 +73,26 @@ func (c *Change) findTraps(ctx context.Context, p *build.Package, changed map[st
 	return writeExecutable(c.Crashing, image)
 }
 
+func isDefinedFunction(s elf.Symbol, file *elf.File) bool {
+	hasSection := s.Section != elf.SHN_UNDEF && int(s.Section) < len(file.Sections)
+	return hasSection && elf.ST_TYPE(s.Info) == elf.STT_FUNC
+}
+
 func readBinary(path string) (image []byte, file *elf.File, symbols []elf.Symbol, err error) {
-	if image, err = os.ReadFile(path); err != nil {
+	image, err = os.ReadFile(path)
+	if err != nil {
 		return nil, nil, nil, err
 	}
-	if file, err = elf.NewFile(bytes.NewReader(image)); err != nil {
+	file, err = elf.NewFile(bytes.NewReader(image))
+	if err != nil {
 		return nil, nil, nil, err
 	}
 	symbols, err = file.Symbols()
 	return image, file, symbols, err
 }
 
-// writeExecutable keeps any child from being forked while the file is open for
-// writing, as the file could not be run until that child had started.
+// writeExecutable blocks forks while the file is open for writing. A child would inherit
+// the descriptor, and running the file would fail with ETXTBSY until that child called exec.
 func writeExecutable(path string, image []byte) error {
 	syscall.ForkLock.RLock()
 	defer syscall.ForkLock.RUnlock()
