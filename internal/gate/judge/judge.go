@@ -13,36 +13,36 @@ import (
 	"github.com/boardbench/boardbench/internal/gate/verdict"
 )
 
-// The chance that any row whose time is unchanged is called slower or faster.
-// Saved files seldom have the samples to reach the stricter level, and get benchstat's.
+// The family-wise error rates: the probability that any unchanged row is called slower or faster.
+// Saved files seldom have enough samples to reach the stricter level, so they use benchstat's.
 const (
 	pairedAlpha = 0.01
 	filesAlpha  = 0.05
 )
 
-// FirstLook is the fewest link orders at which the rank test may settle a row.
+// FirstLook is the number of link orders at the first interim analysis that uses the rank test.
 const FirstLook = 16
 
-// A row may stop being sampled only at one of these numbers of link orders. Each
-// look is a chance to be fooled, so each is given a share of alpha, and the
-// shares add up to one.
-var looks = []int{FirstLook, 24, 32, 48, 64, 96, 128, 192}
+// interimOrders are the numbers of link orders at which an interim analysis may stop a row's
+// sampling. Each analysis risks a false alarm, so each spends a share of alpha.
+var interimOrders = []int{FirstLook, 24, 32, 48, 64, 96, 128, 192}
 
+// The shares of alpha for the final analysis and for each interim one. They add up to one.
 const (
-	finalShare = 0.8
-	lookShare  = (1 - finalShare) / 8
+	finalShare   = 0.8
+	interimShare = (1 - finalShare) / 8
 )
 
-// A change is gross if the sides lie grossRatio apart over at least GrossOrders link orders.
-// The look at grossLook settles only such a row. It makes no rank test, so it has no share of alpha.
-// TestTwoModesAreSeldomTakenForAGrossChange measures the false alarms that this adds.
+// A change is gross if the sides differ by a factor of grossRatio throughout at least GrossOrders link orders.
+// An extra interim analysis at grossInterim link orders stops only such rows. It runs no rank test, so it
+// spends no alpha. TestTwoModesAreSeldomTakenForAGrossChange measures the false alarms that it adds.
 const (
-	grossRatio  = 1.5
-	GrossOrders = 5 // GrossOrders is the fewest link orders with which any row can be judged.
-	grossLook   = 8
+	grossRatio   = 1.5
+	GrossOrders  = 5 // GrossOrders is the fewest link orders with which any row can be judged.
+	grossInterim = 8
 )
 
-// A Rule is what a row is judged by. Its fields are those of a comparison.
+// A Rule holds the parameters for judging rows. Its exported fields are those of verdict.Comparison.
 type Rule struct {
 	Method    verdict.Method
 	Threshold float64
@@ -50,26 +50,35 @@ type Rule struct {
 	Gates     []string
 	Units     map[string]benchfile.Unit
 
-	overrides []override
-	own       bool // Threshold is a row's own
-	exempt    bool
+	overrides  []override
+	overridden bool // Threshold comes from an override for the row
+	exempt     bool // an override turns the row's threshold off
 }
 
 // RuleOf returns the rule for the rows of c.
 func RuleOf(c *verdict.Comparison) Rule {
-	return Rule{Method: c.Method, Threshold: c.Threshold, Family: c.Family, Gates: c.Gates, Units: c.Units, overrides: compile(c.Overrides)}
+	return Rule{
+		Method:    c.Method,
+		Threshold: c.Threshold,
+		Family:    c.Family,
+		Gates:     c.Gates,
+		Units:     c.Units,
+		overrides: compileOverrides(c.Overrides),
+	}
 }
 
-// MinOrders is the fewest link orders with which a row among family can be found slower.
+// MinOrders returns the fewest link orders with which a row can be found slower in a family of that size.
 func MinOrders(family int) int {
-	return int(math.Log2(2*float64(max(family, 1))/(pairedAlpha*finalShare))) + 1
+	// The smallest p-value of n link orders is 2/2^n, and Holm's correction multiplies it by the family size.
+	tests := float64(max(family, 1))
+	return int(math.Log2(2*tests/(pairedAlpha*finalShare))) + 1
 }
 
-// UntilNextLook returns how many link orders s may gain before Settled must be called.
+// UntilNextLook returns how many link orders may be added to s before Settled must be called.
 func UntilNextLook(s verdict.Samples) int {
-	for _, look := range append([]int{grossLook}, looks...) {
-		if look > len(s.Old) {
-			return look - len(s.Old)
+	for _, orders := range append([]int{grossInterim}, interimOrders...) {
+		if orders > len(s.Old) {
+			return orders - len(s.Old)
 		}
 	}
 	return verdict.MaxOrders - len(s.Old)
@@ -77,51 +86,55 @@ func UntilNextLook(s verdict.Samples) int {
 
 // Lacks returns how many more link orders s needs before it could be found slower.
 func (r Rule) Lacks(s verdict.Samples) int {
-	if s.Settled || r.gross(s) {
+	if s.Settled || r.isGross(s) {
 		return 0
 	}
 	return max(MinOrders(r.Family)-len(s.Old), 0)
 }
 
-// Settled reports whether a look at s is due and leaves no doubt about its verdict.
+// Settled reports whether an interim analysis of s is due and is conclusive, so that sampling can stop.
 func (r Rule) Settled(s verdict.Samples) bool {
-	if !slices.Contains(looks, len(s.Old)) {
-		return len(s.Old) == grossLook && r.gross(s) && r.gatesConclusive(s)
+	if !slices.Contains(interimOrders, len(s.Old)) {
+		return len(s.Old) == grossInterim && r.isGross(s) && r.gatesConclusive(s)
 	}
-	shift := r.test(s, lookShare)
-	beyond := shift.Low > r.Threshold || shift.High < -r.Threshold
-	decided := r.within(shift) || r.gross(s) || beyond && shift.P*float64(r.Family) < pairedAlpha
-	return decided && r.gatesConclusive(s)
+	shift := r.testTime(s, interimShare)
+	beyondThreshold := shift.Low > r.Threshold || shift.High < -r.Threshold
+	significant := shift.P*float64(r.Family) < pairedAlpha
+	conclusive := r.withinThreshold(shift) || r.isGross(s) || (beyondThreshold && significant)
+	return conclusive && r.gatesConclusive(s)
 }
 
-// gross reports whether the sides of s lie so far apart that no test is needed.
-func (r Rule) gross(s verdict.Samples) bool {
+// isGross reports whether the sides of s differ so much that no test is needed.
+func (r Rule) isGross(s verdict.Samples) bool {
 	if r.Method != verdict.Paired || len(s.Old) < GrossOrders {
 		return false
 	}
 	low, high := extremeRatios(s)
-	return low >= grossRatio && low > 1+r.Threshold || high <= 1/grossRatio && high < 1-r.Threshold
+	slower := low >= grossRatio && low > 1+r.Threshold
+	faster := high <= 1/grossRatio && high < 1-r.Threshold
+	return slower || faster
 }
 
+// gatesConclusive reports whether an interim analysis gives a verdict on every gated unit of s.
 func (r Rule) gatesConclusive(s verdict.Samples) bool {
-	inDoubt := func(u verdict.UnitChange) bool { return u.Gated && u.Verdict == verdict.Inconclusive }
-	return len(r.Gates) == 0 || !slices.ContainsFunc(r.unitChanges(s, lookShare), inDoubt)
+	inconclusive := func(u verdict.UnitChange) bool { return u.Gated && u.Verdict == verdict.Inconclusive }
+	return len(r.Gates) == 0 || !slices.ContainsFunc(r.unitChanges(s, interimShare), inconclusive)
 }
 
 // ExceedsThreshold reports whether most link orders of s differ by more than the threshold.
-// It ignores their signs, so acting on it cannot favour a verdict.
+// It ignores the direction, so acting on it cannot bias the verdict.
 func (r Rule) ExceedsThreshold(s verdict.Samples) bool {
-	sizes := mapped(logRatios(s), math.Abs)
-	return len(sizes) > 0 && stats.Median(sizes) > r.Threshold
+	magnitudes := mapSlice(logRatios(s), math.Abs)
+	return len(magnitudes) > 0 && stats.Median(magnitudes) > r.Threshold
 }
 
-// share returns the part of alpha that is left for the verdict on s.
-func (r Rule) share(s verdict.Samples) float64 {
+// alphaShare returns the share of alpha that the verdict on s may spend.
+func (r Rule) alphaShare(s verdict.Samples) float64 {
 	switch {
 	case r.Method == verdict.Files:
 		return 1
 	case s.Settled:
-		return lookShare
+		return interimShare
 	}
 	return finalShare
 }
@@ -130,109 +143,139 @@ func (r Rule) share(s verdict.Samples) float64 {
 func Comparison(c verdict.Comparison) *verdict.Comparison {
 	r := RuleOf(&c)
 	r.Family += c.Count(func(row verdict.Row) bool { return row.TouchedLate })
-	c.Version, c.Confidence, c.Rows = verdict.Version, 1-r.alpha(), r.rows(c.Rows)
-	c.Regression, c.Geomean = slices.ContainsFunc(c.Rows, verdict.Row.Regression), geomean(c.Filter(verdict.Row.Sampled))
+	c.Version = verdict.Version
+	c.Confidence = 1 - r.alpha()
+	c.Rows = r.judgeRows(c.Rows)
+	c.Regression = c.Any(verdict.Row.Regression)
+	c.Geomean = geomean(c.Filter(verdict.Row.Sampled))
 	c.Warnings = slices.Clone(c.Warnings)
+	if c.Shard != nil {
+		return &c // the warnings below need the rows of all shards
+	}
 	for _, o := range r.overrides {
-		if !o.IsForUnit() && c.Shard == nil && !c.Any(func(row verdict.Row) bool { return o.matches(row.ID) }) {
+		matches := func(row verdict.Row) bool { return o.matches(row.ID) }
+		if !o.IsForUnit() && !c.Any(matches) {
 			c.Warn(fmt.Sprintf("No row matches --threshold-for %s.", o.For))
 		}
 	}
-	if lacking := c.Filter(lacksVerdict); c.BestEffort && len(lacking) > 0 && c.Shard == nil {
-		c.Warn(fmt.Sprintf("With --best-effort, it is no failure that there is no verdict on %s.", named(lacking)))
+	if unjudged := c.Filter(lacksVerdict); c.BestEffort && len(unjudged) > 0 {
+		c.Warn(fmt.Sprintf("With --best-effort, it is no failure that there is no verdict on %s.", listRows(unjudged)))
 	}
 	return &c
 }
 
-// geomean returns nil for fewer than two rows.
+// geomean returns the geometric mean of the rows that have a time, or nil if fewer than two do.
 func geomean(rows []verdict.Row) *verdict.Geomean {
-	var old, change float64
 	rows = slices.DeleteFunc(rows, func(r verdict.Row) bool { return r.Time == nil })
-	for _, row := range rows {
-		old += math.Log(row.Time.Old) / float64(len(rows))
-		change += math.Log1p(*row.Change) / float64(len(rows))
-	}
 	if len(rows) < 2 {
 		return nil
 	}
-	return &verdict.Geomean{Rows: len(rows), Time: verdict.Medians{Old: math.Exp(old), New: math.Exp(old + change)}, Change: math.Expm1(change)}
+	var logOld, logRatio float64
+	for _, row := range rows {
+		logOld += math.Log(row.Time.Old) / float64(len(rows))
+		logRatio += math.Log1p(*row.Change) / float64(len(rows))
+	}
+	return &verdict.Geomean{
+		Rows:   len(rows),
+		Time:   verdict.Medians{Old: math.Exp(logOld), New: math.Exp(logOld + logRatio)},
+		Change: math.Expm1(logRatio),
+	}
 }
 
-// Row judges a row that has samples as if no other row of the family had moved.
-func (r Rule) Row(row verdict.Row) verdict.Row { return r.rows([]verdict.Row{row})[0] }
+// Row judges a row that has samples, as if no other row of the family had changed.
+func (r Rule) Row(row verdict.Row) verdict.Row { return r.judgeRows([]verdict.Row{row})[0] }
 
-// rows returns a copy of rows, judged together with Holm's correction.
-func (r Rule) rows(rows []verdict.Row) []verdict.Row {
+// judgeRows returns a copy of rows, judged together with Holm's correction.
+func (r Rule) judgeRows(rows []verdict.Row) []verdict.Row {
 	rows = slices.Clone(rows)
 	var sampled []*verdict.Row
 	var shifts []stats.Shift
-	for i, row := range rows {
-		own := r.For(row.ID)
-		rows[i].Exempt = own.exempt
-		if own.own {
-			rows[i].Threshold = &own.Threshold
+	for i := range rows {
+		row := &rows[i]
+		rowRule := r.For(row.ID)
+		row.Exempt = rowRule.exempt
+		if rowRule.overridden {
+			row.Threshold = &rowRule.Threshold
 		}
 		if s := row.Samples; s != nil && len(s.Old) > 0 {
-			sampled, shifts = append(sampled, &rows[i]), append(shifts, r.test(*s, r.share(*s)))
+			sampled = append(sampled, row)
+			shifts = append(shifts, r.testTime(*s, r.alphaShare(*s)))
 		}
 	}
-	ps := mapped(shifts, func(shift stats.Shift) float64 { return shift.P })
-	for i, p := range stats.Holm(ps, r.Family) {
-		shifts[i].P = p
-		*sampled[i] = r.For(sampled[i].ID).judged(*sampled[i], shifts[i])
+	pValues := mapSlice(shifts, func(shift stats.Shift) float64 { return shift.P })
+	adjusted := stats.Holm(pValues, r.Family)
+	for i, row := range sampled {
+		shifts[i].P = adjusted[i]
+		*row = r.For(row.ID).judgeRow(*row, shifts[i])
 	}
 	return rows
 }
 
-func (r Rule) judged(row verdict.Row, shift stats.Shift) verdict.Row {
+// judgeRow fills in row's verdict and figures. shift is its change in time, with the corrected p-value.
+func (r Rule) judgeRow(row verdict.Row, shift stats.Shift) verdict.Row {
 	s := *row.Samples
-	gross := r.gross(s)
-	if gross && math.IsInf(shift.High, 0) {
-		low, high := extremeRatios(s)
-		shift.Low, shift.High = min(low-1, shift.Estimate), max(high-1, shift.Estimate) // against rounding
-	}
-	switch significant := gross || shift.P < r.alpha(); {
-	case r.within(shift):
-		row.Verdict = verdict.Same
-	case significant && shift.Estimate > r.Threshold:
-		row.Verdict, shift.Low = verdict.Slower, max(shift.Low, 0)
-	case significant && shift.Estimate < -r.Threshold:
-		row.Verdict, shift.High = verdict.Faster, min(shift.High, 0)
-	case significant:
-		row.Verdict = verdict.Inconclusive
-	default:
-		row.Verdict, shift = verdict.Inconclusive, r.reachingZero(s, shift)
-	}
-	row.Change, row.P, row.Interval = &shift.Estimate, &shift.P, nil
+	row.Verdict, shift = r.timeVerdict(s, shift)
+	row.Change = &shift.Estimate
+	row.P = &shift.P
+	row.Interval = nil
 	if !math.IsInf(shift.High, 0) && shift.Low > -1 {
 		row.Interval = &benchfile.Interval{Low: shift.Low, High: shift.High}
 	}
-	// The new side's own median would hold noise that pairing has taken out of the change.
-	before := stats.Median(mapped(s.Old, fastest))
+	// Derive the new time from the change: the new side's own median would include noise that pairing removes.
+	before := stats.Median(mapSlice(s.Old, fastest))
 	row.Time = &verdict.Medians{Old: before, New: before * (1 + shift.Estimate)}
 	if r.Method == verdict.Paired {
 		row.Clock = cmp.Or(s.Clock, verdict.WallClock)
 	} else {
-		row.Starved = row.Verdict == verdict.Inconclusive && !r.couldFail(s)
+		row.Starved = row.Verdict == verdict.Inconclusive && !r.canDetectSlowdown(s)
 	}
-	row.Allocs, row.Bytes, row.Risen = medians(s, verdict.AllocsUnit), medians(s, verdict.BytesUnit), r.risen(s)
-	row.AllocsRose = len(row.Risen) > 0
-	row.Units = r.unitChanges(s, r.share(s))
+	row.Allocs = medians(s, verdict.AllocsUnit)
+	row.Bytes = medians(s, verdict.BytesUnit)
+	row.RisenUnits = r.risenMemoryUnits(s)
+	row.AllocsRose = len(row.RisenUnits) > 0
+	row.Units = r.unitChanges(s, r.alphaShare(s))
 	return row
 }
 
-// reachingZero widens an interval that rules out "no change" for its row alone,
-// when the correction for all rows does not. That end gets the correction too.
-func (r Rule) reachingZero(s verdict.Samples, shift stats.Shift) stats.Shift {
+// timeVerdict returns the verdict on a change in time, and the change with an interval that agrees with it.
+func (r Rule) timeVerdict(s verdict.Samples, shift stats.Shift) (verdict.Verdict, stats.Shift) {
+	gross := r.isGross(s)
+	if gross && math.IsInf(shift.High, 0) {
+		// There are too few link orders for a confidence interval, so use the observed range.
+		// Rounding must not put the estimate outside it.
+		low, high := extremeRatios(s)
+		shift.Low = min(low-1, shift.Estimate)
+		shift.High = max(high-1, shift.Estimate)
+	}
+	significant := gross || shift.P < r.alpha()
+	switch {
+	case r.withinThreshold(shift):
+		return verdict.Same, shift
+	case !significant:
+		return verdict.Inconclusive, r.widenToZero(s, shift)
+	case shift.Estimate > r.Threshold:
+		shift.Low = max(shift.Low, 0)
+		return verdict.Slower, shift
+	case shift.Estimate < -r.Threshold:
+		shift.High = min(shift.High, 0)
+		return verdict.Faster, shift
+	}
+	return verdict.Inconclusive, shift
+}
+
+// widenToZero handles an interval that excludes zero although the change is not significant
+// after the correction for multiple comparisons. It corrects the end nearer to zero as well.
+func (r Rule) widenToZero(s verdict.Samples, shift stats.Shift) stats.Shift {
+	correctedShare := r.alphaShare(s) / float64(r.Family)
 	if shift.Low > 0 {
-		shift.Low = min(r.test(s, r.share(s)/float64(r.Family)).Low, 0)
+		shift.Low = min(r.testTime(s, correctedShare).Low, 0)
 	} else if shift.High < 0 {
-		shift.High = max(r.test(s, r.share(s)/float64(r.Family)).High, 0)
+		shift.High = max(r.testTime(s, correctedShare).High, 0)
 	}
 	return shift
 }
 
-func (r Rule) within(shift stats.Shift) bool {
+func (r Rule) withinThreshold(shift stats.Shift) bool {
 	return -r.Threshold <= shift.Low && shift.High <= r.Threshold
 }
 
@@ -243,14 +286,20 @@ func (r Rule) alpha() float64 {
 	return pairedAlpha
 }
 
-// test returns the change in time as a fraction, using a share of alpha. It
-// works on logarithms, in which a noise that multiplies is symmetric.
-func (r Rule) test(s verdict.Samples, share float64) stats.Shift {
-	var shift stats.Shift
+// testTime returns the change in time as a fraction, spending a share of alpha.
+// It tests logarithms, which make multiplicative noise symmetric.
+func (r Rule) testTime(s verdict.Samples, share float64) stats.Shift {
+	alpha := r.alpha() * share
+	var logShift stats.Shift
 	if r.Method == verdict.Files {
-		shift = r.unpaired(mapped(s.Old, logFastest), mapped(s.New, logFastest), 1, r.alpha()*share)
+		logShift = r.testUnpaired(mapSlice(s.Old, logFastest), mapSlice(s.New, logFastest), 1, alpha)
 	} else {
-		shift = stats.SignedRank(logRatios(s), r.alpha()*share)
+		logShift = stats.SignedRank(logRatios(s), alpha)
 	}
-	return stats.Shift{P: min(shift.P/share, 1), Estimate: math.Expm1(shift.Estimate), Low: math.Expm1(shift.Low), High: math.Expm1(shift.High)}
+	return stats.Shift{
+		P:        min(logShift.P/share, 1),
+		Estimate: math.Expm1(logShift.Estimate),
+		Low:      math.Expm1(logShift.Low),
+		High:     math.Expm1(logShift.High),
+	}
 }

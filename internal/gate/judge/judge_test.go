@@ -12,46 +12,52 @@ import (
 	"github.com/boardbench/boardbench/internal/gate/verdict"
 )
 
-// simulate samples rows with these true changes as compare would, looks
-// included. Each side of each link order has its own luck, and a third of the
-// samples meet a busy neighbour.
+// simulate is simulateUpTo with typical parameters.
 func simulate(r *rand.Rand, changes ...float64) *verdict.Comparison {
 	return simulateUpTo(r, 40, 0.02, 0.004, changes...)
 }
 
-func simulateUpTo(r *rand.Rand, linkOrders int, threshold, luck float64, changes ...float64) *verdict.Comparison {
+// simulateUpTo samples and judges rows with these true changes as compare would, including the
+// interim analyses. Each side of each link order has its own layout effect, with standard
+// deviation layoutNoise, and other load slows a third of the samples.
+func simulateUpTo(r *rand.Rand, maxOrders int, threshold, layoutNoise float64, changes ...float64) *verdict.Comparison {
 	c := &verdict.Comparison{Method: verdict.Paired, Threshold: threshold, Family: len(changes)}
 	block := func(ns float64) (samples []verdict.Sample) {
-		ns *= math.Exp(luck * r.NormFloat64())
+		ns *= math.Exp(layoutNoise * r.NormFloat64())
 		for range 3 {
-			samples = append(samples, verdict.Sample{Ns: ns * (1 + 0.01*r.Float64() + 0.6*float64(r.IntN(3)/2))})
+			jitter := 0.01 * r.Float64()
+			load := 0.6 * float64(r.IntN(3)/2)
+			samples = append(samples, verdict.Sample{Ns: ns * (1 + jitter + load)})
 		}
 		return samples
 	}
 	for i, change := range changes {
 		s := new(verdict.Samples)
-		for len(s.Old) < linkOrders && !s.Settled {
-			s.Old, s.New = append(s.Old, block(1000)), append(s.New, block(1000*(1+change)))
-			s.Settled = len(s.Old) < linkOrders && RuleOf(c).Settled(*s)
+		for len(s.Old) < maxOrders && !s.Settled {
+			s.Old = append(s.Old, block(1000))
+			s.New = append(s.New, block(1000*(1+change)))
+			s.Settled = len(s.Old) < maxOrders && RuleOf(c).Settled(*s)
 		}
 		c.Rows = append(c.Rows, verdict.Row{ID: verdict.ID{Name: fmt.Sprint(i)}, Samples: s})
 	}
 	return Comparison(*c)
 }
 
-// With a threshold of 0, no row is the same and every significant one is called, so all of alpha is at stake.
-func TestOrderLuckAndLooksRaiseFewFalseAlarms(t *testing.T) {
+// With a threshold of 0, no row is the same and every significant result is a false alarm.
+func TestLayoutNoiseAndInterimAnalysesRaiseFewFalseAlarms(t *testing.T) {
 	t.Parallel()
 	const comparisons = 300
-	r, alarms, longest := rand.New(rand.NewPCG(1, 1)), 0, 0
+	r := rand.New(rand.NewPCG(1, 1))
+	lastInterim := slices.Max(interimOrders)
+	var alarms, longest int
 	for range comparisons {
-		c := simulateUpTo(r, looks[len(looks)-1]+8, 0, 0.1, 0)
+		c := simulateUpTo(r, lastInterim+8, 0, 0.1, 0)
 		longest = max(longest, len(c.Rows[0].Samples.Old))
 		if got := verdicts(c); strings.Contains(got, "slower") || strings.Contains(got, "faster") {
 			alarms++
 		}
 	}
-	if alarms > pairedAlpha*comparisons || longest <= looks[len(looks)-1] {
+	if alarms > pairedAlpha*comparisons || longest <= lastInterim {
 		t.Errorf("%d false alarms in %d comparisons of up to %d link orders", alarms, comparisons, longest)
 	}
 }
@@ -67,17 +73,24 @@ func TestRealChangesAreFoundAndClearRowsStopEarly(t *testing.T) {
 }
 
 func TestTheSharesOfAlphaAddUpToOne(t *testing.T) {
-	if total := finalShare + lookShare*float64(len(looks)); math.Abs(total-1) > 1e-12 {
+	if total := finalShare + interimShare*float64(len(interimOrders)); math.Abs(total-1) > 1e-12 {
 		t.Errorf("they add up to %v", total)
 	}
 }
 
-func TestMinOrdersIsTheLeastThatCanFail(t *testing.T) {
+func TestMinOrdersIsTheFewestThatDetectASlowdown(t *testing.T) {
 	for _, family := range []int{1, 6, 150} {
-		c := &verdict.Comparison{Method: verdict.Paired, Threshold: 0.02, Family: family, Rows: []verdict.Row{{Samples: new(verdict.Samples)}}}
-		s := c.Rows[0].Samples
-		for ; !c.Regression; c = Comparison(*c) {
-			s.Old, s.New = append(s.Old, []verdict.Sample{{Ns: 100}}), append(s.New, []verdict.Sample{{Ns: 110 + float64(len(s.New))/10}})
+		s := new(verdict.Samples)
+		c := &verdict.Comparison{
+			Method:    verdict.Paired,
+			Threshold: 0.02,
+			Family:    family,
+			Rows:      []verdict.Row{{Samples: s}},
+		}
+		for !c.Regression {
+			s.Old = append(s.Old, []verdict.Sample{{Ns: 100}})
+			s.New = append(s.New, []verdict.Sample{{Ns: 110 + float64(len(s.New))/10}})
+			c = Comparison(*c)
 		}
 		if len(s.Old) != MinOrders(family) {
 			t.Errorf("among %d rows it takes %d link orders, not %d", family, len(s.Old), MinOrders(family))
@@ -107,16 +120,22 @@ func TestAllocations(t *testing.T) {
 		{"fewer", blocks(8, 2), blocks(8, 1), false},
 		{"not measured before", [][]verdict.Sample{{{Ns: 1}}}, blocks(8, 1), false},
 	} {
-		if got := (Rule{Threshold: 0.02}).AllocatesMore(verdict.Samples{Old: test.before, New: test.after}); got != test.rose {
+		s := verdict.Samples{Old: test.before, New: test.after}
+		if got := (Rule{Threshold: 0.02}).AllocatesMore(s); got != test.rose {
 			t.Errorf("%s: got %v", test.name, got)
 		}
 	}
 }
 
-func TestWhatIsAllocatedOnceIsNoRise(t *testing.T) {
+func TestOneTimeAllocationsAreNotARise(t *testing.T) {
 	bytes := func(b float64) []verdict.Sample { return []verdict.Sample{{Ns: 1, Bytes: &b}} }
 	for longer, want := range map[float64]bool{50: false, 58: true, 200: true} {
-		s := &verdict.Samples{Old: slices.Repeat([][]verdict.Sample{bytes(0)}, 10), New: slices.Repeat([][]verdict.Sample{bytes(200)}, 10), LongerOld: bytes(0), LongerNew: bytes(longer)}
+		s := &verdict.Samples{
+			Old:       slices.Repeat([][]verdict.Sample{bytes(0)}, 10),
+			New:       slices.Repeat([][]verdict.Sample{bytes(200)}, 10),
+			LongerOld: bytes(0),
+			LongerNew: bytes(longer),
+		}
 		if got := new(Rule).AllocatesMore(*s); got != want {
 			t.Errorf("200 B/op, and %v in a run four times as long: got %v", longer, got)
 		}
@@ -135,20 +154,23 @@ func verdicts(c *verdict.Comparison) string {
 	return strings.Join(all, " ")
 }
 
-func TestARowNeverContradictsItself(t *testing.T) {
+func TestVerdictAgreesWithTheFigures(t *testing.T) {
 	r := rand.New(rand.NewPCG(5, 5))
 	for range 150 {
 		changes := make([]float64, 1+r.IntN(30))
 		for i := range changes {
 			changes[i] = math.Expm1(r.NormFloat64() * 0.1 * float64(r.IntN(3)))
 		}
-		c := simulateUpTo(r, 6+r.IntN(20), 0.02, 0.1*r.Float64()*r.Float64(), changes...)
+		maxOrders := 6 + r.IntN(20)
+		layoutNoise := 0.1 * r.Float64() * r.Float64()
+		c := simulateUpTo(r, maxOrders, 0.02, layoutNoise, changes...)
 		for _, row := range c.Rows {
 			want := verdict.Inconclusive
-			switch i, change := row.Interval, *row.Change; {
+			i, change := row.Interval, *row.Change
+			switch {
 			case i == nil:
 			case change < i.Low || change > i.High || math.Abs(row.Time.New/row.Time.Old-1-change) > 1e-9:
-				want = "in agreement"
+				want = "inconsistent"
 			case -c.Threshold <= i.Low && i.High <= c.Threshold:
 				want = verdict.Same
 			case i.Low > 0 && change > c.Threshold:
@@ -157,7 +179,7 @@ func TestARowNeverContradictsItself(t *testing.T) {
 				want = verdict.Faster
 			}
 			if row.Verdict != want {
-				t.Fatalf("%v, %v in %v is %s, but reads as %s", row.Time, *row.Change, row.Interval, row.Verdict, want)
+				t.Fatalf("%v, %v in %v is %s, want %s", row.Time, *row.Change, row.Interval, row.Verdict, want)
 			}
 		}
 	}
@@ -165,17 +187,20 @@ func TestARowNeverContradictsItself(t *testing.T) {
 
 func TestFewSamplesRaiseFewFalseAlarms(t *testing.T) {
 	const trials = 600
-	r, alarms := rand.New(rand.NewPCG(7, 7)), 0
+	r := rand.New(rand.NewPCG(7, 7))
+	alarms := 0
 	for range trials {
 		c := &verdict.Comparison{Method: verdict.Files, Family: 7}
 		for range c.Family {
 			s := new(verdict.Samples)
-			for range 5 { // a busy neighbour only ever adds time
-				s.Old, s.New = append(s.Old, []verdict.Sample{{Ns: 100 + 20*r.ExpFloat64()}}), append(s.New, []verdict.Sample{{Ns: 100 + 20*r.ExpFloat64()}})
+			for range 5 { // other load can only add time
+				s.Old = append(s.Old, []verdict.Sample{{Ns: 100 + 20*r.ExpFloat64()}})
+				s.New = append(s.New, []verdict.Sample{{Ns: 100 + 20*r.ExpFloat64()}})
 			}
 			c.Rows = append(c.Rows, verdict.Row{Samples: s})
 		}
-		if c = Comparison(*c); c.Count(func(r verdict.Row) bool { return r.Verdict == verdict.Slower || r.Verdict == verdict.Faster }) > 0 {
+		c = Comparison(*c)
+		if c.Any(verdict.Is(verdict.Slower)) || c.Any(verdict.Is(verdict.Faster)) {
 			alarms++
 		}
 	}
@@ -186,24 +211,38 @@ func TestFewSamplesRaiseFewFalseAlarms(t *testing.T) {
 
 func TestLateRowsJoinTheFamily(t *testing.T) {
 	s := steady(FirstLook, 100, 110)
-	c := verdict.Comparison{Method: verdict.Paired, Family: 1, Rows: []verdict.Row{{Samples: &s}, {Starved: true, TouchedLate: true}}}
-	got, want := Comparison(c), Rule{Method: verdict.Paired, Family: 2}.Row(c.Rows[0])
+	rows := []verdict.Row{{Samples: &s}, {Starved: true, TouchedLate: true}}
+	c := verdict.Comparison{Method: verdict.Paired, Family: 1, Rows: rows}
+	got := Comparison(c)
+	want := Rule{Method: verdict.Paired, Family: 2}.Row(c.Rows[0])
 	if *got.Rows[0].P != *want.P || got.Family != 1 {
 		t.Errorf("got p %v in a family of %d, want %v in one of 1", *got.Rows[0].P, got.Family, *want.P)
 	}
 }
 
-func TestJudgingLeavesItsArgumentAlone(t *testing.T) {
+func TestJudgingDoesNotModifyItsArgument(t *testing.T) {
 	s := steady(FirstLook, 100, 110)
 	c := verdict.Comparison{Method: verdict.Paired, Family: 1, Rows: []verdict.Row{{Samples: &s}}}
-	if !Comparison(c).Regression || c.Rows[0].Verdict != "" || !reflect.DeepEqual(s, steady(FirstLook, 100, 110)) {
-		t.Errorf("it is now %+v", c)
+	if !Comparison(c).Regression {
+		t.Error("no regression was found")
+	}
+	if c.Rows[0].Verdict != "" || !reflect.DeepEqual(s, steady(FirstLook, 100, 110)) {
+		t.Errorf("the argument is now %+v", c)
 	}
 }
 
 func TestExceedsThreshold(t *testing.T) {
 	r := Rule{Threshold: 0.02}
-	if r.ExceedsThreshold(verdict.Samples{}) || r.ExceedsThreshold(steady(3, 100, 101)) || !r.ExceedsThreshold(steady(3, 100, 95)) {
-		t.Error("want it only for the change of 5%")
+	for name, test := range map[string]struct {
+		samples verdict.Samples
+		want    bool
+	}{
+		"no samples": {verdict.Samples{}, false},
+		"1% slower":  {steady(3, 100, 101), false},
+		"5% faster":  {steady(3, 100, 95), true},
+	} {
+		if got := r.ExceedsThreshold(test.samples); got != test.want {
+			t.Errorf("%s: got %v", name, got)
+		}
 	}
 }

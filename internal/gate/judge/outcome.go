@@ -14,44 +14,55 @@ import (
 	"github.com/boardbench/boardbench/internal/gate/verdict"
 )
 
-// Doubt returns the largest slowdown that one of rows leaves room for without being called slower.
-func Doubt(rows []verdict.Row) (most float64, row verdict.Row) {
+// Doubt returns the largest slowdown that cannot be ruled out in rows that were not
+// called slower, and the row in question. --max-doubt sets a limit on it.
+func Doubt(rows []verdict.Row) (largest float64, row verdict.Row) {
 	for _, r := range rows {
-		room := math.Inf(1)
+		bound := math.Inf(1)
 		if r.Interval != nil {
-			room = r.Interval.High
+			bound = r.Interval.High
 		}
-		withinItsOwn := r.Threshold != nil && room <= *r.Threshold
-		if r.Verdict != verdict.Slower && r.Counts() && !withinItsOwn && room > most {
-			most, row = room, r
+		withinOverride := r.Threshold != nil && bound <= *r.Threshold
+		if r.Verdict != verdict.Slower && r.Enforced() && !withinOverride && bound > largest {
+			largest, row = bound, r
 		}
 	}
-	return most, row
+	return largest, row
 }
 
-// PercentUp rounds a bound up to a tenth of a percent, so that it never seems to say more than it does.
-func PercentUp(fraction float64) float64 { return math.Ceil(1000*fraction-1e-9)/10 + 0 }
+// CeilPercent converts a fraction to a percentage, rounded up to a tenth so that
+// an upper bound never looks tighter than it is.
+func CeilPercent(fraction float64) float64 {
+	const epsilon = 1e-9                           // keeps a floating-point error from rounding up
+	return math.Ceil(1000*fraction-epsilon)/10 + 0 // adding 0 turns -0 into 0
+}
 
-// Outcome returns the error that a judged comparison ends in, if any: a
-// finding, or why passing it would claim too much.
+// Outcome returns nil if a judged comparison passes. Otherwise the error is
+// a regression, or the reason why the comparison cannot rule one out.
 func Outcome(c *verdict.Comparison, maxDoubt float64) error {
 	if len(c.Failures) > 0 {
 		return errors.New(strings.Join(c.Failures, "\n"))
 	}
-	return cmp.Or(Failures(c.Filter(verdict.FailsIn(verdict.NewSide))), unreportedGate(c), findingOrGap(c), nothingCompared(c), tooMuchDoubt(c, maxDoubt))
+	return cmp.Or(
+		Failures(c.Filter(verdict.FailsIn(verdict.NewSide))),
+		checkGatesReported(c),
+		checkVerdicts(c),
+		checkAnyCompared(c),
+		checkDoubt(c, maxDoubt),
+	)
 }
 
-// Failures returns an error that has each failure of rows once, or nil.
+// Failures returns an error that lists the distinct failures of rows, or nil if there are none.
 func Failures(rows []verdict.Row) error {
-	const most = 5
+	const maxListed = 5
 	var texts []string
 	for _, r := range rows {
 		if r.Failure != nil && !slices.Contains(texts, r.Failure.String()) {
 			texts = append(texts, r.Failure.String())
 		}
 	}
-	if len(texts) > most {
-		texts = append(texts[:most], fmt.Sprintf("and %d more", len(texts)-most))
+	if len(texts) > maxListed {
+		texts = append(texts[:maxListed], fmt.Sprintf("and %d more", len(texts)-maxListed))
 	}
 	if len(texts) == 0 {
 		return nil
@@ -59,11 +70,12 @@ func Failures(rows []verdict.Row) error {
 	return errors.New(strings.Join(texts, "\n"))
 }
 
-func unreportedGate(c *verdict.Comparison) error {
+func checkGatesReported(c *verdict.Comparison) error {
 	for _, unit := range c.Gates {
+		isUnit := func(u verdict.UnitChange) bool { return u.Unit == unit }
 		mayReport := func(r verdict.Row) bool {
-			hasNoFigures := r.Untouched || r.Unreached() || r.Starved && !r.Sampled() || r.Failure != nil
-			return hasNoFigures || slices.ContainsFunc(r.Units, func(u verdict.UnitChange) bool { return u.Unit == unit })
+			hasNoFigures := r.Untouched || r.Unreached() || (r.Starved && !r.Sampled()) || r.Failure != nil
+			return hasNoFigures || slices.ContainsFunc(r.Units, isUnit)
 		}
 		if c.Shard == nil && !c.Any(mayReport) {
 			return fmt.Errorf("no row reports the gated unit %s on both sides", unit)
@@ -72,61 +84,77 @@ func unreportedGate(c *verdict.Comparison) error {
 	return nil
 }
 
-// lacksVerdict reports whether a row should have had a verdict, and lacks it through no fault of the change.
+// lacksVerdict reports whether a row that needs a verdict has none, for a reason other than the change.
 func lacksVerdict(r verdict.Row) bool {
-	return (r.Starved || r.UnstableName) && !r.Exempt || verdict.FailsIn(verdict.OldSide, verdict.BothSides)(r)
+	unmeasured := (r.Starved || r.UnstableName) && !r.Exempt
+	alreadyBroken := verdict.FailsIn(verdict.OldSide, verdict.BothSides)(r)
+	return unmeasured || alreadyBroken
 }
 
-func findingOrGap(c *verdict.Comparison) error {
-	gaps := c.Filter(lacksVerdict)
-	if c.BestEffort {
-		gaps = nil
+// checkVerdicts returns an error for a regression, or for rows that lack a verdict.
+func checkVerdicts(c *verdict.Comparison) error {
+	var unjudged []verdict.Row
+	if !c.BestEffort {
+		unjudged = c.Filter(lacksVerdict)
 	}
-	starved := slices.DeleteFunc(slices.Clone(gaps), func(r verdict.Row) bool { return !r.Starved })
-	switch broken := Failures(gaps); {
-	case broken != nil:
-		return fmt.Errorf("%w\nThat was broken before the change. Give --best-effort to let it pass, or leave it out with --skip or --exclude", broken)
-	case c.Regression && (len(starved) == 0 || c.Method == verdict.Files):
-		return exit.Findingf("found a regression")
-	case len(starved) > 0:
-		return shortfall(c, starved)
-	case len(gaps) > 0:
-		return fmt.Errorf("%s cannot be compared: %s", named(gaps), gaps[0].Note)
+	if err := Failures(unjudged); err != nil {
+		return fmt.Errorf("%w\nThat was broken before the change. "+
+			"Give --best-effort to let it pass, or leave it out with --skip or --exclude", err)
 	}
-	return nil
-}
-
-func nothingCompared(c *verdict.Comparison) error {
-	onBothSides := c.Any(verdict.Is(verdict.NotCompared)) || c.Any(verdict.Is(verdict.Added)) && c.Any(verdict.Is(verdict.Removed))
-	if c.Shard == nil && onBothSides && !c.Any(verdict.Row.Compared) {
-		return errors.New("nothing was compared: both sides have benchmarks, but every row is added, removed or not compared")
-	}
-	return nil
-}
-
-func tooMuchDoubt(c *verdict.Comparison, maxDoubt float64) error {
-	unchecked := c.Filter(func(r verdict.Row) bool { return r.Unchecked && r.Verdict != verdict.Slower && r.Counts() })
-	doubt, row := Doubt(c.Filter(func(r verdict.Row) bool { return r.Sampled() || r.Verdict == verdict.NotCompared }))
+	undersampled := slices.DeleteFunc(slices.Clone(unjudged), func(r verdict.Row) bool { return !r.Starved })
 	switch {
-	case len(unchecked) > 0 && !math.IsInf(maxDoubt, 1):
-		return fmt.Errorf("the budget left %s unchecked, with room for a slowdown of any size, which is more than --max-doubt: give a larger --budget", named(unchecked))
-	case doubt <= maxDoubt:
-		return nil
-	case math.IsInf(doubt, 1):
-		return fmt.Errorf("%s leaves room for a slowdown of any size, which is more than --max-doubt", row.Name)
+	case c.Regression && (len(undersampled) == 0 || c.Method == verdict.Files):
+		return exit.Findingf("found a regression")
+	case len(undersampled) > 0:
+		return undersampledError(c, undersampled)
+	case len(unjudged) > 0:
+		return fmt.Errorf("%s cannot be compared: %s", listRows(unjudged), unjudged[0].Note)
 	}
-	return fmt.Errorf("%s leaves room for a slowdown of %.1f%%, which is more than --max-doubt", row.Name, PercentUp(doubt))
+	return nil
 }
 
-// named counts rows and names the first few.
-func named(rows []verdict.Row) string {
-	names := mapped(rows, func(r verdict.Row) string { return r.Name })
+func checkAnyCompared(c *verdict.Comparison) error {
+	has := func(v verdict.Verdict) bool { return c.Any(verdict.Is(v)) }
+	bothSidesHaveRows := has(verdict.NotCompared) || (has(verdict.Added) && has(verdict.Removed))
+	if c.Shard == nil && bothSidesHaveRows && !c.Any(verdict.Row.Compared) {
+		return errors.New("nothing was compared: both sides have benchmarks, " +
+			"but every row is added, removed or not compared")
+	}
+	return nil
+}
+
+func checkDoubt(c *verdict.Comparison, maxDoubt float64) error {
+	unchecked := c.Filter(func(r verdict.Row) bool {
+		return r.Unchecked && r.Verdict != verdict.Slower && r.Enforced()
+	})
+	if len(unchecked) > 0 && !math.IsInf(maxDoubt, 1) {
+		return fmt.Errorf("the budget left %s unchecked, with room for a slowdown of any size, "+
+			"which is more than --max-doubt: give a larger --budget", listRows(unchecked))
+	}
+	candidates := c.Filter(func(r verdict.Row) bool { return r.Sampled() || r.Verdict == verdict.NotCompared })
+	doubt, row := Doubt(candidates)
+	if doubt <= maxDoubt {
+		return nil
+	}
+	size := "any size"
+	if !math.IsInf(doubt, 1) {
+		size = fmt.Sprintf("%.1f%%", CeilPercent(doubt))
+	}
+	return fmt.Errorf("%s leaves room for a slowdown of %s, which is more than --max-doubt", row.Name, size)
+}
+
+// listRows returns the number of rows and the first few names.
+func listRows(rows []verdict.Row) string {
+	names := mapSlice(rows, func(r verdict.Row) string { return r.Name })
 	return fmt.Sprintf("%s (%s)", ui.Count(len(rows), "row"), ui.Some(names))
 }
 
-func shortfall(c *verdict.Comparison, starved []verdict.Row) error {
+func undersampledError(c *verdict.Comparison, rows []verdict.Row) error {
 	if c.Method == verdict.Files {
-		return fmt.Errorf("there are too few samples to find any slowdown in %s: save both runs with -count %d or more", named(starved), RuleOf(c).countNeeded())
+		return fmt.Errorf("there are too few samples to find any slowdown in %s: "+
+			"save both runs with -count %d or more", listRows(rows), RuleOf(c).countNeeded())
 	}
-	return fmt.Errorf("the budget is too small for a verdict on %s: give --budget %v or more, narrow --bench, or give --best-effort", named(starved), time.Duration(c.Needs)*time.Second)
+	budget := time.Duration(c.Needs) * time.Second
+	return fmt.Errorf("the budget is too small for a verdict on %s: "+
+		"give --budget %v or more, narrow --bench, or give --best-effort", listRows(rows), budget)
 }

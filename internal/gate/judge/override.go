@@ -12,8 +12,8 @@ type override struct {
 	matches func(verdict.ID) bool
 }
 
-// compile passes over a bad expression, which flags and stored files are checked for.
-func compile(overrides []verdict.Override) (compiled []override) {
+// compileOverrides skips invalid expressions: parsing the flags or loading the file has already rejected them.
+func compileOverrides(overrides []verdict.Override) (compiled []override) {
 	for _, o := range overrides {
 		if matches, err := o.Matcher(); err == nil {
 			compiled = append(compiled, override{o, matches})
@@ -22,30 +22,33 @@ func compile(overrides []verdict.Override) (compiled []override) {
 	return compiled
 }
 
-// For returns r with the threshold of one row. Of several overrides, the last counts.
+// For returns r with the threshold that applies to one row. If several overrides match, the last one wins.
 func (r Rule) For(id verdict.ID) Rule {
 	for _, o := range slices.Backward(r.overrides) {
-		switch {
-		case o.IsForUnit() || !o.matches(id):
+		if o.IsForUnit() || !o.matches(id) {
 			continue
-		case o.Threshold == nil:
+		}
+		if o.Threshold == nil {
 			r.exempt = true
-		default:
-			r.Threshold, r.own = *o.Threshold, true
+		} else {
+			r.Threshold = *o.Threshold
+			r.overridden = true
 		}
 		break
 	}
 	return r
 }
 
-// unitThreshold returns the rise that B/op or allocs/op may have.
+// unitThreshold returns the largest rise allowed in B/op or allocs/op.
 func (r Rule) unitThreshold(unit string) float64 {
 	for _, o := range slices.Backward(r.overrides) {
-		if o.For == unit && o.Threshold == nil {
-			return math.Inf(1)
-		} else if o.For == unit {
-			return *o.Threshold
+		if o.For != unit {
+			continue
 		}
+		if o.Threshold == nil {
+			return math.Inf(1)
+		}
+		return *o.Threshold
 	}
 	if unit == verdict.AllocsUnit {
 		return 0 // counts hardly vary

@@ -22,65 +22,79 @@ func customUnits(blocks [][]verdict.Sample) []string {
 func (r Rule) unitChanges(s verdict.Samples, share float64) (changes []verdict.UnitChange) {
 	for _, unit := range customUnits(s.New) {
 		if m := medians(s, unit); m != nil {
-			changes = append(changes, r.judgeUnit(verdict.UnitChange{Unit: unit, Medians: *m, RestatesTime: restatesTime(s, unit)}, s, share))
+			u := verdict.UnitChange{Unit: unit, Medians: *m, RestatesTime: restatesTime(s, unit)}
+			changes = append(changes, r.judgeUnit(u, s, share))
 		}
 	}
 	return changes
 }
 
-// restatesTime reports whether a unit is one constant times or over the time per op, on both sides.
+// restatesTime reports whether a unit is directly or inversely proportional
+// to the time per op, with the same constant on both sides.
 func restatesTime(s verdict.Samples, unit string) bool {
-	if constant(byBlock(s.Old, unit)) && constant(byBlock(s.New, unit)) && !constant(byBlock(s.New, verdict.TimeUnit)) {
+	unitIsConstant := isConstant(blockMedians(s.Old, unit)) && isConstant(blockMedians(s.New, unit))
+	if unitIsConstant && !isConstant(blockMedians(s.New, verdict.TimeUnit)) {
 		return false
 	}
 	samples := slices.Concat(slices.Concat(s.Old...), slices.Concat(s.New...))
-	return slices.ContainsFunc([]float64{1, -1}, func(power float64) bool {
-		var factors []float64
-		tolerance := 0.005 // for a timer that is read a little early, and figures of four digits
-		for _, sample := range samples {
-			if value, _ := sample.Get(unit); value > 0 {
-				factors = append(factors, value*math.Pow(sample.Ns, power))
-				if unit == "MB/s" { // which has two decimals
-					tolerance = max(tolerance, 0.011/value)
-				}
-			}
-		}
-		if len(factors) < len(samples) {
-			return false
-		}
-		usual := stats.Median(factors)
-		outliers := slices.DeleteFunc(factors, func(factor float64) bool { return math.Abs(factor/usual-1) <= tolerance })
-		return len(outliers) <= len(samples)/10
-	})
+	return productIsConstant(samples, unit, 1) || productIsConstant(samples, unit, -1)
 }
 
+// productIsConstant reports whether a unit's value, multiplied by the time per op
+// raised to power, is about the same in at least nine samples out of ten.
+func productIsConstant(samples []verdict.Sample, unit string, power float64) bool {
+	var products []float64
+	tolerance := 0.005 // allows for a timer that is read slightly early, and for rounding to four digits
+	for _, sample := range samples {
+		if value, _ := sample.Get(unit); value > 0 {
+			products = append(products, value*math.Pow(sample.Ns, power))
+			if unit == "MB/s" { // printed with only two decimals
+				tolerance = max(tolerance, 0.011/value)
+			}
+		}
+	}
+	if len(products) < len(samples) {
+		return false
+	}
+	median := stats.Median(products)
+	nearMedian := func(product float64) bool { return math.Abs(product/median-1) <= tolerance }
+	outliers := slices.DeleteFunc(products, nearMedian)
+	return len(outliers) <= len(samples)/10
+}
+
+// judgeUnit returns u with its verdict. The gated units divide gatesShare of alpha among them.
 func (r Rule) judgeUnit(u verdict.UnitChange, s verdict.Samples, gatesShare float64) verdict.UnitChange {
-	share := 1.0 // a unit that is only shown raises no alarm
-	if u.Gated = slices.Contains(r.Gates, u.Unit); u.Gated {
+	u.Gated = slices.Contains(r.Gates, u.Unit)
+	share := 1.0 // an ungated unit is only displayed, so it cannot cause a false alarm
+	if u.Gated {
 		share = gatesShare / float64(len(r.Gates))
 	}
-	before, after := byBlock(s.Old, u.Unit), byBlock(s.New, u.Unit)
+	alpha := r.alpha() * share
+	exact := r.Units[u.Unit].Exact
 	margin := r.Threshold * math.Abs(u.Old)
-	if r.Units[u.Unit].Exact {
+	if exact {
 		margin = 0
 	}
-	// A figure that does not vary needs no test.
-	shift := stats.Shift{Estimate: u.New - u.Old, Low: u.New - u.Old, High: u.New - u.Old}
-	if !r.Units[u.Unit].Exact && (!constant(before) || !constant(after)) {
-		if r.Method == verdict.Files || len(before) != len(s.Old) || len(after) != len(s.New) {
-			shift = r.unpaired(before, after, max(math.Abs(u.Old), math.Abs(u.New)), r.alpha()*share)
+
+	// A value that does not vary needs no test.
+	difference := u.New - u.Old
+	shift := stats.Shift{Estimate: difference, Low: difference, High: difference}
+	before, after := blockMedians(s.Old, u.Unit), blockMedians(s.New, u.Unit)
+	varies := !isConstant(before) || !isConstant(after)
+	if varies && !exact {
+		inEveryBlock := len(before) == len(s.Old) && len(after) == len(s.New)
+		if r.Method == verdict.Files || !inEveryBlock {
+			scale := max(math.Abs(u.Old), math.Abs(u.New))
+			shift = r.testUnpaired(before, after, scale, alpha)
 		} else {
-			for k := range after {
-				after[k] -= before[k]
-			}
-			shift = stats.SignedRank(after, r.alpha()*share)
+			shift = stats.SignedRank(pairedDifferences(before, after), alpha)
 		}
 		u.New = u.Old + shift.Estimate
 	}
 	switch {
 	case -margin <= shift.Low && shift.High <= margin:
 		u.Verdict = verdict.Same
-	case shift.P*float64(r.Family) < r.alpha()*share && math.Abs(shift.Estimate) > margin:
+	case shift.P*float64(r.Family) < alpha && math.Abs(shift.Estimate) > margin:
 		u.Verdict = r.direction(u)
 	default:
 		u.Verdict = verdict.Inconclusive
@@ -88,7 +102,16 @@ func (r Rule) judgeUnit(u verdict.UnitChange, s verdict.Samples, gatesShare floa
 	return u
 }
 
-// direction takes a rate to be better high, and any other gated unit to be better low, unless the benchmarks say.
+func pairedDifferences(before, after []float64) []float64 {
+	differences := make([]float64, len(after))
+	for k := range after {
+		differences[k] = after[k] - before[k]
+	}
+	return differences
+}
+
+// direction returns the verdict on a unit that changed. Unless the benchmarks
+// declare otherwise, higher is better for a rate and lower for any other gated unit.
 func (r Rule) direction(u verdict.UnitChange) verdict.Verdict {
 	better := r.Units[u.Unit].Better
 	switch {
@@ -106,12 +129,12 @@ func (r Rule) direction(u verdict.UnitChange) verdict.Verdict {
 	return verdict.Worse
 }
 
-// AllocatesMore reports a steady rise in allocations, or in their bytes.
-func (r Rule) AllocatesMore(s verdict.Samples) bool { return len(r.risen(s)) > 0 }
+// AllocatesMore reports whether allocs/op or B/op rose consistently.
+func (r Rule) AllocatesMore(s verdict.Samples) bool { return len(r.risenMemoryUnits(s)) > 0 }
 
 var memoryUnits = []string{verdict.AllocsUnit, verdict.BytesUnit}
 
-func (r Rule) risen(s verdict.Samples) (units []string) {
+func (r Rule) risenMemoryUnits(s verdict.Samples) (units []string) {
 	for _, unit := range memoryUnits {
 		if rose(s, unit, r.unitThreshold(unit)) {
 			units = append(units, unit)
@@ -120,49 +143,60 @@ func (r Rule) risen(s verdict.Samples) (units []string) {
 	return units
 }
 
+// rose reports whether allocs/op or B/op rose consistently by more than
+// threshold, other than through one-time allocations.
 func rose(s verdict.Samples, unit string, threshold float64) bool {
 	m := medians(s, unit)
-	if m == nil || math.IsInf(threshold, 1) || !steadyRise(byBlock(s.Old, unit), byBlock(s.New, unit)) || m.New <= m.Old*(1+threshold) {
+	if m == nil || math.IsInf(threshold, 1) || m.New <= m.Old*(1+threshold) {
+		return false
+	}
+	if !roseConsistently(blockMedians(s.Old, unit), blockMedians(s.New, unit)) {
 		return false
 	}
 	before, after := valuesOf(s.LongerOld, unit), valuesOf(s.LongerNew, unit)
 	if before == nil || after == nil {
 		return true
 	}
-	// The runtime's own allocations only ever add, and in most of a few runs on a busy machine.
+	// Take the minimum: the runtime's own allocations can only add, and on a busy machine they affect most runs.
 	longOld, longNew := slices.Min(before), slices.Min(after)
-	// What is allocated once is spread thinner over a longer run, and drops out
-	// of the rise for each further op. Figures are rounded down to whole numbers.
-	forEachOp := (verdict.Longer*(longNew-longOld) - (m.New - m.Old)) / (verdict.Longer - 1)
-	return forEachOp > max(0.5, threshold*longOld/2)
+	// A one-time allocation is amortized over more ops in the longer run, so it cancels out of the marginal rise.
+	shortRise, longRise := m.New-m.Old, longNew-longOld
+	marginalRise := (verdict.Longer*longRise - shortRise) / (verdict.Longer - 1)
+	const roundingError = 0.5 // go test truncates these units to integers
+	return marginalRise > max(roundingError, threshold*longOld/2)
 }
 
-// steadyRise reports whether after lies wholly above before, outliers aside.
-// A few samples can do that by chance, unless neither side varies at all.
-func steadyRise(before, after []float64) bool {
-	const enough = 8
-	before, after = slices.Sorted(slices.Values(before)), slices.Sorted(slices.Values(after))
-	// A tenth at either end is passed over, as the runtime's own allocations land in a sample now and then.
-	highest, lowest := before[len(before)-1-len(before)/10], after[len(after)/10]
-	certain := min(len(before), len(after)) >= enough || highest == 0 || constant(before) && constant(after)
-	return lowest > highest && certain
+// roseConsistently reports whether all of after exceeds all of before, ignoring outliers.
+// A few samples can do that by chance, so they count only if they do not vary, or before is zero.
+func roseConsistently(before, after []float64) bool {
+	const minSamples = 8
+	before = slices.Sorted(slices.Values(before))
+	after = slices.Sorted(slices.Values(after))
+	// Ignore a tenth at either end, because an occasional sample includes the runtime's own allocations.
+	highestBefore := before[len(before)-1-len(before)/10]
+	lowestAfter := after[len(after)/10]
+	enoughSamples := min(len(before), len(after)) >= minSamples
+	noiseless := highestBefore == 0 || (isConstant(before) && isConstant(after))
+	return lowestAfter > highestBefore && (enoughSamples || noiseless)
 }
 
-func constant(values []float64) bool {
+func isConstant(values []float64) bool {
 	return len(values) > 1 && slices.Min(values) == slices.Max(values)
 }
 
-// MemoryChanges returns the changes in a judged row's allocations that exceed the threshold and are no regression.
+// MemoryChanges returns the changes in a judged row's allocs/op and B/op
+// that exceed the threshold but do not count as a regression.
 func (r Rule) MemoryChanges(row verdict.Row) (changes []verdict.UnitChange) {
 	if row.Samples == nil {
 		return nil
 	}
 	reversed := verdict.Samples{Old: row.Samples.New, New: row.Samples.Old}
 	for _, unit := range memoryUnits {
-		switch m := medians(*row.Samples, unit); {
+		m := medians(*row.Samples, unit)
+		switch {
 		case rose(reversed, unit, r.Threshold):
 			changes = append(changes, verdict.UnitChange{Unit: unit, Medians: *m, Verdict: verdict.Better})
-		case rose(*row.Samples, unit, r.Threshold) && !slices.Contains(row.Risen, unit):
+		case rose(*row.Samples, unit, r.Threshold) && !slices.Contains(row.RisenUnits, unit):
 			changes = append(changes, verdict.UnitChange{Unit: unit, Medians: *m, Verdict: verdict.Worse})
 		}
 	}

@@ -5,28 +5,33 @@ import (
 	"slices"
 )
 
-// exactLimit is the most values for which RankSum counts arrangements. Past it
-// the normal approximation is good, and counting is slow.
+// exactLimit is the largest number of values for which RankSum computes the exact distribution.
+// Above it the normal approximation is good, and the exact computation is slow.
 const exactLimit = 40
 
 // RankSum is the Mann-Whitney test for a shift from before to after, neither of which may be empty.
 func RankSum(before, after []float64, alpha float64) Shift {
-	ranks, observed := doubledRanks(slices.Concat(after, before)), 0
-	for _, rank := range ranks[:len(after)] {
+	ranks := doubledRanks(slices.Concat(after, before))
+	size := len(after)
+	observed := 0
+	for _, rank := range ranks[:size] {
 		observed += rank
 	}
 	d := newDifferences(before, after)
+	pairs := len(before) * len(after)
 	if len(ranks) > exactLimit {
-		p, tail := approximate(ranks, len(after), observed, alpha)
-		return newShift(p, tail, len(before)*len(after), d.at)
+		p, tail := normalApproximation(ranks, size, observed, alpha)
+		return newShift(p, tail, pairs, d.at)
 	}
-	least := len(after) * (len(after) + 1) / 2
-	untied := subsetSums(oneTo(len(ranks)), len(after))[least:]
-	return newShift(subsetSums(ranks, len(after)).twoSided(observed), untied.tail(alpha/2), len(before)*len(after), d.at)
+	p := subsetSums(ranks, size).twoSidedP(observed)
+	minSum := size * (size + 1) / 2
+	untied := subsetSums(untiedRanks(len(ranks)), size)[minSum:]
+	return newShift(p, untied.tailSize(alpha/2), pairs, d.at)
 }
 
-// LeastRankSumP returns the p-value of RankSum when two sets of that many values do not overlap.
-func LeastRankSumP(before, after int) float64 {
+// MinRankSumP returns the smallest p-value that RankSum can give for samples of
+// these sizes, which is when they do not overlap.
+func MinRankSumP(before, after int) float64 {
 	total := before + after
 	if total > exactLimit {
 		pairs := float64(before) * float64(after)
@@ -39,17 +44,19 @@ func LeastRankSumP(before, after int) float64 {
 	return p
 }
 
-// subsetSums is the distribution of the sum of size of the ranks, chosen at random.
+// subsetSums returns the distribution of the sum of a random subset of ranks with the given size.
 func subsetSums(ranks []int, size int) distribution {
-	ways := make([]distribution, size+1) // by the size of the subset, then its sum
+	ways := make([]distribution, size+1) // ways[k][sum] counts the subsets of k ranks with that sum
 	for k := range ways {
 		ways[k] = make(distribution, k*slices.Max(ranks)+1)
 	}
 	ways[0][0] = 1
 	for i, rank := range slices.Sorted(slices.Values(ranks)) {
-		// A subset that is too small to be completed is of no use, and no sum so far is above k times this rank.
-		for k := min(size, i+1); k > max(size-len(ranks)+i, 0); k-- {
-			for sum, count := range ways[k-1][:(k-1)*rank+1] {
+		// Skip subsets that the remaining ranks cannot bring up to size.
+		tooSmall := max(size-len(ranks)+i, 0)
+		for k := min(size, i+1); k > tooSmall; k-- {
+			maxSum := (k - 1) * rank // no rank so far exceeds this one
+			for sum, count := range ways[k-1][:maxSum+1] {
 				ways[k][sum+rank] += count
 			}
 		}
@@ -64,38 +71,49 @@ func subsetSums(ranks []int, size int) distribution {
 	return ways[size]
 }
 
-// approximate uses the normal distribution, corrected for ties and continuity.
-func approximate(doubled []int, size, observed int, alpha float64) (p float64, tail int) {
-	total, pairs := float64(len(doubled)), float64(size*(len(doubled)-size))
-	squares := 0.0
-	for _, rank := range doubled {
-		squares += math.Pow((float64(rank)-total-1)/2, 2)
+// normalApproximation returns the p-value and tail size of the rank-sum test by the
+// normal distribution, corrected for ties and continuity. The ranks and their observed sum are doubled.
+func normalApproximation(ranks []int, size, observed int, alpha float64) (p float64, tail int) {
+	total := float64(len(ranks))
+	pairs := float64(size * (len(ranks) - size))
+	sumOfSquares := 0.0
+	for _, rank := range ranks {
+		sumOfSquares += math.Pow((float64(rank)-total-1)/2, 2)
 	}
+	expected := float64(size) * (total + 1)
+	distance := math.Abs(float64(observed)-expected)/2 - 0.5
 	p = 1
-	if distance := math.Abs(float64(observed)-float64(size)*(total+1))/2 - 0.5; distance > 0 {
-		p = math.Erfc(distance / math.Sqrt(2*pairs*squares/(total*(total-1))))
+	if distance > 0 {
+		variance := pairs * sumOfSquares / (total * (total - 1))
+		p = math.Erfc(distance / math.Sqrt(2*variance))
 	}
-	reach := math.Sqrt2 * math.Erfcinv(alpha) * math.Sqrt(pairs*(total+1)/12)
-	return p, int(math.Floor(pairs/2 - reach + 0.5))
+	z := math.Sqrt2 * math.Erfcinv(alpha)
+	halfWidth := z * math.Sqrt(pairs*(total+1)/12)
+	return p, int(math.Floor(pairs/2 - halfWidth + 0.5))
 }
 
-// differences stands for all of after[j] - before[i], without holding them: ten
-// thousand samples a side have a hundred million.
+// differences represents every after[j] - before[i] without storing them:
+// ten thousand samples on each side have a hundred million. Both slices are sorted.
 type differences struct{ before, after []float64 }
 
 func newDifferences(before, after []float64) differences {
-	return differences{slices.Sorted(slices.Values(before)), slices.Sorted(slices.Values(after))}
+	return differences{
+		before: slices.Sorted(slices.Values(before)),
+		after:  slices.Sorted(slices.Values(after)),
+	}
 }
 
-// at returns the difference with that many before it in ascending order, by bisection.
+// at returns the difference at an index in ascending order. It bisects the range of values.
 func (d differences) at(index int) float64 {
-	low, high := d.after[0]-d.before[len(d.before)-1], d.after[len(d.after)-1]-d.before[0]
+	low := d.after[0] - d.before[len(d.before)-1]
+	high := d.after[len(d.after)-1] - d.before[0]
 	for low < high {
 		limit := low/2 + high/2
-		if !(low <= limit && limit < high) { // the two are neighbours, or not finite
+		if !(low <= limit && limit < high) { // the bounds are adjacent floats, or not finite
 			limit = low
 		}
-		if count, greatest, next := d.upTo(limit); count > index {
+		count, greatest, next := d.upTo(limit)
+		if count > index {
 			high = greatest
 		} else {
 			low = next
@@ -104,7 +122,8 @@ func (d differences) at(index int) float64 {
 	return low
 }
 
-// upTo counts the differences that are at most limit. It also returns the greatest of those and the least of the others.
+// upTo counts the differences that are at most limit.
+// It also returns the greatest of those, and the smallest difference above limit.
 func (d differences) upTo(limit float64) (count int, greatest, next float64) {
 	greatest, next = math.Inf(-1), math.Inf(1)
 	within := 0
@@ -112,7 +131,8 @@ func (d differences) upTo(limit float64) (count int, greatest, next float64) {
 		for within < len(d.after) && d.after[within]-b <= limit {
 			within++
 		}
-		if count += within; within > 0 {
+		count += within
+		if within > 0 {
 			greatest = max(greatest, d.after[within-1]-b)
 		}
 		if within < len(d.after) {

@@ -6,41 +6,58 @@ import (
 	"sync"
 )
 
-// SignedRank is Wilcoxon's exact test that differences, of which there must be
-// some, are symmetric about zero. Zeros count for the interval but not for P.
+// SignedRank is Wilcoxon's exact test that differences, which must not be empty,
+// are symmetric about zero. Zeros count towards the interval but not towards P.
 func SignedRank(differences []float64, alpha float64) Shift {
-	var nonzero, sizes, averages []float64
-	for i, d := range differences {
-		if d != 0 {
-			nonzero, sizes = append(nonzero, d), append(sizes, math.Abs(d))
-		}
-		for _, other := range differences[:i+1] {
-			averages = append(averages, (d+other)/2)
+	averages := walshAverages(differences)
+	tail := untiedSignedRankSums(len(differences)).tailSize(alpha / 2)
+	return newShift(signedRankP(differences), tail, len(averages), func(i int) float64 { return averages[i] })
+}
+
+// walshAverages returns the mean of every pair of values, each value with itself included, in ascending order.
+func walshAverages(values []float64) (averages []float64) {
+	for i, value := range values {
+		for _, other := range values[:i+1] {
+			averages = append(averages, (value+other)/2)
 		}
 	}
-	ranks, observed := doubledRanks(sizes), 0
+	slices.Sort(averages)
+	return averages
+}
+
+func signedRankP(differences []float64) float64 {
+	var nonzero, magnitudes []float64
+	for _, d := range differences {
+		if d != 0 {
+			nonzero = append(nonzero, d)
+			magnitudes = append(magnitudes, math.Abs(d))
+		}
+	}
+	if len(nonzero) == 0 {
+		return 1
+	}
+	ranks := doubledRanks(magnitudes)
+	observed := 0
 	for i, d := range nonzero {
 		if d > 0 {
 			observed += ranks[i]
 		}
 	}
-	p := 1.0
-	if len(slices.Compact(slices.Sorted(slices.Values(ranks)))) < len(ranks) {
-		p = coinSums(ranks).twoSided(observed)
-	} else if len(ranks) > 0 {
-		p = untied(len(ranks)).twoSided(observed / 2)
+	distinct := slices.Compact(slices.Sorted(slices.Values(ranks)))
+	if len(distinct) < len(ranks) {
+		return signedRankSums(ranks).twoSidedP(observed)
 	}
-	slices.Sort(averages)
-	return newShift(p, untied(len(differences)).tail(alpha/2), len(averages), func(i int) float64 { return averages[i] })
+	return untiedSignedRankSums(len(ranks)).twoSidedP(observed / 2)
 }
 
-// coinSums is the distribution of the sum of ranks, each taken or left by a fair coin.
-func coinSums(ranks []int) distribution {
+// signedRankSums returns the distribution of the sum of ranks when each is included with probability 1/2.
+func signedRankSums(ranks []int) distribution {
 	d := distribution{1}
 	for _, rank := range ranks {
 		d = append(d, make(distribution, rank)...)
 		for sum := len(d) - 1; sum >= 0; sum-- {
-			if d[sum] /= 2; sum >= rank {
+			d[sum] /= 2
+			if sum >= rank {
 				d[sum] += d[sum-rank] / 2
 			}
 		}
@@ -48,14 +65,16 @@ func coinSums(ranks []int) distribution {
 	return d
 }
 
-var untiedBySize sync.Map
+// untiedCache maps n to untiedSignedRankSums(n). Callers share the distributions and must not modify them.
+var untiedCache sync.Map
 
-// untied is coinSums for n ranks without ties. It takes n³ steps, and every row asks for it.
-func untied(n int) distribution {
-	d, ok := untiedBySize.Load(n)
+// untiedSignedRankSums is signedRankSums for n ranks without ties.
+// It is cached because it takes n³ steps and every row needs it.
+func untiedSignedRankSums(n int) distribution {
+	d, ok := untiedCache.Load(n)
 	if !ok {
-		d = coinSums(oneTo(n))
-		untiedBySize.Store(n, d)
+		d = signedRankSums(untiedRanks(n))
+		untiedCache.Store(n, d)
 	}
 	return d.(distribution)
 }

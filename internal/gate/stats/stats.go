@@ -1,5 +1,5 @@
-// Package stats has the tests behind a verdict. The rank tests assume no shape of
-// noise, and are exact with ties, where x/perf's U test is not.
+// Package stats implements the statistical tests behind a verdict. The rank tests
+// assume no particular noise distribution and, unlike x/perf's U test, are exact with ties.
 package stats
 
 import (
@@ -10,12 +10,12 @@ import (
 
 // A Shift is the result of a test for a difference in location.
 type Shift struct {
-	P         float64 // two-sided, for no shift
-	Estimate  float64 // Hodges and Lehmann's
-	Low, High float64 // covers the shift with probability 1-alpha or more; infinite for too little data
+	P         float64 // two-sided, for the null hypothesis of no shift
+	Estimate  float64 // the Hodges-Lehmann estimate, or for Welch the difference of the means
+	Low, High float64 // the 1-alpha confidence interval; infinite if there is too little data
 }
 
-// Median returns the median of values, which must not be empty. It leaves their order alone.
+// Median returns the median of values, which must not be empty. It does not reorder them.
 func Median(values []float64) float64 {
 	sorted := slices.Sorted(slices.Values(values))
 	return (sorted[(len(sorted)-1)/2] + sorted[len(sorted)/2]) / 2
@@ -26,16 +26,17 @@ func Median(values []float64) float64 {
 // count as not rejected.
 func Holm(p []float64, family int) []float64 {
 	adjusted := make([]float64, len(p))
-	worst := 0.0
-	for rank, i := range ascending(p) {
-		worst = max(worst, p[i]*float64(max(family, len(p))-rank))
-		adjusted[i] = min(worst, 1)
+	family = max(family, len(p))
+	runningMax := 0.0
+	for rank, i := range sortedIndexes(p) {
+		runningMax = max(runningMax, p[i]*float64(family-rank))
+		adjusted[i] = min(runningMax, 1)
 	}
 	return adjusted
 }
 
-// ascending returns the indexes of values, from the least value up.
-func ascending(values []float64) []int {
+// sortedIndexes returns the indexes of values in ascending order of value.
+func sortedIndexes(values []float64) []int {
 	order := make([]int, len(values))
 	for i := range order {
 		order[i] = i
@@ -45,9 +46,10 @@ func ascending(values []float64) []int {
 }
 
 // doubledRanks returns twice each value's rank. Ties share their mean rank,
-// which doubling keeps whole.
+// which is an integer once doubled.
 func doubledRanks(values []float64) []int {
-	order, ranks := ascending(values), make([]int, len(values))
+	order := sortedIndexes(values)
+	ranks := make([]int, len(values))
 	for first := 0; first < len(order); {
 		end := first + 1
 		for end < len(order) && values[order[end]] == values[order[first]] {
@@ -61,7 +63,8 @@ func doubledRanks(values []float64) []int {
 	return ranks
 }
 
-func oneTo(n int) []int {
+// untiedRanks returns the ranks 1 to n.
+func untiedRanks(n int) []int {
 	ranks := make([]int, n)
 	for i := range ranks {
 		ranks[i] = i + 1
@@ -69,10 +72,11 @@ func oneTo(n int) []int {
 	return ranks
 }
 
-// A distribution gives the probability of each whole number from 0 up.
+// A distribution gives the probability of each integer from 0 up.
 type distribution []float64
 
-func (d distribution) twoSided(observed int) float64 {
+// twoSidedP returns the two-sided p-value of an observed statistic.
+func (d distribution) twoSidedP(observed int) float64 {
 	var below, above float64
 	for value, p := range d {
 		if value <= observed {
@@ -85,22 +89,23 @@ func (d distribution) twoSided(observed int) float64 {
 	return min(2*min(below, above), 1)
 }
 
-// tail returns how many of the least values are together no likelier than p.
-func (d distribution) tail(p float64) int {
+// tailSize returns how many of the smallest values have a total probability of at most p.
+func (d distribution) tailSize(p float64) int {
 	for count, next := range d {
-		if p -= next; p < 0 {
+		p -= next
+		if p < 0 {
 			return count
 		}
 	}
 	return len(d)
 }
 
-// newShift inverts a test: its interval runs from the tail-th least of count
-// candidate shifts to the tail-th greatest. at returns them in ascending order.
+// newShift inverts a rank test. Of count candidate shifts, which at indexes in ascending order, the
+// estimate is the median, and the interval runs from the tail-th smallest to the tail-th largest.
 func newShift(p float64, tail, count int, at func(int) float64) Shift {
-	s := Shift{P: p, Estimate: (at((count-1)/2) + at(count/2)) / 2, Low: math.Inf(-1), High: math.Inf(1)}
-	if tail > 0 {
-		s.Low, s.High = at(tail-1), at(count-tail)
+	median := (at((count-1)/2) + at(count/2)) / 2
+	if tail <= 0 {
+		return Shift{P: p, Estimate: median, Low: math.Inf(-1), High: math.Inf(1)}
 	}
-	return s
+	return Shift{P: p, Estimate: median, Low: at(tail - 1), High: at(count - tail)}
 }

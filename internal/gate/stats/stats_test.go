@@ -10,7 +10,7 @@ import (
 
 func near(a, b float64) bool { return math.Abs(a-b) <= 1e-9 }
 
-// midrank is the textbook definition, apart from the code under test.
+// midrank is the textbook definition, independent of the code under test.
 func midrank(x float64, all []float64) float64 {
 	rank := 0.5
 	for _, other := range all {
@@ -23,8 +23,8 @@ func midrank(x float64, all []float64) float64 {
 	return rank
 }
 
-// enumerate gives the two-sided p of the observed subset's rank sum among all allowed subsets.
-func enumerate(values []float64, observed uint, allowed func(uint) bool) float64 {
+// bruteForceP returns the two-sided p-value of the observed subset's rank sum among all allowed subsets.
+func bruteForceP(values []float64, observed uint, allowed func(uint) bool) float64 {
 	sum := func(subset uint) (total float64) {
 		for i, v := range values {
 			total += midrank(v, values) * float64(subset>>i&1)
@@ -36,7 +36,8 @@ func enumerate(values []float64, observed uint, allowed func(uint) bool) float64
 	for subset := range uint(1) << len(values) {
 		if allowed(subset) {
 			got := sum(subset)
-			if all++; got <= want {
+			all++
+			if got <= want {
 				below++
 			}
 			if got >= want {
@@ -47,8 +48,8 @@ func enumerate(values []float64, observed uint, allowed func(uint) bool) float64
 	return min(2*min(below, above)/all, 1)
 }
 
-// coarse values are full of ties and zeros.
-func coarse(r *rand.Rand, n int) (values []float64) {
+// tiedValues returns n small integers, so that there are many ties and zeros.
+func tiedValues(r *rand.Rand, n int) (values []float64) {
 	for range n {
 		values = append(values, float64(r.IntN(9)-3))
 	}
@@ -58,18 +59,19 @@ func coarse(r *rand.Rand, n int) (values []float64) {
 func TestSignedRankAgainstBruteForce(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 1))
 	for range 200 {
-		differences := coarse(r, 1+r.IntN(10))
-		var sizes []float64
+		differences := tiedValues(r, 1+r.IntN(10))
+		var magnitudes []float64
 		var positive uint
 		for _, d := range differences {
 			if d > 0 {
-				positive |= 1 << len(sizes)
+				positive |= 1 << len(magnitudes)
 			}
 			if d != 0 {
-				sizes = append(sizes, math.Abs(d))
+				magnitudes = append(magnitudes, math.Abs(d))
 			}
 		}
-		if got, want := SignedRank(differences, 0.05).P, enumerate(sizes, positive, func(uint) bool { return true }); !near(got, want) {
+		want := bruteForceP(magnitudes, positive, func(uint) bool { return true })
+		if got := SignedRank(differences, 0.05).P; !near(got, want) {
 			t.Fatalf("%v: p = %v, want %v", differences, got, want)
 		}
 	}
@@ -78,8 +80,10 @@ func TestSignedRankAgainstBruteForce(t *testing.T) {
 func TestRankSumAgainstBruteForce(t *testing.T) {
 	r := rand.New(rand.NewPCG(2, 2))
 	for range 200 {
-		before, after := coarse(r, 1+r.IntN(6)), coarse(r, 1+r.IntN(5))
-		want := enumerate(slices.Concat(after, before), 1<<len(after)-1, func(subset uint) bool { return bits.OnesCount(subset) == len(after) })
+		before := tiedValues(r, 1+r.IntN(6))
+		after := tiedValues(r, 1+r.IntN(5))
+		sameSize := func(subset uint) bool { return bits.OnesCount(subset) == len(after) }
+		want := bruteForceP(slices.Concat(after, before), 1<<len(after)-1, sameSize)
 		if got := RankSum(before, after, 0.05).P; !near(got, want) {
 			t.Fatalf("%v, %v: p = %v, want %v", before, after, got, want)
 		}
@@ -88,21 +92,25 @@ func TestRankSumAgainstBruteForce(t *testing.T) {
 
 // These are the two-sided 5% and 1% critical values of the standard tables.
 func TestCriticalValues(t *testing.T) {
-	for n, want := range map[int][2]int{5: {-1, -1}, 6: {0, -1}, 8: {3, 0}, 10: {8, 3}, 20: {52, 37}, 30: {137, 109}} {
-		if d := coinSums(oneTo(n)); d.tail(0.025)-1 != want[0] || d.tail(0.005)-1 != want[1] {
-			t.Errorf("signed rank, n = %d: got %d and %d, want %v", n, d.tail(0.025)-1, d.tail(0.005)-1, want)
+	critical := func(d distribution) [2]int { return [2]int{d.tailSize(0.025) - 1, d.tailSize(0.005) - 1} }
+	signedRank := map[int][2]int{5: {-1, -1}, 6: {0, -1}, 8: {3, 0}, 10: {8, 3}, 20: {52, 37}, 30: {137, 109}}
+	for n, want := range signedRank {
+		if got := critical(signedRankSums(untiedRanks(n))); got != want {
+			t.Errorf("signed rank, n = %d: got %v, want %v", n, got, want)
 		}
 	}
-	for n, want := range map[int][2]int{5: {2, 0}, 10: {23, 16}, 20: {127, 105}} {
-		if d := subsetSums(oneTo(2*n), n)[n*(n+1)/2:]; d.tail(0.025)-1 != want[0] || d.tail(0.005)-1 != want[1] {
-			t.Errorf("rank sum, n = %d: got %d and %d, want %v", n, d.tail(0.025)-1, d.tail(0.005)-1, want)
+	rankSum := map[int][2]int{5: {2, 0}, 10: {23, 16}, 20: {127, 105}}
+	for n, want := range rankSum {
+		minSum := n * (n + 1) / 2
+		if got := critical(subsetSums(untiedRanks(2*n), n)[minSum:]); got != want {
+			t.Errorf("rank sum, n = %d: got %v, want %v", n, got, want)
 		}
 	}
 }
 
 // An interval is exactly the shifts that its test does not reject.
 func TestIntervalsInvertTheirTests(t *testing.T) {
-	const alpha, nudge = 0.05, 1e-9
+	const alpha, epsilon = 0.05, 1e-9
 	r := rand.New(rand.NewPCG(3, 3))
 	draw := func(n int, shift float64) (values []float64) {
 		for range n {
@@ -123,27 +131,31 @@ func TestIntervalsInvertTheirTests(t *testing.T) {
 				}
 				return test(moved).P <= alpha
 			}
-			if s := test(after); !rejects(s.Low-nudge) || rejects(s.Low+nudge) || rejects(s.Estimate) || rejects(s.High-nudge) || !rejects(s.High+nudge) {
-				t.Errorf("%s, n = %d: %+v is not the test's region", name, n, s)
+			s := test(after)
+			rejectsOutside := rejects(s.Low-epsilon) && rejects(s.High+epsilon)
+			rejectsInside := rejects(s.Low+epsilon) || rejects(s.Estimate) || rejects(s.High-epsilon)
+			if !rejectsOutside || rejectsInside {
+				t.Errorf("%s, n = %d: %+v is not the test's acceptance region", name, n, s)
 			}
 		}
 	}
 }
 
-func TestApproximationIsCloseToCounting(t *testing.T) {
-	ranks := doubledRanks(coarse(rand.New(rand.NewPCG(4, 4)), exactLimit))
+func TestApproximationIsCloseToExact(t *testing.T) {
+	ranks := doubledRanks(tiedValues(rand.New(rand.NewPCG(4, 4)), exactLimit))
 	const size = exactLimit / 2
 	for _, excess := range []int{100, 300, 400} {
 		observed := size*(exactLimit+1) + excess
-		got, _ := approximate(ranks, size, observed, 0.05)
-		if want := subsetSums(ranks, size).twoSided(observed); math.Abs(got-want) > 0.002+0.05*want {
-			t.Errorf("p = %v, but counting gives %v", got, want)
+		got, _ := normalApproximation(ranks, size, observed, 0.05)
+		if want := subsetSums(ranks, size).twoSidedP(observed); math.Abs(got-want) > 0.002+0.05*want {
+			t.Errorf("p = %v, but the exact value is %v", got, want)
 		}
 	}
 }
 
 func TestTooLittleDataHasNoInterval(t *testing.T) {
-	if s := SignedRank([]float64{1, 2, 6}, 0.05); s != (Shift{0.25, 2.75, math.Inf(-1), math.Inf(1)}) {
+	want := Shift{P: 0.25, Estimate: 2.75, Low: math.Inf(-1), High: math.Inf(1)}
+	if s := SignedRank([]float64{1, 2, 6}, 0.05); s != want {
 		t.Errorf("got %+v", s)
 	}
 }

@@ -16,32 +16,29 @@ import (
 	"github.com/boardbench/boardbench/internal/cli/ui"
 )
 
-// FromFiles makes a comparison of two saved runs, keeping the benchmarks that only matches.
-func FromFiles(before, after *benchfile.File, only benchfile.Pattern) (*Comparison, error) {
+// FromFiles makes a comparison of two saved runs, restricted to the benchmarks that match filter.
+func FromFiles(before, after *benchfile.File, filter benchfile.Pattern) (*Comparison, error) {
 	c := &Comparison{Method: Files, Old: before.Name, New: after.Name, Units: map[string]benchfile.Unit{}}
 	if before.Name != benchfile.StdinName && after.Name != benchfile.StdinName {
 		c.Benchstat = BenchstatCommand(before.Name, after.Name)
 	}
-	c.Warn("This evidence is weaker than that of a compare that runs the benchmarks: saved runs are not interleaved and have one link order each, so a drift of the machine or a shift of the code can pass for a change.")
-	var s sides
-	for i, file := range []*benchfile.File{before, after} {
-		// go test matches a name before it adds the -N.
-		s[i] = slices.DeleteFunc(file.Results, func(r *benchfmt.Result) bool {
-			name := "Benchmark" + r.Name.String()
-			return !only.Matches(name) && !only.Matches(strings.TrimSuffix(name, benchfile.ProcsSuffix(r.Name)))
-		})
+	c.Warn("This evidence is weaker than that of a compare that runs the benchmarks: " +
+		"saved runs are not interleaved and have one link order each, " +
+		"so a drift of the machine or a shift of the code can pass for a change.")
+	runs := savedRuns{old: filterResults(before.Results, filter), new: filterResults(after.Results, filter)}
+	for _, file := range []*benchfile.File{before, after} {
 		c.Warnings = append(c.Warnings, file.Warnings...)
 		maps.Copy(c.Units, file.Units)
 		if file.Failure != nil {
 			c.Failures = append(c.Failures, file.Failure.Error())
 		}
 	}
-	if err := c.align(s); err != nil {
+	if err := c.alignNames(runs); err != nil {
 		return nil, err
 	}
 
-	for _, m := range c.matchUp(s) {
-		c.addRow(m)
+	for _, results := range c.groupIntoRows(runs) {
+		c.addRow(results)
 	}
 	switch {
 	case c.Family > 0 || c.Any(Is(NotCompared)):
@@ -49,11 +46,22 @@ func FromFiles(before, after *benchfile.File, only benchfile.Pattern) (*Comparis
 	case len(c.Failures) > 0:
 		return nil, errors.New(c.Failures[0])
 	}
-	return nil, fmt.Errorf("nothing matched: %s and %s have no benchmark in common%s", c.Old, c.New, c.examples())
+	return nil, fmt.Errorf("nothing matched: %s and %s have no benchmark in common%s",
+		c.Old, c.New, c.mismatchExample())
 }
 
-// examples shows how the sides' rows differ, which may be in a setting alone.
-func (c *Comparison) examples() string {
+// filterResults deletes the results that filter does not match.
+func filterResults(results []*benchfmt.Result, filter benchfile.Pattern) []*benchfmt.Result {
+	return slices.DeleteFunc(results, func(r *benchfmt.Result) bool {
+		name := "Benchmark" + r.Name.String()
+		// go test matches a name before it appends the -N suffix.
+		withoutProcs := strings.TrimSuffix(name, benchfile.ProcsSuffix(r.Name))
+		return !filter.Matches(name) && !filter.Matches(withoutProcs)
+	})
+}
+
+// mismatchExample names a row of each side, because they may differ only in a setting.
+func (c *Comparison) mismatchExample() string {
 	added, removed := c.Filter(Is(Added)), c.Filter(Is(Removed))
 	if len(added) == 0 || len(removed) == 0 {
 		return ""
@@ -66,29 +74,32 @@ func BenchstatCommand(oldPath, newPath string) string {
 	return "benchstat " + ui.ShellWord("old="+oldPath) + " " + ui.ShellWord("new="+newPath)
 }
 
-func (c *Comparison) addRow(m match) {
-	row := Row{ID: m.ID}
-	samples := &Samples{Old: timedSamples(m.old), New: timedSamples(m.new)}
+func (c *Comparison) addRow(results rowResults) {
+	row := Row{ID: results.ID}
+	samples := &Samples{Old: timedSamples(results.old), New: timedSamples(results.new)}
 	switch {
-	case len(m.old) == 0:
+	case len(results.old) == 0:
 		row.Verdict = Added
-	case len(m.new) == 0:
+	case len(results.new) == 0:
 		row.Verdict = Removed
-	case m.otherWork() != "":
-		row.Verdict, row.Note = NotCompared, m.otherWork()
+	case results.workloadMismatch() != "":
+		row.Verdict = NotCompared
+		row.Note = results.workloadMismatch()
 	case len(samples.Old) == 0 || len(samples.New) == 0:
-		row.Verdict, row.Note = NotCompared, "it reports no time per op"
+		row.Verdict = NotCompared
+		row.Note = "it reports no time per op"
 	default:
 		row.Samples = samples
 		c.Family++
-		c.checkSettings(m, samples)
+		c.warnIfUnreliable(results, samples)
 	}
 	c.Rows = append(c.Rows, row)
 }
 
-func (m match) otherWork() string {
-	want := benchfile.WorkloadHash(m.old[0])
-	for _, r := range slices.Concat(m.old, m.new) {
+// workloadMismatch returns a note if the results have different workload hashes, or else "".
+func (rr rowResults) workloadMismatch() string {
+	want := benchfile.WorkloadHash(rr.old[0])
+	for _, r := range slices.Concat(rr.old, rr.new) {
 		if hash := benchfile.WorkloadHash(r); hash != want {
 			return OtherWork(want, hash)
 		}
@@ -96,18 +107,26 @@ func (m match) otherWork() string {
 	return ""
 }
 
-// OtherWork is the note on a row whose sides print different hashes for its workload.
+// OtherWork returns the note for a row whose sides print different workload hashes.
 func OtherWork(before, after string) string {
-	return fmt.Sprintf("its workload's hash changed from %s to %s, so the sides do different work", cmp.Or(before, "none"), cmp.Or(after, "none"))
+	return fmt.Sprintf("its workload's hash changed from %s to %s, so the sides do different work",
+		cmp.Or(before, "none"), cmp.Or(after, "none"))
 }
 
-func (c *Comparison) checkSettings(m match, s *Samples) {
-	for _, setting := range [][2]string{{"cpu", "CPUs"}, {"goos", "systems"}, {"goarch", "architectures"}} {
-		if before, after := m.old[0].GetConfig(setting[0]), m.new[0].GetConfig(setting[0]); before != after && before != "" && after != "" {
-			c.Warn(fmt.Sprintf("The files come from different %s: %s and %s.", setting[1], before, after))
+// warnIfUnreliable warns if a row's results come from different machines, or give few samples.
+func (c *Comparison) warnIfUnreliable(results rowResults, s *Samples) {
+	for _, setting := range []struct{ key, plural string }{
+		{"cpu", "CPUs"},
+		{"goos", "systems"},
+		{"goarch", "architectures"},
+	} {
+		before := results.old[0].GetConfig(setting.key)
+		after := results.new[0].GetConfig(setting.key)
+		if before != after && before != "" && after != "" {
+			c.Warn(fmt.Sprintf("The files come from different %s: %s and %s.", setting.plural, before, after))
 		}
 	}
-	if len(s.Old) < len(m.old) || len(s.New) < len(m.new) {
+	if len(s.Old) < len(results.old) || len(s.New) < len(results.new) {
 		c.Warn("Some results have no time per op, and are left out.")
 	}
 	if min(len(s.Old), len(s.New)) < 10 {
@@ -115,7 +134,7 @@ func (c *Comparison) checkSettings(m match, s *Samples) {
 	}
 }
 
-// timedSamples makes a block of each result that has a time.
+// timedSamples returns a block of one sample for each result that has a time.
 func timedSamples(results []*benchfmt.Result) (blocks [][]Sample) {
 	for _, r := range results {
 		var s Sample
@@ -124,84 +143,99 @@ func timedSamples(results []*benchfmt.Result) (blocks [][]Sample) {
 				s.Set(v.Unit, v.Value)
 			}
 		}
-		if s.Ns, _ = benchfile.Value(r, TimeUnit); s.Ns > 0 && !math.IsInf(s.Ns, 0) {
+		s.Ns, _ = benchfile.Value(r, TimeUnit)
+		if s.Ns > 0 && !math.IsInf(s.Ns, 0) {
 			blocks = append(blocks, []Sample{s})
 		}
 	}
 	return blocks
 }
 
-// sides are the results of two saved runs, the old one first.
-type sides [2][]*benchfmt.Result
+// savedRuns holds the results of both files.
+type savedRuns struct {
+	old, new []*benchfmt.Result
+}
 
-// A match is one row's results on each side.
-type match struct {
+// rowResults holds one row's results on each side.
+type rowResults struct {
 	ID
 	old, new []*benchfmt.Result
 }
 
-// matchUp pairs benchmarks by package and name, in the order of the new side.
+// groupIntoRows groups results by package and name, in the order of the new side.
 //
 // A setting that differs only between the sides, such as the commit, is what is being compared.
-// One that differs among a benchmark's results on one side makes a row of each of its values.
-func (c *Comparison) matchUp(s sides) (matches []match) {
+// A setting that varies among a benchmark's results on one side gets a row for each of its values.
+func (c *Comparison) groupIntoRows(runs savedRuns) (rows []rowResults) {
 	isOld := map[*benchfmt.Result]bool{}
-	for _, r := range s[0] {
+	for _, r := range runs.old {
 		isOld[r] = true
 	}
-	for _, group := range benchfile.GroupBy(slices.Concat(s[1], s[0]), "pkg,.fullname") {
+	for _, group := range benchfile.GroupBy(slices.Concat(runs.new, runs.old), "pkg,.fullname") {
 		firstOld := slices.IndexFunc(group, func(r *benchfmt.Result) bool { return isOld[r] })
 		if firstOld < 0 {
 			firstOld = len(group)
 		}
-		keys := slices.Concat(benchfile.Varying(group[:firstOld]), benchfile.Varying(group[firstOld:]))
-		keys = slices.Compact(slices.Sorted(slices.Values(keys)))
-		keys = slices.DeleteFunc(keys, func(key string) bool {
-			printed := differsInEach(group[:firstOld], key) && differsInEach(group[firstOld:], key)
-			if printed {
-				c.Warn(fmt.Sprintf("Lines %q differ from each result to the next, so they are taken for what a benchmark printed, and not for a setting.", key+": …"))
-			}
-			return printed
-		})
+		keys := c.varyingSettings(savedRuns{new: group[:firstOld], old: group[firstOld:]})
 		index := map[string]int{}
 		for _, r := range group {
 			name := strings.TrimSpace(r.Name.String() + " " + benchfile.Describe(r, keys))
 			if _, seen := index[name]; !seen {
-				index[name], matches = len(matches), append(matches, match{ID: ID{r.GetConfig("pkg"), name}})
+				index[name] = len(rows)
+				rows = append(rows, rowResults{ID: ID{Package: r.GetConfig("pkg"), Name: name}})
 			}
-			if m := &matches[index[name]]; isOld[r] {
-				m.old = append(m.old, r)
+			row := &rows[index[name]]
+			if isOld[r] {
+				row.old = append(row.old, r)
 			} else {
-				m.new = append(m.new, r)
+				row.new = append(row.new, r)
 			}
 		}
 	}
-	return matches
+	return rows
 }
 
-// differsInEach reports whether a setting has so many values that it would leave no row of results two samples on average.
-func differsInEach(results []*benchfmt.Result, key string) bool {
-	const fewest = 4
+// varyingSettings returns the sorted keys of the settings that vary within either side of one
+// benchmark's results. It omits, with a warning, lines that look like the benchmark's own output.
+func (c *Comparison) varyingSettings(runs savedRuns) (settings []string) {
+	keys := slices.Concat(benchfile.Varying(runs.new), benchfile.Varying(runs.old))
+	slices.Sort(keys)
+	for _, key := range slices.Compact(keys) {
+		if mostlyUnique(runs.new, key) && mostlyUnique(runs.old, key) {
+			c.Warn(fmt.Sprintf("Lines %q differ from each result to the next, "+
+				"so they are treated as benchmark output, not as a setting.", key+": …"))
+			continue
+		}
+		settings = append(settings, key)
+	}
+	return settings
+}
+
+// mostlyUnique reports whether a setting has so many values that splitting
+// the results by it would leave fewer than two samples per row on average.
+func mostlyUnique(results []*benchfmt.Result, key string) bool {
+	const minResults = 4
 	values := map[string]bool{}
 	for _, r := range results {
 		values[r.GetConfig(key)] = true
 	}
-	return len(results) >= fewest && 2*len(values) > len(results)
+	return len(results) >= minResults && 2*len(values) > len(results)
 }
 
-// align renames results where the sides call one benchmark by different names.
-func (c *Comparison) align(s sides) error {
-	c.alignProcs(s)
-	for i, name := range []string{c.Old, c.New} {
-		if err := borrowPackages(s[i], s[1-i]); err != nil {
-			return fmt.Errorf("%s: %w", name, err)
-		}
+// alignNames renames results where the sides have different names for the same benchmark.
+func (c *Comparison) alignNames(runs savedRuns) error {
+	c.alignProcs(runs)
+	if err := inferPackages(runs.old, runs.new); err != nil {
+		return fmt.Errorf("%s: %w", c.Old, err)
 	}
-	c.alignModules(s)
+	if err := inferPackages(runs.new, runs.old); err != nil {
+		return fmt.Errorf("%s: %w", c.New, err)
+	}
+	c.alignModules(runs)
 	return nil
 }
 
-// packagesByName returns the packages that have each benchmark.
+// packagesByName maps each benchmark name to the packages that have it.
 func packagesByName(results []*benchfmt.Result) map[string][]string {
 	packages := map[string][]string{}
 	for _, group := range benchfile.GroupBy(results, "pkg,.fullname") {
@@ -211,28 +245,35 @@ func packagesByName(results []*benchfmt.Result) map[string][]string {
 	return packages
 }
 
-// alignProcs gives the old side the new side's -N, if no name matches otherwise.
-// A side with GOMAXPROCS 1 has none, though its names may end in digits of their own.
-func (c *Comparison) alignProcs(s sides) {
-	newNames := packagesByName(s[1])
-	oldSuffix, newSuffix := commonSuffix(s[0]), commonSuffix(s[1])
-	for _, change := range [][2]string{{"", ""}, {oldSuffix, newSuffix}, {"", newSuffix}, {oldSuffix, ""}} {
-		renamed := func(r *benchfmt.Result) string { return strings.TrimSuffix(r.Name.String(), change[0]) + change[1] }
-		if !slices.ContainsFunc(s[0], func(r *benchfmt.Result) bool { return newNames[renamed(r)] != nil }) {
+// A replacement turns part of a name on the old side into its form on the new side.
+type replacement struct{ from, to string }
+
+// alignProcs gives the old side the new side's GOMAXPROCS suffix (-N), if no name matches otherwise.
+// A side with GOMAXPROCS 1 has no suffix, although its names may end in something that looks like one.
+func (c *Comparison) alignProcs(runs savedRuns) {
+	newNames := packagesByName(runs.new)
+	oldSuffix, newSuffix := commonProcsSuffix(runs.old), commonProcsSuffix(runs.new)
+	for _, suffix := range []replacement{{"", ""}, {oldSuffix, newSuffix}, {"", newSuffix}, {oldSuffix, ""}} {
+		renamed := func(r *benchfmt.Result) string {
+			return strings.TrimSuffix(r.Name.String(), suffix.from) + suffix.to
+		}
+		onNewSide := func(r *benchfmt.Result) bool { return newNames[renamed(r)] != nil }
+		if !slices.ContainsFunc(runs.old, onNewSide) {
 			continue
 		}
-		for _, r := range s[0] {
+		for _, r := range runs.old {
 			r.Name = benchfmt.Name(renamed(r))
 		}
-		if change[0] != change[1] {
-			c.Warn(fmt.Sprintf("The files were run with different GOMAXPROCS: names end in %s and in %s. They are compared all the same.",
-				cmp.Or(change[0], "nothing"), cmp.Or(change[1], "nothing")))
+		if suffix.from != suffix.to {
+			c.Warn(fmt.Sprintf("The files were run with different GOMAXPROCS: names end in %s and in %s. "+
+				"They are compared anyway.", cmp.Or(suffix.from, "nothing"), cmp.Or(suffix.to, "nothing")))
 		}
 		return
 	}
 }
 
-func commonSuffix(results []*benchfmt.Result) (suffix string) {
+// commonProcsSuffix returns the -N suffix that all results share, or "".
+func commonProcsSuffix(results []*benchfmt.Result) (suffix string) {
 	for i, r := range results {
 		if i > 0 && benchfile.ProcsSuffix(r.Name) != suffix {
 			return ""
@@ -242,56 +283,66 @@ func commonSuffix(results []*benchfmt.Result) (suffix string) {
 	return suffix
 }
 
-// borrowPackages gives results that were pasted without their header the package that they have on the other side.
-func borrowPackages(results, other []*benchfmt.Result) error {
+// inferPackages gives results that were pasted without their header
+// the package that the same benchmark has on the other side.
+func inferPackages(results, other []*benchfmt.Result) error {
 	packages := packagesByName(other)
 	for _, r := range results {
-		switch candidates := packages[r.Name.String()]; {
-		case r.GetConfig("pkg") != "" || len(candidates) == 0 || slices.Contains(candidates, ""):
-		case len(candidates) > 1:
-			return fmt.Errorf("it names no package for %s, which the other file has in %s: add its pkg: line", r.Name, ui.Some(candidates))
-		default:
-			benchfile.Set(r, "pkg", candidates[0])
+		candidates := packages[r.Name.String()]
+		if r.GetConfig("pkg") != "" || len(candidates) == 0 || slices.Contains(candidates, "") {
+			continue
 		}
+		if len(candidates) > 1 {
+			return fmt.Errorf("it names no package for %s, which the other file has in %s: add its pkg: line",
+				r.Name, ui.Some(candidates))
+		}
+		benchfile.Set(r, "pkg", candidates[0])
 	}
 	return nil
 }
 
-// alignModules gives the old side the new side's module path, if they have no package in common.
-// That is the one change of the start of a path that makes the most benchmarks match.
-func (c *Comparison) alignModules(s sides) {
-	const mostCandidates = 32 // a name that every package has says little, and would cost the square
-	newPackages, votes := packagesByName(s[1]), map[[2]string]int{}
-	for name, oldPackages := range packagesByName(s[0]) {
+// alignModules gives the old side the new side's module path, if the sides have no package in common.
+// It applies the replacement of a path prefix that makes the most benchmarks match, unless there is a tie.
+func (c *Comparison) alignModules(runs savedRuns) {
+	// A name that many packages share is weak evidence, and trying all of them would take quadratic time.
+	const maxCandidates = 32
+	newPackages := packagesByName(runs.new)
+	matches := map[replacement]int{}
+	for name, oldPackages := range packagesByName(runs.old) {
+		candidates := newPackages[name]
 		for _, before := range oldPackages {
-			if slices.Contains(newPackages[name], before) {
+			if slices.Contains(candidates, before) {
 				return
 			}
-			for _, after := range newPackages[name][:min(len(newPackages[name]), mostCandidates)] {
-				votes[differingStarts(before, after)]++
+			for _, after := range candidates[:min(len(candidates), maxCandidates)] {
+				matches[prefixReplacement(before, after)]++
 			}
 		}
 	}
-	better := func(a, b [2]string) int {
-		return cmp.Or(votes[b]-votes[a], strings.Count(a[0], "/")-strings.Count(b[0], "/"))
+	bestFirst := func(a, b replacement) int {
+		mostMatches := matches[b] - matches[a]
+		shortestPrefix := strings.Count(a.from, "/") - strings.Count(b.from, "/")
+		return cmp.Or(mostMatches, shortestPrefix)
 	}
-	ranked := slices.SortedFunc(maps.Keys(votes), better)
-	if len(ranked) == 0 || (len(ranked) > 1 && better(ranked[0], ranked[1]) == 0) {
+	ranked := slices.SortedFunc(maps.Keys(matches), bestFirst)
+	if len(ranked) == 0 || (len(ranked) > 1 && bestFirst(ranked[0], ranked[1]) == 0) {
 		return
 	}
-	before, after := ranked[0][0], ranked[0][1]
-	for _, r := range s[0] {
-		if rest, ok := strings.CutPrefix(r.GetConfig("pkg")+"/", before+"/"); ok {
-			benchfile.Set(r, "pkg", strings.TrimSuffix(after+"/"+rest, "/"))
+	best := ranked[0]
+	for _, r := range runs.old {
+		if rest, ok := strings.CutPrefix(r.GetConfig("pkg")+"/", best.from+"/"); ok {
+			benchfile.Set(r, "pkg", strings.TrimSuffix(best.to+"/"+rest, "/"))
 		}
 	}
-	c.Warn(fmt.Sprintf("The files have different module paths: %s and %s. They are compared all the same.", before, after))
+	c.Warn(fmt.Sprintf("The files have different module paths: %s and %s. They are compared anyway.",
+		best.from, best.to))
 }
 
-// differingStarts returns two import paths without the elements that both end in.
-func differingStarts(before, after string) [2]string {
+// prefixReplacement returns what remains of two import paths without their common trailing elements.
+func prefixReplacement(before, after string) replacement {
 	for strings.Contains(before, "/") && strings.Contains(after, "/") && path.Base(before) == path.Base(after) {
-		before, after = before[:strings.LastIndex(before, "/")], after[:strings.LastIndex(after, "/")]
+		before = before[:strings.LastIndex(before, "/")]
+		after = after[:strings.LastIndex(after, "/")]
 	}
-	return [2]string{before, after}
+	return replacement{from: before, to: after}
 }

@@ -14,8 +14,8 @@ import (
 	"github.com/boardbench/boardbench/internal/sys/text"
 )
 
-// Merge joins the JSON of every shard of one comparison. A lone file that is
-// not a shard comes back as it is, to be shown in another format.
+// Merge joins the JSON of every shard of one comparison. A single file that is
+// not a shard is returned as it is, so that it can be shown in another format.
 func Merge(paths []string) (*Comparison, error) {
 	parts := map[int]*Comparison{}
 	var first *Comparison
@@ -28,15 +28,24 @@ func Merge(paths []string) (*Comparison, error) {
 			first = part
 		}
 		if part.identity() != first.identity() {
-			return nil, fmt.Errorf("%s and %s are not shards of one comparison:\n%s\n%s", paths[0], path, first.identity(), part.identity())
+			return nil, fmt.Errorf("%s and %s are not shards of one comparison:\n%s\n%s",
+				paths[0], path, first.identity(), part.identity())
 		}
 		if parts[part.Shard.Index] != nil {
 			return nil, fmt.Errorf("%s: shard %d/%d is given twice", path, part.Shard.Index, part.Shard.Count)
 		}
 		parts[part.Shard.Index] = part
 	}
-	merged := &Comparison{Method: first.Method, Old: first.Old, New: first.New, Threshold: first.Threshold, Family: first.Family, Gates: first.Gates, Units: map[string]benchfile.Unit{}}
-	merged.Overrides = first.Overrides
+	merged := &Comparison{
+		Method:    first.Method,
+		Old:       first.Old,
+		New:       first.New,
+		Threshold: first.Threshold,
+		Overrides: first.Overrides,
+		Family:    first.Family,
+		Gates:     first.Gates,
+		Units:     map[string]benchfile.Unit{},
+	}
 	var inOrder []*Comparison
 	for index := 1; index <= first.Shard.Count; index++ {
 		part := parts[index]
@@ -54,11 +63,13 @@ func Merge(paths []string) (*Comparison, error) {
 		merged.Needs = max(merged.Needs, part.Needs)
 		inOrder = append(inOrder, part)
 	}
-	if slices.ContainsFunc(inOrder, func(part *Comparison) bool { return part.Shard.View != first.Shard.View }) {
+	digestDiffers := func(part *Comparison) bool { return part.Shard.View != first.Shard.View }
+	if slices.ContainsFunc(inOrder, digestDiffers) {
 		merged.reconcile(inOrder)
 	}
 	if len(paths) == 1 {
-		merged.Benchstat, merged.Failures = first.Benchstat, first.Failures
+		merged.Benchstat = first.Benchstat
+		merged.Failures = first.Failures
 	}
 	if err := merged.CheckRows(); err != nil {
 		return nil, fmt.Errorf("%s: %w", strings.Join(paths, ", "), err)
@@ -69,7 +80,8 @@ func Merge(paths []string) (*Comparison, error) {
 
 // CheckRows checks that every benchmark has one row, and that the rows to be sampled are all there.
 func (c *Comparison) CheckRows() error {
-	seen, sampled := map[ID]bool{}, 0
+	seen := map[ID]bool{}
+	sampled := 0
 	for _, row := range c.Rows {
 		if seen[row.ID] {
 			return fmt.Errorf("the row %s of %s is there twice", row.Name, row.Package)
@@ -93,32 +105,37 @@ func (c *Comparison) CheckRows() error {
 	return nil
 }
 
+// inFamily reports whether Comparison.Family counts r.
 func (r Row) inFamily() bool {
-	// Version 1 at first had no roster, and marked a starved row only by its note.
-	starved := r.Starved || strings.HasSuffix(r.Note, "too long for the budget")
-	return !r.TouchedLate && (r.Sampled() || starved || r.Failure != nil && r.Failure.InFamily)
+	// Some version 1 files mark an undersampled row only by this note.
+	undersampled := r.Starved || strings.HasSuffix(r.Note, "too long for the budget")
+	failed := r.Failure != nil && r.Failure.InFamily
+	return !r.TouchedLate && (r.Sampled() || undersampled || failed)
+}
+
+// mergePriority ranks the results that several shards have for one row. The highest is kept.
+func mergePriority(r Row) int {
+	switch {
+	case r.Failure != nil:
+		return 2 + MaxOrders + 1 // above any sampled row
+	case r.Sampled():
+		return 2 + len(r.Samples.Old)
+	case r.Starved:
+		return 2
+	case r.Unreached():
+		return 0
+	}
+	return 1
 }
 
 // reconcile gives c one row for each benchmark, from shards whose machines differ in
 // the benchmarks that they have, or in those that the change touches.
 func (c *Comparison) reconcile(shards []*Comparison) {
-	worth := func(r Row) int {
-		switch {
-		case r.Failure != nil:
-			return 2 + MaxOrders + 1
-		case r.Sampled():
-			return 2 + len(r.Samples.Old)
-		case r.Starved:
-			return 2
-		case r.Unreached():
-			return 0
-		}
-		return 1
-	}
-	best, listed := map[ID]Row{}, map[ID]int{}
+	best := map[ID]Row{}
+	listed := map[ID]int{} // the number of shards whose machine has the row
 	for _, shard := range shards {
 		for _, row := range slices.Concat(shard.Rows, shard.Backups) {
-			if other, seen := best[row.ID]; !seen || worth(row) > worth(other) {
+			if other, seen := best[row.ID]; !seen || mergePriority(row) > mergePriority(other) {
 				best[row.ID] = row
 			}
 		}
@@ -131,17 +148,21 @@ func (c *Comparison) reconcile(shards []*Comparison) {
 		if row, ok := best[id]; ok {
 			c.Rows = append(c.Rows, row)
 		} else if listed[id] < len(shards) {
-			c.Rows = append(c.Rows, Row{ID: id, Verdict: NotCompared, Note: "it fell to a shard whose machine does not have it"})
+			const note = "it was assigned to a shard whose machine does not have it"
+			c.Rows = append(c.Rows, Row{ID: id, Verdict: NotCompared, Note: note})
 		}
 	}
 	c.Family = c.Count(Row.inFamily)
-	c.Warn("The shards' machines differ in their benchmarks, or in those that the change touches. Each row is judged on one of them.")
+	c.Warn("The shards' machines differ in their benchmarks, or in those that the change touches. " +
+		"Each row is judged on one of them.")
 }
 
+// identity describes the parameters on which all shards of one comparison must agree.
 func (c *Comparison) identity() string {
 	overrides, _ := json.Marshal(c.Overrides)
-	text := fmt.Sprintf("%s against %s by %s, threshold %g and %s, gates %v, %d shards", c.New, c.Old, c.Method, c.Threshold, overrides, c.Gates, c.Shard.Count)
-	if c.Shard.View == "" { // these shards cannot be reconciled
+	text := fmt.Sprintf("%s against %s by %s, threshold %g and %s, gates %v, %d shards",
+		c.New, c.Old, c.Method, c.Threshold, overrides, c.Gates, c.Shard.Count)
+	if c.Shard.View == "" { // shards without a digest cannot be reconciled
 		text += fmt.Sprintf(" of %d rows", c.Family)
 	}
 	return text
@@ -165,7 +186,8 @@ func load(path string) (*Comparison, error) {
 		} else if bad, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 			offset = bad.Offset
 		}
-		return nil, fmt.Errorf("%s:%d: not the output of compare --format json: %w", path, 1+bytes.Count(saved[:offset], []byte("\n")), err)
+		line := 1 + bytes.Count(saved[:offset], []byte("\n"))
+		return nil, fmt.Errorf("%s:%d: not the output of compare --format json: %w", path, line, err)
 	}
 	if c.Shard == nil {
 		c.Shard = &Shard{Index: 1, Count: 1}
@@ -180,7 +202,7 @@ func (c *Comparison) validate() error {
 	switch {
 	case c.Version > Version:
 		return fmt.Errorf("its format is version %d, and this boardbench knows only up to %d", c.Version, Version)
-	case c.Version < 1 || c.Method != Paired && c.Method != Files:
+	case c.Version < 1 || (c.Method != Paired && c.Method != Files):
 		return errors.New("not the output of compare --format json")
 	case c.Shard.Index < 1 || c.Shard.Index > c.Shard.Count:
 		return fmt.Errorf("there is no shard %d/%d", c.Shard.Index, c.Shard.Count)
@@ -191,21 +213,28 @@ func (c *Comparison) validate() error {
 		}
 	}
 	for _, row := range slices.Concat(c.Rows, c.Backups) {
-		if !row.sound(c.Method) {
+		if !row.isValid(c.Method) {
 			return fmt.Errorf("the row %s is damaged", row.Name)
 		}
 	}
 	return nil
 }
 
-func (r Row) sound(method Method) bool {
+// isValid reports whether a row that was read from a file is safe to judge and render.
+func (r Row) isValid(method Method) bool {
 	s := r.Samples
 	if s == nil {
-		return (slices.Contains([]Verdict{Added, Removed, NotCompared}, r.Verdict) || r.Verdict == Same && r.Untouched) && !r.Worsened()
+		needsNoSamples := slices.Contains([]Verdict{Added, Removed, NotCompared}, r.Verdict)
+		untouched := r.Verdict == Same && r.Untouched
+		return (needsNoSamples || untouched) && !r.Worsened()
 	}
 	unusable := func(block []Sample) bool {
 		return len(block) == 0 || slices.ContainsFunc(block, func(s Sample) bool { return s.Ns <= 0 })
 	}
-	paired := len(s.Old) <= MaxOrders && slices.EqualFunc(s.Old, s.New, func(a, b []Sample) bool { return len(a) == len(b) })
-	return len(s.Old) > 0 && len(s.New) > 0 && !slices.ContainsFunc(slices.Concat(s.Old, s.New), unusable) && (paired || method == Files)
+	if len(s.Old) == 0 || len(s.New) == 0 || slices.ContainsFunc(slices.Concat(s.Old, s.New), unusable) {
+		return false
+	}
+	sameLength := func(a, b []Sample) bool { return len(a) == len(b) }
+	paired := len(s.Old) <= MaxOrders && slices.EqualFunc(s.Old, s.New, sameLength)
+	return paired || method == Files
 }

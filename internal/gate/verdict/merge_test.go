@@ -3,7 +3,6 @@ package verdict_test
 import (
 	"encoding/json"
 	"fmt"
-	"slices"
 	"strings"
 	"testing"
 
@@ -13,35 +12,46 @@ import (
 	"github.com/boardbench/boardbench/internal/testenv"
 )
 
+func writeShard(t *testing.T, c verdict.Comparison) (path string) {
+	t.Helper()
+	text, err := json.Marshal(c)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return testenv.Write(t, t.TempDir(), "shard.json", string(text))
+}
+
 func TestMergeRefusesAMissingOrRepeatedRow(t *testing.T) {
 	whole := &verdict.Comparison{Version: verdict.Version, Method: verdict.Paired, Family: 3}
 	one := [][]verdict.Sample{{{Ns: 1}}}
+	samples := &verdict.Samples{Old: one, New: one}
+	var rows []verdict.Row
 	for i := range whole.Family {
-		whole.Rows = append(whole.Rows, verdict.Row{ID: verdict.ID{Name: fmt.Sprint(i)}, Samples: &verdict.Samples{Old: one, New: one}})
+		rows = append(rows, verdict.Row{ID: verdict.ID{Name: fmt.Sprint(i)}, Samples: samples})
 	}
-	rows := slices.Concat(whole.Rows, []verdict.Row{{ID: verdict.ID{Name: "far"}, Verdict: verdict.Same, Untouched: true}})
-	roster := []verdict.ID{rows[0].ID, rows[1].ID, rows[2].ID, rows[3].ID}
+	rows = append(rows, verdict.Row{ID: verdict.ID{Name: "far"}, Verdict: verdict.Same, Untouched: true})
+	allRows := []verdict.ID{rows[0].ID, rows[1].ID, rows[2].ID, rows[3].ID}
 	for _, test := range []struct {
-		second []verdict.Row
-		roster []verdict.ID
-		want   string
+		second  []verdict.Row
+		allRows []verdict.ID
+		want    string
 	}{
-		{rows[2:], roster, ""},
-		{rows[1:], roster, "the row 1 of  is there twice"},
-		{rows[2:3], roster, "the row far of  is missing"},
-		{rows[3:], nil, "3 rows were to be sampled, and 2 were"}, // shards without a roster
+		{rows[2:], allRows, ""},
+		{rows[1:], allRows, "the row 1 of  is there twice"},
+		{rows[2:3], allRows, "the row far of  is missing"},
+		{rows[3:], nil, "3 rows were to be sampled, and 2 were"}, // shards that do not list all rows
 	} {
 		var paths []string
 		for i, part := range [][]verdict.Row{rows[:2], test.second} {
 			shard := *whole
-			shard.Shard, shard.Rows, shard.Roster = &verdict.Shard{Index: i + 1, Count: 2}, part, test.roster
-			text, err := json.Marshal(shard)
-			if err != nil {
-				t.Fatal(err)
-			}
-			paths = append(paths, testenv.Write(t, t.TempDir(), "shard.json", string(text)))
+			shard.Shard = &verdict.Shard{Index: i + 1, Count: 2}
+			shard.Rows = part
+			shard.Roster = test.allRows
+			paths = append(paths, writeShard(t, shard))
 		}
-		if _, err := verdict.Merge(paths); (err == nil) != (test.want == "") || (err != nil && !strings.Contains(err.Error(), test.want)) {
+		_, err := verdict.Merge(paths)
+		wantErr := test.want != ""
+		if (err != nil) != wantErr || !strings.Contains(fmt.Sprint(err), test.want) {
 			t.Errorf("got %v, want %q", err, test.want)
 		}
 	}
@@ -65,7 +75,8 @@ func TestShardsOfTheFirstReleaseStillMerge(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if saved = judge.Comparison(*saved); verdicts(saved) != "Work-2:slower" {
+	saved = judge.Comparison(*saved)
+	if verdicts(saved) != "Work-2:slower" {
 		t.Errorf("its samples give %s", verdicts(saved))
 	}
 }
@@ -89,7 +100,8 @@ func TestRecordedSamples(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if c = judge.Comparison(*c); verdicts(c) != want || c.Regression != strings.Contains(want, "slower") {
+		c = judge.Comparison(*c)
+		if verdicts(c) != want || c.Regression != strings.Contains(want, "slower") {
 			t.Errorf("%s: got %s, regression %v", file, verdicts(c), c.Regression)
 		}
 	}
@@ -102,16 +114,22 @@ func TestMergeAllowsLateRowsAndKeepsQuick(t *testing.T) {
 	for i, rows := range [][]verdict.Row{
 		{{ID: verdict.ID{Name: "planned"}, Samples: samples}},
 		{{ID: verdict.ID{Name: "late"}, Samples: samples, TouchedLate: true}},
-		{{ID: verdict.ID{Name: "late and starved"}, Verdict: verdict.NotCompared, Starved: true, TouchedLate: true}},
+		{{
+			ID:          verdict.ID{Name: "late and undersampled"},
+			Verdict:     verdict.NotCompared,
+			Starved:     true,
+			TouchedLate: true,
+		}},
 		{{ID: verdict.ID{Name: "unchecked"}, Verdict: verdict.NotCompared, Unchecked: true}},
 	} {
-		text, err := json.Marshal(verdict.Comparison{
-			Version: verdict.Version, Method: verdict.Paired, Family: 1, Quick: i == 1, Shard: &verdict.Shard{Index: i + 1, Count: 4}, Rows: rows,
-		})
-		if err != nil {
-			t.Fatal(err)
-		}
-		paths = append(paths, testenv.Write(t, t.TempDir(), "shard.json", string(text)))
+		paths = append(paths, writeShard(t, verdict.Comparison{
+			Version: verdict.Version,
+			Method:  verdict.Paired,
+			Family:  1,
+			Quick:   i == 1,
+			Shard:   &verdict.Shard{Index: i + 1, Count: 4},
+			Rows:    rows,
+		}))
 	}
 	if c, err := verdict.Merge(paths); err != nil || !c.Quick || c.Family != 1 {
 		t.Errorf("got %+v, %v", c, err)

@@ -10,27 +10,29 @@ import (
 // An Override is a threshold for some rows, or for B/op or allocs/op.
 type Override struct {
 	For       string   `json:"for"`       // a regular expression for rows, or one of those units
-	Threshold *float64 `json:"threshold"` // nil is off
+	Threshold *float64 `json:"threshold"` // nil turns the threshold off
 }
 
 // IsForUnit reports whether o is for a unit, and not for rows.
 func (o Override) IsForUnit() bool { return o.For == BytesUnit || o.For == AllocsUnit }
 
-// Matcher returns a test for o's rows: those that it selects as --bench would, or by a name with or without a package.
+// Matcher returns a predicate for the rows that o applies to: those that it selects
+// as a --bench pattern, and those whose name it matches, with or without the package.
 func (o Override) Matcher() (func(ID) bool, error) {
 	whole, err := regexp.Compile(o.For)
 	if err != nil {
 		return nil, err
 	}
-	byPart, _ := benchfile.ParsePattern(o.For) // if it is no such pattern, it selects nothing
+	byPart, _ := benchfile.ParsePattern(o.For) // an invalid --bench pattern selects nothing
 	prefix := ""
 	if strings.Contains(o.For, "Benchmark") { // otherwise "B" would match every row
 		prefix = "Benchmark"
 	}
 	return func(id ID) bool {
 		for _, name := range id.QualifiedNames() {
-			// A match in the package's path alone would switch off rows by accident.
-			if at := whole.FindStringIndex(name); at != nil && at[1] >= len(name)-len(id.Name) {
+			// The match must reach the name: one within the package path would select rows by accident.
+			nameStart := len(name) - len(id.Name)
+			if match := whole.FindStringIndex(name); match != nil && match[1] >= nameStart {
 				return true
 			}
 		}
@@ -38,10 +40,15 @@ func (o Override) Matcher() (func(ID) bool, error) {
 	}, nil
 }
 
-// QualifiedNames returns id's name after each end of its package's path, as in "json.Decode" and "encoding/json.Decode".
+// QualifiedNames returns id's name qualified by each suffix of its package path,
+// such as "encoding/json.Decode" and "json.Decode".
 func (id ID) QualifiedNames() (names []string) {
-	for path, more := id.Package, id.Package != ""; more; _, path, more = strings.Cut(path, "/") {
-		names = append(names, path+"."+id.Name)
+	if id.Package == "" {
+		return nil
+	}
+	elements := strings.Split(id.Package, "/")
+	for i := range elements {
+		names = append(names, strings.Join(elements[i:], "/")+"."+id.Name)
 	}
 	return names
 }

@@ -5,33 +5,33 @@ type Clock string
 
 // The clocks.
 const (
-	WallClock Clock = "wall" // the sides took turns
-	CPUClock  Clock = "cpu"  // the sides ran at once on one CPU, each by its own clock
+	WallClock Clock = "wall" // the sides alternated
+	CPUClock  Clock = "cpu"  // the sides ran at once on one CPU, each timed by its own CPU clock
 )
 
 const (
-	// Longer is how many times larger N is in a row's longer samples.
+	// Longer is the factor by which N is larger in LongerOld and LongerNew.
 	Longer = 4
 	// MaxOrders is the number of link orders at which sampling ends, whatever the budget.
 	MaxOrders = 256
 )
 
-// Samples are a row's measurements in blocks, a block being the unit of the
-// test. With Paired a block is a link order, and Old[k][i] was taken with or next
-// to New[k][i]. With Files each sample is a block.
+// Samples are a row's measurements in blocks. Each block is one observation in the
+// statistical test. With Paired a block is a link order, and Old[k][i] and
+// New[k][i] are a pair. With Files each sample is its own block.
 type Samples struct {
 	Old     [][]Sample `json:"old"`
 	New     [][]Sample `json:"new"`
-	Settled bool       `json:"settled"`          // sampling stopped early, at a look
+	Settled bool       `json:"settled"`          // sampling stopped early, at an interim analysis
 	Clock   Clock      `json:"clock,omitempty"`  // the wall clock, if empty
-	Sliced  bool       `json:"sliced,omitempty"` // the sides were alive at once, and took short turns on all CPUs
+	Sliced  bool       `json:"sliced,omitempty"` // the sides alternated in short time slices, on all CPUs
 
-	// These are taken if the row seems to allocate more.
+	// These are taken if the row seems to allocate more, to tell per-op from one-time allocations.
 	LongerOld []Sample `json:"longer_old,omitempty"`
 	LongerNew []Sample `json:"longer_new,omitempty"`
 }
 
-// Simultaneous reports whether each pair of samples has shared the machine's noise.
+// Simultaneous reports whether both samples of each pair ran at once, and so saw the same noise.
 func (s Samples) Simultaneous() bool { return s.Clock == CPUClock || s.Sliced }
 
 // A Sample is one line of benchmark output.
@@ -49,7 +49,7 @@ const (
 	BytesUnit  = "B/op"
 )
 
-// Set gives s a figure, in a unit as benchmarks print it.
+// Set stores the value of a unit, which is spelled as benchmarks print it.
 func (s *Sample) Set(unit string, value float64) {
 	switch unit {
 	case TimeUnit:
@@ -66,7 +66,7 @@ func (s *Sample) Set(unit string, value float64) {
 	}
 }
 
-// Get is the reverse of Set.
+// Get returns the value of a unit, if s has one.
 func (s Sample) Get(unit string) (value float64, ok bool) {
 	switch {
 	case unit == TimeUnit:

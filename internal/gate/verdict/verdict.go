@@ -1,4 +1,4 @@
-// Package verdict has the JSON schema of a comparison, and reads comparisons from saved files.
+// Package verdict defines the JSON schema of a comparison, and reads comparisons from saved files.
 // Package judge fills in the verdicts, and package render shows them.
 package verdict
 
@@ -10,7 +10,7 @@ import (
 	"github.com/boardbench/boardbench/internal/benchfile"
 )
 
-// Version is that of the JSON form of a Comparison.
+// Version is the version of a Comparison's JSON format.
 const Version = 1
 
 // A Method says how the samples were taken.
@@ -19,10 +19,10 @@ type Method string
 // The methods.
 const (
 	Paired Method = "layouts" // in pairs, over random link orders
-	Files  Method = "files"   // one side after the other, by someone else
+	Files  Method = "files"   // read from saved runs, taken one side after the other
 )
 
-// A Comparison is samples and, once judged, their verdict.
+// A Comparison holds the samples of both sides and, once judged, the verdicts.
 type Comparison struct {
 	Version    int      `json:"version"`
 	Regression bool     `json:"regression"`
@@ -31,26 +31,27 @@ type Comparison struct {
 	New        string   `json:"new"`
 	Threshold  float64  `json:"threshold"` // a fraction: 0.02 is 2%
 	Confidence float64  `json:"confidence"`
-	Family     int      `json:"family"`          // the rows to be sampled, in all shards together
-	Quick      bool     `json:"quick,omitempty"` // the reference runs were left out
+	Family     int      `json:"family"`          // the number of rows to be sampled, in all shards
+	Quick      bool     `json:"quick,omitempty"` // the reference runs were skipped
 	Shard      *Shard   `json:"shard,omitempty"`
 	Warnings   []string `json:"warnings,omitempty"`
 	Failures   []string `json:"failures,omitempty"`  // of saved runs
 	Benchstat  string   `json:"benchstat,omitempty"` // the command that shows the raw samples
 
 	Overrides  []Override `json:"threshold_for,omitempty"`
-	BestEffort bool       `json:"best_effort,omitempty"` // rows that are starved or were broken already do not fail it
+	BestEffort bool       `json:"best_effort,omitempty"` // undersampled or already broken rows may pass
 	Geomean    *Geomean   `json:"geomean,omitempty"`
 
 	Gates []string                  `json:"gates,omitempty"` // custom units that count as regressions
 	Units map[string]benchfile.Unit `json:"units,omitempty"`
-	// Needs is the budget, in seconds, with which no row would have starved.
+	// Needs is the budget, in seconds, with which every row would have had enough samples.
 	Needs float64 `json:"budget_needed,omitempty"`
-	// Roster is every row of every shard, to check them against when they are merged.
+	// Roster lists the rows of every shard, so that merging can detect a missing one.
 	Roster []ID `json:"roster,omitempty"`
 
 	Rows []Row `json:"rows"`
-	// Backups are rows of other shards, with a few samples, in case those do not see them as theirs.
+	// Backups are rows assigned to other shards. They have a few samples here,
+	// in case those shards compute a different assignment.
 	Backups []Row `json:"backup_rows,omitempty"`
 }
 
@@ -61,7 +62,7 @@ type Geomean struct {
 	Change float64 `json:"change"`
 }
 
-// Warn adds a warning, unless c has it.
+// Warn adds a warning, unless c already has it.
 func (c *Comparison) Warn(warning string) {
 	if !slices.Contains(c.Warnings, warning) {
 		c.Warnings = append(c.Warnings, warning)
@@ -73,7 +74,7 @@ func (c *Comparison) Filter(keep func(Row) bool) []Row {
 	return slices.DeleteFunc(slices.Clone(c.Rows), func(r Row) bool { return !keep(r) })
 }
 
-// Any reports whether some row has a property.
+// Any reports whether has is true for any row.
 func (c *Comparison) Any(has func(Row) bool) bool { return slices.ContainsFunc(c.Rows, has) }
 
 // Count returns the number of rows for which counts is true.
@@ -83,7 +84,7 @@ func (c *Comparison) Count(counts func(Row) bool) int { return len(c.Filter(coun
 type Shard struct {
 	Index int `json:"index"`
 	Count int `json:"count"`
-	// View is a digest of the rows and of which are touched. Shards on unlike machines may differ in it.
+	// View is a hash of the rows and of which ones are touched. It may differ between machines.
 	View string `json:"view,omitempty"`
 }
 
@@ -101,7 +102,7 @@ const (
 	NotCompared  Verdict = "not compared"
 )
 
-// An ID tells a row from all others.
+// An ID identifies a row.
 type ID struct {
 	Package string `json:"package"`
 	Name    string `json:"name"`
@@ -116,46 +117,51 @@ func (id ID) Compare(other ID) int {
 type Row struct {
 	ID
 	Verdict   Verdict `json:"verdict"`
-	Untouched bool    `json:"untouched,omitempty"`   // the change cannot reach it, so it is the same without samples
-	Starved   bool    `json:"starved,omitempty"`     // it has too few samples to have been found slower
+	Untouched bool    `json:"untouched,omitempty"`   // the change cannot affect it: Same, without samples
+	Starved   bool    `json:"starved,omitempty"`     // it has too few samples to detect a slowdown
 	Accepted  string  `json:"accepted_by,omitempty"` // the commit that says its regression is intended
 	TouchedBy string  `json:"touched_by,omitempty"`  // a changed function or file that it reaches
 	Note      string  `json:"note,omitempty"`
 
 	ChangedFiles []string `json:"changed_files,omitempty"` // that it reads or embeds
 	Failure      *Failure `json:"failure,omitempty"`
-	Threshold    *float64 `json:"threshold,omitempty"` // if it has one of its own
-	Exempt       bool     `json:"exempt,omitempty"`    // its threshold is off, so it never counts against the change
+	Threshold    *float64 `json:"threshold,omitempty"` // set if an override applies
+	Exempt       bool     `json:"exempt,omitempty"`    // its threshold is off, so it is never a regression
 
 	// The reference run, which runs each side as go test -bench would, checks the short samples.
-	Reference    *Medians `json:"reference_ns_per_op,omitempty"`
-	Unchecked    bool     `json:"unchecked,omitempty"`            // the budget ended before the reference run covered it
-	Replanned    bool     `json:"replanned,omitempty"`            // it was sampled in another way; Note says how and why
-	TouchedLate  bool     `json:"touched_in_reference,omitempty"` // only the reference run found it touched, so Family leaves it out
-	UnstableName bool     `json:"unstable_name,omitempty"`        // its name differs between runs; Note says why
+	Reference *Medians `json:"reference_ns_per_op,omitempty"`
+	// Unchecked is set if the budget ran out before the reference run covered the row.
+	Unchecked bool `json:"unchecked,omitempty"`
+	// Replanned is set if the row was sampled again by another method. Note says how and why.
+	Replanned bool `json:"replanned,omitempty"`
+	// TouchedLate is set if only the reference run found the row touched. Comparison.Family does not count it.
+	TouchedLate bool `json:"touched_in_reference,omitempty"`
+	// UnstableName is set if the row's name differs between runs. Note says why.
+	UnstableName bool `json:"unstable_name,omitempty"`
 
 	Clock      Clock               `json:"clock,omitempty"`
 	Time       *Medians            `json:"ns_per_op,omitempty"`
 	Change     *float64            `json:"change,omitempty"` // a fraction: 0.05 is 5% slower
 	Interval   *benchfile.Interval `json:"interval,omitempty"`
-	P          *float64            `json:"p,omitempty"` // corrected for the rows and the looks
+	P          *float64            `json:"p,omitempty"` // corrected for multiple rows and interim analyses
 	Allocs     *Medians            `json:"allocs_per_op,omitempty"`
 	Bytes      *Medians            `json:"bytes_per_op,omitempty"`
-	AllocsRose bool                `json:"allocs_rose"`           // in number or in bytes
-	Risen      []string            `json:"risen_units,omitempty"` // which of those
+	AllocsRose bool                `json:"allocs_rose"`           // allocs/op or B/op rose
+	RisenUnits []string            `json:"risen_units,omitempty"` // which of the two
 	Units      []UnitChange        `json:"units,omitempty"`
 	Why        *Why                `json:"why,omitempty"`
 
 	Samples *Samples `json:"samples,omitempty"`
 }
 
-// Is returns a test for rows with the verdict v.
+// Is returns a predicate for rows with the verdict v.
 func Is(v Verdict) func(Row) bool { return func(r Row) bool { return r.Verdict == v } }
 
 // Sampled reports whether r has samples.
 func (r Row) Sampled() bool { return r.Samples != nil }
 
-// Unreached reports whether r has no samples because short runs did not reach the change, and no reference run checked that.
+// Unreached reports whether r has no samples because short runs did not reach
+// the change, and no reference run confirmed that.
 func (r Row) Unreached() bool {
 	return r.Unchecked && r.Verdict == NotCompared && !r.Starved && !r.UnstableName
 }
@@ -163,18 +169,18 @@ func (r Row) Unreached() bool {
 // Compared reports whether r was sampled, or was found not to need it.
 func (r Row) Compared() bool { return r.Sampled() || r.Untouched || r.Unreached() }
 
-// Regression reports whether r counts against the change.
-func (r Row) Regression() bool { return r.Worsened() && r.Counts() }
+// Regression reports whether r got worse and is neither accepted nor exempt.
+func (r Row) Regression() bool { return r.Worsened() && r.Enforced() }
 
-// Counts reports whether r would count against the change if it got worse.
-func (r Row) Counts() bool { return r.Accepted == "" && !r.Exempt }
+// Enforced reports whether r would be a regression if it got worse.
+func (r Row) Enforced() bool { return r.Accepted == "" && !r.Exempt }
 
-// FailsIn returns a test for rows that fail on these sides.
+// FailsIn returns a predicate for rows that fail on these sides.
 func FailsIn(sides ...Sides) func(Row) bool {
 	return func(r Row) bool { return r.Failure != nil && slices.Contains(sides, r.Failure.Sides) }
 }
 
-// Sides are those on which something fails.
+// Sides says on which sides a failure occurs.
 type Sides string
 
 // The sides.
@@ -195,50 +201,50 @@ type Failure struct {
 
 func (f Failure) String() string { return f.Summary + ":\n" + f.Output }
 
-// Worsened reports whether r got worse, on purpose or not.
+// Worsened reports whether r got worse, whether or not that was accepted.
 func (r Row) Worsened() bool {
 	return r.Verdict == Slower || r.AllocsRose || slices.ContainsFunc(r.Units, UnitChange.Regression)
 }
 
-// Medians are a figure before and after.
+// Medians holds a value for each side.
 type Medians struct {
 	Old float64 `json:"old"`
 	New float64 `json:"new"`
 }
 
-// The verdicts on a custom unit that moved. Otherwise it is Same or Inconclusive.
+// The verdicts on a custom unit that changed. Otherwise it is Same or Inconclusive.
 const (
 	Better  Verdict = "better"
 	Worse   Verdict = "worse"
-	Changed Verdict = "changed" // and nothing says which way is better
+	Changed Verdict = "changed" // the unit has no known better direction
 )
 
-// A UnitChange is what became of a custom unit, or of MB/s.
+// A UnitChange is the change in a custom unit or in MB/s.
 type UnitChange struct {
 	Unit string `json:"unit"`
 	Medians
 	Verdict Verdict `json:"verdict"`
 	Gated   bool    `json:"gated,omitempty"`
-	// RestatesTime says that it is the time per op in another form, as MB/s is.
+	// RestatesTime is set if the unit is derived from the time per op, as MB/s is.
 	RestatesTime bool `json:"restates_time,omitempty"`
 }
 
-// Regression reports whether u counts against the change.
+// Regression reports whether u is gated and got worse.
 func (u UnitChange) Regression() bool { return u.Gated && u.Verdict == Worse }
 
-// A Why says where a row's change went. It has no bearing on the verdict.
-// All its figures are for one op, and its places are as in "codec/read.go:12".
+// A Why attributes a row's regression to places in the code. It does not affect the verdict.
+// All its figures are per op, and its positions have the form "codec/read.go:12".
 type Why struct {
 	Functions   []FunctionChange `json:"functions,omitempty"` // the greatest rise first
 	Statements  *Medians         `json:"statements,omitempty"`
 	Blocks      []BlockChange    `json:"blocks,omitempty"`
 	Allocations []SiteChange     `json:"allocations,omitempty"`
 	Compiler    []Finding        `json:"compiler,omitempty"`
-	Notes       []string         `json:"notes,omitempty"` // what is weak or missing
+	Notes       []string         `json:"notes,omitempty"` // caveats about weak or missing evidence
 	Pprof       string           `json:"pprof,omitempty"` // the command that shows the profiles
 }
 
-// A Place is somewhere in a function.
+// A Place is a function and, optionally, a source position in it.
 type Place struct {
 	Function string `json:"function"`
 	At       string `json:"at,omitempty"`
@@ -251,10 +257,10 @@ type FunctionChange struct {
 	Place
 	Time    Medians `json:"ns"`
 	Changed bool    `json:"changed"`             // its source or its compiled code differs
-	Mostly  string  `json:"mostly_in,omitempty"` // the callee that has most of the rise
+	Mostly  string  `json:"mostly_in,omitempty"` // the callee that accounts for most of the rise
 }
 
-// A BlockChange is the statements executed in a block of source.
+// A BlockChange counts the statements executed in a block of source.
 type BlockChange struct {
 	Place
 	Statements Medians `json:"statements"`
