@@ -12,84 +12,90 @@ import (
 	"github.com/boardbench/boardbench/internal/gate/verdict"
 )
 
-// Headline gives what was found, and then the rows' tally and the doubt that is left.
-func (c Comparison) Headline() (title, tally string) {
-	switch doubt, _ := judge.Doubt(c.Filter(verdict.Is(verdict.Inconclusive))); {
+// Headline returns the overall finding, and a summary that counts the rows
+// and gives the largest slowdown that the inconclusive ones do not rule out.
+func (c Comparison) Headline() (title, summary string) {
+	summary = c.rowCounts()
+	doubt, _ := judge.Doubt(c.Filter(verdict.Is(verdict.Inconclusive)))
+	switch {
 	case math.IsInf(doubt, 1):
-		tally = ". A slowdown of any size could be hiding"
+		summary += ". A slowdown of any size is not ruled out"
 	case doubt > c.Threshold:
-		tally = fmt.Sprintf(". A slowdown of up to %.1f%% could be hiding", judge.PercentUp(doubt))
+		summary += fmt.Sprintf(". A slowdown of up to %.1f%% is not ruled out", judge.CeilPercent(doubt))
 	}
-	return c.title(), c.tally() + tally
+	return c.title(), summary
 }
 
+// title returns the most important finding that applies.
 func (c Comparison) title() string {
-	isGap := func(r verdict.Row) bool { return r.Starved || r.UnstableName || r.Failure != nil }
-	undecided := c.Count(func(r verdict.Row) bool { return isGap(r) || r.Verdict == verdict.Inconclusive })
-	broken := c.Count(verdict.FailsIn(verdict.NewSide))
-	missed := c.Count(func(r verdict.Row) bool { return r.Unchecked })
+	unmeasured := func(r verdict.Row) bool { return r.Starved || r.UnstableName || r.Failure != nil }
+	numUndecided := c.Count(func(r verdict.Row) bool { return unmeasured(r) || r.Verdict == verdict.Inconclusive })
+	numBroken := c.Count(verdict.FailsIn(verdict.NewSide))
+	numUnchecked := c.Count(func(r verdict.Row) bool { return r.Unchecked })
 	switch {
 	case len(c.Failures) > 0:
 		return "A run failed"
 	case c.Regression:
 		return "Regression"
-	case broken > 0:
-		return "The change breaks " + ui.Count(broken, "row")
+	case numBroken > 0:
+		return "The change breaks " + ui.Count(numBroken, "row")
 	case c.Any(verdict.Row.Worsened):
 		return "Only accepted regressions"
 	case c.Any(verdict.Is(verdict.Faster)):
 		return "Speed-up"
 	case !c.Any(verdict.Row.Compared):
 		return "Nothing was compared"
-	case undecided > 0 && (c.Any(isGap) || !c.Any(verdict.Is(verdict.Same))):
-		return "No verdict on " + ui.Count(undecided, "row")
-	case undecided > 0:
-		return "No regression found, but no verdict on " + ui.Count(undecided, "row")
-	case missed > 0:
-		return fmt.Sprintf("No regression seen, with %s unchecked", ui.Count(missed, "row"))
+	case numUndecided > 0 && (c.Any(unmeasured) || !c.Any(verdict.Is(verdict.Same))):
+		return "No verdict on " + ui.Count(numUndecided, "row")
+	case numUndecided > 0:
+		return "No regression found, but no verdict on " + ui.Count(numUndecided, "row")
+	case numUnchecked > 0:
+		return fmt.Sprintf("No regression seen, with %s unchecked", ui.Count(numUnchecked, "row"))
 	case c.Any(verdict.Is(verdict.NotCompared)):
 		return "No regression in the rows compared"
 	}
 	return "No regression found"
 }
 
-func (c Comparison) tally() string {
-	var parts []string
-	add := func(what string, counts func(verdict.Row) bool) {
-		if n := c.Count(counts); n > 0 {
-			parts = append(parts, fmt.Sprintf("%d %s", n, what))
+// rowCounts counts the rows by verdict, and then by other properties.
+// A row appears once in the first clause, and may appear again in the others.
+func (c Comparison) rowCounts() string {
+	clauses := []string{c.verdictCounts()}
+	addCount := func(label string, matches func(verdict.Row) bool) {
+		if n := c.Count(matches); n > 0 {
+			clauses = append(clauses, fmt.Sprintf("%d %s", n, label))
 		}
 	}
-	for _, v := range []verdict.Verdict{verdict.Slower, verdict.Faster, verdict.Same, verdict.Inconclusive, untouched, unchecked, verdict.Added, verdict.Removed, verdict.NotCompared} {
-		add(string(v), func(r verdict.Row) bool { return shownAs(r) == v })
-	}
-	parts = []string{cmp.Or(strings.Join(parts, ", "), "no rows")} // the clauses that follow count rows a second time
-	for _, what := range []string{"allocations", "bytes"} {
-		add("with more "+what, func(r verdict.Row) bool { return risen(r) == what })
-	}
+	addCount("with more allocations", hasMoreAllocs)
+	addCount("with more bytes", hasOnlyMoreBytes)
 	for _, unit := range c.Gates {
 		worse := func(u verdict.UnitChange) bool { return u.Unit == unit && u.Regression() }
-		add("with worse "+unit, func(r verdict.Row) bool { return slices.ContainsFunc(r.Units, worse) })
+		addCount("with worse "+unit, func(r verdict.Row) bool { return slices.ContainsFunc(r.Units, worse) })
 	}
-	add("broken by the change", verdict.FailsIn(verdict.NewSide))
-	add("broken on both sides", verdict.FailsIn(verdict.BothSides))
-	add("broken before the change only", verdict.FailsIn(verdict.OldSide))
-	add("with too few samples", func(r verdict.Row) bool { return r.Starved })
-	add("sampled but unchecked", func(r verdict.Row) bool { return r.Unchecked && r.Sampled() })
-	add("without samples and unchecked", func(r verdict.Row) bool { return r.Unchecked && !r.Sampled() && !r.Unreached() })
+	addCount("broken by the change", verdict.FailsIn(verdict.NewSide))
+	addCount("broken on both sides", verdict.FailsIn(verdict.BothSides))
+	addCount("broken before the change only", verdict.FailsIn(verdict.OldSide))
+	addCount("with too few samples", func(r verdict.Row) bool { return r.Starved })
+	addCount("sampled but unchecked", func(r verdict.Row) bool { return r.Unchecked && r.Sampled() })
+	addCount("without samples and unchecked", func(r verdict.Row) bool {
+		return r.Unchecked && !r.Sampled() && !r.Unreached()
+	})
 	if c.Quick {
-		parts = append(parts, "--quick, so not checked against go test")
+		clauses = append(clauses, "--quick, so not checked against go test")
 	}
-	return strings.Join(parts, "; ")
+	return strings.Join(clauses, "; ")
 }
 
-// risen says what a row has more of: "allocations", only "bytes", or "".
-func risen(r verdict.Row) string {
-	switch {
-	case slices.Contains(r.Risen, verdict.AllocsUnit):
-		return "allocations"
-	case r.AllocsRose:
-		return "bytes"
+// verdictCounts returns a text such as "1 slower, 3 same".
+func (c Comparison) verdictCounts() string {
+	var counts []string
+	for _, v := range []verdict.Verdict{
+		verdict.Slower, verdict.Faster, verdict.Same, verdict.Inconclusive,
+		untouched, unchecked, verdict.Added, verdict.Removed, verdict.NotCompared,
+	} {
+		if n := c.Count(isShownAs(v)); n > 0 {
+			counts = append(counts, fmt.Sprintf("%d %s", n, v))
+		}
 	}
-	return ""
+	return cmp.Or(strings.Join(counts, ", "), "no rows")
 }

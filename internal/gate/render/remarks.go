@@ -10,89 +10,135 @@ import (
 	"github.com/boardbench/boardbench/internal/gate/verdict"
 )
 
-// remarks says what the tables cannot: allocations, changed inputs, and the rows that have no figures.
+// remarks returns what the tables do not show: allocations, changed inputs, and the rows that have no figures.
 func (v view) remarks() []string {
 	remarks := slices.Concat(
 		v.Failures,
-		v.remarksOn("Broken", func(r verdict.Row) string {
-			if r.Failure == nil {
-				return ""
-			}
-			return fmt.Sprintf(": %s: %.300s", r.Failure.Summary, strings.Join(strings.Fields(r.Failure.Output), " "))
-		}),
-		v.remarksOn("More allocations", func(r verdict.Row) string { return when(risen(r) == "allocations", " went "+memoryChanges(r)+".") }),
-		v.remarksOn("More bytes", func(r verdict.Row) string { return when(risen(r) == "bytes", " went "+memoryChanges(r)+".") }),
-		v.remarksOn("Changed input", func(r verdict.Row) string { return when(len(r.ChangedFiles) > 0, ": "+v.some(r.ChangedFiles)+".") }),
+		v.groupRemarks("Broken", failureRemark),
+		v.groupRemarks("More allocations", moreAllocsRemark),
+		v.groupRemarks("More bytes", moreBytesRemark),
+		v.groupRemarks("Changed input", v.changedInputRemark),
+		v.acceptedRemarks(),
+		v.groupRemarks("Sampled as go test runs it", replannedRemark),
+		v.groupRemarks("Not compared", notComparedRemark),
 	)
-	for _, row := range v.Filter(func(r verdict.Row) bool { return r.Worsened() && r.Accepted != "" }) {
-		remarks = append(remarks, fmt.Sprintf("Accepted: commit %s says that %s is worse on purpose.", row.Accepted, v.label(row)))
-	}
-	remarks = slices.Concat(remarks,
-		v.remarksOn("Sampled as go test runs it", func(r verdict.Row) string { return when(r.Replanned && r.Sampled(), ": "+r.Note+".") }),
-		v.remarksOn("Not compared", func(r verdict.Row) string {
-			return when(shownAs(r) == verdict.NotCompared && r.Failure == nil, ": "+r.Note+".")
-		}))
 	for _, row := range v.Rows {
-		if heading, ok := map[verdict.Verdict]string{verdict.Added: "Added: ", verdict.Removed: "Removed: "}[row.Verdict]; ok {
-			remarks = append(remarks, heading+v.label(row))
+		if row.Verdict == verdict.Added {
+			remarks = append(remarks, "Added: "+v.label(row))
+		} else if row.Verdict == verdict.Removed {
+			remarks = append(remarks, "Removed: "+v.label(row))
 		}
 	}
-	if units := v.unmovedUnits(); len(units) > 0 {
+	if units := v.unchangedUnits(); len(units) > 0 {
 		remarks = append(remarks, "No change was found in "+ui.Some(units)+".")
 	}
 	return remarks
 }
 
-func when(applies bool, text string) string {
-	if !applies {
-		return ""
-	}
-	return text
-}
-
-// remarksOn returns a remark for each different text that rows have, which follows their names.
-func (v view) remarksOn(heading string, textOf func(verdict.Row) string) (remarks []string) {
-	var texts []string
+// groupRemarks returns one remark for each distinct result of textOf: the heading, the names of
+// the rows with that text, and the text. textOf returns "" for a row that needs no remark.
+func (v view) groupRemarks(heading string, textOf func(verdict.Row) string) (remarks []string) {
+	var texts []string // in order of first appearance
 	names := map[string][]string{}
 	for _, row := range v.Rows {
-		if text := textOf(row); text != "" {
-			if names[text] == nil {
-				texts = append(texts, text)
-			}
-			names[text] = append(names[text], v.label(row))
+		text := textOf(row)
+		if text == "" {
+			continue
 		}
+		if names[text] == nil {
+			texts = append(texts, text)
+		}
+		names[text] = append(names[text], v.label(row))
 	}
 	for _, text := range texts {
-		remarks = append(remarks, heading+": "+v.some(names[text])+text)
+		remarks = append(remarks, heading+": "+v.joinNames(names[text])+text)
 	}
 	return remarks
 }
 
-func (v view) some(names []string) string {
+func failureRemark(r verdict.Row) string {
+	if r.Failure == nil {
+		return ""
+	}
+	oneLine := strings.Join(strings.Fields(r.Failure.Output), " ")
+	return fmt.Sprintf(": %s: %.300s", r.Failure.Summary, oneLine)
+}
+
+func moreAllocsRemark(r verdict.Row) string {
+	if !hasMoreAllocs(r) {
+		return ""
+	}
+	return " went " + describeMemory(r) + "."
+}
+
+func moreBytesRemark(r verdict.Row) string {
+	if !hasOnlyMoreBytes(r) {
+		return ""
+	}
+	return " went " + describeMemory(r) + "."
+}
+
+func (v view) changedInputRemark(r verdict.Row) string {
+	if len(r.ChangedFiles) == 0 {
+		return ""
+	}
+	return ": " + v.joinNames(r.ChangedFiles) + "."
+}
+
+func replannedRemark(r verdict.Row) string {
+	if !r.Replanned || !r.Sampled() {
+		return ""
+	}
+	return ": " + r.Note + "."
+}
+
+func notComparedRemark(r verdict.Row) string {
+	if shownVerdict(r) != verdict.NotCompared || r.Failure != nil {
+		return ""
+	}
+	return ": " + r.Note + "."
+}
+
+func (v view) acceptedRemarks() (remarks []string) {
+	for _, row := range v.Rows {
+		if row.Worsened() && row.Accepted != "" {
+			remark := fmt.Sprintf("Accepted: commit %s says that %s is worse on purpose.", row.Accepted, v.label(row))
+			remarks = append(remarks, remark)
+		}
+	}
+	return remarks
+}
+
+// joinNames lists all names if v is verbose, and otherwise the first few.
+func (v view) joinNames(names []string) string {
 	if v.Verbose {
 		return strings.Join(names, ", ")
 	}
 	return ui.Some(names)
 }
 
-// unmovedUnits returns the custom units that the table of units has no line for, and that say more than the time.
-func (v view) unmovedUnits() []string {
-	shown := map[string]bool{}
+// unchangedUnits returns the sorted custom units in which no row has a change to report.
+func (v view) unchangedUnits() []string {
+	changed := map[string]bool{}
 	for _, row := range v.Rows {
 		for _, u := range row.Units {
-			shown[u.Unit] = shown[u.Unit] || worthShowing(u) || u.RestatesTime && u.Verdict != verdict.Same
+			changedWithTime := u.RestatesTime && u.Verdict != verdict.Same // the time table covers it
+			changed[u.Unit] = changed[u.Unit] || belongsInUnitTable(u) || changedWithTime
 		}
 	}
-	maps.DeleteFunc(shown, func(_ string, shown bool) bool { return shown })
-	return slices.Sorted(maps.Keys(shown))
+	units := slices.Sorted(maps.Keys(changed))
+	return slices.DeleteFunc(units, func(unit string) bool { return changed[unit] })
 }
 
-func memoryChanges(row verdict.Row) string {
+// describeMemory returns a text such as "from 2 to 3 allocs/op, and from 96 to 128 B/op".
+func describeMemory(row verdict.Row) string {
 	var changes []string
-	for i, m := range []*verdict.Medians{row.Allocs, row.Bytes} {
+	add := func(m *verdict.Medians, unit string) {
 		if m != nil && m.New != m.Old {
-			changes = append(changes, fmt.Sprintf("from %s to %s %s", figure(m.Old), figure(m.New), []string{verdict.AllocsUnit, verdict.BytesUnit}[i]))
+			changes = append(changes, fmt.Sprintf("from %s to %s %s", formatValue(m.Old), formatValue(m.New), unit))
 		}
 	}
+	add(row.Allocs, verdict.AllocsUnit)
+	add(row.Bytes, verdict.BytesUnit)
 	return strings.Join(changes, ", and ")
 }

@@ -12,146 +12,200 @@ import (
 	"github.com/boardbench/boardbench/internal/gate/verdict"
 )
 
-// A view makes the tables and sentences that every format shows.
+// A view builds the tables and remarks that both formats share.
 type view struct {
 	Comparison
-	prefixes map[string]string // as much of each package as tells rows apart
+	prefixes map[string]string // by import path, the prefix of a row's label
 }
 
-func newView(c Comparison) view {
-	v := view{c, map[string]string{}}
-	sharing := map[string]int{}
-	for _, row := range c.Rows {
-		if _, seen := v.prefixes[row.Package]; !seen {
-			v.prefixes[row.Package] = ""
-			sharing[path.Base(row.Package)]++
+func newView(c Comparison) view { return view{Comparison: c, prefixes: packagePrefixes(c.Rows)} }
+
+// packagePrefixes returns, for each package, as much of its import path as is needed to tell
+// rows apart: none if there is one package, the last element if that is unique, or else all.
+func packagePrefixes(rows []verdict.Row) map[string]string {
+	packages := map[string]bool{}
+	for _, row := range rows {
+		packages[row.Package] = true
+	}
+	baseCounts := map[string]int{}
+	for pkg := range packages {
+		baseCounts[path.Base(pkg)]++
+	}
+	prefixes := map[string]string{}
+	for pkg := range packages {
+		if baseCounts[path.Base(pkg)] > 1 {
+			prefixes[pkg] = pkg + "."
+		} else if len(packages) > 1 && pkg != "" {
+			prefixes[pkg] = path.Base(pkg) + "."
 		}
 	}
-	for pkg := range v.prefixes {
-		if sharing[path.Base(pkg)] > 1 {
-			v.prefixes[pkg] = pkg + "."
-		} else if len(v.prefixes) > 1 && pkg != "" {
-			v.prefixes[pkg] = path.Base(pkg) + "."
-		}
-	}
-	return v
+	return prefixes
 }
 
+// label returns the name under which row is shown.
 func (v view) label(row verdict.Row) string { return v.prefixes[row.Package] + row.Name }
 
-// list names the rows that are shown in one way and have no figures.
-func (v view) list(shown verdict.Verdict) *ui.Table {
+// nameTable lists the rows with a shown verdict, without figures.
+func (v view) nameTable(shown verdict.Verdict) *ui.Table {
 	t := ui.NewTable("benchmark", "verdict")
-	for _, row := range v.Filter(func(r verdict.Row) bool { return shownAs(r) == shown }) {
+	for _, row := range v.Filter(isShownAs(shown)) {
 		t.AddColored(ui.Faint, v.label(row), string(shown))
 	}
 	return t
 }
 
-// Table shows judged rows as a Comparison does.
+// Table returns the table of times for judged rows, as a Comparison shows it.
 func Table(rows ...verdict.Row) *ui.Table {
-	return newView(Comparison{Comparison: &verdict.Comparison{Rows: rows}}).timeTable(rows)
+	c := Comparison{Comparison: &verdict.Comparison{Rows: rows}}
+	return newView(c).timeTable(rows)
 }
 
+// timeTable shows the change in each row's time. It has a clock column only if the comparison uses both clocks.
 func (v view) timeTable(rows []verdict.Row) *ui.Table {
 	const clockColumn = 5
-	oneClock := !v.uses(verdict.CPUClock) || !v.uses(verdict.WallClock)
-	columns := func(cells ...string) []string {
-		if oneClock {
-			return slices.Delete(cells, clockColumn, clockColumn+1)
+	showClock := v.usesClock(verdict.CPUClock) && v.usesClock(verdict.WallClock)
+	visible := func(cells ...string) []string {
+		if showClock {
+			return cells
 		}
-		return cells
+		return slices.Delete(cells, clockColumn, clockColumn+1)
 	}
-	t := ui.NewTable(columns("benchmark", "old>", "new>", "change>", "interval>", "clock", "verdict")...)
+	t := ui.NewTable(visible("benchmark", "old>", "new>", "change>", "interval>", "clock", "verdict")...)
 	for _, row := range rows {
 		if row.Time == nil {
-			t.Add(columns(v.label(row), "", "", "", "", "", string(shownAs(row)))...)
+			t.Add(visible(v.label(row), "", "", "", "", "", string(shownVerdict(row)))...)
 			continue
 		}
-		interval, color := "?", ui.Plain
-		if row.Interval != nil {
-			low := 0 - judge.PercentUp(-row.Interval.Low) // rounded down, and never -0
-			interval = fmt.Sprintf("%+.1f..%+.1f%%", low, judge.PercentUp(row.Interval.High))
-		}
-		if row.Regression() {
-			color = ui.Red
-		} else if row.Verdict == verdict.Faster {
-			color = ui.Green
-		}
-		t.AddColored(color, columns(v.label(row), ui.Time(row.Time.Old), ui.Time(row.Time.New), percent(*row.Change), interval, string(row.Clock), verdictText(row))...)
-		t.Rows[len(t.Rows)-1].Below = whyText(row.Why)
-		if row.TouchedBy != "" && (v.Verbose || isFinding(row)) {
-			t.Rows[len(t.Rows)-1].Below += ui.Hanging("  ", "    ", "touched by: "+row.TouchedBy)
-		}
+		cells := visible(
+			v.label(row),
+			ui.Time(row.Time.Old),
+			ui.Time(row.Time.New),
+			formatPercent(*row.Change),
+			intervalText(row),
+			string(row.Clock),
+			verdictText(row),
+		)
+		t.Rows = append(t.Rows, ui.Row{Cells: cells, Color: rowColor(row), Below: v.details(row)})
 	}
 	return t
 }
 
+// intervalText rounds row's interval outwards, so that it never looks tighter than it is.
+func intervalText(row verdict.Row) string {
+	if row.Interval == nil {
+		return "?"
+	}
+	low := 0 - judge.CeilPercent(-row.Interval.Low) // subtracting from 0, unlike negating, never gives -0
+	high := judge.CeilPercent(row.Interval.High)
+	return fmt.Sprintf("%+.1f..%+.1f%%", low, high)
+}
+
 func verdictText(row verdict.Row) string {
-	text := string(row.Verdict) + map[string]string{"allocations": " +allocs", "bytes": " +bytes"}[risen(row)]
+	text := string(row.Verdict)
+	switch {
+	case hasMoreAllocs(row):
+		text += " +allocs"
+	case hasOnlyMoreBytes(row):
+		text += " +bytes"
+	}
 	switch {
 	case row.Worsened() && row.Accepted != "":
-		return text + ", accepted"
+		text += ", accepted"
 	case row.Worsened() && row.Exempt:
-		return text + ", exempt"
+		text += ", exempt"
 	}
 	return text
 }
 
-// withGeomean ends a table of times with the mean of all sampled rows.
+func rowColor(row verdict.Row) ui.Color {
+	switch {
+	case row.Regression():
+		return ui.Red
+	case row.Verdict == verdict.Faster:
+		return ui.Green
+	}
+	return ui.Plain
+}
+
+// details returns the lines that a terminal shows below row.
+func (v view) details(row verdict.Row) string {
+	text := whyText(row.Why)
+	if row.TouchedBy != "" && (v.Verbose || isFinding(row)) {
+		text += detailLine("touched by: " + row.TouchedBy)
+	}
+	return text
+}
+
+// withGeomean appends the geometric mean of all sampled rows to a table of times, and returns the table.
 func (v view) withGeomean(t *ui.Table) *ui.Table {
 	if g := v.Geomean; g != nil {
 		cells := make([]string, len(t.Header))
-		copy(cells, []string{"geomean", ui.Time(g.Time.Old), ui.Time(g.Time.New), percent(g.Change)})
+		copy(cells, []string{"geomean", ui.Time(g.Time.Old), ui.Time(g.Time.New), formatPercent(g.Change)})
 		t.Add(cells...)
 	}
 	return t
 }
 
+// touchedTable shows a changed function or file that each touched row reaches.
 func (v view) touchedTable() *ui.Table {
 	t := ui.NewTable("benchmark", "touched by")
-	for _, row := range v.Filter(func(r verdict.Row) bool { return r.TouchedBy != "" }) {
-		t.Add(v.label(row), row.TouchedBy)
+	for _, row := range v.Rows {
+		if row.TouchedBy != "" {
+			t.Add(v.label(row), row.TouchedBy)
+		}
 	}
 	return t
 }
 
-func percent(fraction float64) string {
-	return fmt.Sprintf("%+.1f%%", math.Round(1000*fraction)/10+0) // adding 0 turns -0 into 0
-}
-
-// unitTable shows every other unit that moved. Rises in allocations have a remark of their own.
+// unitTable shows the changes in units other than time. Regressions in allocations get a remark instead.
 func (v view) unitTable() *ui.Table {
 	t := ui.NewTable("benchmark", "unit", "old>", "new>", "change>", "verdict")
 	rule := judge.RuleOf(v.Comparison.Comparison)
 	for _, row := range v.Rows {
 		for _, u := range slices.Concat(rule.MemoryChanges(row), row.Units) {
-			change, result, color := "", string(u.Verdict), ui.Plain
-			if u.Old != 0 && !u.RestatesTime {
-				change = percent((u.New - u.Old) / math.Abs(u.Old))
-			}
-			if u.Gated {
-				result += ", gated"
-			}
-			if u.Regression() {
-				color = ui.Red
-			}
-			if worthShowing(u) {
-				t.AddColored(color, v.label(row), u.Unit, figure(u.Old), figure(u.New), change, result)
+			if belongsInUnitTable(u) {
+				t.Rows = append(t.Rows, unitRow(v.label(row), u))
 			}
 		}
 	}
 	return t
 }
 
-// figure has the four digits that go test prints, or all of a whole number.
-func figure(x float64) string {
+// belongsInUnitTable reports whether u is gated and may have changed,
+// or has a significant change that the time does not already show.
+func belongsInUnitTable(u verdict.UnitChange) bool {
+	if u.Verdict == verdict.Same {
+		return false
+	}
+	return u.Gated || (u.Verdict != verdict.Inconclusive && !u.RestatesTime)
+}
+
+func unitRow(label string, u verdict.UnitChange) ui.Row {
+	change := ""
+	if u.Old != 0 && !u.RestatesTime {
+		change = formatPercent((u.New - u.Old) / math.Abs(u.Old))
+	}
+	result := string(u.Verdict)
+	if u.Gated {
+		result += ", gated"
+	}
+	color := ui.Plain
+	if u.Regression() {
+		color = ui.Red
+	}
+	cells := []string{label, u.Unit, formatValue(u.Old), formatValue(u.New), change, result}
+	return ui.Row{Cells: cells, Color: color}
+}
+
+// formatPercent formats a fraction as a signed percentage with one decimal.
+func formatPercent(fraction float64) string {
+	return fmt.Sprintf("%+.1f%%", math.Round(1000*fraction)/10+0) // adding 0 turns -0 into 0
+}
+
+// formatValue keeps four significant digits, as go test does, but never drops digits of the integer part.
+func formatValue(x float64) string {
 	if math.Abs(x) >= 1000 {
 		return strconv.FormatFloat(x, 'f', 0, 64)
 	}
 	return strconv.FormatFloat(x, 'g', 4, 64)
-}
-
-func worthShowing(u verdict.UnitChange) bool {
-	return u.Verdict != verdict.Same && (u.Gated || u.Verdict != verdict.Inconclusive && !u.RestatesTime)
 }

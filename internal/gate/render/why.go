@@ -7,7 +7,7 @@ import (
 	"github.com/boardbench/boardbench/internal/gate/verdict"
 )
 
-// whyLines returns w as short sentences, each starting with what it is about.
+// whyLines returns a line for each item of w, prefixed with its kind, such as "time:". w may be nil.
 func whyLines(w *verdict.Why) (lines []string) {
 	if w == nil {
 		return nil
@@ -23,22 +23,25 @@ func whyLines(w *verdict.Why) (lines []string) {
 		lines = append(lines, line)
 	}
 	for _, a := range w.Allocations {
-		lines = append(lines, fmt.Sprintf("allocations: %s → %s (%s → %s B) in %s", figure(a.Allocs.Old), figure(a.Allocs.New), figure(a.Bytes.Old), figure(a.Bytes.New), a.Place))
+		line := fmt.Sprintf("allocations: %s (%s B) in %s", oldToNew(a.Allocs), oldToNew(a.Bytes), a.Place)
+		lines = append(lines, line)
 	}
 	for _, f := range w.Compiler {
 		lines = append(lines, fmt.Sprintf("compiler: %s in %s", f.Text, f.Place))
 	}
-	if s := w.Statements; s != nil {
-		lines = append(lines, fmt.Sprintf("statements: %s → %s in all", figure(s.Old), figure(s.New)))
+	if w.Statements != nil {
+		lines = append(lines, fmt.Sprintf("statements: %s in all", oldToNew(*w.Statements)))
 	}
 	for _, b := range w.Blocks {
-		lines = append(lines, fmt.Sprintf("statements: %s → %s in %s", figure(b.Statements.Old), figure(b.Statements.New), b.Place))
+		lines = append(lines, fmt.Sprintf("statements: %s in %s", oldToNew(b.Statements), b.Place))
 	}
 	for _, note := range w.Notes {
 		lines = append(lines, "note: "+note)
 	}
 	return lines
 }
+
+func oldToNew(m verdict.Medians) string { return formatValue(m.Old) + " → " + formatValue(m.New) }
 
 func signedTime(ns float64) string {
 	if ns < 0 {
@@ -47,20 +50,20 @@ func signedTime(ns float64) string {
 	return "+" + ui.Time(ns)
 }
 
-// whyText returns w for a terminal, indented.
+// whyText formats w for a terminal, indented.
 func whyText(w *verdict.Why) string {
-	text := concat(whyLines(w), func(line string) string { return ui.Hanging("  ", "    ", line) })
+	text := formatEach(whyLines(w), detailLine)
 	if w != nil && w.Pprof != "" {
-		text += "  " + ui.Clean(w.Pprof) + "\n"
+		text += "  " + ui.Clean(w.Pprof) + "\n" // not wrapped, so that it can be pasted
 	}
 	return text
 }
 
-// WhyMarkdown returns w as a list.
+// WhyMarkdown formats w as a Markdown list.
 func WhyMarkdown(w *verdict.Why) string {
 	lines := whyLines(w)
 	if w != nil && w.Pprof != "" {
 		lines = append(lines, "profiles: "+w.Pprof)
 	}
-	return concat(lines, bullet)
+	return formatEach(lines, bullet)
 }
