@@ -13,57 +13,70 @@ import (
 	"github.com/boardbench/boardbench/internal/gate/verdict"
 )
 
-// AcceptTrailer is the trailer by which a commit names rows that it makes worse on purpose.
+// AcceptTrailer is the commit trailer that names rows which the commit makes worse on purpose.
 const AcceptTrailer = "Accept-Regression"
 
-// accept marks the rows that the change's trailers name.
-func (m *Match) accept(ctx context.Context, c *verdict.Comparison) error {
-	s := m.session
-	if m.old.Commit == tree.WorkingTree || s.Pair != nil {
+var errShallowClone = errors.New(
+	"this clone is too shallow to show that the base lacks that commit: fetch more history")
+
+// markAccepted marks the rows of c that are named by a trailer in one of the change's commits.
+func (e *Match) markAccepted(ctx context.Context, c *verdict.Comparison) error {
+	s := e.session
+	if e.old.Commit == tree.WorkingTree || s.Pair != nil {
 		return nil
 	}
-	trailers, err := s.Repo.Trailers(ctx, m.old.Commit, cmp.Or(m.current.Commit, "HEAD"), AcceptTrailer)
+	trailers, err := s.Repo.Trailers(ctx, e.old.Commit, cmp.Or(e.current.Commit, "HEAD"), AcceptTrailer)
+	if err != nil {
+		return err
+	}
 	for _, trailer := range trailers {
+		commit := trailer.Commit[:shortHashLen]
 		for name := range strings.FieldsSeq(trailer.Value) {
 			name = strings.TrimSuffix(name, ",")
-			ids, err := rowsNamed(name, m.all)
-			if trailer.InDoubt && err == nil {
-				ids, err = nil, errors.New("this clone is too shallow to show that the base lacks that commit: fetch more history")
+			ids, err := rowsNamed(name, e.allRows)
+			if err == nil && trailer.InDoubt {
+				err = errShallowClone
 			}
-			if err != nil && c.Regression {
-				c.Warn(fmt.Sprintf("%s: %s in commit %.12s accepts nothing, as %v.", AcceptTrailer, name, trailer.Commit, err))
-			}
-			for i, row := range c.Rows {
-				if slices.Contains(ids, row.ID) {
-					c.Rows[i].Accepted = trailer.Commit[:12]
-				}
+			if err == nil {
+				setAccepted(c.Rows, ids, commit)
+			} else if c.Regression {
+				c.Warn(fmt.Sprintf("%s: %s in commit %s accepts nothing, as %v.", AcceptTrailer, name, commit, err))
 			}
 		}
 	}
-	return err
+	return nil
 }
 
-// rowsNamed returns the row with a name, or else the rows below it. They must be of one
-// package, and the name may start with as much of its path as that takes.
-func rowsNamed(name string, all []verdict.ID) ([]verdict.ID, error) {
-	var exact, below []verdict.ID
-	for _, id := range all {
-		withPrefix := verdict.ID{Package: id.Package, Name: "Benchmark" + id.Name}
-		names := slices.Concat([]string{id.Name, withPrefix.Name}, id.QualifiedNames(), withPrefix.QualifiedNames())
-		if slices.Contains(names, name) {
-			exact = append(exact, id)
-		} else if slices.ContainsFunc(names, func(n string) bool { return isBelow(n, name, id) }) {
-			below = append(below, id)
+func setAccepted(rows []verdict.Row, ids []verdict.ID, commit string) {
+	for i, row := range rows {
+		if slices.Contains(ids, row.ID) {
+			rows[i].Accepted = commit
 		}
 	}
-	ids := slices.Concat(exact, below)
+}
+
+// rowsNamed returns the row called name or, if there is none, the sub-benchmarks of name.
+// All matches must be in one package. To select it, name may start with a suffix of the import path and a dot.
+func rowsNamed(name string, all []verdict.ID) ([]verdict.ID, error) {
+	var exact, subBenchmarks []verdict.ID
+	for _, id := range all {
+		if slices.Contains(spellings(id), name) {
+			exact = append(exact, id)
+		} else if isSubBenchmark(id, name) {
+			subBenchmarks = append(subBenchmarks, id)
+		}
+	}
+	ids := slices.Concat(exact, subBenchmarks)
+
+	// A full import path selects its package, even if it is also a suffix of another path.
+	hasFullPath := func(id verdict.ID) bool { return strings.HasPrefix(name, id.Package+".") }
+	if i := slices.IndexFunc(ids, hasFullPath); i >= 0 {
+		selected := ids[i].Package
+		ids = slices.DeleteFunc(ids, func(id verdict.ID) bool { return id.Package != selected })
+	}
+
 	var packages []string
 	for _, id := range ids {
-		if strings.HasPrefix(name, id.Package+".") { // all of a path, though it may be the end of another too
-			ids = slices.DeleteFunc(ids, func(other verdict.ID) bool { return other.Package != id.Package })
-			packages = []string{id.Package}
-			break
-		}
 		if !slices.Contains(packages, id.Package) {
 			packages = append(packages, id.Package)
 		}
@@ -79,7 +92,17 @@ func rowsNamed(name string, all []verdict.ID) ([]verdict.ID, error) {
 	return ids, nil
 }
 
-// isBelow reports whether full, one of the names of id, continues parent within the benchmark's own name.
-func isBelow(full, parent string, id verdict.ID) bool {
-	return strings.HasPrefix(full, parent+"/") && len(parent) > len(full)-len(id.Name)
+// spellings returns the names that a trailer may use for id: with or without "Benchmark" and the package.
+func spellings(id verdict.ID) []string {
+	prefixed := verdict.ID{Package: id.Package, Name: "Benchmark" + id.Name}
+	return slices.Concat([]string{id.Name, prefixed.Name}, id.QualifiedNames(), prefixed.QualifiedNames())
+}
+
+// isSubBenchmark reports whether id is a sub-benchmark of parent, at any depth.
+func isSubBenchmark(id verdict.ID, parent string) bool {
+	return slices.ContainsFunc(spellings(id), func(full string) bool {
+		// The slash must be in the benchmark's name, not in the import path.
+		nameStart := len(full) - len(id.Name)
+		return strings.HasPrefix(full, parent+"/") && len(parent) > nameStart
+	})
 }

@@ -8,12 +8,20 @@ import (
 	"github.com/boardbench/boardbench/internal/gate/verdict"
 )
 
-func TestWhatATrailerNames(t *testing.T) {
-	var all []verdict.ID
-	for row := range strings.FieldsSeq("m/json:Decode/1k m/json:Decode/2k m/xml:Decode m/xml:Encode m/xml:EncodeAll m/xml:Get//a m/xml:Get//a/1 m/a/util:Sort m/b/util:Sort util:Sort") {
-		pkg, name, _ := strings.Cut(row, ":")
-		all = append(all, verdict.ID{Package: pkg, Name: name})
+func TestRowsNamed(t *testing.T) {
+	all := []verdict.ID{
+		{Package: "m/json", Name: "Decode/1k"},
+		{Package: "m/json", Name: "Decode/2k"},
+		{Package: "m/xml", Name: "Decode"},
+		{Package: "m/xml", Name: "Encode"},
+		{Package: "m/xml", Name: "EncodeAll"},
+		{Package: "m/xml", Name: "Get//a"},
+		{Package: "m/xml", Name: "Get//a/1"},
+		{Package: "m/a/util", Name: "Sort"},
+		{Package: "m/b/util", Name: "Sort"},
+		{Package: "util", Name: "Sort"},
 	}
+	// Each name maps to its rows, or to the start of the error.
 	for name, want := range map[string]string{
 		"Decode":                "several packages",
 		"json.Decode":           "[{m/json Decode/1k} {m/json Decode/2k}]",
@@ -28,8 +36,12 @@ func TestWhatATrailerNames(t *testing.T) {
 		"son.Decode":            "no row",
 		"json.BenchmarkDecoder": "no row",
 	} {
-		if ids, err := rowsNamed(name, all); err == nil && fmt.Sprint(ids) != want || err != nil && !strings.HasPrefix(err.Error(), want) {
-			t.Errorf("%s: got %v, %v; want %s", name, ids, err, want)
+		ids, err := rowsNamed(name, all)
+		if err != nil && !strings.HasPrefix(err.Error(), want) {
+			t.Errorf("%s: got error %q, want %s", name, err, want)
+		}
+		if err == nil && fmt.Sprint(ids) != want {
+			t.Errorf("%s: got %v, want %s", name, ids, want)
 		}
 	}
 }

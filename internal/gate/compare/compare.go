@@ -1,6 +1,6 @@
-// Package compare leads a comparison through its steps: copy both sides (tree),
-// compile them (build), see what differs (reach), plan each row (plan), sample
-// and check the rows (measure), and say where a regression went (why).
+// Package compare runs the steps of a comparison: copy both sides (tree),
+// compile them (build), find what differs (reach), plan each row (plan), sample
+// and check the rows (measure), and explain regressions (why).
 // docs/verdicts.md explains the design.
 package compare
 
@@ -8,7 +8,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"strings"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -20,121 +19,141 @@ import (
 	"github.com/boardbench/boardbench/internal/gate/verdict"
 )
 
+// maxExplainReserve is the most time that sampling leaves over for explaining regressions.
+const maxExplainReserve = 15 * time.Second
+
 // Run compares the two sides that o names.
 func Run(ctx context.Context, o Options) (result *verdict.Comparison, err error) {
-	err = Within(ctx, o, func(ctx context.Context, s *Session) error {
-		m, err := s.prepare(ctx)
-		if err != nil {
-			return err
-		}
-		const longestExplanation = 15 * time.Second
-		measured, err := m.Measure(ctx, measure.Budget{Began: s.Began, Deadline: s.Deadline, ToExplain: min(s.Budget/8, longestExplanation)})
-		if err != nil {
-			return err
-		}
-		if err := m.accept(ctx, measured.Comparison); err != nil {
-			return err
-		}
-		measured.setBackupsAside()
-		// Minutes of sampling should not be lost to a folder that cannot be written.
-		if err := measured.save(s.Out, len(s.Procs) <= 1); err != nil {
-			measured.Warn(fmt.Sprintf("The raw samples are not saved: %v.", err))
-		}
-		m.Explain(ctx, measured, s.Deadline, s.Out)
-		result = judge.Comparison(*measured.Comparison)
-		return nil
+	err = Within(ctx, o, func(ctx context.Context, s *Session) (err error) {
+		result, err = s.compare(ctx)
+		return err
 	})
 	return result, err
 }
 
-func (s *Session) prepare(ctx context.Context) (*Match, error) {
-	s.Report("copying both sides")
-	old, current, err := s.copyBoth(ctx)
+func (s *Session) compare(ctx context.Context) (*verdict.Comparison, error) {
+	e, err := s.setUp(ctx)
 	if err != nil {
 		return nil, err
 	}
-	s.Report("building both sides")
-	var other errgroup.Group
-	if old != current && !s.NewBenchmarks {
-		other.Go(func() error { return s.Find(ctx, old, true) })
+	measured, err := e.Measure(ctx, measure.Budget{
+		Began:     s.Began,
+		Deadline:  s.Deadline,
+		ToExplain: min(s.Budget/8, maxExplainReserve),
+	})
+	if err != nil {
+		return nil, err
 	}
-	// If both fail, the new side's error is the one to mend.
-	if err := cmp.Or(s.Find(ctx, current, false), other.Wait()); err != nil {
+	if err := e.markAccepted(ctx, measured.Comparison); err != nil {
+		return nil, err
+	}
+	measured.separateBackups()
+
+	// With several --cpu values, the row names have their GOMAXPROCS suffix already.
+	addProcsSuffix := len(s.Procs) <= 1
+	if err := measured.save(s.Out, addProcsSuffix); err != nil {
+		// Only warn: an unwritable folder should not cost minutes of sampling.
+		measured.Warn(fmt.Sprintf("The raw samples are not saved: %v.", err))
+	}
+	e.Explain(ctx, measured, s.Deadline, s.Out)
+	return judge.Comparison(*measured.Comparison), nil
+}
+
+// setUp copies and builds the two sides that the options name, and plans their rows.
+func (s *Session) setUp(ctx context.Context) (*Match, error) {
+	s.Report("copying both sides")
+	old, current, err := s.copySides(ctx)
+	if err != nil {
+		return nil, err
+	}
+
+	s.Report("building both sides")
+	var oldSide errgroup.Group
+	if old != current && !s.NewBenchmarks {
+		oldSide.Go(func() error { return s.Find(ctx, old, true) })
+	}
+	newErr := s.Find(ctx, current, false)
+	oldErr := oldSide.Wait()
+	// If both fail, report the new side's error: that is the one the user can fix.
+	if err := cmp.Or(newErr, oldErr); err != nil {
 		return nil, err
 	}
 	if s.NewBenchmarks {
-		if err := s.copyBenchmarks(ctx, old, current); err != nil {
+		if err := s.buildWithNewBenchmarks(ctx, old, current); err != nil {
 			return nil, err
 		}
 	}
-	m, err := s.Match(ctx, old, current)
+
+	e, err := s.Match(ctx, old, current)
 	if err != nil {
 		return nil, err
 	}
-	return m, m.warnOfLimits(ctx)
+	return e, e.warnOfLimits(ctx)
 }
 
-func (s *Session) copyBoth(ctx context.Context) (old, current *Version, err error) {
-	oldCommit, newCommit, err := s.commits(ctx)
+// copySides copies both sides concurrently. With Options.Pair, one copy serves as both.
+func (s *Session) copySides(ctx context.Context) (old, current *Version, err error) {
+	oldCommit, newCommit, err := s.resolveCommits(ctx)
 	if err != nil {
 		return nil, nil, err
 	}
-	name := "the working tree"
+	newName := "the working tree"
 	if newCommit != tree.WorkingTree {
-		name = "the new revision"
+		newName = "the new revision"
 	}
-	var other errgroup.Group
-	if s.Pair == nil {
-		other.Go(func() (err error) {
-			old, err = s.Copy(ctx, oldCommit, "the base", side.Old, s.OldEnv)
-			return err
-		})
+	if s.Pair != nil {
+		current, err = s.Copy(ctx, newCommit, newName, side.New, s.NewEnv)
+		return current, current, err
 	}
-	current, err = s.Copy(ctx, newCommit, name, side.New, s.NewEnv)
-	err = cmp.Or(err, other.Wait())
-	return cmp.Or(old, current), current, err
+
+	var oldSide errgroup.Group
+	oldSide.Go(func() (err error) {
+		old, err = s.Copy(ctx, oldCommit, "the base", side.Old, s.OldEnv)
+		return err
+	})
+	current, newErr := s.Copy(ctx, newCommit, newName, side.New, s.NewEnv)
+	oldErr := oldSide.Wait()
+	return old, current, cmp.Or(newErr, oldErr)
 }
 
-func (s *Session) commits(ctx context.Context) (old, current string, err error) {
-	revision := s.New
+// resolveCommits returns the commit of each side. Either may be tree.WorkingTree.
+func (s *Session) resolveCommits(ctx context.Context) (old, current string, err error) {
 	if s.Pair != nil {
-		revision = s.Old
+		current, err = s.commitOrWorkingTree(ctx, s.Old)
+		return current, current, err
 	}
-	if revision != "" {
-		if current, err = s.Repo.Base(ctx, revision); err != nil {
-			return "", "", err
-		}
+	current, err = s.commitOrWorkingTree(ctx, s.New)
+	if err != nil {
+		return "", "", err
 	}
-	if s.Pair != nil {
-		return current, current, nil
-	}
+
+	setsEnv := len(s.OldEnv) > 0 || len(s.NewEnv) > 0
 	old, err = s.Repo.Base(ctx, s.Old)
-	if err != nil && s.Old == "" && len(s.OldEnv)+len(s.NewEnv) > 0 {
-		return tree.WorkingTree, tree.WorkingTree, nil // two environments need no history
+	if err != nil && s.Old == "" && setsEnv {
+		return tree.WorkingTree, tree.WorkingTree, nil // comparing two environments needs no history
 	}
-	// Naming HEAD, or asking for more than the change, says that this is meant.
-	meant := s.Old == "HEAD" || s.New != "" || s.All || len(s.OldEnv)+len(s.NewEnv) > 0
-	if err == nil && !meant && s.Repo.IsShallowHead(ctx, old) {
+	if err != nil {
+		return "", "", err
+	}
+
+	// In a shallow clone the base can resolve to HEAD by accident. These options show that it is intended.
+	headIsIntended := s.Old == "HEAD" || s.New != "" || s.All || setsEnv
+	if !headIsIntended && s.Repo.IsShallowHead(ctx, old) {
 		return "", "", s.Repo.ErrBaseIsHead(ctx, s.Old)
 	}
-	if err == nil && s.FromMergeBase {
-		if old, err = s.Repo.MergeBase(ctx, old, current); err != nil {
-			err = fmt.Errorf("no base to compare with: %s and %s have no commit in common", s.Old, s.New)
+	if s.FromMergeBase {
+		old, err = s.Repo.MergeBase(ctx, old, current)
+		if err != nil {
+			return "", "", fmt.Errorf("no base to compare with: %s and %s have no commit in common", s.Old, s.New)
 		}
 	}
-	return old, current, err
+	return old, current, nil
 }
 
-// describe names v for the reader of a verdict.
-func (s *Session) describe(ctx context.Context, v *Version) string {
-	name := "the working tree"
-	if v.Commit != tree.WorkingTree {
-		name = v.Commit[:12]
-	} else if head, err := s.Repo.Commit(ctx, "HEAD"); err == nil {
-		name += " at " + head[:12]
+// commitOrWorkingTree returns the commit that revision names, or tree.WorkingTree if revision is empty.
+func (s *Session) commitOrWorkingTree(ctx context.Context, revision string) (string, error) {
+	if revision == "" {
+		return tree.WorkingTree, nil
 	}
-	if len(v.env) > 0 {
-		name += " with " + strings.Join(v.env, " ")
-	}
-	return name
+	return s.Repo.Base(ctx, revision)
 }

@@ -8,44 +8,62 @@ import (
 	"slices"
 	"time"
 
+	"github.com/boardbench/boardbench/internal/gate/build"
 	"github.com/boardbench/boardbench/internal/gate/side"
 	"github.com/boardbench/boardbench/internal/gate/verdict"
 	"github.com/boardbench/boardbench/internal/gate/why"
 	"github.com/boardbench/boardbench/internal/sys/lazy"
 )
 
-var unfitForAFileName = lazy.Regexp(`[^\w=.-]+`)
+var unsafeFileNameChars = lazy.Regexp(`[^\w=.-]+`)
 
-// Explain gives each row that got worse its Why, the worst first, and keeps their profiles in dir.
-func (m *Match) Explain(ctx context.Context, measured Measured, deadline time.Time, dir string) {
-	var worse []int
-	for i, row := range measured.Rows {
-		if row.Worsened() {
-			worse = append(worse, i)
-		}
-	}
-	slices.SortStableFunc(worse, func(a, b int) int { return cmp.Compare(*measured.Rows[b].Change, *measured.Rows[a].Change) })
+// Explain sets Why on each row that got worse, worst first, and saves the rows' profiles in dir.
+func (e *Match) Explain(ctx context.Context, measured Measured, deadline time.Time, dir string) {
 	ctx, cancel := context.WithDeadline(ctx, deadline)
 	defer cancel()
-	explainer := &why.Explainer{Runner: m.Planner.Runner, UsersDir: m.session.Repo.Root}
-	for rank, i := range worse {
-		row, p := &measured.Rows[i], measured.Plans[i]
+	explainer := &why.Explainer{Runner: e.Planner.Runner, UsersDir: e.session.Repo.Root}
+	worsened := worsenedRows(measured.Rows)
+	for rank, i := range worsened {
+		row := &measured.Rows[i]
 		if ctx.Err() != nil {
 			row.Why = &verdict.Why{Notes: []string{why.NoTime}}
 			continue
 		}
-		m.session.Report("explaining " + row.Name)
-		var edited map[string]bool
-		for _, pair := range m.packages {
-			if pair.sides[side.New] == p.Sides[side.New].Package && pair.change != nil {
-				edited = pair.change.Edited
-			}
-		}
-		// The first few matter most, and are worth a third of the time each.
-		allowed := time.Until(deadline) / time.Duration(min(len(worse)-rank, 3))
-		stem := fmt.Sprintf("%d-%.100s", rank+1, unfitForAFileName().ReplaceAllString(row.Name, "_"))
-		ofRow, cancel := context.WithTimeout(ctx, 2*allowed)
-		row.Why = explainer.Explain(ofRow, p, *row, edited, allowed, filepath.Join(dir, stem))
-		cancel()
+		e.session.Report("explaining " + row.Name)
+		rowPlan := measured.Plans[i]
+		edited := e.editedFunctions(rowPlan.Sides[side.New].Package)
+
+		// The worst rows matter most, so each gets at least a third of the remaining time.
+		rowsLeft := len(worsened) - rank
+		allowed := time.Until(deadline) / time.Duration(min(rowsLeft, 3))
+
+		safeName := unsafeFileNameChars().ReplaceAllString(row.Name, "_")
+		pathPrefix := filepath.Join(dir, fmt.Sprintf("%d-%.100s", rank+1, safeName))
+
+		rowCtx, cancelRow := context.WithTimeout(ctx, 2*allowed)
+		row.Why = explainer.Explain(rowCtx, rowPlan, *row, edited, allowed, pathPrefix)
+		cancelRow()
 	}
+}
+
+// worsenedRows returns the indexes of the rows that got worse, largest change first.
+func worsenedRows(rows []verdict.Row) []int {
+	var indexes []int
+	for i, row := range rows {
+		if row.Worsened() {
+			indexes = append(indexes, i)
+		}
+	}
+	slices.SortStableFunc(indexes, func(a, b int) int { return cmp.Compare(*rows[b].Change, *rows[a].Change) })
+	return indexes
+}
+
+// editedFunctions returns the functions whose code changed in a package of the new side, or nil if that is unknown.
+func (e *Match) editedFunctions(p *build.Package) map[string]bool {
+	for _, pair := range e.packages {
+		if pair.sides[side.New] == p && pair.change != nil {
+			return pair.change.Edited
+		}
+	}
+	return nil
 }

@@ -14,81 +14,115 @@ import (
 	"github.com/boardbench/boardbench/internal/gate/tree"
 )
 
-// warnOfLimits says what this comparison cannot see.
-func (m *Match) warnOfLimits(ctx context.Context) error {
-	var unversioned []string
-	for _, pair := range m.packages {
-		for _, p := range pair.sides {
-			if p != nil && p.Compiled && !p.Shuffles() {
-				m.Header.Warn(fmt.Sprintf("%s cannot link functions in a random order, which takes Go 1.23 or later. Every sample has the same link order, so a shift of the code can pass for a change of a few percent.", p.Toolchain.Version))
-			}
-		}
-		if p := pair.sides[side.New]; p != nil && p.Compiled && m.old != m.current {
-			names, err := p.Unversioned(ctx)
-			if err != nil {
-				return err
-			}
-			unversioned = append(unversioned, names...)
-		}
-		if pair.change != nil && pair.change.Everywhere != nil && !m.session.All {
-			m.Header.Warn(fmt.Sprintf("Every row of %s counts as touched, as %v.", pair.sides[side.New].ImportPath, pair.change.Everywhere))
-		}
+// warnOfLimits adds a warning for everything that this comparison leaves out or measures less well.
+func (e *Match) warnOfLimits(ctx context.Context) error {
+	if err := e.warnOfPackages(ctx); err != nil {
+		return err
 	}
-	m.warnOf("Both sides are built from the same %s, which git does not track here, so a change in that cannot be seen.", unversioned)
-	m.warnOf("Left out of both copies, as no benchmark was seen to read them whole and they are large ("+tree.Limits+"): %s.", m.current.LeftOut())
-	m.warnOf("Left out, as these submodules have not been fetched: %s.", slices.Concat(m.old.Absent, m.current.Absent))
-	if m.session.source.NotFetched() {
-		m.Header.Warn("Left out, as this partial clone has not fetched them: the files outside the sparse checkout.")
-	}
-	m.warnOfExclusions()
-	if slices.Equal(m.session.Packages, []string{"./..."}) {
-		if patterns := m.current.OtherModules(); len(patterns) > 0 {
-			m.Header.Warn(fmt.Sprintf("Nested modules have benchmarks that were not run. To run them too, give --pkg ./...,%s", strings.Join(patterns, ",")))
-		}
-	}
-	if !m.session.NewBenchmarks && slices.ContainsFunc(m.Plans, func(r plan.Row) bool { return r.Status == plan.Added }) {
-		m.Header.Warn("To run added benchmarks against the old code as well, give --new-benchmarks.")
-	}
-	for _, r := range m.Plans {
+	e.warnOfMissingFiles()
+	e.warnOfExclusions()
+	e.warnOfBenchmarksNotRun()
+	for _, r := range e.Plans {
 		if r.Status == plan.Touched {
-			m.warnOfRow(r)
+			e.warnOfRow(r)
 		}
 	}
 	return nil
 }
 
-func (m *Match) warnOfExclusions() {
-	var excluded, unused []string
-	for _, pattern := range m.session.Exclude {
-		before := len(excluded)
-		for _, p := range slices.Concat(m.old.Packages, m.current.Packages) {
-			if excludes(pattern, p) {
-				excluded = append(excluded, p.ImportPath)
+func (e *Match) warnOfPackages(ctx context.Context) error {
+	var unversioned []string
+	for _, pair := range e.packages {
+		for _, p := range pair.sides {
+			if isCompiled(p) && !p.Shuffles() {
+				e.warnf("%s cannot link functions in a random order, which takes Go 1.23 or later. "+
+					"Every sample has the same link order, "+
+					"so a shift of the code can pass for a change of a few percent.", p.Toolchain.Version)
 			}
 		}
-		if len(excluded) == before {
-			unused = append(unused, pattern)
+		current := pair.sides[side.New]
+		if isCompiled(current) && e.old != e.current {
+			names, err := current.Unversioned(ctx)
+			if err != nil {
+				return err
+			}
+			unversioned = append(unversioned, names...)
+		}
+		if pair.change != nil && pair.change.Everywhere != nil && !e.session.All {
+			e.warnf("Every row of %s counts as touched, as %v.", current.ImportPath, pair.change.Everywhere)
 		}
 	}
-	m.warnOf("Left out by --exclude: %s.", excluded)
-	m.warnOf("No package with benchmarks matches --exclude %s.", unused)
+	e.warnIfAny("Both sides are built from the same %s, which git does not track here, "+
+		"so a change in that cannot be seen.", unversioned)
+	return nil
 }
 
-func (m *Match) warnOfRow(r plan.Row) {
+func (e *Match) warnOfMissingFiles() {
+	e.warnIfAny("Left out of both copies, as no benchmark was seen to read them whole "+
+		"and they are large ("+tree.Limits+"): %s.", e.current.LeftOut())
+	submodules := slices.Concat(e.old.Absent, e.current.Absent)
+	e.warnIfAny("Left out, as these submodules have not been fetched: %s.", submodules)
+	if e.session.source.NotFetched() {
+		e.warnf("Left out, as this partial clone has not fetched them: the files outside the sparse checkout.")
+	}
+}
+
+func (e *Match) warnOfExclusions() {
+	packages := slices.Concat(e.old.Packages, e.current.Packages)
+	var excluded, unusedPatterns []string
+	for _, pattern := range e.session.Exclude {
+		used := false
+		for _, p := range packages {
+			if matchesPackage(pattern, p) {
+				excluded = append(excluded, p.ImportPath)
+				used = true
+			}
+		}
+		if !used {
+			unusedPatterns = append(unusedPatterns, pattern)
+		}
+	}
+	e.warnIfAny("Left out by --exclude: %s.", excluded)
+	e.warnIfAny("No package with benchmarks matches --exclude %s.", unusedPatterns)
+}
+
+func (e *Match) warnOfBenchmarksNotRun() {
+	if slices.Equal(e.session.Packages, []string{"./..."}) {
+		if patterns := e.current.OtherModules(); len(patterns) > 0 {
+			e.warnf("Nested modules have benchmarks that were not run. To run them too, give --pkg ./...,%s",
+				strings.Join(patterns, ","))
+		}
+	}
+	isAdded := func(r plan.Row) bool { return r.Status == plan.Added }
+	if !e.session.NewBenchmarks && slices.ContainsFunc(e.Plans, isAdded) {
+		e.warnf("To run added benchmarks against the old code as well, give --new-benchmarks.")
+	}
+}
+
+func (e *Match) warnOfRow(r plan.Row) {
 	for _, b := range r.Sides {
-		if err := cmp.Or(m.Planner.NoClock, b.Package.Toolchain.NoProbe); err != nil {
-			m.Header.Warn(fmt.Sprintf("The sides were sampled in turn by the wall clock, which is noisier. With %s they cannot share a CPU and its clock: %v.", b.Package.Toolchain.Version, err))
+		toolchain := b.Package.Toolchain
+		if err := cmp.Or(e.Planner.NoClock, toolchain.NoProbe); err != nil {
+			e.warnf("The sides were sampled in turn by the wall clock, which is noisier. "+
+				"With %s they cannot share a CPU and its clock: %v.", toolchain.Version, err)
 		}
 	}
 	for unit, value := range r.Sides[side.New].First.Values {
 		if math.IsNaN(value) || math.IsInf(value, 0) {
-			m.Header.Warn(fmt.Sprintf("Values of %s that are NaN or infinite are left out.", unit))
+			e.warnf("Values of %s that are NaN or infinite are left out.", unit)
 		}
 	}
 }
 
-func (m *Match) warnOf(format string, names []string) {
-	if len(names) > 0 {
-		m.Header.Warn(fmt.Sprintf(format, ui.Some(slices.Compact(slices.Sorted(slices.Values(names))))))
+func (e *Match) warnf(format string, args ...any) {
+	e.Header.Warn(fmt.Sprintf(format, args...))
+}
+
+// warnIfAny adds a warning unless names is empty. The %s in format receives a short list of the distinct names.
+func (e *Match) warnIfAny(format string, names []string) {
+	if len(names) == 0 {
+		return
 	}
+	sorted := slices.Sorted(slices.Values(names))
+	e.warnf(format, ui.Some(slices.Compact(sorted)))
 }

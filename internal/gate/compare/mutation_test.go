@@ -16,80 +16,111 @@ import (
 	"github.com/boardbench/boardbench/internal/testenv"
 )
 
-var mutants = flag.Int("mutants", 6, "how many changes to plant in the suite")
+var mutants = flag.Int("mutants", 6, "how many mutations of the suite to test")
 
-// A spot is where a block of the suite's source starts.
-type spot struct {
+// A position is the start of a coverage block in the suite's source.
+type position struct {
 	file         string
 	line, column int
 }
 
-// The oracle is coverage, which shares nothing with how reach works: every row
-// that executes a block must be touched when a statement is added to it.
-func TestNoMutantOfTheSuiteIsMissed(t *testing.T) {
-	if testenv.Slow(t, "go", "git", "bash"); runtime.GOOS != "linux" {
-		t.Skip("rows are told apart only on Linux")
+// Adding a statement to a block must touch every row that executes the block.
+// The expected rows come from coverage profiles, which are independent of package reach.
+func TestMutationTouchesEveryCoveringRow(t *testing.T) {
+	testenv.Slow(t, "go", "git", "bash")
+	if runtime.GOOS != "linux" {
+		t.Skip("touched rows are told from untouched ones only on Linux")
 	}
-	const rows = "Shark$/uniform|Stacks$/short|Parse"
+	const bench = "Shark$/uniform|Stacks$/short|Parse"
 	dir := t.TempDir()
 	testenv.Shell(t, testenv.Root(t), fmt.Sprintf("cp -R go.mod go.sum bench impl internal puzzle workload '%s'", dir))
 	testenv.Shell(t, dir, testenv.Commit)
-	spots, executedBy := coverage(t, dir, rows)
+	blocks, executedBy := coverageByRow(t, dir, bench)
 
-	r, spared := rand.New(rand.NewPCG(1, 1)), 0
-	for planted := 0; planted < *mutants; {
-		at := spots[r.IntN(len(spots))]
-		lines := strings.Split(testenv.Read(t, filepath.Join(dir, at.file)), "\n")
-		before, after := lines[at.line-1][:at.column-1], lines[at.line-1][at.column-1:]
-		if rest, ok := strings.CutPrefix(after, "{"); ok {
-			before, after = before+"{", rest
-		} else if strings.TrimSpace(before) != "" && !strings.HasSuffix(before, ":") {
-			continue // an else if, before which no statement fits
+	random := rand.New(rand.NewPCG(1, 1))
+	untouched := 0
+	for tested := 0; tested < *mutants; {
+		block := blocks[random.IntN(len(blocks))]
+		if !insertStatement(t, dir, block) {
+			continue
 		}
-		lines[at.line-1] = before + " mutant++; " + after
-		testenv.Write(t, dir, at.file, strings.Join(lines, "\n")+"\nvar mutant int\n")
-		inMatch(t, dir, "./bench", rows, func(m *Match) {
-			for _, row := range executedBy[at] {
-				if !slices.Contains(touched(m), row) {
-					t.Errorf("a change at %v does not touch %s", at, row)
+		withExperiment(t, dir, "./bench", bench, func(e *Match) {
+			touched := touchedRows(e)
+			for _, row := range executedBy[block] {
+				if !slices.Contains(touched, row) {
+					t.Errorf("a change at %v does not touch %s", block, row)
 				}
 			}
-			spared += len(m.Plans) - m.Header.Family
-			t.Logf("%v: executed by %d rows, touches %d of %d", at, len(executedBy[at]), m.Header.Family, len(m.Plans))
+			untouched += len(e.Plans) - e.Header.Family
+			t.Logf("%v: executed by %d rows, touches %d of %d",
+				block, len(executedBy[block]), e.Header.Family, len(e.Plans))
 		})
 		testenv.Shell(t, dir, "git checkout -q .")
-		planted++
+		tested++
 	}
-	if spared == 0 {
+	if untouched == 0 {
 		t.Error("every change touched every row")
 	}
 }
 
-func coverage(t *testing.T, dir, rows string) (spots []spot, executedBy map[spot][]string) {
-	binary, profile := filepath.Join(t.TempDir(), "covered"), filepath.Join(t.TempDir(), "profile")
-	listing := testenv.Shell(t, dir, fmt.Sprintf("go test -c -o %s -coverpkg ./impl/...,./puzzle/...,./workload,./internal/suite ./bench; %[1]s -test.run - -test.cpu 1 -test.benchtime 1x -test.bench '%s'", binary, rows))
-	executedBy = map[spot][]string{}
-	for line := range strings.Lines(listing) {
-		name, _, _ := strings.Cut(strings.ReplaceAll(line, "\t", " "), " ")
-		if !strings.HasPrefix(name, "Benchmark") {
+// insertStatement adds a statement at the start of a block, and reports whether that was possible.
+func insertStatement(t *testing.T, dir string, block position) bool {
+	lines := strings.Split(testenv.Read(t, filepath.Join(dir, block.file)), "\n")
+	line := lines[block.line-1]
+	before, after := line[:block.column-1], line[block.column-1:]
+	if strings.HasPrefix(after, "{") {
+		before += "{"
+		after = after[1:]
+	} else if strings.TrimSpace(before) != "" && !strings.HasSuffix(before, ":") {
+		return false // no statement can go between "else" and "if"
+	}
+	lines[block.line-1] = before + " mutant++; " + after
+	testenv.Write(t, dir, block.file, strings.Join(lines, "\n")+"\nvar mutant int\n")
+	return true
+}
+
+// coverageByRow runs each row that matches bench alone. It returns the executed blocks, and the rows that execute each.
+func coverageByRow(t *testing.T, dir, bench string) (blocks []position, executedBy map[position][]string) {
+	const coveredPackages = "./impl/...,./puzzle/...,./workload,./internal/suite"
+	binary := filepath.Join(t.TempDir(), "covered")
+	profile := filepath.Join(t.TempDir(), "profile")
+	testenv.Shell(t, dir, fmt.Sprintf("go test -c -o %s -coverpkg %s ./bench", binary, coveredPackages))
+	runOnce := func(pattern, flags string) string {
+		script := fmt.Sprintf("%s -test.run - -test.benchtime 1x -test.bench '%s' %s", binary, pattern, flags)
+		return testenv.Shell(t, dir, script)
+	}
+
+	executedBy = map[position][]string{}
+	for line := range strings.Lines(runOnce(bench, "-test.cpu 1")) {
+		if !strings.HasPrefix(line, "Benchmark") {
 			continue
 		}
-		testenv.Shell(t, dir, fmt.Sprintf("%s -test.run - -test.benchtime 1x -test.bench '%s' -test.coverprofile %s", binary, benchfile.Exactly(name), profile))
-		files, err := cover.ParseProfiles(profile)
-		if err != nil {
-			t.Fatal(err)
+		name := strings.Fields(line)[0]
+		runOnce(benchfile.Exactly(name), "-test.coverprofile "+profile)
+		for _, block := range executedBlocks(t, profile) {
+			if executedBy[block] == nil {
+				blocks = append(blocks, block)
+			}
+			executedBy[block] = append(executedBy[block], strings.TrimPrefix(name, "Benchmark"))
 		}
-		for _, file := range files {
-			for _, b := range file.Blocks {
-				at := spot{strings.TrimPrefix(file.FileName, "github.com/boardbench/boardbench/"), b.StartLine, b.StartCol}
-				if b.Count > 0 {
-					if executedBy[at] == nil {
-						spots = append(spots, at)
-					}
-					executedBy[at] = append(executedBy[at], strings.TrimPrefix(name, "Benchmark"))
-				}
+	}
+	return blocks, executedBy
+}
+
+// executedBlocks returns the blocks whose count in a coverage profile is not zero.
+func executedBlocks(t *testing.T, profile string) []position {
+	files, err := cover.ParseProfiles(profile)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var blocks []position
+	for _, file := range files {
+		path := strings.TrimPrefix(file.FileName, "github.com/boardbench/boardbench/")
+		for _, b := range file.Blocks {
+			if b.Count > 0 {
+				blocks = append(blocks, position{file: path, line: b.StartLine, column: b.StartCol})
 			}
 		}
 	}
-	return spots, executedBy
+	return blocks
 }

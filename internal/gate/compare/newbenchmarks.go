@@ -10,53 +10,83 @@ import (
 	"github.com/boardbench/boardbench/internal/gate/build"
 )
 
-// copyBenchmarks gives old the test files and testdata of current, and builds it.
-func (s *Session) copyBenchmarks(ctx context.Context, old, current *Version) (err error) {
-	var spare []string // test files without benchmarks
-	for _, p := range current.Packages {
-		if sources, _ := filepath.Glob(filepath.Join(old.Root, p.Folder(), "*.go")); len(sources) == 0 || !filepath.IsLocal(p.Folder()) {
-			continue // the package is new
-		}
-		err := old.TakeFrom(current.Copy, p.Folder(), func(name string) bool { return name == "testdata" || strings.HasSuffix(name, "_test.go") })
+// buildWithNewBenchmarks replaces the test files and testdata of old with those of current, and builds old.
+//
+// Tests of code that the change adds do not compile on the old side. So test files without
+// benchmarks are removed, one at a time, for as long as a compile error names one.
+func (s *Session) buildWithNewBenchmarks(ctx context.Context, old, current *Version) error {
+	removable, err := copyTestFiles(old, current)
+	if err != nil {
+		return err
+	}
+	old.contents, err = old.Contents()
+	if err != nil {
+		return err
+	}
+	for {
+		broken, err := s.rebuild(ctx, old)
 		if err != nil {
 			return err
 		}
-		for _, name := range p.FilesWithoutBenchmarks {
-			spare = append(spare, filepath.Join(p.Folder(), name))
-		}
-	}
-	if old.contents, err = old.Contents(); err != nil {
-		return err
-	}
-	// Tests of what the change adds cannot build without it, and no benchmark needs them.
-	for {
-		old.Packages = nil
-		if err := s.Find(ctx, old, true); err != nil {
-			return err
-		}
-		for _, p := range old.Packages {
-			if err := build.RenameDuplicates(p); err != nil {
-				return err
-			}
-		}
-		if err := s.Compile(ctx, old); err != nil {
-			return err
-		}
-		broken := slices.DeleteFunc(slices.Clone(old.Packages), func(p *build.Package) bool { return p.Broken == nil })
-		at := slices.IndexFunc(spare, func(file string) bool {
-			return slices.ContainsFunc(broken, func(p *build.Package) bool {
-				return p.Folder() == filepath.Dir(file) && strings.Contains(p.Broken.Output, filepath.Base(file)+":")
-			})
-		})
-		if at < 0 {
+		i := slices.IndexFunc(removable, func(file string) bool { return hasCompileError(file, broken) })
+		if i < 0 {
 			for _, p := range broken {
 				p.Broken.Side = "with the new side's test files, " + p.Broken.Side
 			}
 			return nil
 		}
-		if err := os.Remove(filepath.Join(old.Root, spare[at])); err != nil {
+		if err := os.Remove(filepath.Join(old.Root, removable[i])); err != nil {
 			return err
 		}
-		spare = slices.Delete(spare, at, at+1)
+		removable = slices.Delete(removable, i, i+1)
 	}
+}
+
+// copyTestFiles copies test files and testdata from current to old, in each package that both have.
+// It returns the copied test files that have no benchmarks, relative to the root.
+func copyTestFiles(old, current *Version) (withoutBenchmarks []string, err error) {
+	isForTests := func(name string) bool { return name == "testdata" || strings.HasSuffix(name, "_test.go") }
+	for _, p := range current.Packages {
+		folder := p.Folder()
+		oldSources, _ := filepath.Glob(filepath.Join(old.Root, folder, "*.go"))
+		if len(oldSources) == 0 || !filepath.IsLocal(folder) {
+			continue // the package is new, or outside the repository
+		}
+		if err := old.TakeFrom(current.Copy, folder, isForTests); err != nil {
+			return nil, err
+		}
+		for _, name := range p.FilesWithoutBenchmarks {
+			withoutBenchmarks = append(withoutBenchmarks, filepath.Join(folder, name))
+		}
+	}
+	return withoutBenchmarks, nil
+}
+
+// rebuild lists and compiles the packages of v from scratch, and returns those that do not build.
+func (s *Session) rebuild(ctx context.Context, v *Version) (broken []*build.Package, err error) {
+	v.Packages = nil
+	if err := s.Find(ctx, v, true); err != nil {
+		return nil, err
+	}
+	for _, p := range v.Packages {
+		if err := build.RenameDuplicates(p); err != nil {
+			return nil, err
+		}
+	}
+	if err := s.Compile(ctx, v); err != nil {
+		return nil, err
+	}
+	for _, p := range v.Packages {
+		if p.Broken != nil {
+			broken = append(broken, p)
+		}
+	}
+	return broken, nil
+}
+
+// hasCompileError reports whether the compiler's output for one of the broken packages names file.
+func hasCompileError(file string, broken []*build.Package) bool {
+	return slices.ContainsFunc(broken, func(p *build.Package) bool {
+		return p.Folder() == filepath.Dir(file) && strings.Contains(p.Broken.Output, filepath.Base(file)+":")
+	})
 }

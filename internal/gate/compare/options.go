@@ -6,7 +6,7 @@ import (
 	"github.com/boardbench/boardbench/internal/gate/verdict"
 )
 
-// The defaults of Options.
+// Default values for Options.
 const (
 	DefaultThreshold = 0.02
 	DefaultBenchtime = 10 * time.Millisecond
@@ -14,38 +14,39 @@ const (
 
 // Options say what to compare and for how long.
 type Options struct {
-	Dir string // in the repository; Packages are relative to it
+	Dir string // a folder in the repository; Packages are relative to it
 
 	Old string // a revision, or "" for the merge base with the default branch
 	New string // a revision, or "" for the working tree
-	// FromMergeBase takes the last commit that Old shares with New, as OLD...NEW does.
+	// FromMergeBase replaces Old with the merge base of Old and New, as git's OLD...NEW does.
 	FromMergeBase  bool
-	OldEnv, NewEnv []string // K=V
-	Pair           *Pair    // in place of Old and New, in the one tree that Old names
-	NewBenchmarks  bool     // the new side's test files go on both sides
+	OldEnv, NewEnv []string // extra environment variables, as KEY=VALUE
+	Pair           *Pair    // if set, compare sub-benchmarks within one tree: Old, or else the working tree
+	NewBenchmarks  bool     // use the new side's test files on both sides
 
-	Packages []string // patterns
+	Packages []string // package patterns
 	Exclude  []string // patterns of packages to leave out
 	Bench    string   // as for go test -bench
 	Skip     string   // as for go test -skip
-	Tags     string
+	Tags     string   // as for go test -tags
 	Procs    []int    // as for go test -cpu
-	Flags    []string // for the test binary
+	Flags    []string // passed to the test binary
 	All      bool     // sample untouched rows too
 	Quick    bool     // leave out the reference runs
 	Shard    *verdict.Shard
 
-	Threshold  float64
-	Overrides  []verdict.Override
-	Gates      []string
-	Benchtime  time.Duration // of one sample
-	Iterations int           // in one sample, in place of Benchtime; or 0
-	Timeout    time.Duration // of one benchmark
-	Budget     time.Duration // of everything
+	Threshold  float64            // a fraction: 0.02 is 2%
+	Overrides  []verdict.Override // thresholds for particular rows
+	Gates      []string           // custom units that count as regressions
+	Benchtime  time.Duration      // the length of one sample
+	Iterations int                // iterations per sample; if not 0, it overrides Benchtime
+	Timeout    time.Duration      // the time limit for one benchmark
+	Budget     time.Duration      // the time limit for the whole session
 
-	Out      string // the folder for the raw samples and profiles
-	Progress func(share float64, doing string)
+	Out string // the folder for raw samples and profiles
+	// Progress receives the fraction of the budget that is used, and the current activity.
+	Progress func(fraction float64, activity string)
 }
 
-// A Pair is two values of a key in the names of sub-benchmarks, as in impl=bitpack.
+// A Pair selects two values of a key in sub-benchmark names, such as the key impl in "impl=bitpack".
 type Pair struct{ Key, Old, New string }

@@ -12,54 +12,102 @@ import (
 	"github.com/boardbench/boardbench/internal/gate/verdict"
 )
 
-// match makes one row of each two whose names differ only in p's values.
-func (p Pair) match(rows []plan.Row) (paired []plan.Row, err error) {
-	index := map[verdict.ID]int{}
-	var values []string
-	var failed []plan.Row
+// combine merges each two rows whose names differ only in having p.Old or p.New into one row with two sides.
+// It keeps failed rows, and drops the others.
+func (p Pair) combine(rows []plan.Row) ([]plan.Row, error) {
+	var combined, failed []plan.Row
+	var valuesSeen []string
+	indexOf := map[verdict.ID]int{} // into combined
 	for _, r := range rows {
-		b := r.Sides[side.New]
 		if r.Status == plan.Failed {
 			failed = append(failed, r)
 		}
-		for part := range strings.SplitSeq(b.Name, "/") {
-			value, hasKey := strings.CutPrefix(part, p.Key+"=")
-			if hasKey && !slices.Contains(values, value) {
-				values = append(values, value)
+		b := r.Sides[side.New]
+		for _, value := range p.valuesIn(b.Name) {
+			if !slices.Contains(valuesSeen, value) {
+				valuesSeen = append(valuesSeen, value)
 			}
-			s := slices.Index([]string{p.Old, p.New}, value)
-			if !hasKey || s < 0 {
+			s := slices.Index([]string{side.Old: p.Old, side.New: p.New}, value)
+			if s < 0 {
 				continue
 			}
-			id := verdict.ID{Package: r.Package, Name: strings.Replace(r.Name, "/"+part, fmt.Sprintf("/%s=%s,%s", p.Key, p.Old, p.New), 1)}
-			if _, ok := index[id]; !ok {
-				index[id] = len(paired)
-				paired = append(paired, plan.Row{ID: id})
+			id := p.combinedID(r.ID, value)
+			i, ok := indexOf[id]
+			if !ok {
+				i = len(combined)
+				indexOf[id] = i
+				combined = append(combined, plan.Row{ID: id})
 			}
-			// Each side runs as if --bench had selected its value alone.
-			b.Earlier = slices.DeleteFunc(slices.Clone(b.Earlier), func(name string) bool {
-				return runner.Function(name) == name || strings.Contains(name, "/"+p.Key+"=")
-			})
-			b.EarlierRows, b.EarlierTook = index[id]+len(b.Earlier), 0
-			row := &paired[index[id]]
-			row.Sides[s], row.Method.Alone = b, cmp.Or(row.Method.Alone, r.Method.Alone)
+			combined[i].Sides[s] = p.withoutOtherValues(b, i)
+			combined[i].Method.Alone = cmp.Or(combined[i].Method.Alone, r.Method.Alone)
 		}
+	}
+
+	// After a failure, a missing value may belong to a row that failed.
+	if len(failed) == 0 {
+		if err := p.checkValues(valuesSeen); err != nil {
+			return nil, err
+		}
+	}
+	for i := range combined {
+		r := &combined[i]
+		r.Status, r.Note = p.status(r.Sides)
+	}
+	return append(combined, failed...), nil
+}
+
+// valuesIn returns the values that p.Key has in a benchmark's name.
+func (p Pair) valuesIn(name string) []string {
+	var values []string
+	for part := range strings.SplitSeq(name, "/") {
+		if value, ok := strings.CutPrefix(part, p.Key+"="); ok {
+			values = append(values, value)
+		}
+	}
+	return values
+}
+
+// combinedID returns id with "key=value" replaced by "key=old,new".
+func (p Pair) combinedID(id verdict.ID, value string) verdict.ID {
+	prefix := "/" + p.Key + "="
+	id.Name = strings.Replace(id.Name, prefix+value, prefix+p.Old+","+p.New, 1)
+	return id
+}
+
+// withoutOtherValues returns b as it would run if --bench had selected only its own value of p.Key.
+// rowsBefore is the number of combined rows that precede it.
+func (p Pair) withoutOtherValues(b plan.Benchmark, rowsBefore int) plan.Benchmark {
+	b.Earlier = slices.DeleteFunc(slices.Clone(b.Earlier), func(name string) bool {
+		isWholeFunction := runner.Function(name) == name
+		return isWholeFunction || strings.Contains(name, "/"+p.Key+"=")
+	})
+	b.EarlierRows = rowsBefore + len(b.Earlier)
+	b.EarlierTook = 0
+	return b
+}
+
+// checkValues returns an error unless values has both p.Old and p.New.
+func (p Pair) checkValues(values []string) error {
+	if len(values) == 0 {
+		return fmt.Errorf("nothing matched: no benchmark has a part /%s=… in its name", p.Key)
 	}
 	for _, wanted := range []string{p.Old, p.New} {
-		switch {
-		case len(failed) > 0: // they may be the ones that are asked for
-		case len(values) == 0:
-			return nil, fmt.Errorf("nothing matched: no benchmark has a part /%s=… in its name", p.Key)
-		case !slices.Contains(values, wanted):
-			return nil, fmt.Errorf("nothing matched: no benchmark has %s=%s: choose from %s", p.Key, wanted, strings.Join(values, ", "))
+		if !slices.Contains(values, wanted) {
+			choices := strings.Join(values, ", ")
+			return fmt.Errorf("nothing matched: no benchmark has %s=%s: choose from %s", p.Key, wanted, choices)
 		}
 	}
-	for i := range paired {
-		r := &paired[i]
-		r.Status, r.Note = plan.Compare(r.Sides)
-		if lacking, ok := map[plan.Status]string{plan.Added: p.Old, plan.Removed: p.New}[r.Status]; ok {
-			r.Status, r.Note = plan.NotCompared, fmt.Sprintf("it has no %s=%s", p.Key, lacking)
-		}
+	return nil
+}
+
+// status is plan.Compare for a combined row, which is never added or removed: it only lacks a value.
+func (p Pair) status(sides [2]plan.Benchmark) (plan.Status, string) {
+	status, note := plan.Compare(sides)
+	switch status {
+	case plan.Added:
+		return plan.NotCompared, fmt.Sprintf("it has no %s=%s", p.Key, p.Old)
+	case plan.Removed:
+		return plan.NotCompared, fmt.Sprintf("it has no %s=%s", p.Key, p.New)
 	}
-	return append(paired, failed...), nil
+	return status, note
 }

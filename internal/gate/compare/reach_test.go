@@ -13,23 +13,35 @@ import (
 	"github.com/boardbench/boardbench/internal/testenv"
 )
 
-// inMatch calls check with the rows of the working tree in dir against HEAD, before any is sampled.
-func inMatch(t *testing.T, dir, pkg, bench string, check func(*Match)) {
+// withExperiment plans a comparison of the working tree in dir with HEAD, and passes it to check without sampling.
+func withExperiment(t *testing.T, dir, pkg, bench string, check func(*Match)) {
 	t.Helper()
-	o := Options{Dir: dir, Old: "HEAD", Packages: []string{pkg}, Bench: bench, Benchtime: 3 * time.Millisecond, Timeout: time.Minute, Budget: time.Hour, Progress: func(float64, string) {}}
-	if err := Within(t.Context(), o, func(ctx context.Context, s *Session) error {
-		m, err := s.prepare(ctx)
-		if err == nil {
-			check(m)
+	o := Options{
+		Dir:       dir,
+		Old:       "HEAD",
+		Packages:  []string{pkg},
+		Bench:     bench,
+		Benchtime: 3 * time.Millisecond,
+		Timeout:   time.Minute,
+		Budget:    time.Hour,
+		Progress:  func(float64, string) {},
+	}
+	err := Within(t.Context(), o, func(ctx context.Context, s *Session) error {
+		e, err := s.setUp(ctx)
+		if err != nil {
+			return err
 		}
-		return err
-	}); err != nil {
+		check(e)
+		return nil
+	})
+	if err != nil {
 		t.Fatal(err)
 	}
 }
 
-func touched(m *Match) (names []string) {
-	for _, r := range m.Plans {
+func touchedRows(e *Match) []string {
+	var names []string
+	for _, r := range e.Plans {
 		if r.Status == plan.Touched {
 			names = append(names, r.Name)
 		}
@@ -37,25 +49,44 @@ func touched(m *Match) (names []string) {
 	return names
 }
 
-func reachModule(t *testing.T) string {
+// newRepo commits the files of a txtar archive to a new repository, and returns its folder.
+func newRepo(t *testing.T, archive string) string {
 	dir := t.TempDir()
-	testenv.Lay(t, dir, testenv.Read(t, "testdata/reach.txtar"))
+	testenv.Lay(t, dir, archive)
 	testenv.Shell(t, dir, testenv.Commit)
 	return dir
 }
 
-func TestEveryKindOfChangeIsReached(t *testing.T) {
-	if testenv.Slow(t, "go", "git", "bash", "cc"); runtime.GOOS != "linux" || runtime.GOARCH != "amd64" {
+// editFile replaces the first occurrence of from in a file. If from is empty, it creates the file.
+func editFile(t *testing.T, dir, name, from, to string) {
+	t.Helper()
+	if from == "" {
+		testenv.Write(t, dir, name, to)
+		return
+	}
+	text := testenv.Read(t, filepath.Join(dir, name))
+	if !strings.Contains(text, from) {
+		t.Fatalf("%s has no %q", name, from)
+	}
+	testenv.Write(t, dir, name, strings.Replace(text, from, to, 1))
+}
+
+func TestTouchedRowsForEachKindOfChange(t *testing.T) {
+	testenv.Slow(t, "go", "git", "bash", "cc")
+	if runtime.GOOS != "linux" || runtime.GOARCH != "amd64" {
 		t.Skip("the module has assembly for linux/amd64")
 	}
 	const all = "all"
-	// Process starts a program and C calls C, which might read any file.
+	// The row Process starts a program, and the row C calls C code. Both might read any file.
 	for kind, test := range map[string]struct{ file, from, to, want string }{
-		"comments":                   {"m.go", "package m\n", "// Moves\n// every line.\npackage m\n", "Process"},
-		"a document":                 {"README.md", "words", "other words", "Process"},
-		"a comment in go.mod":        {"go.mod", "go 1.24", "go 1.24 // or later", "Process"},
-		"a new import":               {"m_test.go", `"os/exec"`, `"os/exec"; _ "container/list"`, "Process"},
-		"a new test":                 {"m_test.go", "func BenchmarkPlain", "func TestNew(*testing.T) { plain(7) }\n\nfunc BenchmarkPlain", "Process"},
+		"comments":            {"m.go", "package m\n", "// Moves\n// every line.\npackage m\n", "Process"},
+		"a document":          {"README.md", "words", "other words", "Process"},
+		"a comment in go.mod": {"go.mod", "go 1.24", "go 1.24 // or later", "Process"},
+		"a new import":        {"m_test.go", `"os/exec"`, `"os/exec"; _ "container/list"`, "Process"},
+		"a new test": {
+			"m_test.go", "func BenchmarkPlain",
+			"func TestNew(*testing.T) { plain(7) }\n\nfunc BenchmarkPlain", "Process",
+		},
 		"a function":                 {"m.go", "n * 3", "n * 5", "Plain Process"},
 		"an inlined function":        {"m.go", "n + 11", "n + 12", "Inlined Process"},
 		"a constant":                 {"m.go", "rounds = 10", "rounds = 20", "Constant Process"},
@@ -66,7 +97,7 @@ func TestEveryKindOfChangeIsReached(t *testing.T) {
 		"a type's size":              {"m.go", "[16]int", "[64]int", "Type Process"},
 		"a struct tag":               {"m.go", `json:"a"`, `json:"b"`, "Reflect Process"},
 		"a method":                   {"m.go", "return 17", "return 18", "Interface Process"},
-		"a lost method":              {"m.go", "func (shape) Quick", "func (shape) quick", "Interface Process"},
+		"a removed method":           {"m.go", "func (shape) Quick", "func (shape) quick", "Interface Process"},
 		"a generic function":         {"m.go", "x + x", "x * x", "Generic Process"},
 		"a closure":                  {"m.go", "n ^ 9", "n ^ 8", "Closure Process"},
 		"another goroutine":          {"m.go", "done <- 1", "done <- 2", "Goroutine Process"},
@@ -83,23 +114,17 @@ func TestEveryKindOfChangeIsReached(t *testing.T) {
 		"data read at start":         {"testdata/start/input", "one", "two", all},
 		"C":                          {"c/c.go", "n + 1", "n + 2", all},
 		"a variable's value":         {"m.go", `Repeat("x", 3)`, `Repeat("x", 4)`, all},
-		"a lost initialiser":         {"dep/dep.go", "func init()", "func unused()", all},
+		"a removed initialiser":      {"dep/dep.go", "func init()", "func unused()", all},
 		"a new initialiser":          {"asm/a.go", "func Add", "func init() { println() }\n\nfunc Add", all},
 		"the default GODEBUG":        {"m_test.go", "package m\n", "//go:debug panicnil=1\npackage m\n", all},
 	} {
 		t.Run(kind, func(t *testing.T) {
 			t.Parallel()
-			dir, text := reachModule(t), test.to
-			if test.from != "" {
-				before := testenv.Read(t, filepath.Join(dir, test.file))
-				if text = strings.Replace(before, test.from, test.to, 1); text == before {
-					t.Fatalf("%s has no %q", test.file, test.from)
-				}
-			}
-			testenv.Write(t, dir, test.file, text)
-			inMatch(t, dir, ".", ".", func(m *Match) {
-				got := strings.Join(touched(m), " ")
-				if m.Header.Family == len(m.Plans) {
+			dir := newRepo(t, testenv.Read(t, "testdata/reach.txtar"))
+			editFile(t, dir, test.file, test.from, test.to)
+			withExperiment(t, dir, ".", ".", func(e *Match) {
+				got := strings.Join(touchedRows(e), " ")
+				if e.Header.Family == len(e.Plans) {
 					got = all
 				}
 				if got != test.want {
@@ -110,29 +135,33 @@ func TestEveryKindOfChangeIsReached(t *testing.T) {
 	}
 }
 
-func TestOrdersDiffer(t *testing.T) {
-	if testenv.Need(t, "go", "git", "bash"); runtime.GOOS != "linux" {
+func TestSeedDeterminesLinkOrder(t *testing.T) {
+	testenv.Need(t, "go", "git", "bash")
+	if runtime.GOOS != "linux" {
 		t.Skip("it reads ELF")
 	}
-	dir := t.TempDir()
-	testenv.Lay(t, dir, "-- go.mod --\nmodule m\n-- m_test.go --\npackage m\nimport \"testing\"\nfunc BenchmarkA(*testing.B) {}")
-	testenv.Shell(t, dir, testenv.Commit)
-	inMatch(t, dir, ".", ".", func(m *Match) {
-		var entries []uint64
+	dir := newRepo(t, `-- go.mod --
+module m
+-- m_test.go --
+package m
+import "testing"
+func BenchmarkA(*testing.B) {}`)
+	withExperiment(t, dir, ".", ".", func(e *Match) {
+		var entryPoints []uint64
 		for _, seed := range []int32{1, 2, 1} {
 			binary := filepath.Join(t.TempDir(), "binary")
-			if err := m.current.Packages[0].Shuffle(t.Context(), seed, binary); err != nil {
+			if err := e.current.Packages[0].Shuffle(t.Context(), seed, binary); err != nil {
 				t.Fatal(err)
 			}
 			file, err := elf.Open(binary)
 			if err != nil {
 				t.Fatal(err)
 			}
-			entries = append(entries, file.Entry)
+			entryPoints = append(entryPoints, file.Entry)
 			file.Close()
 		}
-		if entries[0] == entries[1] || entries[0] != entries[2] {
-			t.Errorf("with the seeds 1, 2 and 1, the program starts at %x", entries)
+		if entryPoints[0] == entryPoints[1] || entryPoints[0] != entryPoints[2] {
+			t.Errorf("with the seeds 1, 2 and 1, the entry points are %x", entryPoints)
 		}
 	})
 }

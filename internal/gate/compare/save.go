@@ -15,23 +15,21 @@ import (
 	"github.com/boardbench/boardbench/internal/sys/atomicfile"
 )
 
-// save writes both sides' samples to dir as benchmark files, and sets the command that shows them.
-func (m Measured) save(dir string, withSuffix bool) error {
-	first := slices.IndexFunc(m.Rows, func(r verdict.Row) bool { return r.Samples != nil })
-	if first < 0 {
+// save writes each side's samples to a benchmark file in dir, and sets the benchstat command that compares them.
+func (m Measured) save(dir string, addProcsSuffix bool) error {
+	firstSampled := slices.IndexFunc(m.Rows, func(r verdict.Row) bool { return r.Samples != nil })
+	if firstSampled < 0 {
 		return nil
 	}
+	commits := [2]string{m.Old, m.New}
 	var files []atomicfile.File
-	for s, name := range []string{"old.txt", "new.txt"} {
-		// As configuration, what differs between the sides would keep benchstat from comparing them.
-		header := fmt.Sprintf("# commit: %s\n# go: %s\n%s", []string{m.Old, m.New}[s], m.Plans[first].Sides[s].Package.Toolchain.Version, benchfile.FormatUnits(m.Units))
-		var results []*benchfmt.Result
-		for i, row := range m.Rows {
-			if row.Samples != nil {
-				results = append(results, resultsOf(m.Plans[i], [][][]verdict.Sample{row.Samples.Old, row.Samples.New}[s], withSuffix)...)
-			}
-		}
-		files = append(files, atomicfile.File{Path: filepath.Join(dir, name), Data: append([]byte(header), benchfile.Format(results)...)})
+	for s, name := range [2]string{"old.txt", "new.txt"} {
+		// These are comments because benchstat does not compare results whose configuration lines differ.
+		goVersion := m.Plans[firstSampled].Sides[s].Package.Toolchain.Version
+		data := fmt.Appendf(nil, "# commit: %s\n# go: %s\n", commits[s], goVersion)
+		data = append(data, benchfile.FormatUnits(m.Units)...)
+		data = append(data, benchfile.Format(m.sideResults(s, addProcsSuffix))...)
+		files = append(files, atomicfile.File{Path: filepath.Join(dir, name), Data: data})
 	}
 	if err := atomicfile.WriteAll(files...); err != nil {
 		return err
@@ -40,26 +38,51 @@ func (m Measured) save(dir string, withSuffix bool) error {
 	return nil
 }
 
-func resultsOf(r plan.Row, blocks [][]verdict.Sample, withSuffix bool) (results []*benchfmt.Result) {
-	config := append([]benchfmt.Config{benchfile.Setting("pkg", r.Package)}, benchfile.CollectorSettings()...)
-	settings := r.Sides[side.New].Settings
-	for _, key := range slices.Sorted(maps.Keys(settings)) {
-		if settings[key] == r.Sides[side.Old].Settings[key] {
-			config = append(config, benchfile.Setting(key, settings[key]))
+// sideResults returns a result for each sample of side s.
+func (m Measured) sideResults(s int, addProcsSuffix bool) []*benchfmt.Result {
+	var results []*benchfmt.Result
+	for i, row := range m.Rows {
+		if row.Samples == nil {
+			continue
 		}
+		blocks := row.Samples.Old
+		if s == side.New {
+			blocks = row.Samples.New
+		}
+		results = append(results, rowResults(m.Plans[i], slices.Concat(blocks...), addProcsSuffix)...)
 	}
+	return results
+}
+
+func rowResults(r plan.Row, samples []verdict.Sample, addProcsSuffix bool) []*benchfmt.Result {
+	config := sharedConfig(r)
 	name := r.Name
-	if withSuffix {
+	if addProcsSuffix {
 		name += r.Sides[side.New].Suffix
 	}
-	for _, s := range slices.Concat(blocks...) {
+	var results []*benchfmt.Result
+	for _, sample := range samples {
 		result := &benchfmt.Result{Config: config, Name: benchfmt.Name(name), Iters: r.Method.N}
-		for _, unit := range slices.Concat([]string{"ns/op"}, slices.Sorted(maps.Keys(s.Custom)), []string{"B/op", "allocs/op"}) {
-			if value, ok := s.Get(unit); ok {
+		customUnits := slices.Sorted(maps.Keys(sample.Custom))
+		for _, unit := range slices.Concat([]string{"ns/op"}, customUnits, []string{"B/op", "allocs/op"}) {
+			if value, ok := sample.Get(unit); ok {
 				result.Values = append(result.Values, benchfmt.Value{Value: value, Unit: unit})
 			}
 		}
 		results = append(results, result)
 	}
 	return results
+}
+
+// sharedConfig returns the configuration lines that are equal on both sides of r.
+func sharedConfig(r plan.Row) []benchfmt.Config {
+	config := []benchfmt.Config{benchfile.Setting("pkg", r.Package)}
+	config = append(config, benchfile.CollectorSettings()...)
+	old, current := r.Sides[side.Old].Settings, r.Sides[side.New].Settings
+	for _, key := range slices.Sorted(maps.Keys(current)) {
+		if current[key] == old[key] {
+			config = append(config, benchfile.Setting(key, current[key]))
+		}
+	}
+	return config
 }

@@ -1,6 +1,8 @@
 package compare
 
 import (
+	"errors"
+	"fmt"
 	"path"
 	"path/filepath"
 	"regexp"
@@ -11,31 +13,58 @@ import (
 	"github.com/boardbench/boardbench/internal/gate/tree"
 )
 
-// selected returns the functions of p, which may be nil, that the flags select some of.
-func (s *Session) selected(p *build.Package) []build.Func {
-	if p == nil || slices.ContainsFunc(s.Exclude, func(pattern string) bool { return excludes(pattern, p) }) {
+// selectedFuncs returns the benchmark functions of p that the options select, wholly or in part. p may be nil.
+func (s *Session) selectedFuncs(p *build.Package) []build.Func {
+	if p == nil || s.isExcluded(p) {
 		return nil
 	}
-	return slices.DeleteFunc(slices.Clone(p.Funcs), func(f build.Func) bool { return s.bench.Within(f.Name, f.Name) == "" || s.skip.Matches(f.Name) })
+	return slices.DeleteFunc(slices.Clone(p.Funcs), func(f build.Func) bool {
+		return s.bench.Within(f.Name, f.Name) == "" || s.skip.Matches(f.Name)
+	})
 }
 
-func (s *Session) selects(p *build.Package) bool { return len(s.selected(p)) > 0 }
+func (s *Session) hasSelectedFuncs(p *build.Package) bool { return len(s.selectedFuncs(p)) > 0 }
 
-// excludes reports whether a pattern names p, by its import path or by its folder.
-func excludes(pattern string, p *build.Package) bool {
-	folder := tree.Abs(p.Side.Place.Dir, pattern)
+func (s *Session) isExcluded(p *build.Package) bool {
+	return slices.ContainsFunc(s.Exclude, func(pattern string) bool { return matchesPackage(pattern, p) })
+}
+
+// matchesPackage reports whether pattern matches the import path or the folder of p.
+func matchesPackage(pattern string, p *build.Package) bool {
+	folderPattern := tree.Abs(p.Side.Place.Dir, pattern)
 	if filepath.IsAbs(pattern) {
-		folder, _ = p.Side.Counterpart(pattern)
+		folderPattern, _ = p.Side.Counterpart(pattern)
 	}
-	return matchesPattern(pattern, p.ImportPath) || matchesPattern(filepath.ToSlash(folder), filepath.ToSlash(p.Dir))
+	return matchesPattern(pattern, p.ImportPath) ||
+		matchesPattern(filepath.ToSlash(folderPattern), filepath.ToSlash(p.Dir))
 }
 
-// matchesPattern matches as the go command does: "..." is any text, and "net/..." is net too.
+// matchesPattern matches as the go command does: "..." matches any text, and "net/..." also matches "net".
 func matchesPattern(pattern, name string) bool {
-	start, recursive := strings.CutSuffix(path.Clean(pattern), "/...")
-	expression := strings.ReplaceAll(regexp.QuoteMeta(start), `\.\.\.`, ".*")
+	prefix, recursive := strings.CutSuffix(path.Clean(pattern), "/...")
+	expression := strings.ReplaceAll(regexp.QuoteMeta(prefix), `\.\.\.`, ".*")
 	if recursive {
 		expression += "(/.*)?"
 	}
 	return regexp.MustCompile("^" + expression + "$").MatchString(name)
+}
+
+// ErrNothingMatched means that the new side has none of the requested benchmarks.
+var ErrNothingMatched = errors.New("nothing matched")
+
+func (s *Session) nothingMatchedError(v *Version) error {
+	where := strings.Join(s.Packages, " ")
+	if s.Skip != "" || len(s.Exclude) > 0 {
+		where += " that --skip and --exclude leave"
+	}
+	return fmt.Errorf("%w: %s has no benchmark for --bench %q in %s%s",
+		ErrNothingMatched, v.Name, s.Bench, where, nestedModulesHint(v))
+}
+
+// nestedModulesHint returns a line to append to an error, or "" if no nested module of v has benchmarks.
+func nestedModulesHint(v *Version) string {
+	if patterns := v.OtherModules(); len(patterns) > 0 {
+		return "\nNested modules have benchmarks, and need to be named: --pkg " + strings.Join(patterns, ",")
+	}
+	return ""
 }

@@ -9,15 +9,29 @@ import (
 	"github.com/boardbench/boardbench/internal/sys/proc"
 )
 
-func TestWhatExcludeMatches(t *testing.T) {
+func TestMatchesPackage(t *testing.T) {
 	root := t.TempDir()
-	p := &build.Package{ImportPath: "example.com/m/net/http", Dir: filepath.Join(root, "net", "http"), Side: &build.Side{Copy: &tree.Copy{Place: proc.Place{Dir: root}}}}
+	p := &build.Package{
+		ImportPath: "example.com/m/net/http",
+		Dir:        filepath.Join(root, "net", "http"),
+		Side:       &build.Side{Copy: &tree.Copy{Place: proc.Place{Dir: root}}},
+	}
 	for pattern, want := range map[string]bool{
-		"./net/http": true, "net/http/": true, "./net/...": true, "./net/http/...": true, "example.com/m/...": true, ".../http": true,
-		"./net": false, "./net/htt": false, "./ne/...": false, "http": false, "example.com/m": false, ".": false,
+		"./net/http":        true,
+		"net/http/":         true,
+		"./net/...":         true,
+		"./net/http/...":    true,
+		"example.com/m/...": true,
+		".../http":          true,
+		"./net":             false,
+		"./net/htt":         false,
+		"./ne/...":          false,
+		"http":              false,
+		"example.com/m":     false,
+		".":                 false,
 	} {
-		if got := excludes(pattern, p); got != want {
-			t.Errorf("%s: got %t", pattern, got)
+		if got := matchesPackage(pattern, p); got != want {
+			t.Errorf("%s: got %t, want %t", pattern, got, want)
 		}
 	}
 }

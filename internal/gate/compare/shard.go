@@ -10,12 +10,13 @@ import (
 	"github.com/boardbench/boardbench/internal/gate/verdict"
 )
 
-// takeShard returns the rows of one shard, and a digest of what they were chosen by.
+// rowsOfShard returns the rows that a shard runs, and a digest of the input to that choice.
 //
-// A row's name alone gives it a home shard. As few rows as it takes move from there, so that
-// each shard has an even part of the touched rows, and of the others. Shards on unlike machines
-// may disagree on those moves, so a row that has moved stays at home too, as a backup.
-func takeShard(rows []plan.Row, shard verdict.Shard) (mine []plan.Row, view string) {
+// A hash of each row's name gives its default shard. Then as few rows as possible are reassigned,
+// so that every shard has an equal share of the touched rows and of the other rows. Shards on
+// different machines may see different rows and so disagree on the reassignments. A reassigned
+// row therefore also runs on its default shard, as a backup.
+func rowsOfShard(rows []plan.Row, shard verdict.Shard) (selected []plan.Row, view string) {
 	owners := map[verdict.ID]int{}
 	digest := sha256.New()
 	for _, touched := range []bool{true, false} {
@@ -27,60 +28,66 @@ func takeShard(rows []plan.Row, shard verdict.Shard) (mine []plan.Row, view stri
 		}
 		slices.SortFunc(ids, verdict.ID.Compare)
 		fmt.Fprintln(digest, ids)
-		deal(ids, shard.Count, owners)
+		assignEvenly(ids, shard.Count, owners)
 	}
+
+	self := shard.Index - 1 // Index counts from 1
 	for _, r := range rows {
-		r.Backup = owners[r.ID] != shard.Index-1
-		if !r.Backup || home(r.ID, shard.Count) == shard.Index-1 {
-			mine = append(mine, r)
+		r.Backup = owners[r.ID] != self
+		if !r.Backup || defaultShard(r.ID, shard.Count) == self {
+			selected = append(selected, r)
 		}
 	}
-	return mine, fmt.Sprintf("%.8x", digest.Sum(nil))
+	return selected, fmt.Sprintf("%.8x", digest.Sum(nil))
 }
 
-func deal(ids []verdict.ID, shards int, owners map[verdict.ID]int) {
-	room := map[int]int{}
+// assignEvenly records a shard for each id in owners: its default shard, unless that is full.
+func assignEvenly(ids []verdict.ID, shards int, owners map[verdict.ID]int) {
+	capacity := map[int]int{}
 	for i := range ids {
-		room[i%shards]++
+		capacity[i%shards]++
 	}
-	var moving []verdict.ID
+	var overflow []verdict.ID
 	for _, id := range ids {
-		if owner := home(id, shards); room[owner] > 0 {
-			owners[id] = owner
-			room[owner]--
-		} else {
-			moving = append(moving, id)
+		owner := defaultShard(id, shards)
+		if capacity[owner] == 0 {
+			overflow = append(overflow, id)
+			continue
 		}
+		owners[id] = owner
+		capacity[owner]--
 	}
 	owner := 0
-	for _, id := range moving {
-		for room[owner] == 0 {
+	for _, id := range overflow {
+		for capacity[owner] == 0 {
 			owner++
 		}
 		owners[id] = owner
-		room[owner]--
+		capacity[owner]--
 	}
 }
 
-func home(id verdict.ID, shards int) int {
+// defaultShard hashes id to a shard, counted from 0.
+func defaultShard(id verdict.ID, shards int) int {
 	digest := sha256.Sum256([]byte(id.Package + " " + id.Name))
 	return int(binary.BigEndian.Uint64(digest[:]) % uint64(shards))
 }
 
-// setBackupsAside takes the backups out of the rows, and their verdicts off them.
-func (m *Measured) setBackupsAside() {
-	var rows []verdict.Row
+// separateBackups moves the backup rows from m.Rows to m.Backups, and clears the verdicts of the sampled ones.
+func (m *Measured) separateBackups() {
+	rows := []verdict.Row{} // not nil, which would be null in JSON
 	var plans []plan.Row
 	for i, row := range m.Rows {
-		switch {
-		case !m.Plans[i].Backup:
-			rows, plans = append(rows, row), append(plans, m.Plans[i])
-		case row.Sampled():
-			row.Verdict = verdict.NotCompared
-			fallthrough
-		default:
-			m.Backups = append(m.Backups, row)
+		if !m.Plans[i].Backup {
+			rows = append(rows, row)
+			plans = append(plans, m.Plans[i])
+			continue
 		}
+		if row.Sampled() {
+			row.Verdict = verdict.NotCompared
+		}
+		m.Backups = append(m.Backups, row)
 	}
-	m.Rows, m.Plans = append([]verdict.Row{}, rows...), plans
+	m.Rows = rows
+	m.Plans = plans
 }

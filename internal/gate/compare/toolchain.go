@@ -2,30 +2,35 @@ package compare
 
 import (
 	"cmp"
-	"fmt"
 	"go/version"
 
 	"github.com/boardbench/boardbench/internal/gate/plan"
 	"github.com/boardbench/boardbench/internal/gate/side"
 )
 
-// markUnusedToolchains looks for a toolchain line that has changed while both sides got the same Go. If
-// only GOTOOLCHAIN=local has kept the change from showing, no row of that module may pass as untouched.
-func (m *Match) markUnusedToolchains(rows []plan.Row) {
+// markUnusedToolchains warns if a module's toolchain line changed but both sides were built with the same Go.
+// If GOTOOLCHAIN=local is the only reason, it marks the module's untouched rows as not compared.
+func (e *Match) markUnusedToolchains(rows []plan.Row) {
 	for i, r := range rows {
 		old, current := r.Sides[side.Old].Package, r.Sides[side.New].Package
 		if old == nil || current == nil || old.Toolchain.Version != current.Toolchain.Version {
 			continue
 		}
-		used, before, after := current.Toolchain.Version, old.Toolchain.Named, current.Toolchain.Named
-		if before == after {
+		oldLine, newLine := old.Toolchain.Named, current.Toolchain.Named
+		if oldLine == newLine {
 			continue
 		}
-		m.Header.Warn(fmt.Sprintf("The toolchain line has changed, but both sides were built with %s. To measure that change, give --old-env GOTOOLCHAIN=%s --new-env GOTOOLCHAIN=%s.",
-			used, cmp.Or(before, "local"), cmp.Or(after, "local")))
-		bothAreOlder := version.Compare(before, used) < 0 && version.Compare(after, used) < 0
-		if current.Toolchain.IsLocalOnly() && !bothAreOlder && (r.Status == plan.NotReached || r.Status == plan.Untouched) {
-			rows[i].Status, rows[i].Note = plan.NotCompared, "GOTOOLCHAIN=local hides the change of toolchain"
+		used := current.Toolchain.Version
+		e.warnf("The toolchain line has changed, but both sides were built with %s. "+
+			"To measure that change, give --old-env GOTOOLCHAIN=%s --new-env GOTOOLCHAIN=%s.",
+			used, cmp.Or(oldLine, "local"), cmp.Or(newLine, "local"))
+
+		// A toolchain line never makes go switch to an older version, whatever GOTOOLCHAIN allows.
+		bothAreOlder := version.Compare(oldLine, used) < 0 && version.Compare(newLine, used) < 0
+		changeIsHidden := current.Toolchain.IsLocalOnly() && !bothAreOlder
+		if changeIsHidden && (r.Status == plan.NotReached || r.Status == plan.Untouched) {
+			rows[i].Status = plan.NotCompared
+			rows[i].Note = "GOTOOLCHAIN=local hides the change of toolchain"
 		}
 	}
 }

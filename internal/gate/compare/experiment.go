@@ -1,0 +1,204 @@
+package compare
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/boardbench/boardbench/internal/benchfile"
+	"github.com/boardbench/boardbench/internal/gate/build"
+	"github.com/boardbench/boardbench/internal/gate/measure"
+	"github.com/boardbench/boardbench/internal/gate/plan"
+	"github.com/boardbench/boardbench/internal/gate/runner"
+	"github.com/boardbench/boardbench/internal/gate/side"
+	"github.com/boardbench/boardbench/internal/gate/tree"
+	"github.com/boardbench/boardbench/internal/gate/verdict"
+)
+
+// A Match is two built versions and a plan for each of their benchmarks, ready to be measured.
+type Match struct {
+	Header  verdict.Comparison // every field of the result except the rows
+	Plans   []plan.Row         // the rows of this shard
+	Planner *plan.Planner
+
+	session      *Session
+	old, current *Version // the same version with Options.Pair
+	packages     []packagePair
+	allRows      []verdict.ID // the rows of every shard
+}
+
+// Measured is a judged comparison together with the plans that its rows were sampled by.
+type Measured struct {
+	*verdict.Comparison
+	Plans []plan.Row // Plans[i] belongs to Rows[i]
+}
+
+// Match builds two versions and plans their rows. Their packages must have been listed already.
+func (s *Session) Match(ctx context.Context, old, current *Version) (*Match, error) {
+	e := s.newExperiment(ctx, old, current)
+	if err := e.pairPackages(ctx); err != nil {
+		return nil, err
+	}
+	if !slices.ContainsFunc(current.Packages, s.hasSelectedFuncs) {
+		return nil, s.nothingMatchedError(current)
+	}
+	if err := s.Compile(ctx, current, old); err != nil {
+		return nil, err
+	}
+	e.findChanges(ctx)
+
+	if !s.Quick {
+		remaining := time.Until(s.Deadline)
+		e.Planner.TrapsUntil = time.Now().Add(remaining / 2)
+	}
+	rows, unitLines, err := e.Planner.Rows(ctx, e.packagesToPlan())
+	if err != nil {
+		return nil, err
+	}
+	if !slices.ContainsFunc(rows, mayExistOnNewSide) {
+		return nil, s.nothingMatchedError(current)
+	}
+	if p := s.Pair; p != nil {
+		e.Header.Old = p.Key + "=" + p.Old
+		e.Header.New = fmt.Sprintf("%s=%s, both in %s", p.Key, p.New, e.Header.New)
+		rows, err = p.combine(rows)
+		if err != nil {
+			return nil, err
+		}
+	}
+	for _, line := range unitLines {
+		benchfile.AddUnit(e.Header.Units, line)
+	}
+	e.markUnusedToolchains(rows)
+	e.setPlans(rows)
+	return e, checkGates(s.Gates, rows)
+}
+
+// Measure samples and judges the planned rows.
+func (e *Match) Measure(ctx context.Context, budget measure.Budget) (Measured, error) {
+	c, plans, err := measure.Run(ctx, e.Planner, budget, e.Header, e.Plans)
+	return Measured{Comparison: c, Plans: plans}, err
+}
+
+func (s *Session) newExperiment(ctx context.Context, old, current *Version) *Match {
+	header := verdict.Comparison{
+		Method:    verdict.Paired,
+		Old:       s.describe(ctx, old),
+		New:       s.describe(ctx, current),
+		Threshold: s.Threshold,
+		Overrides: s.Overrides,
+		Gates:     s.Gates,
+		Quick:     s.Quick,
+		Units:     map[string]benchfile.Unit{},
+	}
+	planner := &plan.Planner{
+		Runner: &runner.Local{
+			Bench:    s.bench,
+			Flags:    s.Flags,
+			Timeout:  s.Timeout,
+			UsersDir: s.Repo.Root,
+			Copies:   [2]*tree.Copy{old.Copy, current.Copy},
+		},
+		CPUs:     s.cpus,
+		Length:   runner.Length{N: s.Iterations, Time: s.Benchtime},
+		Gates:    s.Gates,
+		NoClock:  s.cpuClockErr,
+		Progress: s.Report,
+	}
+	return &Match{Header: header, Planner: planner, session: s, old: old, current: current}
+}
+
+// packagesToPlan returns the planner's input: one entry for each package and GOMAXPROCS value.
+func (e *Match) packagesToPlan() []plan.Package {
+	s := e.session
+	hasSkipFlag := slices.ContainsFunc(s.Flags, func(flag string) bool { return strings.Contains(flag, "-test.skip") })
+	var packages []plan.Package
+	for _, pair := range e.packages {
+		p := plan.Package{
+			Sides: pair.sides,
+			Funcs: [2][]build.Func{s.selectedFuncs(pair.sides[side.Old]), s.selectedFuncs(pair.sides[side.New])},
+			Whole: func(f build.Func) bool { return s.bench.Matches(f.Name) && !hasSkipFlag },
+		}
+		switch {
+		case e.environmentsDiffer():
+			p.TouchedBy = "the environment"
+		case pair.change == nil || s.All:
+			// Every row is touched, with no cause to name.
+		case pair.change.Everywhere != nil:
+			p.TouchedBy = "what all rows depend on: " + pair.change.Everywhere.Error()
+		default:
+			p.Change = pair.change
+		}
+		packages = append(packages, expandProcs(p, s.Procs)...)
+	}
+	return packages
+}
+
+// expandProcs returns a copy of p for each GOMAXPROCS value, or p itself if there are none.
+func expandProcs(p plan.Package, values []int) []plan.Package {
+	if len(values) == 0 {
+		return []plan.Package{p}
+	}
+	packages := make([]plan.Package, len(values))
+	for i, procs := range values {
+		packages[i] = p
+		packages[i].Procs = procs
+		if len(values) > 1 && procs > 1 {
+			packages[i].Suffix = fmt.Sprint("-", procs)
+		}
+	}
+	return packages
+}
+
+func (e *Match) environmentsDiffer() bool { return !slices.Equal(e.old.env, e.current.env) }
+
+// mayExistOnNewSide reports whether the new side has r, or r's status leaves that open.
+func mayExistOnNewSide(r plan.Row) bool {
+	return r.Sides[side.New].Package != nil || r.Status == plan.Failed || r.Status == plan.NotCompared
+}
+
+// setPlans records all rows in the header, and keeps the plans of this shard.
+func (e *Match) setPlans(rows []plan.Row) {
+	e.Plans = rows
+	for _, r := range rows {
+		e.allRows = append(e.allRows, r.ID)
+		if r.Status == plan.Touched {
+			e.Header.Family++
+		}
+	}
+	if e.session.Shard == nil {
+		return
+	}
+	shard := *e.session.Shard
+	e.Plans, shard.View = rowsOfShard(rows, shard)
+	e.Header.Shard = &shard
+	e.Header.Roster = slices.SortedFunc(slices.Values(e.allRows), verdict.ID.Compare)
+}
+
+// checkGates rejects a gated unit that no row reports, before any time is spent on sampling.
+func checkGates(units []string, rows []plan.Row) error {
+	for _, unit := range units {
+		reportsUnit := func(r plan.Row) bool {
+			_, inOld := r.Sides[side.Old].First.Values[unit]
+			_, inNew := r.Sides[side.New].First.Values[unit]
+			return inOld || inNew
+		}
+		if !slices.ContainsFunc(rows, reportsUnit) {
+			// A row that failed may be the one that would have reported it.
+			return errors.Join(fmt.Errorf("no row reports the gated unit %s", unit), firstFailure(rows))
+		}
+	}
+	return nil
+}
+
+func firstFailure(rows []plan.Row) error {
+	for _, r := range rows {
+		if r.Failure != nil {
+			return errors.New(r.Failure.String())
+		}
+	}
+	return nil
+}

@@ -1,0 +1,91 @@
+package compare
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/boardbench/boardbench/internal/gate/build"
+	"github.com/boardbench/boardbench/internal/gate/tree"
+)
+
+// shortHashLen is the length of a commit hash in reports.
+const shortHashLen = 12
+
+// A Version is a copy of a commit or of the working tree, with its environment.
+type Version struct {
+	*build.Side
+	Commit string // a hash, or tree.WorkingTree
+
+	env      []string
+	contents tree.Contents
+}
+
+// Copy copies commit to the folder numbered slot, which must be unused. Messages refer to the version by name.
+func (s *Session) Copy(ctx context.Context, commit, name string, slot int, env []string) (*Version, error) {
+	c, err := s.source.Copy(ctx, commit, slot, env)
+	if err != nil {
+		return nil, fmt.Errorf("cannot copy %s: %w", name, err)
+	}
+	v := &Version{
+		Side:   &build.Side{Copy: c, Name: name, Tags: s.Tags},
+		Commit: commit,
+		env:    env,
+	}
+	v.contents, err = c.Contents()
+	return v, err
+}
+
+// Find adds to v.Packages those that match Options.Packages and have benchmarks.
+// If lenient is set, it is not an error for v to lack a package.
+func (s *Session) Find(ctx context.Context, v *Version, lenient bool) error {
+	for _, pattern := range s.Packages {
+		err := v.Find(ctx, pattern, lenient)
+		if errors.Is(err, build.ErrNoModule) {
+			return fmt.Errorf("nothing matched: %w%s", err, nestedModulesHint(v))
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Compile builds the test binary of each selected package, unless that has been tried before.
+// A package that does not build is marked as broken, which is not an error.
+func (s *Session) Compile(ctx context.Context, versions ...*Version) error {
+	var packages []*build.Package
+	for _, v := range versions {
+		for _, p := range v.Packages {
+			tried := p.Compiled || p.Broken != nil
+			if s.hasSelectedFuncs(p) && !tried && !slices.Contains(packages, p) {
+				packages = append(packages, p)
+			}
+		}
+	}
+	// Collect the errors, so that the one returned does not depend on scheduling.
+	errs := make([]error, len(packages))
+	_ = s.cpus.Each(ctx, len(packages), func(i, _ int) error {
+		errs[i] = packages[i].Compile(ctx)
+		return nil
+	})
+	errs = append(errs, context.Cause(ctx))
+	return cmp.Or(errs...)
+}
+
+// describe returns the name of v in a report.
+func (s *Session) describe(ctx context.Context, v *Version) string {
+	name := "the working tree"
+	if v.Commit != tree.WorkingTree {
+		name = v.Commit[:shortHashLen]
+	} else if head, err := s.Repo.Commit(ctx, "HEAD"); err == nil {
+		name += " at " + head[:shortHashLen]
+	}
+	if len(v.env) > 0 {
+		name += " with " + strings.Join(v.env, " ")
+	}
+	return name
+}
