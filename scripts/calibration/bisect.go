@@ -12,32 +12,56 @@ import (
 	"github.com/boardbench/boardbench/internal/gate/bisect"
 )
 
-// bisections hides a 5% step among 32 commits. Each of them alters the row's
-// code, so none can be passed over as untouched, and one does not build.
-func (l *lab) bisections() {
-	const tries, commits = 10, 32
-	l.note("# try row step-at broken-at found-at seconds")
-	for try := range tries {
-		order := rand.New(rand.NewPCG(uint64(try), 1)).Perm(commits - 1)
-		row, step, broken := sixRows[try%len(sixRows)], 1+order[0], 1+order[1]
-		dir := l.repository(sixRowsModule)
-		source, bad := filepath.Join(dir, "calibration_test.go"), filepath.Join(dir, "broken.go")
-		numbers := map[string]string{}
-		for i := 1; i <= commits; i++ {
-			edit(source, "func repeat", map[bool]string{true: "unit()\n", false: fmt.Sprintf("unit() ^ %d\n", i-1)}[i == 1], fmt.Sprintf("unit() ^ %d\n", i))
-			if i == step {
-				edit(source, "func Benchmark"+row, "repeat(b, 100,", "repeat(b, 105,")
-			}
-			if must(os.RemoveAll(bad)); i == broken {
-				must(os.WriteFile(bad, []byte("package calibration\n\nvar _ = undefined\n"), 0o666))
-			}
-			numbers[strings.TrimSpace(l.shell(dir, commit+"; git rev-parse HEAD"))] = strconv.Itoa(i)
+const (
+	bisectTrials  = 10
+	bisectCommits = 32
+)
+
+// runBisect records which commits bisect blames in histories where one commit adds 5% of work to a row.
+func (c *calibrator) runBisect() {
+	c.record("# try row step-at broken-at found-at seconds")
+	for number := range bisectTrials {
+		row := sixRows[number%len(sixRows)]
+		order := rand.New(rand.NewPCG(uint64(number), 1)).Perm(bisectCommits - 1)
+		stepAt := 1 + order[0]
+		brokenAt := 1 + order[1]
+		dir := c.newRepo(sixRowsModule)
+		commitNumbers := writeHistory(dir, row, stepAt, brokenAt)
+
+		var result bisect.Result
+		base := fmt.Sprint("HEAD~", bisectCommits)
+		elapsed := c.boardbench(dir, &result, "bisect", base, "--bench", row, "--budget", "3m")
+
+		var found []string
+		for _, step := range result.Steps {
+			found = append(found, commitNumbers[step.Hash])
 		}
-		result, took := gate[bisect.Result](l, dir, "bisect", fmt.Sprint("HEAD~", commits), "--bench", row, "--budget", "3m")
-		found := []string{}
-		for _, s := range result.Steps {
-			found = append(found, numbers[s.Hash])
-		}
-		l.note(strconv.Itoa(try), row, strconv.Itoa(step), strconv.Itoa(broken), cmp.Or(strings.Join(found, ","), "-"), fmt.Sprintf("%.0f", took.Seconds()))
+		foundAt := cmp.Or(strings.Join(found, ","), "-")
+		seconds := fmt.Sprintf("%.0f", elapsed.Seconds())
+		c.record(strconv.Itoa(number), row, strconv.Itoa(stepAt), strconv.Itoa(brokenAt), foundAt, seconds)
 	}
+}
+
+// writeHistory adds commits to the repository in dir, and returns their numbers, from 1, by hash.
+// Commit stepAt slows row down, and commit brokenAt does not build.
+// Every commit changes code that the row runs, so bisect cannot skip any as untouched.
+func writeHistory(dir, row string, stepAt, brokenAt int) map[string]string {
+	brokenFile := filepath.Join(dir, "broken.go")
+	commitNumbers := map[string]string{}
+	call := "unit()\n"
+	for i := 1; i <= bisectCommits; i++ {
+		nextCall := fmt.Sprintf("unit() ^ %d\n", i)
+		replaceAfter(filepath.Join(dir, sixRowsFile), "func repeat", call, nextCall)
+		call = nextCall
+		if i == stepAt {
+			addWork(dir, row, 5)
+		}
+		must(os.RemoveAll(brokenFile))
+		if i == brokenAt {
+			must(os.WriteFile(brokenFile, []byte("package calibration\n\nvar _ = undefined\n"), 0o666))
+		}
+		hash := strings.TrimSpace(shell(dir, commitScript+"; git rev-parse HEAD"))
+		commitNumbers[hash] = strconv.Itoa(i)
+	}
+	return commitNumbers
 }

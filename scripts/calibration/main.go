@@ -2,110 +2,68 @@
 package main
 
 import (
-	"bytes"
-	"encoding/json"
-	"errors"
 	"fmt"
 	"log"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"runtime"
-	"slices"
-	"strings"
 	"time"
 
 	"github.com/boardbench/boardbench/internal/benchfile"
 	"github.com/boardbench/boardbench/internal/cli/ui"
-	"github.com/boardbench/boardbench/internal/gate/bisect"
-	"github.com/boardbench/boardbench/internal/gate/verdict"
 	"github.com/boardbench/boardbench/internal/sys/atomicfile"
 )
 
+// scenarios are selected by name on the command line. Each writes results/calibration/NAME.txt.
+var scenarios = map[string]func(*calibrator){
+	"rows":   (*calibrator).runRows,
+	"suite":  (*calibrator).runSuite,
+	"why":    (*calibrator).runWhy,
+	"bisect": (*calibrator).runBisect,
+}
+
 func main() {
 	log.SetFlags(0)
-	parts := map[string]func(*lab){"rows": (*lab).sixRows, "suite": (*lab).suite, "why": (*lab).explanations, "bisect": (*lab).bisections}
 	names := os.Args[1:]
 	if len(names) == 0 {
 		names = []string{"rows", "suite"}
 	}
-	if slices.ContainsFunc(names, func(name string) bool { return parts[name] == nil }) {
-		log.Fatal("usage: scripts/calibrate [rows] [suite] [why] [bisect]")
+	for _, name := range names {
+		if scenarios[name] == nil {
+			log.Fatal("usage: scripts/calibrate [rows] [suite] [why] [bisect]")
+		}
 	}
+
 	dir, err := os.MkdirTemp("", "calibration-")
 	must(err)
 	defer os.RemoveAll(dir)
-	l := &lab{dir: dir}
-	l.shell(".", "go build -o '"+dir+"/' ./cmd/boardbench golang.org/x/perf/cmd/benchstat")
+	shell(".", "go build -o '"+dir+"/' ./cmd/boardbench golang.org/x/perf/cmd/benchstat")
 
 	for _, name := range names {
 		began := time.Now()
-		l.record.Reset()
-		parts[name](l)
-		cpu, minutes := benchfile.Machine()[3].Value, int(time.Since(began).Round(time.Minute).Minutes())
-		heading := fmt.Sprintf("# %s on %d shared cores of an %s, in %s\n", runtime.Version(), runtime.NumCPU(), cpu, ui.Count(minutes, "minute"))
-		must(atomicfile.Write(filepath.Join("results", "calibration", name+".txt"), append([]byte(heading), l.record.Bytes()...)))
+		c := &calibrator{dir: dir}
+		scenarios[name](c)
+		text := heading(time.Since(began)) + c.output.String()
+		must(atomicfile.Write(filepath.Join("results", "calibration", name+".txt"), []byte(text)))
 	}
 }
 
-// must ends the run. Half a calibration is of no use.
+// heading returns the first line of a results file.
+func heading(elapsed time.Duration) string {
+	var cpu []byte
+	for _, setting := range benchfile.Machine() {
+		if setting.Key == "cpu" {
+			cpu = setting.Value
+		}
+	}
+	minutes := int(elapsed.Round(time.Minute).Minutes())
+	return fmt.Sprintf("# %s on %d shared cores of an %s, in %s\n",
+		runtime.Version(), runtime.NumCPU(), cpu, ui.Count(minutes, "minute"))
+}
+
+// must panics on an error, because a partial calibration is useless.
 func must(err error) {
 	if err != nil {
 		log.Panic(err)
 	}
-}
-
-// A lab is a folder with the tools and the repositories to try them on.
-type lab struct {
-	dir    string
-	record bytes.Buffer
-}
-
-func (l *lab) note(fields ...string) {
-	line := strings.Join(fields, " ")
-	l.record.WriteString(line + "\n")
-	log.Print(line)
-}
-
-func (l *lab) shell(dir, script string) string {
-	cmd := exec.Command("bash", "-ec", script)
-	cmd.Dir, cmd.Stderr = dir, os.Stderr
-	out, err := cmd.Output()
-	must(err)
-	return string(out)
-}
-
-const commit = "git add -A; git -c user.name=calibrate -c user.email=calibrate@example.invalid commit -q --allow-empty -m change"
-
-// repository commits a copy of some of the project's files, and returns its folder.
-func (l *lab) repository(files string) string {
-	dir, err := os.MkdirTemp(l.dir, "repo")
-	must(err)
-	l.shell(".", "cp -R "+files+" '"+dir+"'")
-	l.shell(dir, "git init -q -b main; "+commit)
-	return dir
-}
-
-// edit replaces the first from that follows after.
-func edit(path, after, from, to string) {
-	text, err := os.ReadFile(path)
-	must(err)
-	before, rest, _ := strings.Cut(string(text), after)
-	if !strings.Contains(rest, from) {
-		log.Panicf("%s has no %q after %q", path, from, after)
-	}
-	must(os.WriteFile(path, []byte(before+after+strings.Replace(rest, from, to, 1)), 0o666))
-}
-
-// gate runs boardbench in dir, and returns what it prints, whatever its verdict.
-func gate[T verdict.Comparison | bisect.Result](l *lab, dir string, args ...string) (result T, took time.Duration) {
-	var stderr bytes.Buffer
-	cmd := exec.Command(filepath.Join(l.dir, "boardbench"), append(args, "--format", "json", "--out", filepath.Join(l.dir, "raw"))...)
-	cmd.Dir, cmd.Stderr = dir, &stderr
-	began := time.Now()
-	out, runErr := cmd.Output()
-	if err := json.Unmarshal(out, &result); err != nil {
-		must(errors.Join(runErr, errors.New(stderr.String())))
-	}
-	return result, time.Since(began)
 }

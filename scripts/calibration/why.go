@@ -4,28 +4,35 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 
 	"github.com/boardbench/boardbench/internal/gate/verdict"
 )
 
-// explanations plants a cause in each row. The function that has it is called as the row is, in lower case.
-func (l *lab) explanations() {
-	dir := l.repository("scripts/testdata/causes/.")
+// runWhy slows down every row of a test module, and records whether compare blames the right function.
+// In each row, the right function has the row's name in lower case.
+func (c *calibrator) runWhy() {
+	dir := c.newRepo("scripts/testdata/causes/.")
 	for _, name := range []string{"causes.go", filepath.Join("dep", "dep.go")} {
 		must(os.Rename(filepath.Join(dir, name+".planted"), filepath.Join(dir, name)))
 	}
-	c, _ := gate[verdict.Comparison](l, dir, "compare", "HEAD")
-	l.note("# row percent named-first right compiler")
-	for _, row := range c.Rows {
-		first, compiler := "-", "-"
+	var result verdict.Comparison
+	c.boardbench(dir, &result, "compare", "HEAD")
+
+	c.record("# row percent named-first right compiler")
+	for _, row := range result.Rows {
+		blamed := "-"
 		if row.Why != nil && len(row.Why.Functions) > 0 {
-			first = row.Why.Functions[0].Function
+			blamed = row.Why.Functions[0].Function
 		}
+		compilerNote := "-"
 		if row.Why != nil && len(row.Why.Compiler) > 0 {
-			compiler = row.Why.Compiler[0].Text
+			compilerNote = row.Why.Compiler[0].Text
 		}
-		_, function, _ := strings.Cut(first, ".")
-		l.note(row.Name, fmt.Sprintf("%+.0f", 100**row.Change), first, fmt.Sprint(strings.EqualFold(function, row.Name)), compiler)
+		_, function, _ := strings.Cut(blamed, ".") // drop the package
+		isRight := strings.EqualFold(function, row.Name)
+		percent := fmt.Sprintf("%+.0f", *row.Change*100)
+		c.record(row.Name, percent, blamed, strconv.FormatBool(isRight), compilerNote)
 	}
 }
