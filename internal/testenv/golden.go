@@ -6,16 +6,17 @@ import (
 	"testing"
 )
 
-// Update says to rewrite the files that tests compare with.
+// Update is the -update flag, which makes tests rewrite their golden files.
 var Update = flag.Bool("update", false, "rewrite the golden files")
 
-// Golden compares got with a file in testdata.
+// Golden compares got with the file testdata/name. With -update, it rewrites the file first.
 func Golden(t testing.TB, name, got string) {
 	t.Helper()
 	if *Update {
 		Write(t, "testdata", name, got)
 	}
-	if path := filepath.Join("testdata", name); got != Read(t, path) {
+	path := filepath.Join("testdata", name)
+	if got != Read(t, path) {
 		t.Errorf("%s differs; with -update it becomes:\n%s", path, got)
 	}
 }

@@ -16,16 +16,20 @@ import (
 	"golang.org/x/tools/txtar"
 )
 
-// GitEnv makes git commit, and fetch submodules from folders, whatever the user has configured.
+// GitEnv lets git commit and fetch local submodules, regardless of the user's configuration.
 var GitEnv = []string{
-	"GIT_AUTHOR_NAME=test", "GIT_AUTHOR_EMAIL=test@example.invalid", "GIT_COMMITTER_NAME=test", "GIT_COMMITTER_EMAIL=test@example.invalid",
-	"GIT_CONFIG_GLOBAL=" + os.DevNull, "GIT_ALLOW_PROTOCOL=file",
+	"GIT_AUTHOR_NAME=test",
+	"GIT_AUTHOR_EMAIL=test@example.invalid",
+	"GIT_COMMITTER_NAME=test",
+	"GIT_COMMITTER_EMAIL=test@example.invalid",
+	"GIT_CONFIG_GLOBAL=" + os.DevNull,
+	"GIT_ALLOW_PROTOCOL=file",
 }
 
-// Commit is the shell command that commits all of a folder, in a new repository if need be.
+// Commit commits every file in the current folder, and creates the repository if there is none.
 const Commit = "git init -q -b main 2>/dev/null; git add -A && git commit -q --allow-empty -m change"
 
-// Shell runs a script in dir, and returns its output.
+// Shell runs a bash script in dir with GitEnv, and returns its combined output, trimmed.
 func Shell(t testing.TB, dir, script string) string {
 	t.Helper()
 	cmd := exec.CommandContext(t.Context(), "bash", "-ec", script)
@@ -46,22 +50,26 @@ func Lay(t testing.TB, dir, archive string) {
 	}
 }
 
-// Snapshot returns a function that says what has been written to dir since.
-func Snapshot(dir string) (unchanged func() error) {
-	before, firstErr := stateOf(dir)
+// Snapshot records the state of dir. The returned function reports an error if dir has changed since.
+func Snapshot(dir string) (checkUnchanged func() error) {
+	before, beforeErr := describeFiles(dir)
 	return func() error {
-		after, err := stateOf(dir)
-		for _, entry := range slices.Concat(slices.Sorted(maps.Keys(before)), slices.Sorted(maps.Keys(after))) {
+		after, afterErr := describeFiles(dir)
+		entries := slices.Concat(slices.Sorted(maps.Keys(before)), slices.Sorted(maps.Keys(after)))
+		for _, entry := range entries {
 			if before[entry] != after[entry] {
 				return fmt.Errorf("the user's files have changed: %s", entry)
 			}
 		}
-		return errors.Join(firstErr, err)
+		return errors.Join(beforeErr, afterErr)
 	}
 }
 
-func stateOf(dir string) (map[string]bool, error) {
-	state := map[string]bool{}
+// describeFiles returns a set with one description for each file and folder in dir.
+// A description has the path and mode and, for a small regular file, the size and a hash.
+func describeFiles(dir string) (map[string]bool, error) {
+	const maxHashedSize = 1 << 20
+	descriptions := map[string]bool{}
 	err := filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
 		if err != nil {
 			return err
@@ -71,11 +79,12 @@ func stateOf(dir string) (map[string]bool, error) {
 			return err
 		}
 		var data []byte
-		if info.Mode().IsRegular() && info.Size() < 1<<20 {
+		if info.Mode().IsRegular() && info.Size() < maxHashedSize {
 			data, err = os.ReadFile(path)
 		}
-		state[fmt.Sprintf("%s %v %d %x", path, info.Mode(), len(data), sha256.Sum256(data))] = true
+		description := fmt.Sprintf("%s %v %d %x", path, info.Mode(), len(data), sha256.Sum256(data))
+		descriptions[description] = true
 		return err
 	})
-	return state, err
+	return descriptions, err
 }

@@ -1,4 +1,4 @@
-// Package testenv gives tests what they need from outside their package.
+// Package testenv has test helpers for files, git repositories, external programs and golden files.
 package testenv
 
 import (
@@ -10,21 +10,25 @@ import (
 	"testing"
 )
 
-// Root returns the folder of the module.
+// Root returns the module's root folder.
 func Root(t testing.TB) string {
 	t.Helper()
 	dir, err := os.Getwd()
-	for ; err == nil && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+	if err != nil {
+		t.Fatal(err)
+	}
+	for dir != filepath.Dir(dir) {
 		if _, err := os.Stat(filepath.Join(dir, "go.mod")); err == nil {
 			return dir
 		}
+		dir = filepath.Dir(dir)
 	}
 	t.Fatal("the test is not run from within the module")
 	return ""
 }
 
-// OutsideCases returns the files in ../shared/cases that match pattern, or skips
-// the test. The judge's samples are not ours to publish, so they are kept there.
+// OutsideCases returns the files in ../shared/cases that match pattern, and skips the test if there
+// are none. The online judge's samples may not be republished, so they are kept outside the repository.
 func OutsideCases(t testing.TB, pattern string) []string {
 	t.Helper()
 	paths, err := filepath.Glob(filepath.Join(Root(t), "..", "shared", "cases", pattern))
@@ -44,7 +48,7 @@ func Read(t testing.TB, path string) string {
 	return string(text)
 }
 
-// Write creates a file and its folder, and returns its path.
+// Write creates the file dir/name and any missing folders, and returns its path.
 func Write(t testing.TB, dir, name, text string) string {
 	t.Helper()
 	path := filepath.Join(dir, name)
@@ -58,9 +62,11 @@ func Write(t testing.TB, dir, name, text string) string {
 }
 
 // Answers returns the numbers in the .out file beside a .in file.
-func Answers(t testing.TB, input string) (answers []int) {
+func Answers(t testing.TB, input string) []int {
 	t.Helper()
-	for field := range strings.FieldsSeq(Read(t, strings.TrimSuffix(input, ".in")+".out")) {
+	text := Read(t, strings.TrimSuffix(input, ".in")+".out")
+	var answers []int
+	for field := range strings.FieldsSeq(text) {
 		answer, err := strconv.Atoi(field)
 		if err != nil {
 			t.Fatal(err)
@@ -70,7 +76,7 @@ func Answers(t testing.TB, input string) (answers []int) {
 	return answers
 }
 
-// Need skips a test that runs other programs, under -short or if one is missing.
+// Need skips the test under -short, or if one of the programs is not installed.
 func Need(t testing.TB, programs ...string) {
 	t.Helper()
 	if testing.Short() {
@@ -83,11 +89,12 @@ func Need(t testing.TB, programs ...string) {
 	}
 }
 
-// Slow is Need for the end-to-end tests that take longest. They run only if
-// BOARDBENCH_SLOW is set, as it is by .ci/run.
+// Slow is like Need, but also skips the test unless BOARDBENCH_SLOW is set, which .ci/run does.
+// It is for the longest end-to-end tests.
 func Slow(t testing.TB, programs ...string) {
 	t.Helper()
-	if Need(t, programs...); os.Getenv("BOARDBENCH_SLOW") == "" {
+	Need(t, programs...)
+	if os.Getenv("BOARDBENCH_SLOW") == "" {
 		t.Skip("it is slow: set BOARDBENCH_SLOW=1")
 	}
 }
