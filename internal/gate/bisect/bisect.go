@@ -1,14 +1,12 @@
-// Package bisect finds the commits at which benchmarks changed, by comparing
-// ever shorter spans of history in copies of its own.
+// Package bisect finds the commits at which benchmarks changed. It compares
+// successively shorter spans of history, in temporary copies of the repository.
 package bisect
 
 import (
 	"cmp"
 	"context"
 	"fmt"
-	"maps"
 	"math"
-	"slices"
 	"time"
 
 	"github.com/boardbench/boardbench/internal/gate/compare"
@@ -17,42 +15,24 @@ import (
 	"github.com/boardbench/boardbench/internal/gate/verdict"
 )
 
-// A search is one bisection under way.
+// A search is the state of one bisection.
 type search struct {
 	*compare.Session
 	history history
-	commits []git.Commit // the good one first
-	skipped map[int]bool
+	commits []git.Commit // oldest first, starting with the good commit
+	skipped map[int]bool // the indexes of the commits that cannot be measured
 	result  *Result
-	quick   bool // short samples agreed with go test between the ends, and so are not checked again
 
-	moved, still []span // yet to be looked into
-	unfinished   []span // suspects that there was no time to confirm
+	// skipReference is set if the samples of the two ends agreed with the
+	// reference run. Later comparisons then do without one.
+	skipReference bool
+
+	moved      []span // queue of spans in which a row moved
+	unmoved    []span // queue of spans with no net change, in which changes may have cancelled out
+	unfinished []span // suspect commits that could not be confirmed
 }
 
-// A span is the commits after from up to to, and the rows to follow there, each with its change.
-type span struct {
-	from, to int
-	rows     map[verdict.ID]float64
-}
-
-// largest returns the row that moved most in sp, and its change.
-func (sp span) largest() (id verdict.ID, change float64) {
-	for _, other := range slices.SortedFunc(maps.Keys(sp.rows), verdict.ID.Compare) {
-		if math.Abs(math.Log1p(sp.rows[other])) > math.Abs(math.Log1p(change)) {
-			id, change = other, sp.rows[other]
-		}
-	}
-	return id, change
-}
-
-func largestFirst(a, b span) int {
-	_, x := a.largest()
-	_, y := b.largest()
-	return cmp.Compare(math.Abs(math.Log1p(y)), math.Abs(math.Log1p(x)))
-}
-
-// Run searches the commits after o.Old up to o.New, which is HEAD if empty.
+// Run searches the commits in o.Old..o.New. An empty o.New means HEAD.
 func Run(ctx context.Context, o compare.Options) (result *Result, err error) {
 	err = compare.Within(ctx, o, func(ctx context.Context, session *compare.Session) error {
 		s := &search{Session: session, history: &repository{session: session}, skipped: map[int]bool{}}
@@ -74,41 +54,47 @@ func (s *search) listCommits(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	bad, err := s.Repo.Base(ctx, cmp.Or(s.New, "HEAD"))
+	badRevision := cmp.Or(s.New, "HEAD")
+	bad, err := s.Repo.Base(ctx, badRevision)
 	if err != nil {
 		return err
 	}
-	if shared, _ := s.Repo.MergeBase(ctx, good, bad); shared != good || good == bad {
-		return fmt.Errorf("%s does not come before %s, so there are no commits between them", s.Old, cmp.Or(s.New, "HEAD"))
+	if mergeBase, _ := s.Repo.MergeBase(ctx, good, bad); mergeBase != good || good == bad {
+		return fmt.Errorf("%s does not come before %s, so there are no commits between them", s.Old, badRevision)
 	}
 	later, err := s.Repo.FirstParents(ctx, good, bad)
 	s.commits = append([]git.Commit{{Hash: good}}, later...)
-	s.result = &Result{Version: version, Good: good, Bad: bad, Commits: len(later), Threshold: s.Threshold, Steps: []Step{}}
+	s.result = &Result{
+		Version:   schemaVersion,
+		Good:      good,
+		Bad:       bad,
+		Commits:   len(later),
+		Threshold: s.Threshold,
+		Steps:     []Step{},
+	}
 	return err
 }
 
+// run compares the two ends, and then works through the queues until they are empty or the time is up.
 func (s *search) run(ctx context.Context) error {
 	began := time.Now()
 	if err := s.compareEnds(ctx); err != nil {
 		return err
 	}
-	// Changes may cancel out within a span. Looking into every one would take as
-	// long as comparing each commit, so that gets a part of the time.
-	var spentOnStill time.Duration
+	// Changes may cancel out within a span. Splitting every unmoved span would take
+	// as long as comparing each commit, so those spans get only a share of the time.
+	var spentOnUnmoved time.Duration
 	for s.hasTime() {
+		spentOnMoved := time.Since(began) - spentOnUnmoved
+		allowedForUnmoved := max(spentOnMoved/3, s.Budget/10)
 		var err error
 		switch {
 		case len(s.moved) > 0:
-			slices.SortStableFunc(s.moved, largestFirst)
-			next := s.moved[0]
-			s.moved = s.moved[1:]
-			err = s.follow(ctx, next)
-		case len(s.still) > 0 && spentOnStill < max((time.Since(began)-spentOnStill)/3, s.Budget/10):
-			slices.SortStableFunc(s.still, func(a, b span) int { return cmp.Compare(b.to-b.from, a.to-a.from) })
-			next, started := s.still[0], time.Now()
-			s.still = s.still[1:]
-			err = s.split(ctx, next)
-			spentOnStill += time.Since(started)
+			err = s.splitOrConfirm(ctx, popFirst(&s.moved, largestChangeFirst))
+		case len(s.unmoved) > 0 && spentOnUnmoved < allowedForUnmoved:
+			started := time.Now()
+			err = s.split(ctx, popFirst(&s.unmoved, longestFirst))
+			spentOnUnmoved += time.Since(started)
 		default:
 			return nil
 		}
@@ -119,68 +105,76 @@ func (s *search) run(ctx context.Context) error {
 	return nil
 }
 
-func (s *search) left() time.Duration { return time.Until(s.Deadline) }
+func (s *search) timeLeft() time.Duration { return time.Until(s.Deadline) }
 
-// hasTime leaves room for a build, which cannot be cut short.
-func (s *search) hasTime() bool { return s.left() > s.Budget/15 }
+// hasTime reports whether another comparison may start. It keeps a reserve for
+// the build, which cannot be cut short.
+func (s *search) hasTime() bool { return s.timeLeft() > s.Budget/15 }
 
-// compareEnds finds the rows, and how far each moved in all.
+// compareEnds compares the good commit with the bad one, to find the rows and the total change of each.
 func (s *search) compareEnds(ctx context.Context) error {
 	last := len(s.commits) - 1
 	m, err := s.match(ctx, 0, last)
 	if err != nil {
 		return err
 	}
-	ends, err := s.measure(ctx, m, s.left()/4, func(c *verdict.Comparison) bool { return clearEnough(c, nil) })
+	enough := func(c *verdict.Comparison) bool { return canClassify(c, nil) }
+	ends, err := s.measure(ctx, m, s.timeLeft()/4, enough)
 	if err != nil {
 		return err
 	}
-	s.quick = !ends.Any(func(r verdict.Row) bool { return r.Replanned })
-	whole := span{0, last, map[verdict.ID]float64{}}
+	s.skipReference = !ends.Any(func(r verdict.Row) bool { return r.Replanned })
+	whole := span{from: 0, to: last, rows: map[verdict.ID]float64{}}
 	for _, row := range ends.Rows {
 		if row.Starved {
-			return fmt.Errorf("the budget of %v is too small to compare the two ends on %s: raise --budget, or narrow --bench", s.Budget, row.Name)
+			return fmt.Errorf(
+				"the budget of %v is too small to compare the two ends on %s: raise --budget, or narrow --bench",
+				s.Budget, row.Name)
 		}
 		if row.Compared() {
 			whole.rows[row.ID] = 0
 		}
 		s.result.Rows = append(s.result.Rows, Row{Row: withoutSamples(row)})
 	}
-	if err := judge.Failures(ends.Rows); err != nil && len(whole.rows) == 0 {
-		return err
-	}
 	if len(whole.rows) == 0 {
-		return fmt.Errorf("nothing matched: no benchmark for --bench %q can be compared between %s and %s", s.Bench, s.short(0), s.short(last))
+		if err := judge.Failures(ends.Rows); err != nil {
+			return err
+		}
+		return fmt.Errorf("nothing matched: no benchmark for --bench %q can be compared between %s and %s",
+			s.Bench, s.shortHash(0), s.shortHash(last))
 	}
 	s.result.Warnings = ends.Warnings
 	s.classify(whole, ends.Rows)
-	// What is untouched from end to end may still have been changed and changed back.
-	if len(s.moved)+len(s.still) == 0 && last > 1 {
-		s.still = append(s.still, whole)
+	// A row that is untouched between the ends may still have been changed and then reverted.
+	if len(s.moved)+len(s.unmoved) == 0 && last > 1 {
+		s.unmoved = append(s.unmoved, whole)
 	}
 	return nil
 }
 
-// follow narrows a span in which rows moved, or confirms it once it is one commit.
-func (s *search) follow(ctx context.Context, sp span) error {
+// splitOrConfirm splits a span in which rows moved, or confirms it if it cannot be split further.
+func (s *search) splitOrConfirm(ctx context.Context, sp span) error {
 	if _, ok := s.middle(sp); ok {
 		return s.split(ctx, sp)
 	}
 	return s.confirm(ctx, sp)
 }
 
-// middle returns the commit nearest the middle of sp that is not known to be broken.
-func (s *search) middle(sp span) (at int, ok bool) {
+// middle returns the commit nearest the middle of sp that has not been skipped.
+func (s *search) middle(sp span) (index int, ok bool) {
 	distance := func(i int) float64 { return math.Abs(float64(2*i - sp.from - sp.to)) }
 	for i := sp.from + 1; i < sp.to; i++ {
-		if !s.skipped[i] && (!ok || distance(i) < distance(at)) {
-			at, ok = i, true
+		if !s.skipped[i] && (!ok || distance(i) < distance(index)) {
+			index, ok = i, true
 		}
 	}
-	return at, ok
+	return index, ok
 }
 
-func (s *search) short(i int) string { return s.commits[i].Hash[:12] }
+func (s *search) shortHash(i int) string { return abbreviate(s.commits[i].Hash) }
+
+// abbreviate shortens a commit hash for display.
+func abbreviate(hash string) string { return hash[:12] }
 
 func withoutSamples(row verdict.Row) verdict.Row {
 	row.Samples = nil

@@ -20,33 +20,36 @@ import (
 	"github.com/boardbench/boardbench/internal/gate/verdict"
 )
 
-// A fakeHistory is one benchmark over numbered commits.
+// A fakeHistory simulates one benchmark over numbered commits.
 type fakeHistory struct {
-	steps   map[int]float64 // the factor by which a commit changes its time
-	editAll bool            // every commit edits its code, and not only the steps
-	broken  []int
-	fromOp  int // the steps show only in runs of at least this N
+	steps   map[int]float64 // the factor by which a commit changes the benchmark's time
+	editAll bool            // every commit touches the benchmark, not only the steps
+	broken  []int           // the commits that do not build
+	minN    int             // the steps show only in runs of at least this N
 
-	copies map[string]bool
-	most   *int // of them at once
+	copies     map[string]bool // the commits that currently have a copy
+	peakCopies *int            // the largest size that copies has had
 }
 
 func (h fakeHistory) Match(ctx context.Context, from, to string, _ bool) (*compare.Match, error) {
 	old, _ := strconv.Atoi(from)
 	current, _ := strconv.Atoi(to)
 	h.copies[from], h.copies[to] = true, true
-	*h.most = max(*h.most, len(h.copies))
+	*h.peakCopies = max(*h.peakCopies, len(h.copies))
 	if slices.Contains(h.broken, old) || slices.Contains(h.broken, current) {
 		return nil, new(build.Broken)
 	}
 	f := gatetest.New(gatetest.Benchmark{Name: "Work", Run: func(c *gatetest.Call) {
 		c.Ops(time.Microsecond, time.Microsecond)
-		if c.N >= h.fromOp {
-			c.Ops(h.opAt(old), h.opAt(current))
-			c.Hits = h.editAll || h.opAt(old) != h.opAt(current)
+		if c.N >= h.minN {
+			c.Ops(h.opTime(old), h.opTime(current))
+			c.Hits = h.editAll || h.opTime(old) != h.opTime(current)
 		}
 	}})
-	m := &compare.Match{Header: verdict.Comparison{Method: verdict.Paired, Threshold: 0.02}, Planner: f.Planner()}
+	m := &compare.Match{
+		Header:  verdict.Comparison{Method: verdict.Paired, Threshold: 0.02},
+		Planner: f.Planner(),
+	}
 	var err error
 	m.Plans, _, err = m.Planner.Rows(ctx, []plan.Package{f.Package})
 	if err == nil && m.Plans[0].Status == plan.Touched {
@@ -55,7 +58,7 @@ func (h fakeHistory) Match(ctx context.Context, from, to string, _ bool) (*compa
 	return m, err
 }
 
-func (h fakeHistory) opAt(commit int) time.Duration {
+func (h fakeHistory) opTime(commit int) time.Duration {
 	op := float64(time.Microsecond)
 	for i := range commit + 1 {
 		if factor, ok := h.steps[i]; ok {
@@ -74,8 +77,15 @@ func (fakeHistory) Explain(context.Context, *compare.Match, compare.Measured, ti
 
 func (h fakeHistory) search(t *testing.T, commits int, budget time.Duration) *Result {
 	t.Helper()
-	h.copies, h.most = map[string]bool{}, new(int)
-	o := compare.Options{Bench: "Work$", Packages: []string{"./codec"}, Threshold: 0.02, Benchtime: compare.DefaultBenchtime, Budget: budget}
+	h.copies = map[string]bool{}
+	h.peakCopies = new(int)
+	o := compare.Options{
+		Bench:     "Work$",
+		Packages:  []string{"./codec"},
+		Threshold: 0.02,
+		Benchtime: compare.DefaultBenchtime,
+		Budget:    budget,
+	}
 	session := &compare.Session{Options: o, Deadline: time.Now().Add(budget)}
 	s := &search{Session: session, history: h, skipped: map[int]bool{}, result: &Result{Commits: commits}}
 	for i := range commits + 1 {
@@ -84,14 +94,15 @@ func (h fakeHistory) search(t *testing.T, commits int, budget time.Duration) *Re
 	if err := s.run(t.Context()); err != nil {
 		t.Fatal(err)
 	}
-	if *h.most > 7 {
-		t.Errorf("it held %d copies at once", *h.most)
+	if *h.peakCopies > 7 {
+		t.Errorf("the search held %d copies at once", *h.peakCopies)
 	}
 	s.conclude()
 	return s.result
 }
 
-func (r *Result) found() string {
+// stepSummary formats the steps as in "3:slower, 7:faster or 6".
+func (r *Result) stepSummary() string {
 	var steps []string
 	for _, step := range r.Steps {
 		text := fmt.Sprint(step.index, ":", step.Row.Verdict)
@@ -103,41 +114,50 @@ func (r *Result) found() string {
 	return strings.Join(steps, ", ")
 }
 
-func TestEveryPlaceOfAStepIsFound(t *testing.T) {
+func TestStepIsFoundAtEveryPosition(t *testing.T) {
 	const commits = 6
 	for at := 1; at <= commits; at++ {
 		for _, editAll := range []bool{false, true} {
 			synctest.Test(t, func(t *testing.T) {
-				r := fakeHistory{steps: map[int]float64{at: 1.1}, editAll: editAll}.search(t, commits, 5*time.Minute)
-				if want := fmt.Sprint(at, ":slower"); r.found() != want || exit.Code(r.Outcome()) != 1 || r.Rows[0].Creep != nil {
-					t.Errorf("with editAll %t: got %q, want %s", editAll, r.found(), want)
+				h := fakeHistory{steps: map[int]float64{at: 1.1}, editAll: editAll}
+				r := h.search(t, commits, 5*time.Minute)
+				want := fmt.Sprint(at, ":slower")
+				if r.stepSummary() != want || exit.Code(r.Outcome()) != 1 || r.Rows[0].Creep != nil {
+					t.Errorf("with editAll %t: got %q, want %s", editAll, r.stepSummary(), want)
 				}
 			})
 		}
 	}
 }
 
-// In so little time, only a search that follows the half that moved can get there.
-func TestALongHistoryTakesFewComparisons(t *testing.T) {
+// The budget suffices only if the search follows the half that moved.
+func TestLongHistoryTakesFewComparisons(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		if got := (fakeHistory{steps: map[int]float64{333: 1.1}, editAll: true}).search(t, 1000, 2*time.Minute).found(); got != "333:slower" {
-			t.Errorf("got %q", got)
+		h := fakeHistory{steps: map[int]float64{333: 1.1}, editAll: true}
+		r := h.search(t, 1000, 2*time.Minute)
+		if got, want := r.stepSummary(), "333:slower"; got != want {
+			t.Errorf("got %q, want %q", got, want)
 		}
 	})
 }
 
-func TestTheLargestChangeIsFoundFirstAndTheRestIsSaid(t *testing.T) {
+func TestLargestChangeIsFoundFirstAndTheRestIsReported(t *testing.T) {
 	for _, largest := range []int{100, 900} {
 		synctest.Test(t, func(t *testing.T) {
 			steps := map[int]float64{100: 1.05, 300: 1.05, 500: 1.05, 700: 1.05, 900: 1.05}
 			steps[largest] = 1.3
 			r := fakeHistory{steps: steps, editAll: true}.search(t, 1000, 75*time.Second)
-			if !strings.Contains(r.found(), fmt.Sprint(largest, ":slower")) || len(r.Spans) == 0 {
-				t.Fatalf("got %q, and %v", r.found(), r.Spans)
+			if !strings.Contains(r.stepSummary(), fmt.Sprint(largest, ":slower")) || len(r.Spans) == 0 {
+				t.Fatalf("got steps %q and unfinished spans %v", r.stepSummary(), r.Spans)
 			}
 			span := r.Spans[0]
-			if span.Change < 0.03 || span.Command != "boardbench bisect "+span.Range+" --bench 'Work$' --pkg ./codec" || !strings.HasSuffix(r.headline(), "% is unexplained") {
-				t.Errorf("got %s, and %+v", r.headline(), span)
+			wantCommand := "boardbench bisect " + span.Range + " --bench 'Work$' --pkg ./codec"
+			if span.Change < 0.03 || span.Command != wantCommand {
+				t.Errorf("got change %v and command %q, want at least 0.03 and %q",
+					span.Change, span.Command, wantCommand)
+			}
+			if !strings.HasSuffix(r.headline(), "% is unexplained") {
+				t.Errorf("the headline omits the unexplained change: %s", r.headline())
 			}
 		})
 	}
@@ -147,12 +167,14 @@ func TestHistories(t *testing.T) {
 	for want, h := range map[string]fakeHistory{
 		"3:slower, 9:faster": {steps: map[int]float64{3: 1.2, 9: 1 / 1.2}, editAll: true}, // they cancel out
 		"7:slower or 6":      {steps: map[int]float64{7: 1.2}, editAll: true, broken: []int{6}},
-		"5:slower":           {steps: map[int]float64{5: 2}, fromOp: 200_000}, // only go test's N shows it
+		"5:slower":           {steps: map[int]float64{5: 2}, minN: 200_000}, // only the reference run's N shows it
 		"":                   {editAll: true},
 	} {
 		synctest.Test(t, func(t *testing.T) {
-			if r := h.search(t, 12, 10*time.Minute); r.found() != want || r.Regression != (want != "") || len(r.Skipped) != len(h.broken) {
-				t.Errorf("got %q, want %q: %+v", r.found(), want, r)
+			r := h.search(t, 12, 10*time.Minute)
+			wantRegression := want != ""
+			if r.stepSummary() != want || r.Regression != wantRegression || len(r.Skipped) != len(h.broken) {
+				t.Errorf("got %q, want %q: %+v", r.stepSummary(), want, r)
 			}
 		})
 	}
@@ -165,8 +187,11 @@ func TestManySmallStepsAreCreep(t *testing.T) {
 	}
 	synctest.Test(t, func(t *testing.T) {
 		r := h.search(t, 8, 10*time.Minute)
-		if creep := r.Rows[0].Creep; len(r.Steps) > 0 || creep == nil || *creep < 0.07 || *creep > 0.1 || exit.Code(r.Outcome()) != 1 {
-			t.Errorf("got %+v", r)
+		if len(r.Steps) > 0 || exit.Code(r.Outcome()) != 1 {
+			t.Errorf("got %+v, want a regression without steps", r)
+		}
+		if creep := r.Rows[0].Creep; creep == nil || *creep < 0.07 || *creep > 0.1 {
+			t.Errorf("got %+v, want a creep of about 8%%", r)
 		}
 	})
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/boardbench/boardbench/internal/cli/ui"
@@ -13,75 +14,131 @@ import (
 	"github.com/boardbench/boardbench/internal/gate/verdict"
 )
 
-// conclude sets what the steps explain against each row's change in all.
+// conclude completes the result once the search has stopped.
 func (s *search) conclude() {
 	r := s.result
 	slices.SortStableFunc(r.Steps, func(a, b Step) int { return cmp.Compare(a.index, b.index) })
 	slices.SortStableFunc(r.Skipped, func(a, b Skip) int { return cmp.Compare(a.index, b.index) })
-	for _, sp := range slices.SortedStableFunc(slices.Values(slices.Concat(s.moved, s.unfinished)), largestFirst) {
-		commits := s.short(sp.from) + ".." + s.short(sp.to)
-		row, change := sp.largest()
-		r.Unfinished = append(r.Unfinished, commits)
-		r.Spans = append(r.Spans, Span{Range: commits, Commits: sp.to - sp.from, Row: row, Change: change, Command: command(s.Options, commits)})
-	}
-	for i, row := range r.Rows {
-		isUnfinished := slices.ContainsFunc(slices.Concat(s.moved, s.unfinished), func(sp span) bool { return sp.rows[row.ID] != 0 })
-		if rest, noise := unexplained(row.Row, r.Steps); isUnfinished && rest != 0 || math.Abs(math.Log1p(rest)) > noise && math.Abs(rest) > s.Threshold {
-			r.Rows[i].Creep = &rest
-		}
-		r.Regression = r.Regression || row.Worsened()
-	}
-	r.Regression = r.Regression || slices.ContainsFunc(r.Steps, func(step Step) bool { return step.Row.Worsened() })
 
-	together := map[int]bool{}
-	for _, sp := range s.still {
-		for i := sp.from + 1; i <= sp.to; i++ {
-			together[i] = true
-		}
-	}
-	if len(together) > 0 {
-		r.Warnings = append(r.Warnings, fmt.Sprintf("%s were measured only in spans that did not move. Changes that cancel out within such a span are not seen.", ui.Count(len(together), "commit")))
+	unfinished := slices.Concat(s.moved, s.unfinished)
+	slices.SortStableFunc(unfinished, largestChangeFirst)
+	s.reportUnfinished(unfinished)
+	s.reportCreep(unfinished)
+	s.warnOfUnmoved()
+
+	rowWorsened := slices.ContainsFunc(r.Rows, func(row Row) bool { return row.Worsened() })
+	r.Regression = rowWorsened || r.hasWorseStep()
+}
+
+// reportUnfinished lists the spans that are left, each with the command that searches it.
+func (s *search) reportUnfinished(unfinished []span) {
+	for _, sp := range unfinished {
+		commits := s.shortHash(sp.from) + ".." + s.shortHash(sp.to)
+		row, change := sp.largestChange()
+		s.result.Unfinished = append(s.result.Unfinished, commits)
+		s.result.Spans = append(s.result.Spans, Span{
+			Range:   commits,
+			Commits: sp.length(),
+			Row:     row,
+			Change:  change,
+			Command: resumeCommand(s.Options, commits),
+		})
 	}
 }
 
-// command returns the one that searches other commits as o does.
-func command(o compare.Options, commits string) string {
-	words := []string{"boardbench", "bisect", commits, "--bench", o.Bench}
-	add := func(differs bool, more ...string) {
-		if differs {
-			words = append(words, more...)
+// reportCreep compares each row's total change with the sum of its steps. It records
+// the remainder if that is significant, or if the search for the row is unfinished.
+func (s *search) reportCreep(unfinished []span) {
+	for i, row := range s.result.Rows {
+		remainder, noise := unexplainedChange(row.Row, s.result.Steps)
+		isSignificant := magnitude(remainder) > noise && math.Abs(remainder) > s.Threshold
+		isUnfinished := slices.ContainsFunc(unfinished, func(sp span) bool { return sp.rows[row.ID] != 0 })
+		if isSignificant || (isUnfinished && remainder != 0) {
+			s.result.Rows[i].Creep = &remainder
 		}
 	}
-	add(!slices.Equal(o.Packages, []string{"./..."}), "--pkg", strings.Join(o.Packages, ","))
-	add(len(o.Exclude) > 0, "--exclude", strings.Join(o.Exclude, ","))
-	add(o.Tags != "", "--tags", o.Tags)
-	add(len(o.Procs) > 0, "--cpu", strings.ReplaceAll(strings.Trim(fmt.Sprint(o.Procs), "[]"), " ", ","))
-	add(o.Threshold != compare.DefaultThreshold, "--threshold", fmt.Sprintf("%.6g", 100*o.Threshold))
-	add(o.Iterations > 0 || o.Benchtime != compare.DefaultBenchtime, "--benchtime", runner.Length{N: o.Iterations, Time: o.Benchtime}.String())
-	add(o.Quick, "--quick")
-	add(len(o.Flags) > 0, append([]string{"--"}, o.Flags...)...)
+}
+
+// warnOfUnmoved warns about the commits in unmoved spans that were never split.
+func (s *search) warnOfUnmoved() {
+	commits := map[int]bool{}
+	for _, sp := range s.unmoved {
+		for i := sp.from + 1; i <= sp.to; i++ {
+			commits[i] = true
+		}
+	}
+	if len(commits) == 0 {
+		return
+	}
+	warning := ui.Count(len(commits), "commit") + " were measured only in spans that did not move. " +
+		"Changes that cancel out within such a span are not seen."
+	s.result.Warnings = append(s.result.Warnings, warning)
+}
+
+// resumeCommand returns the command line that searches a range of commits with the options o.
+func resumeCommand(o compare.Options, commits string) string {
+	words := []string{"boardbench", "bisect", commits, "--bench", o.Bench}
+	if !slices.Equal(o.Packages, []string{"./..."}) {
+		words = append(words, "--pkg", strings.Join(o.Packages, ","))
+	}
+	if len(o.Exclude) > 0 {
+		words = append(words, "--exclude", strings.Join(o.Exclude, ","))
+	}
+	if o.Tags != "" {
+		words = append(words, "--tags", o.Tags)
+	}
+	if len(o.Procs) > 0 {
+		words = append(words, "--cpu", joinInts(o.Procs))
+	}
+	if o.Threshold != compare.DefaultThreshold {
+		words = append(words, "--threshold", fmt.Sprintf("%.6g", 100*o.Threshold))
+	}
+	if o.Iterations > 0 || o.Benchtime != compare.DefaultBenchtime {
+		length := runner.Length{N: o.Iterations, Time: o.Benchtime}
+		words = append(words, "--benchtime", length.String())
+	}
+	if o.Quick {
+		words = append(words, "--quick")
+	}
+	if len(o.Flags) > 0 {
+		words = append(words, "--")
+		words = append(words, o.Flags...)
+	}
 	for i, word := range words {
 		words[i] = ui.ShellWord(word)
 	}
 	return strings.Join(words, " ")
 }
 
-// unexplained returns the part of a row's change that no step explains, and how far noise could move its logarithm.
-func unexplained(whole verdict.Row, steps []Step) (rest, noise float64) {
-	if whole.Change == nil {
+func joinInts(numbers []int) string {
+	texts := make([]string, len(numbers))
+	for i, n := range numbers {
+		texts[i] = strconv.Itoa(n)
+	}
+	return strings.Join(texts, ",")
+}
+
+// unexplainedChange returns the part of a row's total change that no step
+// explains, and the margin of error of that part on a log scale.
+func unexplainedChange(total verdict.Row, steps []Step) (remainder, noise float64) {
+	if total.Change == nil {
 		return 0, 0
 	}
-	margin := func(r verdict.Row) float64 {
-		if r.Interval == nil {
-			return math.Inf(1)
-		}
-		return (math.Log1p(r.Interval.High) - math.Log1p(r.Interval.Low)) / 2
-	}
-	rest, noise = math.Log1p(*whole.Change), margin(whole)
+	logRemainder := math.Log1p(*total.Change)
+	noise = logMargin(total)
 	for _, step := range steps {
-		if step.Row.ID == whole.ID && step.Row.Interval != nil {
-			rest, noise = rest-math.Log1p(*step.Row.Change), math.Hypot(noise, margin(step.Row))
+		if step.Row.ID == total.ID && step.Row.Interval != nil {
+			logRemainder -= math.Log1p(*step.Row.Change)
+			noise = math.Hypot(noise, logMargin(step.Row))
 		}
 	}
-	return math.Expm1(rest), noise
+	return math.Expm1(logRemainder), noise
+}
+
+// logMargin returns half the width of r's interval on a log scale.
+func logMargin(r verdict.Row) float64 {
+	if r.Interval == nil {
+		return math.Inf(1)
+	}
+	return (math.Log1p(r.Interval.High) - math.Log1p(r.Interval.Low)) / 2
 }

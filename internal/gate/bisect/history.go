@@ -10,19 +10,22 @@ import (
 	"github.com/boardbench/boardbench/internal/gate/tree"
 )
 
-// A history builds and explains commits.
+// A history builds commits and explains their regressions. Tests replace it with a fake.
 type history interface {
-	// Match plans the rows of two commits. Only the last of the search must have every package asked for.
+	// Match plans the rows of two commits. isLast says that to is the bad
+	// commit, the only one that must have every requested package.
 	Match(ctx context.Context, from, to string, isLast bool) (*compare.Match, error)
-	// KeepOnly frees the copies of all other commits.
+	// KeepOnly removes the copies of all other commits.
 	KeepOnly(commits []string) error
+	// Explain calls m.Explain.
 	Explain(ctx context.Context, m *compare.Match, measured compare.Measured, deadline time.Time, dir string)
 }
 
-// A repository is the user's history.
+// A repository is the history in the user's git repository.
 type repository struct {
 	session *compare.Session
-	// A copy takes the first free place, where go's cache knows the packages that have not changed.
+	// A new copy takes the first free slot. Reusing a slot's path lets the
+	// build cache serve the packages that have not changed.
 	copies [tree.MaxCopies]*compare.Version
 }
 
@@ -38,13 +41,16 @@ func (r *repository) Match(ctx context.Context, from, to string, isLast bool) (*
 	return r.session.Match(ctx, old, current)
 }
 
+// version returns the copy of a commit, creating it on first use. If lenient, a missing package is not an error.
 func (r *repository) version(ctx context.Context, commit string, lenient bool) (*compare.Version, error) {
-	if i := slices.IndexFunc(r.copies[:], func(v *compare.Version) bool { return v != nil && v.Commit == commit }); i >= 0 {
-		return r.copies[i], nil
+	for _, v := range r.copies {
+		if v != nil && v.Commit == commit {
+			return v, nil
+		}
 	}
-	r.session.Report("building " + commit[:12])
+	r.session.Report("building " + abbreviate(commit))
 	slot := slices.Index(r.copies[:], nil)
-	v, err := r.session.Copy(ctx, commit, "commit "+commit[:12], slot, nil)
+	v, err := r.session.Copy(ctx, commit, "commit "+abbreviate(commit), slot, nil)
 	if err != nil {
 		return nil, err
 	}
@@ -58,12 +64,15 @@ func (r *repository) version(ctx context.Context, commit string, lenient bool) (
 func (r *repository) KeepOnly(commits []string) (err error) {
 	for i, v := range r.copies {
 		if v != nil && !slices.Contains(commits, v.Commit) {
-			r.copies[i], err = nil, errors.Join(err, v.Remove())
+			err = errors.Join(err, v.Remove())
+			r.copies[i] = nil
 		}
 	}
 	return err
 }
 
-func (*repository) Explain(ctx context.Context, m *compare.Match, measured compare.Measured, deadline time.Time, dir string) {
+func (*repository) Explain(
+	ctx context.Context, m *compare.Match, measured compare.Measured, deadline time.Time, dir string,
+) {
 	m.Explain(ctx, measured, deadline, dir)
 }

@@ -14,8 +14,8 @@ import (
 	"github.com/boardbench/boardbench/internal/gate/verdict"
 )
 
-// version is that of the JSON form of a Result.
-const version = 1
+// schemaVersion is the version of a Result's JSON form.
+const schemaVersion = 1
 
 // A Result is what a search found.
 type Result struct {
@@ -25,44 +25,45 @@ type Result struct {
 	Bad        string   `json:"bad"`
 	Commits    int      `json:"commits"`
 	Threshold  float64  `json:"threshold"`
-	Steps      []Step   `json:"steps"` // the oldest first
+	Steps      []Step   `json:"steps"` // oldest first
 	Rows       []Row    `json:"rows"`
 	Skipped    []Skip   `json:"skipped,omitempty"`
-	Unfinished []string `json:"unfinished,omitempty"`       // spans in which a row moved, and the budget ran out
-	Spans      []Span   `json:"unfinished_spans,omitempty"` // the same, with more about each
+	Unfinished []string `json:"unfinished,omitempty"`       // spans that moved, left when the budget ran out
+	Spans      []Span   `json:"unfinished_spans,omitempty"` // the same spans, in detail
 	Warnings   []string `json:"warnings,omitempty"`
 }
 
-// A Span is commits that are yet to be searched.
+// A Span is a range of commits that remains to be searched.
 type Span struct {
 	Range   string     `json:"range"`
 	Commits int        `json:"commits"`
-	Row     verdict.ID `json:"row"` // the one that moved most
+	Row     verdict.ID `json:"row"` // the row that moved most
 	Change  float64    `json:"change"`
-	Command string     `json:"command"` // to go on
+	Command string     `json:"command"` // resumes the search
 }
 
 func (s Span) String() string {
-	return fmt.Sprintf("Unfinished: %s moved by about %+.1f%% in %s, %s. To go on:", s.Row.Name, 100*s.Change, s.Range, ui.Count(s.Commits, "commit"))
+	return fmt.Sprintf("Unfinished: %s moved by about %+.1f%% in %s, %s. To continue:",
+		s.Row.Name, 100*s.Change, s.Range, ui.Count(s.Commits, "commit"))
 }
 
-// A Commit is one of the history.
+// A Commit identifies a commit in the searched range.
 type Commit struct {
 	Hash    string `json:"commit"`
 	Subject string `json:"subject"`
-	index   int
+	index   int    // in search.commits
 }
 
-func (c Commit) String() string { return c.Hash[:12] + " " + c.Subject }
+func (c Commit) String() string { return abbreviate(c.Hash) + " " + c.Subject }
 
 // A Step is a commit at which a row moved.
 type Step struct {
 	Commit
-	Or  []Commit    `json:"or,omitempty"` // skipped just before it, and so as likely to be the cause
+	Or  []Commit    `json:"or,omitempty"` // skipped commits just before it, which could equally be the cause
 	Row verdict.Row `json:"row"`
 }
 
-// A Row is a benchmark from the good commit to the bad one.
+// A Row is a benchmark's total change from the good commit to the bad one.
 type Row struct {
 	verdict.Row
 	Creep *float64 `json:"creep,omitempty"` // the change that no step explains
@@ -74,37 +75,45 @@ type Skip struct {
 	Reason string `json:"reason"`
 }
 
-// Outcome returns the error that the search ends in, if any.
+// Outcome returns the error that determines the exit code, or nil.
 func (r *Result) Outcome() error {
 	switch {
-	case slices.ContainsFunc(r.Steps, func(s Step) bool { return s.Row.Worsened() }):
+	case r.hasWorseStep():
 		return exit.Findingf("found a commit that made a row worse")
 	case len(r.Unfinished) > 0:
-		return errors.New("the budget ran out before the search was done: raise --budget, or go on from a span that it names")
+		return errors.New("the budget ran out before the search was done: " +
+			"raise --budget, or continue with one of the unfinished spans")
 	case r.Regression:
 		return exit.Findingf("a row got worse, though at no single commit")
 	}
-	return judge.Failures(r.ends())
+	return judge.Failures(r.totalRows())
 }
 
-func (r *Result) ends() (rows []verdict.Row) {
+func (r *Result) hasWorseStep() bool {
+	return slices.ContainsFunc(r.Steps, func(s Step) bool { return s.Row.Worsened() })
+}
+
+// totalRows returns the comparison of the good commit with the bad one.
+func (r *Result) totalRows() (rows []verdict.Row) {
 	for _, row := range r.Rows {
 		rows = append(rows, row.Row)
 	}
 	return rows
 }
 
-// headline says what was found, and how much of the largest change is not explained by it.
+// headline summarises the result, including the largest change that no step explains.
 func (r *Result) headline() string {
-	var most Row
+	var largest Row
 	for _, row := range r.Rows {
-		if row.Creep != nil && (most.Creep == nil || math.Abs(*row.Creep) > math.Abs(*most.Creep)) {
-			most = row
+		if row.Creep != nil && (largest.Creep == nil || math.Abs(*row.Creep) > math.Abs(*largest.Creep)) {
+			largest = row
 		}
 	}
 	switch {
-	case most.Creep != nil:
-		return fmt.Sprintf("%s; %s moved by %+.1f%% in all, and %+.1f%% is unexplained", r.finding(), most.Name, 100**most.Change, 100**most.Creep)
+	case largest.Creep != nil:
+		total, creep := *largest.Change, *largest.Creep
+		return fmt.Sprintf("%s; %s moved by %+.1f%% in total, and %+.1f%% is unexplained",
+			r.finding(), largest.Name, 100*total, 100*creep)
 	case len(r.Steps) > 0 && len(r.Spans) == 0:
 		return r.finding() + "; nothing beyond the noise is unexplained"
 	}
@@ -131,21 +140,25 @@ func (r *Result) finding() string {
 func (s Step) title() string {
 	suspects := []string{s.String()}
 	for _, other := range s.Or {
-		suspects = append(suspects, other.Hash[:12]+", which was skipped")
+		suspects = append(suspects, abbreviate(other.Hash)+", which was skipped")
 	}
 	return strings.Join(suspects, ", or else ")
 }
 
-func (r *Result) inAll() (title string, t *ui.Table) {
-	return fmt.Sprintf("In all, from %s to %s", r.Good[:12], r.Bad[:12]), render.Table(r.ends()...)
+func (r *Result) totalsTable() (title string, table *ui.Table) {
+	return fmt.Sprintf("In total, from %s to %s", abbreviate(r.Good), abbreviate(r.Bad)), render.Table(r.totalRows()...)
 }
 
 func (r *Result) remarks() (remarks []string) {
 	for _, row := range r.Rows {
-		if row.Creep != nil && len(r.Unfinished) == 0 {
-			remarks = append(remarks, fmt.Sprintf("Creep: %s moved by %+.1f%% that no single commit explains.", row.Name, 100**row.Creep))
-		} else if row.Creep != nil {
-			remarks = append(remarks, fmt.Sprintf("Creep, or steps not yet found: %s moved by %+.1f%% that no commit so far explains.", row.Name, 100**row.Creep))
+		if row.Creep == nil {
+			continue
+		}
+		moved := fmt.Sprintf("%s moved by %+.1f%%", row.Name, *row.Creep*100)
+		if len(r.Unfinished) == 0 {
+			remarks = append(remarks, "Creep: "+moved+" that no single commit explains.")
+		} else {
+			remarks = append(remarks, "Creep, or steps not yet found: "+moved+" that no commit so far explains.")
 		}
 	}
 	for _, row := range r.Rows {
@@ -159,15 +172,15 @@ func (r *Result) remarks() (remarks []string) {
 	return append(remarks, r.Warnings...)
 }
 
-// Text returns r for a terminal.
+// Text formats r for a terminal.
 func (r *Result) Text(style ui.Style) string {
 	var out strings.Builder
 	out.WriteString(style.Paint(ui.Bold, ui.Clean(r.headline())+".") + "\n\n")
 	for _, step := range r.Steps {
 		out.WriteString(ui.Wrap(step.title()) + render.Table(step.Row).Text(style) + "\n")
 	}
-	title, t := r.inAll()
-	out.WriteString(title + ":\n" + t.Text(style))
+	title, table := r.totalsTable()
+	out.WriteString(title + ":\n" + table.Text(style))
 	for i, remark := range r.remarks() {
 		if i == 0 {
 			out.WriteString("\n")
@@ -180,15 +193,17 @@ func (r *Result) Text(style ui.Style) string {
 	return out.String()
 }
 
-// Markdown returns r for an issue or a pull request.
+// Markdown formats r for an issue or a pull request.
 func (r *Result) Markdown() string {
 	var out strings.Builder
 	fmt.Fprintf(&out, "## %s\n\n", ui.EscapeMarkdown(r.headline()))
 	for _, step := range r.Steps {
-		fmt.Fprintf(&out, "### %s\n\n%s\n%s\n", ui.EscapeMarkdown(step.title()), render.Table(step.Row).Markdown(), render.WhyMarkdown(step.Row.Why))
+		fmt.Fprintf(&out, "### %s\n\n", ui.EscapeMarkdown(step.title()))
+		fmt.Fprintln(&out, render.Table(step.Row).Markdown())
+		fmt.Fprintln(&out, render.WhyMarkdown(step.Row.Why))
 	}
-	title, t := r.inAll()
-	fmt.Fprintf(&out, "### %s\n\n%s\n", title, t.Markdown())
+	title, table := r.totalsTable()
+	fmt.Fprintf(&out, "### %s\n\n%s\n", title, table.Markdown())
 	for _, remark := range r.remarks() {
 		out.WriteString("- " + ui.EscapeMarkdown(remark) + "\n")
 	}

@@ -17,10 +17,12 @@ import (
 	"github.com/boardbench/boardbench/internal/gate/verdict"
 )
 
+// match builds two commits and plans their rows.
 func (s *search) match(ctx context.Context, from, to int) (*compare.Match, error) {
 	s.setStage(from, to)
-	m, err := s.history.Match(ctx, s.commits[from].Hash, s.commits[to].Hash, to == len(s.commits)-1)
-	if err == nil && s.quick {
+	isLast := to == len(s.commits)-1
+	m, err := s.history.Match(ctx, s.commits[from].Hash, s.commits[to].Hash, isLast)
+	if err == nil && s.skipReference {
 		m.Header.Quick = true
 	}
 	return m, err
@@ -30,47 +32,53 @@ func (s *search) setStage(from, to int) {
 	s.Stage = fmt.Sprintf("commits %d-%d of %d", from+1, to, len(s.commits)-1)
 }
 
-func (s *search) measure(ctx context.Context, m *compare.Match, allowed time.Duration, enough func(*verdict.Comparison) bool) (compare.Measured, error) {
-	return m.Measure(ctx, measure.Budget{Began: time.Now(), Deadline: time.Now().Add(allowed), Enough: enough})
+// measure samples m for at most the allowed time. A non-nil enough can stop it earlier.
+func (s *search) measure(
+	ctx context.Context, m *compare.Match, allowed time.Duration, enough func(*verdict.Comparison) bool,
+) (compare.Measured, error) {
+	now := time.Now()
+	return m.Measure(ctx, measure.Budget{Began: now, Deadline: now.Add(allowed), Enough: enough})
 }
 
-// An unusable is a row that fails at a commit.
-type unusable struct {
+// A rowError reports that a row fails at a commit.
+type rowError struct {
 	row string
 	*verdict.Failure
 }
 
-func (u unusable) Error() string { return u.String() }
+func (e rowError) Error() string { return e.String() }
 
-// free removes the copies that neither sp nor the spans that are next in turn need.
-func (s *search) free(sp span) error {
+// pruneCopies removes the copies that are needed neither for sp nor for the next spans in the queue.
+func (s *search) pruneCopies(sp span) error {
 	const spansAhead = 2
+	upcoming := s.moved[:min(len(s.moved), spansAhead)]
 	var needed []string
-	for _, kept := range append([]span{sp}, s.moved[:min(len(s.moved), spansAhead)]...) {
+	for _, kept := range append([]span{sp}, upcoming...) {
 		needed = append(needed, s.commits[kept.from].Hash, s.commits[kept.to].Hash)
 	}
 	return s.history.KeepOnly(needed)
 }
 
-var errLacksRow = errors.New("it lacks the benchmark, or has another workload for it")
+var errMissingRow = errors.New("it lacks the benchmark, or has another workload for it")
 
-// matchFor is match for the rows of sp alone.
-func (s *search) matchFor(ctx context.Context, sp span) (*compare.Match, error) {
+// matchSpan is like match, but keeps only the rows of sp. It fails unless all of them can be compared.
+func (s *search) matchSpan(ctx context.Context, sp span) (*compare.Match, error) {
 	m, err := s.match(ctx, sp.from, sp.to)
 	if err != nil {
 		return nil, err
 	}
 	for _, r := range m.Plans {
 		if _, wanted := sp.rows[r.ID]; wanted && r.Failure != nil {
-			return nil, unusable{r.Name, r.Failure}
+			return nil, rowError{r.Name, r.Failure}
 		}
 	}
 	m.Plans = slices.DeleteFunc(m.Plans, func(r plan.Row) bool {
 		_, wanted := sp.rows[r.ID]
-		return !wanted || !slices.Contains([]plan.Status{plan.Touched, plan.NotReached, plan.Untouched}, r.Status)
+		canCompare := r.Status == plan.Touched || r.Status == plan.NotReached || r.Status == plan.Untouched
+		return !wanted || !canCompare
 	})
 	if len(m.Plans) < len(sp.rows) {
-		return nil, errLacksRow
+		return nil, errMissingRow
 	}
 	m.Header.Family = 0
 	for _, r := range m.Plans {
@@ -81,13 +89,15 @@ func (s *search) matchFor(ctx context.Context, sp span) (*compare.Match, error) 
 	return m, nil
 }
 
+// mayMove reports whether any row of m is touched, or could be found touched by the reference run.
 func mayMove(m *compare.Match) bool {
 	return slices.ContainsFunc(m.Plans, func(r plan.Row) bool {
-		return r.Status == plan.Touched || r.Status == plan.NotReached && !m.Header.Quick
+		return r.Status == plan.Touched || (r.Status == plan.NotReached && !m.Header.Quick)
 	})
 }
 
-// split compares both halves of sp.
+// split compares both halves of sp. If the middle commit cannot be measured, it
+// skips that commit and tries the nearest other one.
 func (s *search) split(ctx context.Context, sp span) error {
 	for {
 		middle, ok := s.middle(sp)
@@ -97,11 +107,11 @@ func (s *search) split(ctx context.Context, sp span) error {
 			}
 			return nil
 		}
-		if err := s.free(sp); err != nil {
+		if err := s.pruneCopies(sp); err != nil {
 			return err
 		}
 		err := s.splitAt(ctx, sp, middle)
-		reason := whyUnusable(err)
+		reason := skipReason(err)
 		if reason == "" || ctx.Err() != nil {
 			return err
 		}
@@ -110,56 +120,58 @@ func (s *search) split(ctx context.Context, sp span) error {
 	}
 }
 
-func (sp span) hasMoved() bool {
-	for _, change := range sp.rows {
-		if change != 0 {
-			return true
-		}
-	}
-	return false
-}
-
-func whyUnusable(err error) string {
-	row, fails := errors.AsType[unusable](err)
-	if _, broken := errors.AsType[*build.Broken](err); broken || fails && row.Build {
+// skipReason returns why err makes a commit unmeasurable, or "" if err is nil or should end the search.
+func skipReason(err error) string {
+	_, buildFailed := errors.AsType[*build.Broken](err)
+	rowErr, rowFailed := errors.AsType[rowError](err)
+	switch {
+	case buildFailed, rowFailed && rowErr.Build:
 		return "it does not build"
-	}
-	if fails {
-		return "Benchmark" + row.row + " fails"
-	}
-	if errors.Is(err, errLacksRow) || errors.Is(err, compare.ErrNothingMatched) {
-		return errLacksRow.Error()
+	case rowFailed:
+		return "Benchmark" + rowErr.row + " fails"
+	case errors.Is(err, errMissingRow), errors.Is(err, compare.ErrNothingMatched):
+		return errMissingRow.Error()
 	}
 	return ""
 }
 
+// splitAt compares the halves of sp before and after middle, and queues them for further search.
 func (s *search) splitAt(ctx context.Context, sp span, middle int) (err error) {
-	halves := [2]span{{sp.from, middle, sp.rows}, {middle, sp.to, sp.rows}}
+	halves := [2]span{
+		{from: sp.from, to: middle, rows: sp.rows},
+		{from: middle, to: sp.to, rows: sp.rows},
+	}
 	var matches [2]*compare.Match
 	for i, half := range halves {
-		if matches[i], err = s.matchFor(ctx, half); err != nil {
+		matches[i], err = s.matchSpan(ctx, half)
+		if err != nil {
 			return err
 		}
 	}
-	// If one half cannot reach the rows, all that they did is in the other.
+	// If one half touches no row, the whole change is in the other, and nothing needs measuring.
 	for i, m := range matches {
-		if !mayMove(m) {
-			if sp.hasMoved() {
-				s.moved = append(s.moved, halves[1-i])
-			} else if mayMove(matches[1-i]) {
-				s.keepStill(halves[1-i])
-			}
-			return nil
+		if mayMove(m) {
+			continue
 		}
+		other := 1 - i
+		if sp.hasMoved() {
+			s.moved = append(s.moved, halves[other])
+		} else if mayMove(matches[other]) {
+			s.queueUnmoved(halves[other])
+		}
+		return nil
 	}
+	enough := func(c *verdict.Comparison) bool { return canClassify(c, sp.rows) }
 	var measured [2]compare.Measured
 	for i, m := range matches {
 		s.setStage(halves[i].from, halves[i].to)
-		if measured[i], err = s.measure(ctx, m, s.left()/8, func(c *verdict.Comparison) bool { return clearEnough(c, sp.rows) }); err != nil {
+		measured[i], err = s.measure(ctx, m, s.timeLeft()/8, enough)
+		if err != nil {
 			return err
 		}
-		if failed := measured[i].Filter(func(r verdict.Row) bool { return r.Failure != nil }); len(failed) > 0 {
-			return unusable{failed[0].Name, failed[0].Failure}
+		failed := measured[i].Filter(func(r verdict.Row) bool { return r.Failure != nil })
+		if len(failed) > 0 {
+			return rowError{failed[0].Name, failed[0].Failure}
 		}
 	}
 	for i, half := range halves {
@@ -168,86 +180,113 @@ func (s *search) splitAt(ctx context.Context, sp span, middle int) (err error) {
 	return nil
 }
 
-// clearEnough reports whether the search knows which way to go. It may look as
-// often as it likes, because whatever it finds is confirmed with fresh samples.
-// whole has each row's change over a span that holds this one.
-func clearEnough(c *verdict.Comparison, whole map[verdict.ID]float64) bool {
-	return !c.Any(func(r verdict.Row) bool {
-		switch {
-		case r.Samples == nil || r.Verdict == verdict.Same:
-			return false
-		case r.Interval == nil:
-			return true
-		case max(-r.Interval.Low, r.Interval.High) < math.Abs(whole[r.ID])/4:
-			return false // the larger part is elsewhere, and comes first
-		case r.Verdict != verdict.Inconclusive:
-			return min(math.Abs(r.Interval.Low), math.Abs(r.Interval.High)) < c.Threshold/2
-		}
-		tooSmallToBeIt := max(-r.Interval.Low, r.Interval.High) < math.Abs(whole[r.ID])*2/3
-		return !tooSmallToBeIt || math.Abs(*r.Change) > c.Threshold
-	})
+// canClassify reports whether c has enough samples to decide where to search next.
+// parentChanges holds each row's change over the enclosing span.
+//
+// Repeated interim analyses need no correction here, because every suspect
+// commit is confirmed with fresh samples.
+func canClassify(c *verdict.Comparison, parentChanges map[verdict.ID]float64) bool {
+	return !c.Any(func(r verdict.Row) bool { return needsMoreSamples(r, parentChanges[r.ID], c.Threshold) })
 }
 
-// classify sorts the rows of sp by whether they moved there. In doubt, they did.
+func needsMoreSamples(r verdict.Row, parentChange, threshold float64) bool {
+	if r.Samples == nil || r.Verdict == verdict.Same {
+		return false
+	}
+	if r.Interval == nil {
+		return true
+	}
+	largestPossible := max(-r.Interval.Low, r.Interval.High)
+	if largestPossible < math.Abs(parentChange)/4 {
+		return false // most of the change is in the other half, which is searched first
+	}
+	if r.Verdict != verdict.Inconclusive {
+		smallestPossible := min(math.Abs(r.Interval.Low), math.Abs(r.Interval.High))
+		return smallestPossible < threshold/2
+	}
+	tooSmallToBeCause := largestPossible < math.Abs(parentChange)*2/3
+	return !tooSmallToBeCause || math.Abs(*r.Change) > threshold
+}
+
+// classify divides the rows of sp between the moved and unmoved queues. A doubtful row counts as moved.
 func (s *search) classify(sp span, rows []verdict.Row) {
-	moved, still := span{sp.from, sp.to, map[verdict.ID]float64{}}, span{sp.from, sp.to, map[verdict.ID]float64{}}
+	moved := map[verdict.ID]float64{}
+	unmoved := map[verdict.ID]float64{}
 	for _, r := range rows {
-		switch before, wanted := sp.rows[r.ID]; {
-		case !wanted || r.Untouched || r.Unreached() || r.Failure != nil:
-		case r.Starved && before != 0:
-			moved.rows[r.ID] = before
+		parentChange, wanted := sp.rows[r.ID]
+		if !wanted || r.Untouched || r.Unreached() || r.Failure != nil {
+			continue
+		}
+		switch {
+		case r.Starved && parentChange != 0:
+			moved[r.ID] = parentChange
 		case !r.Starved && math.Abs(*r.Change) > s.Threshold:
-			moved.rows[r.ID] = *r.Change
-		case r.AllocsRose:
-			moved.rows[r.ID] = s.Threshold + math.SmallestNonzeroFloat64
+			moved[r.ID] = *r.Change
+		case r.AllocsRose: // a nominal change, never 0, which would mean unmoved
+			moved[r.ID] = s.Threshold + math.SmallestNonzeroFloat64
 		default:
-			still.rows[r.ID] = 0
+			unmoved[r.ID] = 0
 		}
 	}
-	if len(moved.rows) > 0 {
-		s.moved = append(s.moved, moved)
+	if len(moved) > 0 {
+		s.moved = append(s.moved, sp.withRows(moved))
 	}
-	s.keepStill(still)
+	s.queueUnmoved(sp.withRows(unmoved))
 }
 
-func (s *search) keepStill(sp span) {
-	if _, divisible := s.middle(sp); divisible && len(sp.rows) > 0 {
-		s.still = append(s.still, sp)
+// queueUnmoved queues sp if it has rows and can be split.
+func (s *search) queueUnmoved(sp span) {
+	if _, canSplit := s.middle(sp); canSplit && len(sp.rows) > 0 {
+		s.unmoved = append(s.unmoved, sp)
 	}
 }
 
-// confirm compares a suspect with its parent afresh, by the rules of compare.
+// confirm compares a suspect commit with its parent on fresh samples, by the
+// rules of package compare, and records a step for each row that changed.
 func (s *search) confirm(ctx context.Context, sp span) error {
-	if err := s.free(sp); err != nil {
+	const maxExplainTime = 20 * time.Second
+	if err := s.pruneCopies(sp); err != nil {
 		return err
 	}
-	m, err := s.matchFor(ctx, sp)
+	m, err := s.matchSpan(ctx, sp)
 	if err != nil {
 		return err
 	}
-	s.Stage = "confirming " + s.short(sp.to)
-	share := s.left() / time.Duration(2+len(s.moved))
+	s.Stage = "confirming " + s.shortHash(sp.to)
+	share := s.timeShare()
 	measured, err := s.measure(ctx, m, min(share, s.Budget/8), nil)
-	if err == nil && measured.Any(func(r verdict.Row) bool { return r.Starved }) && s.left() > 2*share {
-		measured, err = s.measure(ctx, m, share, nil) // slow rows need more
+	if err == nil && measured.Any(func(r verdict.Row) bool { return r.Starved }) && s.timeLeft() > 2*share {
+		measured, err = s.measure(ctx, m, share, nil) // slow rows need the full share
 	}
 	if err != nil {
 		return err
 	}
-	s.history.Explain(ctx, m, measured, time.Now().Add(min(s.left()/time.Duration(2+len(s.moved)), 20*time.Second)), filepath.Join(s.Out, s.short(sp.to)))
+	deadline := time.Now().Add(min(s.timeShare(), maxExplainTime))
+	profileDir := filepath.Join(s.Out, s.shortHash(sp.to))
+	s.history.Explain(ctx, m, measured, deadline, profileDir)
+
 	for _, r := range measured.Rows {
 		if r.Worsened() || r.Verdict == verdict.Faster {
-			step := Step{Commit: s.commit(sp.to), Row: withoutSamples(r)}
-			for i := sp.from + 1; i < sp.to; i++ {
-				step.Or = append(step.Or, s.commit(i))
-			}
-			s.result.Steps = append(s.result.Steps, step)
+			s.addStep(sp, r)
 		}
 		if r.Starved || r.Failure != nil {
-			s.unfinished = append(s.unfinished, span{sp.from, sp.to, map[verdict.ID]float64{r.ID: sp.rows[r.ID]}})
+			onlyThisRow := map[verdict.ID]float64{r.ID: sp.rows[r.ID]}
+			s.unfinished = append(s.unfinished, sp.withRows(onlyThisRow))
 		}
 	}
 	return nil
+}
+
+// timeShare divides the remaining time among the current span, the queued spans that moved, and one in reserve.
+func (s *search) timeShare() time.Duration { return s.timeLeft() / time.Duration(2+len(s.moved)) }
+
+// addStep records that row moved at the last commit of sp. Any earlier commits in sp were skipped.
+func (s *search) addStep(sp span, row verdict.Row) {
+	step := Step{Commit: s.commit(sp.to), Row: withoutSamples(row)}
+	for i := sp.from + 1; i < sp.to; i++ {
+		step.Or = append(step.Or, s.commit(i))
+	}
+	s.result.Steps = append(s.result.Steps, step)
 }
 
 func (s *search) commit(i int) Commit {

@@ -3,14 +3,27 @@ package why
 import (
 	"strings"
 	"testing"
+
+	"github.com/boardbench/boardbench/internal/gate/side"
 )
 
 func TestBlame(t *testing.T) {
-	old := programOf(t, "-- m.go --\npackage m\nfunc same() { f(1) }\nfunc edited() { f(1) }\nfunc recompiled() {}\n")
-	current := programOf(t, "-- m.go --\npackage m\nfunc same() { f( /* one */ 1) }\nfunc edited() { f(2) }\nfunc recompiled() {}\nfunc added() {}\n")
-	in := &inquiry{programs: [2]*program{old, current}, edited: map[string]bool{"recompiled": true}}
+	old := programOf(t, `-- m.go --
+package m
+func same() { f(1) }
+func edited() { f(1) }
+func recompiled() {}
+`)
+	current := programOf(t, `-- m.go --
+package m
+func same() { f( /* one */ 1) }
+func edited() { f(2) }
+func recompiled() {}
+func added() {}
+`)
+	a := &analysis{programs: [2]*program{old, current}, edited: map[string]bool{"recompiled": true}}
 	lines := map[string]int{"same": 2, "edited": 3, "recompiled": 4, "added": 5}
-	// A stack is innermost first, and a@b is a inlined into b.
+	// Stacks are innermost first, and f@g means f inlined into g.
 	for stack, want := range map[string]int{
 		"std std":                           -1,
 		"std same":                          1,
@@ -21,13 +34,14 @@ func TestBlame(t *testing.T) {
 	} {
 		var frames []frame
 		for call := range strings.FieldsSeq(stack) {
-			name, host, inlined := strings.Cut(call, "@")
+			name, outer, inlined := strings.Cut(call, "@")
 			if !inlined {
-				host = name
+				outer = name
 			}
-			frames = append(frames, frame{function: current.functionAt("example.com/m/m.go", lines[name]), host: host})
+			f := current.functionAt("example.com/m/m.go", lines[name])
+			frames = append(frames, frame{function: f, outer: outer})
 		}
-		if got := in.blame(1, frames); got != want {
+		if got := a.blame(side.New, frames); got != want {
 			t.Errorf("%s: got frame %d, want %d", stack, got, want)
 		}
 	}
@@ -39,11 +53,11 @@ func TestShortName(t *testing.T) {
 	}
 }
 
-func TestGreatest(t *testing.T) {
-	if got := greatest(map[int]float64{1: -3, 2: -1, 3: -1}); got != 2 {
+func TestArgMax(t *testing.T) {
+	if got := argMax(map[int]float64{1: -3, 2: -1, 3: -1}); got != 2 {
 		t.Errorf("got %d", got)
 	}
-	if got := greatest(map[string]float64{}); got != "" {
-		t.Errorf("got %q of nothing", got)
+	if got := argMax(map[string]float64{}); got != "" {
+		t.Errorf("got %q for an empty map", got)
 	}
 }

@@ -3,11 +3,11 @@ package why
 import (
 	"context"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
 	"github.com/boardbench/boardbench/internal/gate/build"
+	"github.com/boardbench/boardbench/internal/gate/side"
 	"github.com/boardbench/boardbench/internal/gate/verdict"
 	"github.com/boardbench/boardbench/internal/sys/lazy"
 )
@@ -15,105 +15,154 @@ import (
 var (
 	inlinedCall  = lazy.Regexp(`^inlining call to (\S+)`)
 	cannotInline = lazy.Regexp(`^cannot inline (\S+): (.*)`)
-	onTheHeap    = lazy.Regexp(`^moved to heap: \S+$| escapes to heap$`)
+	heapEscape   = lazy.Regexp(`^moved to heap: \S+$| escapes to heap$`)
 )
 
-// askCompiler reports what the compiler does worse than before in the functions that the other evidence names.
-func (in *inquiry) askCompiler(ctx context.Context) error {
-	var suspects [2][]*function
-	for _, f := range in.suspects {
-		if old := in.programs[0].counterpart(f, in.programs[1]); old != nil {
-			suspects[0], suspects[1] = append(suspects[0], old), append(suspects[1], f)
+// compareCompilerRemarks reports the optimisations that the suspect functions have lost.
+func (a *analysis) compareCompilerRemarks(ctx context.Context) error {
+	var suspects [2][]*function // the same function is at the same index on both sides
+	for _, f := range a.suspects {
+		if old := a.onOtherSide(side.New, f); old != nil {
+			suspects[side.Old] = append(suspects[side.Old], old)
+			suspects[side.New] = append(suspects[side.New], f)
 		}
 	}
-	if len(suspects[0]) == 0 || in.programs[0] == in.programs[1] {
+	if len(suspects[side.Old]) == 0 || a.sameProgram() {
 		return nil
 	}
 	var remarks [2][]build.Remark
-	if err := in.onBothSides(func(side int) (err error) {
-		var importPaths []string
-		for _, f := range suspects[side] {
-			importPaths = append(importPaths, f.importPath)
-		}
-		remarks[side], err = in.programs[side].Remarks(ctx, slices.Compact(slices.Sorted(slices.Values(importPaths))))
+	err := a.forEachSide(func(s int) (err error) {
+		remarks[s], err = a.programs[s].Remarks(ctx, importPathsOf(suspects[s]))
 		return err
-	}); err != nil {
+	})
+	if err != nil {
 		return err
 	}
-	for i, f := range suspects[1] {
-		before, after := within(suspects[0][i], remarks[0]), within(f, remarks[1])
-		in.lostInlining(f, before, after, remarks[1])
-		in.added(suspects[0][i], f, before, after)
+	for i, f := range suspects[side.New] {
+		old := suspects[side.Old][i]
+		before := remarksIn(old, remarks[side.Old])
+		after := remarksIn(f, remarks[side.New])
+		a.reportLostInlining(f, before, after, remarks[side.New])
+		a.reportAddedCosts(old, f, before, after)
 	}
-	in.why.Compiler = in.why.Compiler[:min(len(in.why.Compiler), most)]
+	a.why.Compiler = truncate(a.why.Compiler)
 	return nil
 }
 
-func within(f *function, remarks []build.Remark) []build.Remark {
-	return slices.DeleteFunc(slices.Clone(remarks), func(r build.Remark) bool { return r.File != f.file || r.Line < f.first || r.Line > f.last })
+// importPathsOf returns the packages of functions, sorted and without duplicates.
+func importPathsOf(functions []*function) []string {
+	var paths []string
+	for _, f := range functions {
+		paths = append(paths, f.importPath)
+	}
+	slices.Sort(paths)
+	return slices.Compact(paths)
 }
 
-func (in *inquiry) addFinding(f *function, line int, text string) {
-	finding := verdict.Finding{Place: in.programs[1].place(f, line), Text: text}
-	if !slices.Contains(in.why.Compiler, finding) {
-		in.why.Compiler = append(in.why.Compiler, finding)
+// remarksIn returns the remarks about the lines of f.
+func remarksIn(f *function, remarks []build.Remark) (inside []build.Remark) {
+	for _, r := range remarks {
+		if f.contains(r.File, r.Line) {
+			inside = append(inside, r)
+		}
+	}
+	return inside
+}
+
+func (a *analysis) addFinding(f *function, line int, text string) {
+	finding := verdict.Finding{Place: a.programs[side.New].place(f, line), Text: text}
+	if !slices.Contains(a.why.Compiler, finding) {
+		a.why.Compiler = append(a.why.Compiler, finding)
 	}
 }
 
-// lostInlining looks at f itself, and at what used to be inlined into it.
-func (in *inquiry) lostInlining(f *function, before, after, all []build.Remark) {
-	inlinedInto := func(remarks []build.Remark, callee string) bool {
-		return slices.ContainsFunc(remarks, func(r build.Remark) bool {
-			m := inlinedCall().FindStringSubmatch(r.Text)
-			return m != nil && m[1] == callee
-		})
-	}
+// reportLostInlining reports if f, or a function that used to be inlined into f, can no longer be inlined.
+// before and after are the remarks in f, and all is every remark of the new side.
+func (a *analysis) reportLostInlining(f *function, before, after, all []build.Remark) {
 	for _, r := range all {
 		m := cannotInline().FindStringSubmatch(r.Text)
 		if m == nil {
 			continue
 		}
-		wasInlinable := slices.ContainsFunc(before, func(old build.Remark) bool { return strings.HasPrefix(old.Text, "can inline "+m[1]+" ") })
-		callee := in.programs[1].functionAt(r.File, r.Line)
-		if callee != nil && ((callee == f && wasInlinable) || (inlinedInto(before, m[1]) && !inlinedInto(after, m[1]))) {
-			in.addFinding(callee, r.Line, fmt.Sprintf("inlining lost (%s)", m[2]))
+		name, reason := m[1], m[2]
+		subject := a.programs[side.New].functionAt(r.File, r.Line)
+		if subject == nil {
+			continue
+		}
+		lostItself := subject == f && canInline(before, name)
+		lostCallee := inlinesCallTo(before, name) && !inlinesCallTo(after, name)
+		if lostItself || lostCallee {
+			a.addFinding(subject, r.Line, fmt.Sprintf("inlining lost (%s)", reason))
 		}
 	}
 }
 
-// added reports escapes and bounds checks that f has more of than it had.
-func (in *inquiry) added(old, f *function, before, after []build.Remark) {
-	const boundsCheck = "a bounds check added"
-	kind := func(r build.Remark) string {
-		if strings.HasPrefix(r.Text, "Found Is") {
-			return boundsCheck
-		} else if onTheHeap().MatchString(r.Text) && !strings.HasPrefix(r.Text, `"`) { // a constant needs no heap
-			return fmt.Sprintf("%.60s", r.Text)
-		}
-		return ""
+func canInline(remarks []build.Remark, name string) bool {
+	return slices.ContainsFunc(remarks, func(r build.Remark) bool {
+		return strings.HasPrefix(r.Text, "can inline "+name+" ")
+	})
+}
+
+func inlinesCallTo(remarks []build.Remark, callee string) bool {
+	return slices.ContainsFunc(remarks, func(r build.Remark) bool {
+		m := inlinedCall().FindStringSubmatch(r.Text)
+		return m != nil && m[1] == callee
+	})
+}
+
+const boundsCheck = "a bounds check added"
+
+// costOf describes the bounds check or heap escape that r reports. It returns "" for any other remark.
+func costOf(r build.Remark) string {
+	isConstant := strings.HasPrefix(r.Text, `"`) // a string constant escapes without allocating
+	switch {
+	case strings.HasPrefix(r.Text, "Found Is"):
+		return boundsCheck
+	case heapEscape().MatchString(r.Text) && !isConstant:
+		return fmt.Sprintf("%.60s", r.Text)
 	}
-	more, seen := map[string]int{}, map[string]bool{}
+	return ""
+}
+
+// addedCosts returns how many more times each cost occurs in after than in before.
+func addedCosts(before, after []build.Remark) map[string]int {
+	added := map[string]int{}
 	for _, r := range before {
-		more[kind(r)]--
-		seen[kind(r)+old.text(r.Line)] = true
+		added[costOf(r)]--
 	}
 	for _, r := range after {
-		more[kind(r)]++
+		added[costOf(r)]++
 	}
-	// The same escape may only be spelled differently.
-	escapes := 0
-	for k, count := range more {
-		if k != "" && k != boundsCheck {
-			escapes += count
+	delete(added, "")
+
+	// Renaming a variable changes the text of its escape, so escapes count only if their total rose.
+	addedEscapes := 0
+	for cost, count := range added {
+		if cost != boundsCheck {
+			addedEscapes += count
 		}
 	}
-	maps.DeleteFunc(more, func(k string, _ int) bool { return k != boundsCheck && escapes <= 0 })
-	// Lines that did not have one before come first.
-	for _, onOldLine := range []bool{false, true} {
+	if addedEscapes <= 0 {
+		return map[string]int{boundsCheck: added[boundsCheck]}
+	}
+	return added
+}
+
+// reportAddedCosts reports the heap escapes and bounds checks that f has gained over its old version.
+func (a *analysis) reportAddedCosts(old, f *function, before, after []build.Remark) {
+	type occurrence struct{ cost, lineText string }
+	existed := map[occurrence]bool{}
+	for _, r := range before {
+		existed[occurrence{costOf(r), old.lineText(r.Line)}] = true
+	}
+	unreported := addedCosts(before, after)
+	// Prefer the lines that did not have the same cost before.
+	for _, wantExisted := range []bool{false, true} {
 		for _, r := range after {
-			if k := kind(r); k != "" && more[k] > 0 && seen[k+f.text(r.Line)] == onOldLine {
-				more[k]--
-				in.addFinding(f, r.Line, k)
+			cost := costOf(r)
+			if unreported[cost] > 0 && existed[occurrence{cost, f.lineText(r.Line)}] == wantExisted {
+				unreported[cost]--
+				a.addFinding(f, r.Line, cost)
 			}
 		}
 	}

@@ -12,7 +12,8 @@ import (
 func TestCompilerFindings(t *testing.T) {
 	p := programOf(t, "-- m.go --\npackage m\nfunc f() {\n\tone()\n\ttwo()\n}\nfunc one() {}\n")
 	f := p.functionAt("example.com/m/m.go", 2)
-	remarks := func(list string) (remarks []build.Remark) {
+	// A list has the form "LINE TEXT; LINE TEXT".
+	parseRemarks := func(list string) (remarks []build.Remark) {
 		for remark := range strings.SplitSeq(list, "; ") {
 			number, text, _ := strings.Cut(remark, " ")
 			line, _ := strconv.Atoi(number)
@@ -30,13 +31,14 @@ func TestCompilerFindings(t *testing.T) {
 		{"3 inlining call to one", "6 cannot inline one: too complex", "m.go:6 inlining lost (too complex)"},
 		{"", "6 cannot inline one: too complex", ""},
 	} {
-		in := &inquiry{programs: [2]*program{p, p}, why: new(verdict.Why)}
-		all := remarks(test.after)
-		before, after := within(f, remarks(test.before)), within(f, all)
-		in.lostInlining(f, before, after, all)
-		in.added(f, f, before, after)
+		a := &analysis{programs: [2]*program{p, p}, why: new(verdict.Why)}
+		all := parseRemarks(test.after)
+		before := remarksIn(f, parseRemarks(test.before))
+		after := remarksIn(f, all)
+		a.reportLostInlining(f, before, after, all)
+		a.reportAddedCosts(f, f, before, after)
 		var got []string
-		for _, finding := range in.why.Compiler {
+		for _, finding := range a.why.Compiler {
 			got = append(got, finding.At+" "+finding.Text)
 		}
 		if strings.Join(got, "; ") != test.want {

@@ -12,66 +12,86 @@ import (
 
 	"github.com/boardbench/boardbench/internal/cli/ui"
 	"github.com/boardbench/boardbench/internal/gate/probe"
+	"github.com/boardbench/boardbench/internal/gate/side"
 	"github.com/boardbench/boardbench/internal/gate/tree"
 	"github.com/boardbench/boardbench/internal/sys/atomicfile"
 )
 
-// opsToProfile gives enough hits, at 250 a second, to tell a change of the row's size from chance.
-func (in *inquiry) opsToProfile(allowed time.Duration) int {
-	change := *in.result.Change
-	seconds := min(max(0.2/(change*change), 1), 8, max(allowed.Seconds()/3, 0.2))
-	return int(max(min(seconds*1e9/in.result.Time.New, in.row.Method.MaxN), 1))
+// opsToProfile returns how many ops give enough hits, at 250 a second, to
+// distinguish the row's change from noise. A hit is one sample of the CPU profiler.
+func (a *analysis) opsToProfile(allowed time.Duration) int {
+	const maxSeconds = 8
+	change := *a.result.Change
+	neededSeconds := max(0.2/(change*change), 1)
+	allowedSeconds := max(allowed.Seconds()/3, 0.2)
+	seconds := min(neededSeconds, allowedSeconds, maxSeconds)
+	ops := min(seconds*1e9/a.result.Time.New, a.row.Method.MaxN)
+	return int(max(ops, 1))
 }
 
-// profileBoth profiles n ops on both sides, and keeps the profiles. A weight is
-// the nanoseconds in an op that one hit stands for.
-func (in *inquiry) profileBoth(ctx context.Context, n int, stem string) (profiles [2]*profile.Profile, weights [2]float64, err error) {
-	times := in.result.Time
-	if err := in.onBothSides(func(side int) (err error) {
-		profiles[side], err = in.profileTime(ctx, side, n)
+// profileBothSides takes and saves a CPU profile of n ops on each side.
+// A side's weight is the nanoseconds per op that one of its hits represents.
+func (a *analysis) profileBothSides(
+	ctx context.Context, n int, pathPrefix string,
+) (profiles [2]*profile.Profile, weights [2]float64, err error) {
+	err = a.forEachSide(func(s int) (err error) {
+		profiles[s], err = a.profileCPU(ctx, s, n)
 		return err
-	}); err != nil {
+	})
+	if err != nil {
 		return profiles, weights, err
 	}
 
-	// The paired samples know the times far better than two profiles do, which only divide them up.
-	for side, time := range []float64{times.Old, times.New} {
+	// The paired samples measure the time far more precisely than two profiles
+	// can, so the profiles only apportion it.
+	for s, nsPerOp := range a.measuredTimes() {
 		hits := 0.0
-		for _, s := range profiles[side].Sample {
-			hits += float64(s.Value[0])
+		for _, sample := range profiles[s].Sample {
+			hits += float64(sample.Value[0])
 		}
-		weights[side] = time / max(hits, 1)
+		weights[s] = nsPerOp / max(hits, 1)
 	}
-	if !in.sharesCPU() { // CPU time is another matter than the wall clock's
-		weights[1] = weights[0]
+	if !a.sharesCPU() {
+		// The row was timed by the wall clock. Scaling each side to its own
+		// time would make added waiting look like CPU time.
+		weights[side.New] = weights[side.Old]
 	}
-	return profiles, weights, in.keep(profiles, weights, n, stem)
+	return profiles, weights, a.saveProfiles(profiles, weights, n, pathPrefix)
 }
 
-func (in *inquiry) profileTime(ctx context.Context, side, n int) (*profile.Profile, error) {
-	b := in.row.Sides[side]
-	if !b.Package.Toolchain.HasProbe() {
-		path, err := in.runWriting(ctx, side, n, b.Package.Binary, "-test.cpuprofile")
+// measuredTimes returns each side's nanoseconds per op, as the comparison measured them.
+func (a *analysis) measuredTimes() [2]float64 {
+	return [2]float64{side.Old: a.result.Time.Old, side.New: a.result.Time.New}
+}
+
+// profileCPU profiles n ops of side s. With the probe, it drops the hits taken while the timer was stopped.
+func (a *analysis) profileCPU(ctx context.Context, s, n int) (*profile.Profile, error) {
+	benchmark := a.row.Sides[s]
+	if !benchmark.Package.Toolchain.HasProbe() {
+		path, err := a.runWithOutput(ctx, s, n, benchmark.Package.Binary, "-test.cpuprofile")
 		if err != nil {
 			return nil, err
 		}
 		return readProfile(path)
 	}
-	into, err := os.Create(b.Package.Side.Private("evidence"))
+	file, err := os.Create(a.outputPath(s))
 	if err != nil {
 		return nil, err
 	}
-	defer into.Close()
-	job := in.job(side, n)
-	job.Probe.Mode, job.Profile = probe.Profile, into
-	if _, _, err := b.Run(ctx, in.Runner, job); err != nil {
+	defer file.Close()
+	job := a.job(s, n)
+	job.Probe.Mode = probe.Profile
+	job.Profile = file
+	if _, _, err := benchmark.Run(ctx, a.Runner, job); err != nil {
 		return nil, err
 	}
-	p, err := readProfile(into.Name())
-	if err == nil {
-		p.Sample = slices.DeleteFunc(p.Sample, func(s *profile.Sample) bool { return s.Label[probe.Untimed] != nil })
+	p, err := readProfile(file.Name())
+	if err != nil {
+		return nil, err
 	}
-	return p, err
+	isUntimed := func(sample *profile.Sample) bool { return sample.Label[probe.Untimed] != nil }
+	p.Sample = slices.DeleteFunc(p.Sample, isUntimed)
+	return p, nil
 }
 
 func readProfile(path string) (*profile.Profile, error) {
@@ -82,32 +102,36 @@ func readProfile(path string) (*profile.Profile, error) {
 	return profile.ParseData(data)
 }
 
-// keep writes the profiles with the user's paths, and with the times that the weights give.
-func (in *inquiry) keep(profiles [2]*profile.Profile, weights [2]float64, n int, stem string) error {
+// saveProfiles writes the profiles for the user, with their times scaled by the
+// weights and their source paths rewritten to the user's repository.
+func (a *analysis) saveProfiles(profiles [2]*profile.Profile, weights [2]float64, n int, pathPrefix string) error {
 	var files []atomicfile.File
-	for side, name := range []string{".old.pprof", ".new.pprof"} {
-		p := profiles[side].Copy()
-		for _, s := range p.Sample {
-			s.Value[1] = int64(float64(s.Value[0]) * weights[side] * float64(n))
+	for s, suffix := range []string{".old.pprof", ".new.pprof"} {
+		p := profiles[s].Copy()
+		for _, sample := range p.Sample {
+			hits := float64(sample.Value[0])
+			sample.Value[1] = int64(hits * weights[s] * float64(n))
 		}
 		for _, f := range p.Function {
-			if rel, ok := tree.Below(in.programs[side].Side.Root, f.Filename); ok {
-				f.Filename = filepath.Join(in.UsersDir, rel)
+			if rel, ok := tree.Below(a.programs[s].Side.Root, f.Filename); ok {
+				f.Filename = filepath.Join(a.UsersDir, rel)
 			}
 		}
 		var data bytes.Buffer
 		if err := p.Write(&data); err != nil {
 			return err
 		}
-		files = append(files, atomicfile.File{Path: stem + name, Data: data.Bytes()})
+		files = append(files, atomicfile.File{Path: pathPrefix + suffix, Data: data.Bytes()})
 	}
-	if !in.programs[1].Toolchain.HasProbe() {
-		in.note("the profiles include the benchmark's set-up, which cannot be left out here.")
+	if !a.programs[side.New].Toolchain.HasProbe() {
+		a.note("the profiles include the benchmark's set-up, which cannot be left out here.")
 	}
 	if err := atomicfile.WriteAll(files...); err != nil {
-		in.note("the profiles are not saved: " + err.Error() + ".")
+		a.note("the profiles are not saved: " + err.Error() + ".")
 	} else {
-		in.why.Pprof = "go tool pprof -top -diff_base " + ui.ShellWord(files[0].Path) + " " + ui.ShellWord(files[1].Path)
+		oldPath := ui.ShellWord(files[side.Old].Path)
+		newPath := ui.ShellWord(files[side.New].Path)
+		a.why.Pprof = "go tool pprof -top -diff_base " + oldPath + " " + newPath
 	}
 	return nil
 }

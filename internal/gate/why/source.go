@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/boardbench/boardbench/internal/gate/build"
@@ -15,26 +14,35 @@ import (
 	"github.com/boardbench/boardbench/internal/gate/verdict"
 )
 
-// A program is the source of one side's test binary, but for the standard library.
+// A program is the source of one side's test binary, excluding the standard library.
+// It fills its caches without locking; see forEachSide.
 type program struct {
 	*build.Package
-	folders  map[string]string      // by import path
-	paths    map[string]string      // the reverse
-	declared map[string][]*function // by folder, once it is read
-	counting string                 // the binary that counts statements, once it is built
+	folders     map[string]string      // by import path
+	importPaths map[string]string      // by folder
+	functions   map[string][]*function // by folder, parsed on first use
+	coverBinary string                 // the binary with coverage counters, built on first use
 }
 
-// A function is a declaration, with the function literals in it.
+// A function is a function declaration, including the function literals in it.
 type function struct {
 	name        string // as in "codec.(*Reader).Next"
-	key         string // the same on both sides, even if its module is renamed
+	key         string // identifies it on both sides, even if its module is renamed
 	importPath  string
 	file        string
-	first, last int      // lines
-	lines       []string // from first to last
-	code        string   // without comments and spacing
+	first, last int      // line numbers
+	lines       []string // the source from first to last
+	code        string   // the source without comments and spacing
 }
 
+func (f *function) contains(file string, line int) bool {
+	return f.file == file && f.first <= line && line <= f.last
+}
+
+// lineText returns a line of f without its indentation.
+func (f *function) lineText(line int) string { return strings.TrimSpace(f.lines[line-f.first]) }
+
+// program returns the cached program of pkg, creating it on first use.
 func (e *Explainer) program(ctx context.Context, pkg *build.Package) (*program, error) {
 	if e.programs[pkg] != nil {
 		return e.programs[pkg], nil
@@ -51,50 +59,59 @@ func (e *Explainer) program(ctx context.Context, pkg *build.Package) (*program, 
 }
 
 func newProgram(pkg *build.Package, folders map[string]string) *program {
-	p := &program{Package: pkg, folders: folders, paths: map[string]string{}, declared: map[string][]*function{}}
+	p := &program{
+		Package:     pkg,
+		folders:     folders,
+		importPaths: map[string]string{},
+		functions:   map[string][]*function{},
+	}
 	for importPath, folder := range folders {
 		if importPath != pkg.ImportPath+"_test" {
-			p.paths[folder] = importPath
+			p.importPaths[folder] = importPath
 		}
 	}
 	return p
 }
 
-// locate returns the path of a file that a profile names, by its path or else by its package's.
-func (p *program) locate(file string) string {
-	if dir, name := filepath.Split(file); !filepath.IsAbs(file) {
-		// With -trimpath, a dependency's files are as in "example.com/m@v1.0.0/pkg/a.go".
-		module, rest, _ := strings.Cut(strings.TrimSuffix(dir, "/"), "@")
-		if _, below, ok := strings.Cut(rest, "/"); ok {
-			module += "/" + below
-		}
-		if folder, ok := p.folders[module]; ok {
-			return filepath.Join(folder, name)
-		}
+// resolveFile returns the path on disk of a file that a profile names, either
+// by an absolute path or by its package's import path.
+func (p *program) resolveFile(file string) string {
+	if filepath.IsAbs(file) {
+		return filepath.Clean(file)
+	}
+	// With -trimpath, a dependency's files are named as in "example.com/m@v1.0.0/pkg/a.go".
+	dir, name := filepath.Split(file)
+	importPath, afterModule, _ := strings.Cut(strings.TrimSuffix(dir, "/"), "@")
+	if _, subdir, ok := strings.Cut(afterModule, "/"); ok {
+		importPath += "/" + subdir
+	}
+	if folder, ok := p.folders[importPath]; ok {
+		return filepath.Join(folder, name)
 	}
 	return filepath.Clean(file)
 }
 
-// functionAt returns nil for the standard library, and for what is outside any function.
+// functionAt returns the function that contains a line. It returns nil if there
+// is none, or if the file is in the standard library.
 func (p *program) functionAt(file string, line int) *function {
-	file = p.locate(file)
+	file = p.resolveFile(file)
 	for _, f := range p.functionsIn(filepath.Dir(file)) {
-		if f.file == file && f.first <= line && line <= f.last {
+		if f.contains(file, line) {
 			return f
 		}
 	}
 	return nil
 }
 
-// counterpart returns p's version of another program's function, or nil.
-func (p *program) counterpart(f *function, of *program) *function {
+// counterpart returns p's version of f, which belongs to the program owner, or nil.
+func (p *program) counterpart(f *function, owner *program) *function {
 	folder := p.folders[f.importPath]
-	if rel, ok := tree.Below(of.Side.Root, filepath.Dir(f.file)); ok {
+	if rel, ok := tree.Below(owner.Side.Root, filepath.Dir(f.file)); ok {
 		folder = filepath.Join(p.Side.Root, rel)
 	}
 	var found *function
 	for _, other := range p.functionsIn(folder) {
-		// A function may be declared once for each architecture.
+		// A function may be declared once for each architecture, so prefer the file of the same name.
 		if other.key == f.key && (found == nil || filepath.Base(other.file) == filepath.Base(f.file)) {
 			found = other
 		}
@@ -102,87 +119,117 @@ func (p *program) counterpart(f *function, of *program) *function {
 	return found
 }
 
+// functionsIn returns the functions declared in a folder, or nil if the folder is not part of p.
 func (p *program) functionsIn(folder string) []*function {
-	importPath, ours := p.paths[folder]
-	if _, done := p.declared[folder]; done || !ours {
-		return p.declared[folder]
+	if functions, ok := p.functions[folder]; ok {
+		return functions
 	}
-	where := importPath
+	importPath, ok := p.importPaths[folder]
+	if !ok {
+		return nil
+	}
+	keyPrefix := importPath
 	if rel, ok := tree.Below(p.Side.Root, folder); ok {
-		where = rel
+		keyPrefix = rel
 	}
-	var functions []*function
-	entries, _ := os.ReadDir(folder) // what cannot be read is not named
+	functions := parseFolder(folder)
+	pkgName := packageName(functions, importPath)
+	for _, f := range functions {
+		if f.lacksPackageName() {
+			f.name = pkgName + f.name
+		}
+		_, unqualified, _ := strings.Cut(f.name, ".")
+		f.key = keyPrefix + " " + unqualified
+		f.importPath = importPath
+	}
+	p.functions[folder] = functions
+	return functions
+}
+
+// lacksPackageName reports whether f's name is still as parseAssembly left it.
+func (f *function) lacksPackageName() bool { return f.name[0] == '.' }
+
+// packageName returns the name of the package that declares functions. Without
+// a Go function outside the test files, it guesses from the import path.
+func packageName(functions []*function, importPath string) string {
+	for _, f := range functions {
+		if !f.lacksPackageName() && !strings.HasSuffix(f.file, "_test.go") {
+			name, _, _ := strings.Cut(f.name, ".")
+			return name
+		}
+	}
+	return filepath.Base(importPath)
+}
+
+// parseFolder returns the Go and assembly functions in a folder. It ignores read
+// errors, whose only effect is that the explanation cannot name some functions.
+func parseFolder(folder string) (functions []*function) {
+	entries, _ := os.ReadDir(folder)
 	for _, entry := range entries {
 		path := filepath.Join(folder, entry.Name())
 		switch filepath.Ext(path) {
 		case ".go":
-			functions = append(functions, readGo(path)...)
+			functions = append(functions, parseGo(path)...)
 		case ".s":
-			functions = append(functions, readAssembly(path)...)
+			functions = append(functions, parseAssembly(path)...)
 		}
 	}
-	pkgName := filepath.Base(importPath)
-	if at := slices.IndexFunc(functions, func(f *function) bool { return f.name[0] != '.' && !strings.HasSuffix(f.file, "_test.go") }); at >= 0 {
-		pkgName, _, _ = strings.Cut(functions[at].name, ".")
-	}
-	for _, f := range functions {
-		if f.name[0] == '.' {
-			f.name = pkgName + f.name
-		}
-		_, name, _ := strings.Cut(f.name, ".")
-		f.key, f.importPath = where+" "+name, importPath
-	}
-	p.declared[folder] = functions
 	return functions
 }
 
-func readGo(path string) (functions []*function) {
+func parseGo(path string) (functions []*function) {
 	text, _ := os.ReadFile(path)
-	file, _ := source.Scan(path, text) // a file that is not compiled may hold anything
+	file, _ := source.Scan(path, text) // a file that the build excludes need not be valid Go
 	lines := strings.Split(string(text), "\n")
 	for _, f := range file.Funcs {
+		if !f.HasBody {
+			continue
+		}
 		name := f.Name
 		if strings.HasPrefix(f.Receiver, "*") {
 			name = "(" + f.Receiver + ")." + name
 		} else if f.Receiver != "" {
 			name = f.Receiver + "." + name
 		}
-		if f.HasBody {
-			functions = append(functions, &function{
-				name: file.Package + "." + name, file: path, first: f.First, last: f.Last, lines: lines[f.First-1 : f.Last], code: f.Code,
-			})
-		}
+		functions = append(functions, &function{
+			name:  file.Package + "." + name,
+			file:  path,
+			first: f.First,
+			last:  f.Last,
+			lines: lines[f.First-1 : f.Last],
+			code:  f.Code,
+		})
 	}
 	return functions
 }
 
-// readAssembly leaves the package's name blank.
-func readAssembly(path string) (functions []*function) {
+// parseAssembly names its functions as in ".add", because assembly does not state the package's name.
+func parseAssembly(path string) (functions []*function) {
 	text, _ := os.ReadFile(path)
-	number := 0
+	var current *function
+	lineNumber := 0
 	for line := range bytes.Lines(text) {
-		number++
+		lineNumber++
 		code, _, _ := strings.Cut(string(line), "//")
 		if rest, ok := strings.CutPrefix(code, "TEXT "); ok {
 			name, _, _ := strings.Cut(strings.TrimLeft(rest, " ·"), "(")
-			functions = append(functions, &function{name: "." + name, file: path, first: number})
+			current = &function{name: "." + name, file: path, first: lineNumber}
+			functions = append(functions, current)
 		}
-		if len(functions) > 0 {
-			f := functions[len(functions)-1]
-			f.last, f.lines, f.code = number, append(f.lines, code), f.code+strings.Join(strings.Fields(code), " ")
+		if current != nil {
+			current.last = lineNumber
+			current.lines = append(current.lines, code)
+			current.code += strings.Join(strings.Fields(code), " ")
 		}
 	}
 	return functions
 }
 
-// text returns a line of f without its indentation.
-func (f *function) text(line int) string { return strings.TrimSpace(f.lines[line-f.first]) }
-
-// place names a line of f by its path from the root of the user's tree, or by its package's path.
+// place describes a line of f for the user. The file is relative to the
+// repository's root or, in a dependency, prefixed with its import path.
 func (p *program) place(f *function, line int) verdict.Place {
-	file, ours := tree.Below(p.Side.Root, f.file)
-	if !ours {
+	file, inRepository := tree.Below(p.Side.Root, f.file)
+	if !inRepository {
 		file = filepath.Join(f.importPath, filepath.Base(f.file))
 	}
 	return verdict.Place{Function: f.name, At: fmt.Sprintf("%s:%d", filepath.ToSlash(file), line)}

@@ -10,11 +10,11 @@ import (
 	"github.com/boardbench/boardbench/internal/testenv"
 )
 
-// programOf returns a program whose one package, example.com/m, holds files.
-func programOf(t *testing.T, files string) *program {
+// programOf returns a program with one package, example.com/m, made from a txtar archive.
+func programOf(t *testing.T, archive string) *program {
 	t.Helper()
 	root := t.TempDir()
-	testenv.Lay(t, root, files)
+	testenv.Lay(t, root, archive)
 	pkg := &build.Package{ImportPath: "example.com/m", Side: &build.Side{Copy: &tree.Copy{Root: root}}}
 	return newProgram(pkg, map[string]string{pkg.ImportPath: root, pkg.ImportPath + "_test": root})
 }

@@ -8,104 +8,137 @@ import (
 
 	"golang.org/x/tools/cover"
 
+	"github.com/boardbench/boardbench/internal/gate/side"
 	"github.com/boardbench/boardbench/internal/gate/verdict"
 )
 
-// A block is statements that run together, and how many run in an op.
+// A block is a run of statements that share a coverage counter.
 type block struct {
 	*function
 	line     int
-	executed float64
+	executed float64 // statements per op
 }
 
-// countStatements takes the counts of n ops from those of 2n, which leaves out the set-up.
-func (in *inquiry) countStatements(ctx context.Context) error {
-	n := min(max(in.row.Method.N, 2), 1000)
-	var blocks [2]map[string][]block // by function, in order
-	var totals [2]float64
-	if err := in.onBothSides(func(side int) (err error) {
-		blocks[side], totals[side], err = in.blocksOf(ctx, side, n)
-		return err
-	}); err != nil || totals == [2]float64{} { // test files are not counted
-		return err
-	}
-	in.why.Statements = &verdict.Medians{Old: rounded(totals[0]), New: rounded(totals[1])}
+// firstLine returns the text of the line on which b starts.
+func (b block) firstLine() string { return b.lineText(b.line) }
 
-	type rise struct {
-		block
-		before float64
+// A blockChange is a block of the new side, with its count on the old side.
+type blockChange struct {
+	block
+	executedBefore float64
+}
+
+func (c blockChange) increase() float64 { return c.executed - c.executedBefore }
+
+// countStatements reports the statements executed per op, and the blocks whose count rose most.
+func (a *analysis) countStatements(ctx context.Context) error {
+	n := min(max(a.row.Method.N, 2), 1000)
+	var blocks [2]map[string][]block
+	var totals [2]float64
+	err := a.forEachSide(func(s int) (err error) {
+		blocks[s], totals[s], err = a.countBlocks(ctx, s, n)
+		return err
+	})
+	if err != nil {
+		return err
 	}
-	var rises []rise
-	for _, key := range slices.Sorted(maps.Keys(blocks[1])) {
-		for i, b := range blocks[1][key] {
-			// What only moved from one block to another explains nothing.
-			if before := executedBefore(blocks[0][key], blocks[1][key], i); totals[1] > totals[0] && b.executed-before > max(totals[1]-totals[0], totals[0]/100)/10 {
-				rises = append(rises, rise{b, before})
+	oldTotal, newTotal := totals[side.Old], totals[side.New]
+	if oldTotal == 0 && newTotal == 0 {
+		return nil // the row runs only code without counters, such as test files
+	}
+	a.why.Statements = new(roundedPair(oldTotal, newTotal))
+	if newTotal <= oldTotal {
+		return nil // work that only moved between blocks explains nothing
+	}
+
+	minIncrease := max(newTotal-oldTotal, oldTotal/100) / 10
+	var changes []blockChange
+	for _, key := range slices.Sorted(maps.Keys(blocks[side.New])) {
+		before, after := blocks[side.Old][key], blocks[side.New][key]
+		for i, b := range after {
+			change := blockChange{block: b, executedBefore: oldCount(before, after, i)}
+			if change.increase() > minIncrease {
+				changes = append(changes, change)
 			}
 		}
 	}
-	slices.SortStableFunc(rises, func(a, b rise) int { return cmp.Compare(b.executed-b.before, a.executed-a.before) })
-	for _, r := range rises[:min(len(rises), most)] {
-		in.why.Blocks = append(in.why.Blocks, verdict.BlockChange{
-			Place: in.programs[1].place(r.function, r.line), Statements: verdict.Medians{Old: rounded(r.before), New: rounded(r.executed)},
+	slices.SortStableFunc(changes, func(x, y blockChange) int { return cmp.Compare(y.increase(), x.increase()) })
+	for _, c := range truncate(changes) {
+		a.why.Blocks = append(a.why.Blocks, verdict.BlockChange{
+			Place:      a.programs[side.New].place(c.function, c.line),
+			Statements: roundedPair(c.executedBefore, c.executed),
 		})
-		in.suspect(r.function)
+		a.addSuspect(c.function)
 	}
 	return nil
 }
 
-// executedBefore finds a block's old self: by its place if the function has kept its shape, and else by its first line.
-func executedBefore(before, after []block, i int) float64 {
+// oldCount returns the old side's count for after[i]. Blocks are matched by index if
+// the function has as many as before, and otherwise by the text of their first line.
+func oldCount(before, after []block, i int) float64 {
 	if len(before) == len(after) {
 		return before[i].executed
 	}
-	alike := func(blocks []block) []block {
-		return slices.DeleteFunc(slices.Clone(blocks), func(b block) bool { return b.text(b.line) != after[i].text(after[i].line) })
+	withSameText := func(blocks []block) []block {
+		differs := func(b block) bool { return b.firstLine() != after[i].firstLine() }
+		return slices.DeleteFunc(slices.Clone(blocks), differs)
 	}
-	if candidates, nth := alike(before), len(alike(after[:i])); nth < len(candidates) {
-		return candidates[nth].executed
+	candidates := withSameText(before)
+	occurrence := len(withSameText(after[:i]))
+	if occurrence < len(candidates) {
+		return candidates[occurrence].executed
 	}
 	return 0
 }
 
-func (in *inquiry) blocksOf(ctx context.Context, side, n int) (blocks map[string][]block, total float64, err error) {
-	p := in.programs[side]
-	if p.counting == "" {
-		binary, err := p.CompileCounting(ctx, p.folders)
-		if err != nil {
-			return nil, 0, err
-		}
-		p.counting = binary
+// countBlocks returns the blocks of side s by function key, in source order, and the total statements per op.
+// It subtracts the counts of n ops from those of 2n ops, which excludes the set-up.
+func (a *analysis) countBlocks(ctx context.Context, s, n int) (blocks map[string][]block, total float64, err error) {
+	shortRun, err := a.profileCoverage(ctx, s, n)
+	if err != nil {
+		return nil, 0, err
 	}
-	var counts [2][]*cover.Profile
-	for i := range counts {
-		path, err := in.runWriting(ctx, side, (i+1)*n, p.counting, "-test.coverprofile")
-		if err == nil {
-			counts[i], err = cover.ParseProfiles(path)
-		}
-		if err != nil {
-			return nil, 0, err
-		}
+	longRun, err := a.profileCoverage(ctx, s, 2*n)
+	if err != nil {
+		return nil, 0, err
 	}
 	type position struct {
 		file         string
 		line, column int
 	}
-	shorter := map[position]int{}
-	for _, file := range counts[0] {
+	shortCounts := map[position]int{}
+	for _, file := range shortRun {
 		for _, b := range file.Blocks {
-			shorter[position{file.FileName, b.StartLine, b.StartCol}] = b.Count
+			shortCounts[position{file.FileName, b.StartLine, b.StartCol}] = b.Count
 		}
 	}
 	blocks = map[string][]block{}
-	for _, file := range counts[1] {
+	for _, file := range longRun {
 		for _, b := range file.Blocks {
-			executed := float64(b.NumStmt*(b.Count-shorter[position{file.FileName, b.StartLine, b.StartCol}])) / float64(n)
+			count := b.Count - shortCounts[position{file.FileName, b.StartLine, b.StartCol}]
+			executed := float64(b.NumStmt*count) / float64(n)
 			total += executed
-			if f := p.functionAt(file.FileName, b.StartLine); f != nil {
-				blocks[f.key] = append(blocks[f.key], block{f, b.StartLine, executed})
+			if f := a.programs[s].functionAt(file.FileName, b.StartLine); f != nil {
+				blocks[f.key] = append(blocks[f.key], block{function: f, line: b.StartLine, executed: executed})
 			}
 		}
 	}
 	return blocks, total, nil
+}
+
+// profileCoverage runs n ops of side s with coverage counters.
+func (a *analysis) profileCoverage(ctx context.Context, s, n int) ([]*cover.Profile, error) {
+	p := a.programs[s]
+	if p.coverBinary == "" {
+		binary, err := p.CompileCounting(ctx, p.folders)
+		if err != nil {
+			return nil, err
+		}
+		p.coverBinary = binary
+	}
+	path, err := a.runWithOutput(ctx, s, n, p.coverBinary, "-test.coverprofile")
+	if err != nil {
+		return nil, err
+	}
+	return cover.ParseProfiles(path)
 }

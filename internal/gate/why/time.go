@@ -10,144 +10,196 @@ import (
 
 	"github.com/google/pprof/profile"
 
+	"github.com/boardbench/boardbench/internal/gate/side"
 	"github.com/boardbench/boardbench/internal/gate/verdict"
 )
 
-// A tally is what a function answers for in both profiles, in nanoseconds an op.
+// A tally is the time attributed to one function, in nanoseconds per op.
 type tally struct {
-	function *function // of the new side
-	time     [2]float64
-	variance float64
-	changed  bool
-	lines    map[int]float64    // of the new side
-	callees  map[string]float64 // the rise in each
+	function *function          // on the new side
+	time     [2]float64         // by side
+	variance float64            // of the increase, from the profiler's sampling
+	changed  bool               // its source or its compiled code differs between the sides
+	lines    map[int]float64    // the new side's time by line
+	callees  map[string]float64 // the increase by callee
 }
 
-func (t *tally) rise() float64 { return t.time[1] - t.time[0] }
+// Tallies are kept by function key. runtimeKey is for the stacks that are entirely in the standard library.
+const runtimeKey = ""
 
-// findTime ranks functions by how much more of an op they take.
-func (in *inquiry) findTime(ctx context.Context, allowed time.Duration, stem string) error {
-	n := in.opsToProfile(allowed)
-	profiles, weights, err := in.profileBoth(ctx, n, stem)
+func (t *tally) increase() float64 { return t.time[side.New] - t.time[side.Old] }
+
+// exceedsNoise reports whether t's increase is statistically significant.
+// Changed code is the likelier cause, and so needs less evidence.
+func (t *tally) exceedsNoise() bool {
+	sigmas := 3.5
+	if t.changed {
+		sigmas = 2.5
+	}
+	return t.increase() >= sigmas*math.Sqrt(t.variance)
+}
+
+// explainTime profiles both sides, and reports the functions whose time per op rose most.
+func (a *analysis) explainTime(ctx context.Context, allowed time.Duration, pathPrefix string) error {
+	n := a.opsToProfile(allowed)
+	profiles, weights, err := a.profileBothSides(ctx, n, pathPrefix)
 	if err != nil {
 		return err
 	}
-	// A row that mostly sleeps has few hits too, but that is a finding.
-	if len(profiles[0].Sample) == 0 && in.sharesCPU() {
-		in.note("the evidence is weak: the row cannot be run for long enough to profile it.")
+	// A row on the wall clock may have no hits because it sleeps. That case is handled below.
+	if len(profiles[side.Old].Sample) == 0 && a.sharesCPU() {
+		a.note("the evidence is weak: the row cannot be run for long enough to profile it.")
 		return nil
 	}
 	tallies := map[string]*tally{}
-	for side, p := range profiles {
-		in.addTime(tallies, side, p, weights[side])
+	for s, p := range profiles {
+		a.addProfile(tallies, s, p, weights[s])
 	}
+	a.setVariances(tallies, weights)
 
-	in.setVariances(tallies, weights)
-
-	total := in.result.Time.New - in.result.Time.Old
-	offCPU := total
+	totalIncrease := a.result.Time.New - a.result.Time.Old
+	offCPU := totalIncrease
 	for _, t := range tallies {
-		offCPU -= t.rise()
+		offCPU -= t.increase()
 	}
-	if !in.sharesCPU() && offCPU > total/2 {
-		if found, err := in.addWaits(ctx, tallies, max(n/4, 1), offCPU); !found {
-			in.note("the profiles explain less than half of the change: look for a sleep, a system call or lost parallelism.")
+	if !a.sharesCPU() && offCPU > totalIncrease/2 {
+		found, err := a.addWaits(ctx, tallies, max(n/4, 1), offCPU)
+		if !found {
+			a.note("the profiles explain less than half of the change: " +
+				"look for a sleep, a system call or lost parallelism.")
 			return err
 		}
 	}
-	explained := 0.0
-	for _, t := range slices.SortedFunc(maps.Values(tallies), func(a, b *tally) int { return cmp.Compare(b.rise(), a.rise()) }) {
-		// Changed code is suspect already, and so needs less proof.
-		proof := 3.5
-		if t.changed {
-			proof = 2.5
-		}
-		if t.function == nil || t.rise() < proof*math.Sqrt(t.variance) || t.rise() < total/10 || len(in.why.Functions) == most {
-			continue
-		}
-		f := verdict.FunctionChange{Place: in.programs[1].place(t.function, greatest(t.lines)), Time: verdict.Medians{Old: t.time[0], New: t.time[1]}, Changed: t.changed}
-		if callee := greatest(t.callees); t.callees[callee] > t.rise()/2 {
-			f.Mostly = callee
-		}
-		in.why.Functions, explained = append(in.why.Functions, f), explained+t.rise()
-		in.suspect(t.function)
-	}
-	in.noteTheRest(tallies, total, explained)
+	explained := a.reportFunctions(tallies, totalIncrease)
+	a.noteUnexplained(tallies, totalIncrease, explained)
 	return nil
 }
 
-func (in *inquiry) addTime(tallies map[string]*tally, side int, p *profile.Profile, weight float64) {
-	stacks := make([][]frame, len(p.Sample))
-	// A call's own cost lands in the caller. If the callee was rewritten, it is the callee's doing.
-	type site struct {
-		*function
-		line int
-	}
-	callees := map[site]frame{}
-	for i, s := range p.Sample {
-		stacks[i] = in.programs[side].stack(s)
-		for j := 1; j < len(stacks[i]); j++ {
-			if callee, caller := stacks[i][j-1], stacks[i][j]; in.rewritten(side, callee.function) && !in.rewritten(side, caller.function) {
-				callee.line = callee.first
-				callees[site{caller.function, caller.line}] = callee
-			}
+// reportFunctions reports the functions with the largest significant increases, and returns the sum of those.
+func (a *analysis) reportFunctions(tallies map[string]*tally, totalIncrease float64) (explained float64) {
+	largestFirst := func(x, y *tally) int { return cmp.Compare(y.increase(), x.increase()) }
+	for _, t := range slices.SortedFunc(maps.Values(tallies), largestFirst) {
+		if len(a.why.Functions) == maxFindings {
+			break
 		}
+		if t.function == nil || !t.exceedsNoise() || t.increase() < totalIncrease/10 {
+			continue
+		}
+		change := verdict.FunctionChange{
+			Place:   a.programs[side.New].place(t.function, argMax(t.lines)),
+			Time:    verdict.Medians{Old: t.time[side.Old], New: t.time[side.New]},
+			Changed: t.changed,
+		}
+		if callee := argMax(t.callees); t.callees[callee] > t.increase()/2 {
+			change.Mostly = callee
+		}
+		a.why.Functions = append(a.why.Functions, change)
+		a.addSuspect(t.function)
+		explained += t.increase()
 	}
+	return explained
+}
+
+// addProfile adds the CPU profile of side s to tallies, at weight nanoseconds per hit.
+func (a *analysis) addProfile(tallies map[string]*tally, s int, p *profile.Profile, weight float64) {
+	stacks := make([][]frame, len(p.Sample))
+	for i, sample := range p.Sample {
+		stacks[i] = a.programs[s].stack(sample)
+	}
+	changedCallees := a.changedCallees(s, stacks)
 	for i, frames := range stacks {
 		if len(frames) == 0 {
 			continue
 		}
-		if callee, ok := callees[site{frames[0].function, frames[0].line}]; ok && frames[0].function != nil {
+		// The profiler puts the overhead of a call in the caller. If only the
+		// callee changed, the callee is the cause, so push it onto the stack.
+		leaf := frames[0]
+		if callee, ok := changedCallees[callSite{leaf.function, leaf.line}]; ok && leaf.function != nil {
 			frames = append([]frame{callee}, frames...)
 		}
-		in.charge(tallies, side, frames, float64(p.Sample[i].Value[0])*weight)
+		hits := float64(p.Sample[i].Value[0])
+		a.attribute(tallies, s, frames, hits*weight)
 	}
 }
 
-// charge adds the time of a stack to the function that answers for it.
-func (in *inquiry) charge(tallies map[string]*tally, side int, frames []frame, time float64) {
-	at, key := in.blame(side, frames), ""
-	if at >= 0 {
-		key = frames[at].key
+type callSite struct {
+	caller *function
+	line   int
+}
+
+// changedCallees finds the calls in stacks from an unchanged function to a changed
+// one. It maps each call site to a frame at the callee's first line.
+func (a *analysis) changedCallees(s int, stacks [][]frame) map[callSite]frame {
+	callees := map[callSite]frame{}
+	for _, frames := range stacks {
+		for i := 1; i < len(frames); i++ {
+			callee, caller := frames[i-1], frames[i]
+			if a.sourceChanged(s, callee.function) && !a.sourceChanged(s, caller.function) {
+				callee.line = callee.first
+				callees[callSite{caller.function, caller.line}] = callee
+			}
+		}
 	}
-	if tallies[key] == nil {
-		tallies[key] = &tally{lines: map[int]float64{}, callees: map[string]float64{}}
+	return callees
+}
+
+// attribute adds the time of a stack of side s to the tally of the function that blame picks.
+func (a *analysis) attribute(tallies map[string]*tally, s int, frames []frame, ns float64) {
+	i := a.blame(s, frames)
+	key := runtimeKey
+	if i >= 0 {
+		key = frames[i].key
 	}
 	t := tallies[key]
-	t.time[side] += time
-	if at > 0 && frames[at-1].function != frames[at].function {
-		t.callees[shortName(frames[at-1].symbol)] += float64(2*side-1) * time
+	if t == nil {
+		t = &tally{lines: map[int]float64{}, callees: map[string]float64{}}
+		tallies[key] = t
 	}
-	if at >= 0 && side == 1 {
-		f := frames[at]
-		t.function, t.changed = f.function, t.changed || in.edited[f.symbol] || in.rewritten(side, f.function)
-		t.lines[f.line] += time
+	t.time[s] += ns
+	if i < 0 {
+		return
+	}
+
+	blamed := frames[i]
+	if i > 0 && frames[i-1].function != blamed.function {
+		callee := shortName(frames[i-1].symbol)
+		if s == side.New {
+			t.callees[callee] += ns
+		} else {
+			t.callees[callee] -= ns
+		}
+	}
+	if s == side.New {
+		t.function = blamed.function
+		t.changed = t.changed || a.edited[blamed.symbol] || a.sourceChanged(s, blamed.function)
+		t.lines[blamed.line] += ns
 	}
 }
 
-// setVariances says how far chance alone would move each tally.
-func (in *inquiry) setVariances(tallies map[string]*tally, weights [2]float64) {
-	totals := [2]float64{in.result.Time.Old, in.result.Time.New}
+// setVariances estimates the sampling variance of each tally, taking its hits as a Poisson count.
+func (a *analysis) setVariances(tallies map[string]*tally, weights [2]float64) {
+	totals := a.measuredTimes()
 	for _, t := range tallies {
-		for side, weight := range weights {
-			variance := t.time[side] * weight
-			if in.sharesCPU() { // the sum of the tallies is known
-				variance *= max(1-t.time[side]/totals[side], 0.02)
+		for s, weight := range weights {
+			variance := t.time[s] * weight
+			if a.sharesCPU() { // the tallies sum to a known total, which makes the count binomial
+				share := t.time[s] / totals[s]
+				variance *= max(1-share, 0.02)
 			}
 			t.variance += variance
 		}
 	}
 }
 
-// noteTheRest says what the functions that were named do not explain.
-func (in *inquiry) noteTheRest(tallies map[string]*tally, total, explained float64) {
-	background := tallies[""]
+// noteUnexplained adds a note if the reported functions leave much of the increase unexplained.
+func (a *analysis) noteUnexplained(tallies map[string]*tally, totalIncrease, explained float64) {
+	background := tallies[runtimeKey]
 	switch {
-	case background != nil && background.rise() > max(total/4, 3*math.Sqrt(background.variance)):
-		in.note("a quarter or more of the change is in the runtime's own threads, such as the garbage collector's.")
+	case background != nil && background.increase() > max(totalIncrease/4, 3*math.Sqrt(background.variance)):
+		a.note("a quarter or more of the change is in the runtime's own threads, such as the garbage collector's.")
 	case explained == 0:
-		in.note("the evidence is weak: no function's time stands out from the noise of the profiles.")
-	case explained < total/2:
-		in.note("the evidence is weak: these functions explain less than half of the change.")
+		a.note("the evidence is weak: no function's time stands out from the noise of the profiles.")
+	case explained < totalIncrease/2:
+		a.note("the evidence is weak: these functions explain less than half of the change.")
 	}
 }

@@ -5,51 +5,67 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/boardbench/boardbench/internal/gate/side"
 )
 
-// addWaits shares out the part of a rise that is not CPU time, among the functions
-// that now block far longer on locks and channels. It reports whether there are any.
-func (in *inquiry) addWaits(ctx context.Context, tallies map[string]*tally, n int, unexplained float64) (bool, error) {
+// addWaits distributes offCPU, the part of the increase that is not CPU time, among the functions
+// that now block more than twice as long on locks and channels. It reports whether it found any.
+func (a *analysis) addWaits(ctx context.Context, tallies map[string]*tally, n int, offCPU float64) (bool, error) {
 	waits := map[string]*tally{}
-	for side, p := range in.programs {
-		path, err := in.runWriting(ctx, side, n, p.Binary, "-test.blockprofile")
-		if err != nil {
+	for s := range a.programs {
+		if err := a.addBlockProfile(ctx, waits, s, n); err != nil {
 			return false, err
-		}
-		blocked, err := readProfile(path)
-		if err != nil {
-			return false, err
-		}
-		for _, s := range blocked.Sample {
-			frames := p.stack(s)
-			// Waiting for the benchmark's own goroutines takes as long as the row does, whatever the cause.
-			users := slices.IndexFunc(frames, func(f frame) bool { return f.function != nil })
-			if users >= 0 && !slices.ContainsFunc(frames[:users], waitsForOthers) {
-				in.charge(waits, side, frames, float64(s.Value[1])/float64(n))
-			}
 		}
 	}
-	maps.DeleteFunc(waits, func(_ string, w *tally) bool { return w.time[1] <= 2*w.time[0] })
-	longer := 0.0
+	maps.DeleteFunc(waits, func(_ string, w *tally) bool { return w.time[side.New] <= 2*w.time[side.Old] })
+	addedWait := 0.0
 	for _, w := range waits {
-		longer += w.rise()
+		addedWait += w.increase()
 	}
-	// The profile has only the time until a goroutine is woken. With a busy lock,
-	// most of the loss comes after that.
-	if longer < unexplained/500 {
+	// The bar is low because a block profile counts only the time until a goroutine
+	// is woken. With a contended lock, most of the loss comes after that.
+	if addedWait < offCPU/500 {
 		return false, nil
 	}
 	for key, w := range waits {
-		if tallies[key] == nil || tallies[key].function == nil {
-			tallies[key] = &tally{function: w.function, changed: w.changed, callees: map[string]float64{}}
+		t := tallies[key]
+		if t == nil || t.function == nil {
+			t = &tally{function: w.function, changed: w.changed, callees: map[string]float64{}}
+			tallies[key] = t
 		}
-		t, share := tallies[key], unexplained*w.rise()/longer
-		t.time[1], t.lines = t.time[1]+share, w.lines
-		t.callees["a wait in "+greatest(w.callees)] += share
+		share := offCPU * w.increase() / addedWait
+		t.time[side.New] += share
+		t.lines = w.lines
+		t.callees["a wait in "+argMax(w.callees)] += share
 	}
 	return true, nil
 }
 
-func waitsForOthers(f frame) bool {
+// addBlockProfile runs n ops of side s, and adds the time that each function blocks per op to waits.
+func (a *analysis) addBlockProfile(ctx context.Context, waits map[string]*tally, s, n int) error {
+	p := a.programs[s]
+	path, err := a.runWithOutput(ctx, s, n, p.Binary, "-test.blockprofile")
+	if err != nil {
+		return err
+	}
+	blocked, err := readProfile(path)
+	if err != nil {
+		return err
+	}
+	for _, sample := range blocked.Sample {
+		frames := p.stack(sample)
+		i := innermostUserFrame(frames)
+		if i >= 0 && !slices.ContainsFunc(frames[:i], joinsGoroutines) {
+			delay := float64(sample.Value[1])
+			a.attribute(waits, s, frames, delay/float64(n))
+		}
+	}
+	return nil
+}
+
+// joinsGoroutines reports whether f waits for the benchmark's own goroutines to finish.
+// Such a wait lasts as long as the row does, so it says nothing about the cause.
+func joinsGoroutines(f frame) bool {
 	return strings.HasPrefix(f.symbol, "testing.") || f.symbol == "sync.(*WaitGroup).Wait"
 }

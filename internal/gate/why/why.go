@@ -1,11 +1,12 @@
-// Package why says where the time or the allocations of a worse row went: in
-// which functions, which statements, and by which decisions of the compiler.
+// Package why explains a regression. It finds the functions and statements that
+// account for a row's extra time or allocations, and the compiler decisions behind them.
 package why
 
 import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"time"
 
@@ -14,105 +15,135 @@ import (
 	"github.com/boardbench/boardbench/internal/gate/build"
 	"github.com/boardbench/boardbench/internal/gate/plan"
 	"github.com/boardbench/boardbench/internal/gate/runner"
+	"github.com/boardbench/boardbench/internal/gate/side"
 	"github.com/boardbench/boardbench/internal/gate/verdict"
 )
 
-// most is how many lines each kind of evidence gets.
-const most = 3
+// maxFindings limits the lines reported for each kind of evidence.
+const maxFindings = 3
 
-// An Explainer explains rows, and keeps what they have in common.
+// An Explainer explains rows. It caches each package's parsed source between
+// rows, and is not safe for concurrent use.
 type Explainer struct {
 	Runner   runner.Runner
-	UsersDir string // the counterpart of the copies' roots
+	UsersDir string // the root of the user's repository; saved profiles refer to it instead of the copies
 
 	programs map[*build.Package]*program
 }
 
-// An inquiry is the work on one row.
-type inquiry struct {
+// An analysis is the state for explaining one row. Its arrays are indexed by side.
+type analysis struct {
 	*Explainer
 	row      plan.Row
 	result   verdict.Row
-	edited   map[string]bool // the functions whose compiled code differs
+	edited   map[string]bool // the symbols whose compiled code differs
 	programs [2]*program
 	why      *verdict.Why
-	suspects []*function // of the new side
+	suspects []*function // the new side's functions that the evidence so far points to
 }
 
-// Explain does what it can in about the time given. Profiles are kept in files whose names start with stem.
-func (e *Explainer) Explain(ctx context.Context, row plan.Row, result verdict.Row, edited map[string]bool, allowed time.Duration, stem string) *verdict.Why {
-	in := &inquiry{Explainer: e, row: row, result: result, edited: edited, why: new(verdict.Why)}
+// Explain gathers evidence on why a row got worse, in about the allowed time.
+// edited holds the symbols whose compiled code differs between the sides.
+// Profiles are saved to paths that start with pathPrefix.
+func (e *Explainer) Explain(
+	ctx context.Context, row plan.Row, result verdict.Row, edited map[string]bool,
+	allowed time.Duration, pathPrefix string,
+) *verdict.Why {
+	a := &analysis{Explainer: e, row: row, result: result, edited: edited, why: new(verdict.Why)}
 	if row.Method.After != plan.Nothing {
-		in.note("there is no profile, as the row needs the rows before it, which one would include.")
-		return in.why
+		a.note("there is no profile: the row depends on earlier rows, and a profile would include them.")
+		return a.why
 	}
-	for side, b := range row.Sides {
-		var err error
-		if in.programs[side], err = e.program(ctx, b.Package); err != nil {
-			in.missed(ctx, "explanation", err)
-			return in.why
+	for s, benchmark := range row.Sides {
+		p, err := e.program(ctx, benchmark.Package)
+		if err != nil {
+			a.noteFailure(ctx, "explanation", err)
+			return a.why
 		}
+		a.programs[s] = p
 	}
 	if result.Verdict == verdict.Slower {
-		in.missed(ctx, "profile", in.findTime(ctx, allowed, stem))
+		a.noteFailure(ctx, "profile", a.explainTime(ctx, allowed, pathPrefix))
 	}
 	if result.AllocsRose {
-		in.missed(ctx, "list of allocations", in.findAllocations(ctx))
+		a.noteFailure(ctx, "list of allocations", a.explainAllocations(ctx))
 	}
-	in.missed(ctx, "count of statements", in.countStatements(ctx))
-	in.missed(ctx, "word from the compiler", in.askCompiler(ctx))
-	return in.why
+	a.noteFailure(ctx, "count of statements", a.countStatements(ctx))
+	a.noteFailure(ctx, "compiler report", a.compareCompilerRemarks(ctx))
+	return a.why
 }
 
 // NoTime is the note on an explanation that the budget cut short.
 const NoTime = "the budget left no time to find out more."
 
-func (in *inquiry) missed(ctx context.Context, what string, err error) {
-	if err == nil {
-		return
-	}
-	note := fmt.Sprintf("there is no %s: %.200v", what, err)
-	if ctx.Err() != nil {
-		note = NoTime
-	}
-	in.note(note)
-}
-
-func (in *inquiry) note(note string) {
-	if !slices.Contains(in.why.Notes, note) {
-		in.why.Notes = append(in.why.Notes, note)
+// noteFailure notes that a kind of evidence is missing because of err. It does nothing if err is nil.
+func (a *analysis) noteFailure(ctx context.Context, evidence string, err error) {
+	switch {
+	case err == nil:
+	case ctx.Err() != nil:
+		a.note(NoTime)
+	default:
+		a.note(fmt.Sprintf("there is no %s: %.200v", evidence, err))
 	}
 }
 
-func (in *inquiry) suspect(f *function) {
-	if f != nil && !slices.Contains(in.suspects, f) {
-		in.suspects = append(in.suspects, f)
+func (a *analysis) note(note string) {
+	if !slices.Contains(a.why.Notes, note) {
+		a.why.Notes = append(a.why.Notes, note)
 	}
 }
 
-func (in *inquiry) sharesCPU() bool { return in.row.Method.Alone == plan.Shares }
+func (a *analysis) addSuspect(f *function) {
+	if f != nil && !slices.Contains(a.suspects, f) {
+		a.suspects = append(a.suspects, f)
+	}
+}
 
-// onBothSides works on the sides at once, unless the row needs the machine to itself.
-func (in *inquiry) onBothSides(do func(side int) error) error {
-	if !in.sharesCPU() || in.programs[0] == in.programs[1] {
-		return errors.Join(do(0), do(1))
+// sharesCPU reports whether the row is sampled with both sides on one CPU, and so by the CPU clock.
+func (a *analysis) sharesCPU() bool { return a.row.Method.Alone == plan.Shares }
+
+// sameProgram reports whether both sides are rows of one binary, as with --pair.
+func (a *analysis) sameProgram() bool { return a.programs[side.Old] == a.programs[side.New] }
+
+// forEachSide calls do for both sides. The calls are concurrent, unless the row needs
+// the machine to itself or the sides share a program. So do may use its own
+// side's program without locking, but must not touch the other's.
+func (a *analysis) forEachSide(do func(s int) error) error {
+	if !a.sharesCPU() || a.sameProgram() {
+		return errors.Join(do(side.Old), do(side.New))
 	}
 	var group errgroup.Group
-	for side := range 2 {
-		group.Go(func() error { return do(side) })
+	for s := range a.programs {
+		group.Go(func() error { return do(s) })
 	}
 	return group.Wait()
 }
 
-// runWriting runs n ops of a side with a flag that names a file to write, and returns its path.
-func (in *inquiry) runWriting(ctx context.Context, side, n int, binary, flag string, more ...string) (string, error) {
-	path := in.row.Sides[side].Package.Side.Private("evidence")
-	job := in.job(side, n)
-	job.Binary, job.Flags = binary, append(slices.Clip(more), flag+"="+path)
-	_, _, err := in.row.Sides[side].Run(ctx, in.Runner, job)
+// runWithOutput runs n ops of side s in binary, with outputFlag set to a temporary file. It returns the file's path.
+func (a *analysis) runWithOutput(
+	ctx context.Context, s, n int, binary, outputFlag string, otherFlags ...string,
+) (string, error) {
+	path := a.outputPath(s)
+	job := a.job(s, n)
+	job.Binary = binary
+	job.Flags = append(slices.Clip(otherFlags), outputFlag+"="+path)
+	_, _, err := a.row.Sides[s].Run(ctx, a.Runner, job)
 	return path, err
 }
 
-func (in *inquiry) job(side, n int) runner.Job {
-	return in.row.Sides[side].Job(plan.Nothing, runner.Length{N: n})
+// outputPath returns the temporary file for the profiles of side s. Each run overwrites it.
+func (a *analysis) outputPath(s int) string { return a.row.Sides[s].Package.Side.Private("evidence") }
+
+// job returns a run of n ops of side s, with no other row before it.
+func (a *analysis) job(s, n int) runner.Job {
+	return a.row.Sides[s].Job(plan.Nothing, runner.Length{N: n})
+}
+
+// truncate returns the first maxFindings elements of findings.
+func truncate[T any](findings []T) []T { return findings[:min(len(findings), maxFindings)] }
+
+// roundedPair rounds the figures of the two sides to two decimals.
+func roundedPair(before, after float64) verdict.Medians {
+	round := func(x float64) float64 { return math.Round(100*x)/100 + 0 } // adding 0 turns -0 into 0
+	return verdict.Medians{Old: round(before), New: round(after)}
 }
