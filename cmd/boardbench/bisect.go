@@ -14,20 +14,20 @@ func (a app) bisectCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "bisect GOOD [BAD] --bench RE [-- TESTFLAG...]",
 		Short: "Find the commits at which benchmarks changed",
-		Long: `Bisect searches the first parents from GOOD to BAD (default: HEAD) for each commit
-at which a benchmark became slower or faster, and says why. It measures as
-compare does, in copies of its own, and leaves your tree and git bisect alone.
-It exits 1 if a row got worse.`,
+		Long: `Bisect searches the first-parent history from GOOD to BAD (default: HEAD) for
+each commit at which a benchmark became slower or faster, and explains why. It
+measures as compare does, in temporary copies, and does not touch your working
+tree or git bisect's state. It exits 1 if a row got worse.`,
 		Example: `  boardbench bisect v1.2.0 --bench 'Decode$'
   boardbench bisect main~50 main --pkg ./codec --bench Decode/small --budget 10m`,
 	}
 	o := gateFlags(cmd)
-	o.logEvery = 3 * time.Second // about a line for each span
+	o.logEvery = 3 * time.Second // about one line per span of commits
 	format := formatFlag(cmd, "table", "markdown", "json")
 	cobra.CheckErr(cmd.MarkFlagRequired("bench"))
 
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
-		if err := o.takeRevisions(cmd, args, 1, 2); err != nil {
+		if err := o.parseRevisions(cmd, args, 1, 2); err != nil {
 			return err
 		}
 		var result *bisect.Result

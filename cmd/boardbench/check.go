@@ -23,22 +23,23 @@ func (a app) checkCommand() *cobra.Command {
 		Short: "Test your own solution, and find a case on which it fails",
 		Long: `Check compiles a ` + check.Languages + ` file, or takes any
 command, and runs it once for each case: hard cases first, then random ones. It
-shrinks a failing case, saves it, and names the mistake if it knows it.
+shrinks a failing case, saves it, and names the mistake if it is a known one.
 
-The program runs unsandboxed, with your rights. Check only code that you trust.`,
+The program runs with your permissions and no sandbox. Check only trusted code.`,
 		Example: `  boardbench check shark Main.java
   boardbench check stacks solution.py --budget 1m
   boardbench check stacks -- ruby solution.rb`,
-		Args:              arguments(2, unlimited),
-		ValidArgsFunction: completePuzzle,
+		Args:              argsBetween(2, unlimited),
+		ValidArgsFunction: completePuzzleArg,
 	}
 	o := check.Options{Count: 1_000_000, Jobs: runtime.GOMAXPROCS(0)}
 	var timeout time.Duration
-	durationFlag(cmd, &o.Budget, 20*time.Second, "budget", "time for the cases")
-	durationFlag(cmd, &timeout, check.JudgeTimeout, "timeout", "limit for one case; unless given, more for Java and scripts")
-	countFlag(cmd, &o.Count, unlimited, "count", "the most random cases")
+	durationFlag(cmd, &o.Budget, 20*time.Second, "budget", "time limit for all cases")
+	durationFlag(cmd, &timeout, check.JudgeTimeout, "timeout",
+		"time limit per case (the default is longer for Java and scripts)")
+	countFlag(cmd, &o.Count, unlimited, "count", "maximum number of random cases")
 	countFlag(cmd, &o.Jobs, 1024, "jobs", "cases to run at once")
-	cmd.Flags().Uint64Var(&o.Seed, "seed", 1, "the `number` that fixes the random cases")
+	cmd.Flags().Uint64Var(&o.Seed, "seed", 1, "seed `number` for the random cases")
 	save := cmd.Flags().String("save", "", "`file` for a failing case (default PUZZLE-failure.txt)")
 
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
@@ -47,7 +48,7 @@ The program runs unsandboxed, with your rights. Check only code that you trust.`
 			return err
 		}
 		*save = cmp.Or(*save, string(name)+"-failure.txt")
-		if err := a.checkOutput(*save, args[1:]...); err != nil {
+		if err := a.refuseOverwrite(*save, args[1:]...); err != nil {
 			return err
 		}
 		var program check.Program
@@ -60,20 +61,23 @@ The program runs unsandboxed, with your rights. Check only code that you trust.`
 			return withHelpHint(cmd, errors.New("give one source file, or a command after --"))
 		}
 		o.Progress = a.progress()
-		ctx, stop := interruptible(cmd.Context())
+		ctx, stop := cancelOnSignal(cmd.Context())
 		defer stop()
 		report, err := checkProgram(ctx, name, args[1], program, o)
 		if err != nil {
 			return err
 		}
-		return a.printReport(report, *save)
+		return a.printCheckReport(report, *save)
 	}
 	return cmd
 }
 
-// checkProgram compiles source first, unless program has its command already.
-func checkProgram(ctx context.Context, name puzzle.Name, source string, program check.Program, o check.Options) (_ check.Report, err error) {
-	if program.Scratch, err = proc.NewScratch(); err != nil {
+// checkProgram tests program against the oracle. If program has no command, it is compiled from source first.
+func checkProgram(
+	ctx context.Context, name puzzle.Name, source string, program check.Program, o check.Options,
+) (_ check.Report, err error) {
+	program.Scratch, err = proc.NewScratch()
+	if err != nil {
 		return check.Report{}, err
 	}
 	defer func() { err = errors.Join(err, program.Scratch.Remove()) }()
@@ -92,7 +96,8 @@ func checkProgram(ctx context.Context, name puzzle.Name, source string, program 
 	return check.Stacks().Check(ctx, program, o)
 }
 
-func (a app) printReport(report check.Report, path string) error {
+// printCheckReport prints report, and saves its failing case, if any, to path.
+func (a app) printCheckReport(report check.Report, path string) error {
 	var finding error
 	if f := report.Failure; f != nil {
 		finding = exit.Findingf("the program failed: %s", f.Fault)

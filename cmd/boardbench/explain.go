@@ -22,74 +22,84 @@ func (a app) explainCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "explain PUZZLE [FILE]",
 		Short: "Show an answer step by step",
-		Long: `Explain shows the shark's best hunt bite by bite, or a game move by move. Of a
-long game it prints the first turn and the last two, unless given --turns.`,
+		Long: `Explain shows the shark's best sequence of moves, or a stacks game move by move.
+For a long game it prints the first turn and the last two; --turns shows others.`,
 		Example: `  boardbench gen shark --count 1 | boardbench explain shark
   boardbench explain stacks games.txt --case 2 --turns 10-12
   boardbench explain stacks games.txt --html replay.html`,
-		Args:              arguments(1, 2),
-		ValidArgsFunction: completePuzzle,
+		Args:              argsBetween(1, 2),
+		ValidArgsFunction: completePuzzleArg,
 	}
-	e := explanation{app: a, number: 1}
+	job := explainJob{app: a, caseNumber: 1}
 	var turns explain.Turns
-	countFlag(cmd, &e.number, unlimited, "case", "which case of the input")
-	cmd.Flags().StringVar(&e.page, "html", "", "write a replay to this `file`, and print only the answer")
-	cmd.Flags().Func("turns", "the game's turns to show: a `range` such as 7, 7-9 or 990-", func(text string) error { return setTurns(&turns, text) })
+	countFlag(cmd, &job.caseNumber, unlimited, "case", "which case of the input to explain")
+	cmd.Flags().StringVar(&job.htmlPath, "html", "", "write a replay to this `file`, and print only the answer")
+	cmd.Flags().Func("turns", "the game's turns to show: a `range` such as 7, 7-9 or 990-",
+		func(text string) error { return setTurns(&turns, text) })
 
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
 		name, err := puzzle.ParseName(args[0])
 		if err != nil {
 			return err
 		}
-		if err := a.checkOutput(e.page, append(args[1:], "-")[0]); err != nil {
+		path := "-"
+		if len(args) > 1 {
+			path = args[1]
+		}
+		if err := a.refuseOverwrite(job.htmlPath, path); err != nil {
 			return err
 		}
-		e.input, e.chosen, turns.Brief = a.inputs(args[1:])[0], cmd.Flags().Changed("case"), e.page == ""
+		job.input = suite.NewInput(path, a.stdin)
+		job.hasCaseFlag = cmd.Flags().Changed("case")
+		turns.Brief = job.htmlPath == ""
 		if name == puzzle.Stacks {
-			return explainCase(e, suite.Stacks(), func(g stacks.Game) (explain.Replay, error) { return explain.Game(g, turns) })
+			replayGame := func(g stacks.Game) (explain.Replay, error) { return explain.Game(g, turns) }
+			return explainCase(job, suite.Stacks(), replayGame)
 		}
 		if cmd.Flags().Changed("turns") {
 			return errors.New("--turns is for stacks: a hunt is always shown whole")
 		}
-		return explainCase(e, suite.Shark(), func(b shark.Board) (explain.Replay, error) { return explain.Hunt(b), nil })
+		replayHunt := func(b shark.Board) (explain.Replay, error) { return explain.Hunt(b), nil }
+		return explainCase(job, suite.Shark(), replayHunt)
 	}
 	return cmd
 }
 
-// An explanation is which case to explain, and where to.
-type explanation struct {
+// An explainJob says which case to explain, and where the output goes.
+type explainJob struct {
 	app
-	input  suite.Input
-	number int
-	chosen bool
-	page   string
+	input       suite.Input
+	caseNumber  int    // from 1
+	hasCaseFlag bool   // the user chose caseNumber
+	htmlPath    string // empty for text output
 }
 
-func explainCase[C puzzle.Case](e explanation, p suite.Puzzle[C], tell func(C) (explain.Replay, error)) error {
-	found, total, err := p.Find(e.input, e.number)
+// explainCase replays the job's case, and checks the answer if the input includes the expected one.
+func explainCase[C puzzle.Case](job explainJob, p suite.Puzzle[C], makeReplay func(C) (explain.Replay, error)) error {
+	found, total, err := p.Find(job.input, job.caseNumber)
 	if err != nil {
 		return err
 	}
-	replay, err := tell(found.Case)
+	replay, err := makeReplay(found.Case)
 	if err != nil {
 		return err
 	}
-	text := replay.Text(e.style())
-	if e.page != "" {
+	text := replay.Text(job.style())
+	if job.htmlPath != "" {
 		page, err := replay.HTML()
 		if err != nil {
 			return err
 		}
-		if err := atomicfile.Write(e.page, page); err != nil {
+		if err := atomicfile.Write(job.htmlPath, page); err != nil {
 			return err
 		}
 		text = ui.Wrap(replay.Verdict)
 	}
-	if err := e.print(text); err != nil {
+	if err := job.print(text); err != nil {
 		return err
 	}
-	if total > 1 && !e.chosen {
-		e.warn(fmt.Errorf("that was the first of %d cases: choose another with --case", total))
+	if total > 1 && !job.hasCaseFlag {
+		job.warn(fmt.Errorf("that was the first of %d cases: choose another with --case", total))
 	}
 	return found.Check(replay.Answer)
 }

@@ -10,70 +10,25 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
-
-	"github.com/boardbench/boardbench/internal/suite"
-	"github.com/boardbench/boardbench/puzzle"
 )
 
-var puzzleNames = []string{string(puzzle.Shark), string(puzzle.Stacks)}
-
-// selectionFlags adds the flags that choose rows, and returns the function that reads them.
-func (a app) selectionFlags(cmd *cobra.Command) func() suite.Selection {
-	var s suite.Selection
-	var input string
-	flags := cmd.Flags()
-	flags.StringVar(&s.Puzzle, "puzzle", "", "only this `puzzle`: shark or stacks")
-	flags.StringSliceVar(&s.Impls, "impl", nil, "only these implementations, by `names`")
-	flags.StringSliceVar(&s.Workloads, "workload", nil, "only these workloads, by `names`")
-	flags.StringVar(&input, "input", "", "use the cases in this `file` as the workload")
-	cmd.MarkFlagsMutuallyExclusive("workload", "input")
-	complete(cmd, "puzzle", puzzleNames)
-	complete(cmd, "impl", a.implNames())
-	complete(cmd, "workload", workloadNames())
-	return func() suite.Selection {
-		if flags.Changed("input") {
-			s.Input = new(suite.NewInput(input, a.stdin))
-		}
-		return s
-	}
+// completeFlag registers the shell completions of a flag.
+func completeFlag(cmd *cobra.Command, flag string, choices []string) {
+	completions := cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp)
+	cobra.CheckErr(cmd.RegisterFlagCompletionFunc(flag, completions))
 }
 
-func (a app) implNames() (names []string) {
-	for _, im := range a.impls {
-		names = append(names, im.Name)
-	}
-	return names
-}
-
-func workloadNames() (names []string) {
-	for _, w := range suite.Workloads() {
-		names = append(names, w.Name)
-	}
-	return names
-}
-
-func complete(cmd *cobra.Command, flag string, choices []string) {
-	cobra.CheckErr(cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp)))
-}
-
-// completePuzzle offers a puzzle first and files after it.
-func completePuzzle(_ *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
-	if len(args) == 0 {
-		return puzzleNames, cobra.ShellCompDirectiveNoFileComp
-	}
-	return nil, cobra.ShellCompDirectiveDefault
-}
-
+// unlimited is the upper bound of a count that has none.
 const unlimited = math.MaxInt
 
-// arguments accepts between least and most arguments.
-func arguments(least, most int) cobra.PositionalArgs {
+// argsBetween is like cobra.RangeArgs, with more helpful errors.
+func argsBetween(minArgs, maxArgs int) cobra.PositionalArgs {
 	return func(cmd *cobra.Command, args []string) error {
 		switch {
-		case len(args) < least:
+		case len(args) < minArgs:
 			return withHelpHint(cmd, errors.New("an argument is missing: "+cmd.UseLine()))
-		case len(args) > most:
-			return withHelpHint(cmd, fmt.Errorf("unexpected argument %q", args[most]))
+		case len(args) > maxArgs:
+			return withHelpHint(cmd, fmt.Errorf("unexpected argument %q", args[maxArgs]))
 		}
 		return nil
 	}
@@ -91,9 +46,9 @@ type choice struct {
 
 // formatFlag adds --format, whose default is the first of formats.
 func formatFlag(cmd *cobra.Command, formats ...string) *string {
-	c := &choice{formats[0], formats}
+	c := &choice{value: formats[0], allowed: formats}
 	cmd.Flags().Var(c, "format", strings.Join(formats, ", "))
-	complete(cmd, "format", formats)
+	completeFlag(cmd, "format", formats)
 	return &c.value
 }
 
@@ -108,15 +63,15 @@ func (c *choice) Set(value string) error {
 	return nil
 }
 
-// A count is a flag whose value is a whole number from 1 to most.
+// A count is a flag whose value is a whole number from 1 to limit.
 type count struct {
 	value *int
-	most  int
+	limit int
 }
 
-// countFlag adds a count, whose default is what value holds.
-func countFlag(cmd *cobra.Command, value *int, most int, name, usage string) {
-	cmd.Flags().Var(count{value, most}, name, usage)
+// countFlag adds a count flag. Its default is the current *value.
+func countFlag(cmd *cobra.Command, value *int, limit int, name, usage string) {
+	cmd.Flags().Var(count{value, limit}, name, usage)
 }
 
 func (c count) String() string { return strconv.Itoa(*c.value) }
@@ -127,24 +82,44 @@ func (c count) Set(text string) error {
 	switch {
 	case err != nil || n < 1:
 		return errors.New("give a whole number, 1 or more")
-	case n > c.most:
-		return fmt.Errorf("the limit is %d", c.most)
+	case n > c.limit:
+		return fmt.Errorf("the limit is %d", c.limit)
 	}
 	*c.value = n
 	return nil
 }
 
-// forEver is longer than any job, and can still be multiplied without overflow.
-const forEver = 1000 * time.Hour
+// maxDuration caps durations. It is longer than any job, yet safe to multiply without overflow.
+const maxDuration = 1000 * time.Hour
 
 // durationFlag adds a flag whose value is a positive duration.
 func durationFlag(cmd *cobra.Command, value *time.Duration, initial time.Duration, name, usage string) {
 	*value = initial
-	cmd.Flags().Func(name, fmt.Sprintf("%s, a `duration` (default %v)", usage, initial), func(text string) (err error) {
-		if *value, err = time.ParseDuration(text); err != nil || *value <= 0 {
+	usage = fmt.Sprintf("%s, a `duration` (default %v)", usage, initial)
+	cmd.Flags().Func(name, usage, func(text string) error {
+		d, err := time.ParseDuration(text)
+		if err != nil || d <= 0 {
 			return errors.New("give a duration, such as 90s")
 		}
-		*value = min(*value, forEver)
+		*value = min(d, maxDuration)
 		return nil
 	})
+}
+
+// setPercent returns a flag setter that stores a percentage as a fraction.
+func setPercent(fraction *float64) func(string) error {
+	return func(text string) (err error) {
+		*fraction, err = parsePercent(text)
+		return err
+	}
+}
+
+// parsePercent returns 0.02 for "2" or "2%".
+func parsePercent(text string) (fraction float64, err error) {
+	percent, err := strconv.ParseFloat(strings.TrimSuffix(text, "%"), 64)
+	inRange := 0 <= percent && percent < 1e6 // false for NaN
+	if err != nil || !inRange {
+		return 0, errors.New("give a percentage, such as 2 or 0.5%")
+	}
+	return percent / 100, nil
 }

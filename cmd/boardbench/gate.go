@@ -17,29 +17,33 @@ import (
 	"github.com/boardbench/boardbench/internal/gate/compare"
 )
 
-// gateOptions are those of compare and bisect.
+// gateOptions are the flags that compare and bisect share.
 type gateOptions struct {
 	compare.Options
 	short    bool
-	logEvery time.Duration // where there is no terminal to show progress
+	logEvery time.Duration // the interval between progress lines if stderr is not a terminal
 }
 
 func gateFlags(cmd *cobra.Command) *gateOptions {
-	o := &gateOptions{Options: compare.Options{Dir: ".", Threshold: compare.DefaultThreshold, Benchtime: compare.DefaultBenchtime}, logEvery: 30 * time.Second}
+	o := &gateOptions{
+		Options:  compare.Options{Dir: ".", Threshold: compare.DefaultThreshold, Benchtime: compare.DefaultBenchtime},
+		logEvery: 30 * time.Second,
+	}
 	flags := cmd.Flags()
 	flags.StringSliceVar(&o.Packages, "pkg", []string{"./..."}, "package `patterns`")
 	flags.StringSliceVar(&o.Exclude, "exclude", nil, "`patterns` of packages to leave out; repeatable")
 	flags.StringVar(&o.Bench, "bench", ".", "benchmarks, by `regexp` as for go test")
 	flags.StringVar(&o.Skip, "skip", "", "benchmarks to leave out, by `regexp` as for go test")
-	flags.BoolVar(&o.short, "short", false, "as for go test")
+	flags.BoolVar(&o.short, "short", false, "run the benchmarks with -short, as for go test")
 	flags.Func("cpu", "a `list` of values for GOMAXPROCS, as for go test", o.setProcs)
-	flags.BoolVar(&o.Quick, "quick", false, "do not check the samples against a run as go test makes it")
+	flags.BoolVar(&o.Quick, "quick", false,
+		"skip the reference run, which checks the samples against plain go test -bench")
 	flags.StringVar(&o.Tags, "tags", "", "build `tags`")
 	flags.StringVar(&o.Out, "out", "", "`folder` for the raw samples and profiles (default: in the cache)")
-	durationFlag(cmd, &o.Budget, 5*time.Minute, "budget", "time for everything")
+	durationFlag(cmd, &o.Budget, 5*time.Minute, "budget", "total time limit")
 	flags.Func("benchtime", "the `length` of one sample, as in 50ms or 100x (default 10ms)", o.setBenchtime)
-	durationFlag(cmd, &o.Timeout, time.Minute, "timeout", "when a benchmark counts as hung")
-	flags.Func("threshold", "the least change that matters, in `percent` (default 2)", setPercent(&o.Threshold))
+	durationFlag(cmd, &o.Timeout, time.Minute, "timeout", "time after which a benchmark counts as hung")
+	flags.Func("threshold", "the smallest change that matters, in `percent` (default 2)", setPercent(&o.Threshold))
 	return o
 }
 
@@ -57,43 +61,49 @@ func (o *gateOptions) setProcs(text string) error {
 
 func (o *gateOptions) setBenchtime(text string) error {
 	length, err := parseLength(text)
-	o.Benchtime, o.Iterations = cmp.Or(length.Time, o.Benchtime), length.Passes
-	return err
-}
-
-func setPercent(fraction *float64) func(string) error {
-	return func(text string) error {
-		percent, err := strconv.ParseFloat(strings.TrimSuffix(text, "%"), 64)
-		if err != nil || !(0 <= percent && percent < 1e6) {
-			return errors.New("give a percentage, such as 2 or 0.5%")
-		}
-		*fraction = percent / 100
-		return nil
+	if err != nil {
+		return err
 	}
+	o.Benchtime = cmp.Or(length.Time, o.Benchtime)
+	o.Iterations = length.Passes
+	return nil
 }
 
-// takeRevisions reads OLD NEW, OLD..NEW or OLD...NEW, and the test binary's flags after them.
-func (o *gateOptions) takeRevisions(cmd *cobra.Command, args []string, least, most int) error {
+// parseRevisions reads OLD NEW, OLD..NEW or OLD...NEW, and the test binary's flags after them.
+func (o *gateOptions) parseRevisions(cmd *cobra.Command, args []string, minRevisions, maxRevisions int) error {
 	if dash := cmd.ArgsLenAtDash(); dash >= 0 {
-		// Before the first flag, what follows -- is a revision still.
-		if at := slices.IndexFunc(args[dash:], func(arg string) bool { return strings.HasPrefix(arg, "-") }); at >= 0 {
-			args, o.Flags = args[:dash+at], args[dash+at:]
+		// Arguments after -- are still revisions, up to the first flag.
+		isFlag := func(arg string) bool { return strings.HasPrefix(arg, "-") }
+		if i := slices.IndexFunc(args[dash:], isFlag); i >= 0 {
+			o.Flags = args[dash+i:]
+			args = args[:dash+i]
 		}
 	}
-	if len(args) == 1 && strings.Contains(args[0], "..") && !strings.Contains(args[0], "^{/") && !strings.HasPrefix(args[0], ":/") {
+	if len(args) == 1 && isRevisionRange(args[0]) {
 		old, current, _ := strings.Cut(args[0], "..")
 		current, o.FromMergeBase = strings.CutPrefix(current, ".")
 		args = []string{cmp.Or(old, "HEAD"), cmp.Or(current, "HEAD")}
 	}
-	if err := arguments(least, most)(cmd, args); err != nil {
+	if err := argsBetween(minRevisions, maxRevisions)(cmd, args); err != nil {
 		return err
 	}
-	args = append(slices.Clone(args), "", "")
-	o.Old, o.New = args[0], args[1]
+	if len(args) > 0 {
+		o.Old = args[0]
+	}
+	if len(args) > 1 {
+		o.New = args[1]
+	}
 	return nil
 }
 
-// runGate completes o, and calls work with a context that Ctrl-C ends.
+// isRevisionRange reports whether arg is OLD..NEW or OLD...NEW. In git's searches
+// of commit messages, REV^{/regexp} and :/regexp, dots belong to the regexp.
+func isRevisionRange(arg string) bool {
+	isMessageSearch := strings.Contains(arg, "^{/") || strings.HasPrefix(arg, ":/")
+	return strings.Contains(arg, "..") && !isMessageSearch
+}
+
+// runGate fills in the rest of o, and calls work with a context that Ctrl-C cancels.
 func (a app) runGate(cmd *cobra.Command, o *gateOptions, work func(context.Context) error) error {
 	if o.Skip != "" {
 		o.Flags = append([]string{"-test.skip=" + o.Skip}, o.Flags...)
@@ -111,7 +121,7 @@ func (a app) runGate(cmd *cobra.Command, o *gateOptions, work func(context.Conte
 	progress := a.progress().OrLog(a.stderr, o.logEvery)
 	defer progress.Clear()
 	o.Progress = progress.Show
-	ctx, stop := interruptible(cmd.Context())
+	ctx, stop := cancelOnSignal(cmd.Context())
 	defer stop()
 	return work(ctx)
 }

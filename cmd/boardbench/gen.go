@@ -14,16 +14,16 @@ func (a app) genCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "gen PUZZLE",
 		Short: "Print random cases in judge format",
-		Long: `Gen prints cases of a workload's kind. With no count and no seed they are
-exactly the cases that the benchmarks time.`,
+		Long: `Gen prints cases from a workload's generator. Without --count and --seed, they
+are exactly the cases that the benchmarks time.`,
 		Example: `  boardbench gen shark --count 1
   boardbench gen stacks --workload long --count 100 --seed 7`,
-		Args:              arguments(1, 1),
-		ValidArgsFunction: completePuzzle,
+		Args:              argsBetween(1, 1),
+		ValidArgsFunction: completePuzzleArg,
 	}
 	name := cmd.Flags().String("workload", "", "the kind of case, by `name` (default: live or mixed)")
-	complete(cmd, "workload", workloadNames())
-	seed := cmd.Flags().Uint64("seed", 0, "the `number` that fixes the cases (default: the workload's)")
+	completeFlag(cmd, "workload", workloadNames())
+	seed := cmd.Flags().Uint64("seed", 0, "seed `number` for the cases (default: the workload's)")
 	remaining := 0
 	countFlag(cmd, &remaining, unlimited, "count", "cases to print (default: the workload's size)")
 
@@ -32,7 +32,8 @@ exactly the cases that the benchmarks time.`,
 		if err != nil {
 			return err
 		}
-		workloads, err := suite.Selection{Puzzle: args[0], Workloads: []string{cmp.Or(*name, suite.Typical(p))}}.PickWorkloads()
+		selection := suite.Selection{Puzzle: args[0], Workloads: []string{cmp.Or(*name, suite.Typical(p))}}
+		workloads, err := selection.PickWorkloads()
 		if err != nil {
 			return err
 		}

@@ -16,7 +16,7 @@ func (a app) listCommand() *cobra.Command {
 		Use:     "list",
 		Short:   "List the implementations and workloads",
 		Example: "  boardbench list",
-		Args:    arguments(0, 0),
+		Args:    argsBetween(0, 0),
 		RunE: func(*cobra.Command, []string) error {
 			impls := ui.NewTable("implementation", "solves", "idea")
 			for _, im := range a.impls {

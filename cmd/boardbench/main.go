@@ -22,10 +22,11 @@ import (
 )
 
 func main() {
-	os.Exit(app{all.Implementations(), os.Stdin, os.Stdout, os.Stderr}.run(os.Args[1:]))
+	a := app{impls: all.Implementations(), stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
+	os.Exit(a.run(os.Args[1:]))
 }
 
-// An app is everything that the commands take from outside.
+// An app holds the commands' dependencies, so that tests can replace them.
 type app struct {
 	impls          []impl.Implementation // the first is the baseline
 	stdin          io.Reader
@@ -40,19 +41,23 @@ func (a app) run(args []string) int {
 		Long: `Boardbench benchmarks solvers of two puzzles: shark (Baekjoon 19236), a
 backtracking search, and stacks (Baekjoon 17837), a turn loop.
 
-It exits 0 if all is well, 1 on a finding (a wrong answer, a regression), and 2
-on bad usage, bad input or a job that could not be done.`,
+It exits 0 on success, 1 on a finding (a wrong answer, a regression), and 2 on
+bad usage, bad input or any other error.`,
 		Example: `  boardbench run
   boardbench gen shark --count 3 | boardbench solve shark`,
 		Version:       version(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.AddCommand(a.runCommand(), a.solveCommand(), a.listCommand(), a.genCommand(), a.compareCommand(), a.bisectCommand(),
-		a.latencyCommand(), a.profileCommand(), a.reportCommand(), a.explainCommand(), a.checkCommand(),
-		a.countCommand(), a.recordCommand(), a.serveCommand())
+	root.AddCommand(
+		a.runCommand(), a.latencyCommand(), a.profileCommand(), a.reportCommand(), a.listCommand(),
+		a.compareCommand(), a.bisectCommand(),
+		a.solveCommand(), a.explainCommand(), a.checkCommand(), a.genCommand(),
+		a.countCommand(), a.recordCommand(), a.serveCommand(), // hidden
+	)
 	root.SetFlagErrorFunc(withHelpHint)
-	root.SetUsageTemplate(strings.ReplaceAll(root.UsageTemplate(), ".FlagUsages ", fmt.Sprintf(".FlagUsagesWrapped %d ", ui.Columns)))
+	wrappedUsages := fmt.Sprintf(".FlagUsagesWrapped %d ", ui.Columns)
+	root.SetUsageTemplate(strings.ReplaceAll(root.UsageTemplate(), ".FlagUsages ", wrappedUsages))
 	root.SetArgs(args)
 	root.SetOut(a.stdout)
 	root.SetErr(a.stderr)
@@ -64,17 +69,18 @@ on bad usage, bad input or a job that could not be done.`,
 	return exit.Code(err)
 }
 
-// dropOtherCommands frees their flags, which a solver that allocates would pay to mark in every collection.
-func dropOtherCommands(running *cobra.Command) { running.Root().ResetCommands() }
+// releaseCommands lets the other commands and their flags be freed. Otherwise every
+// garbage collection would mark them, which slows a solver that allocates.
+func releaseCommands(running *cobra.Command) { running.Root().ResetCommands() }
 
-// warn is the one way in which an error reaches the user.
+// warn prints err to stderr. Every error and warning goes through it.
 func (a app) warn(err error) { fmt.Fprintln(a.stderr, "boardbench:", ui.Clean(err.Error())) }
 
-// interruptible turns Ctrl-C into the end of a context, for commands that have
-// processes and folders to tidy up. The others are simply killed.
-func interruptible(ctx context.Context) (context.Context, context.CancelFunc) {
+// cancelOnSignal returns a context that Ctrl-C or a termination signal cancels. It is for
+// commands that must clean up processes and folders. The signal simply kills the others.
+func cancelOnSignal(ctx context.Context) (context.Context, context.CancelFunc) {
 	signals := []os.Signal{os.Interrupt, syscall.SIGTERM}
-	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
+	if !signal.Ignored(syscall.SIGHUP) { // nohup ignores it
 		signals = append(signals, syscall.SIGHUP)
 	}
 	return signal.NotifyContext(ctx, signals...)

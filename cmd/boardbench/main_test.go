@@ -25,25 +25,29 @@ func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){
 		"boardbench": main,
 		"oddbench": func() {
-			os.Exit(app{append(all.Implementations(), oddities()...), os.Stdin, os.Stdout, os.Stderr}.run(os.Args[1:]))
+			impls := append(all.Implementations(), testImplementations()...)
+			a := app{impls: impls, stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
+			os.Exit(a.run(os.Args[1:]))
 		},
 	})
 }
 
-// A fading solver is right for some calls, and then stops answering.
-type fading struct{ calls int }
+// A failingSolver answers its first calls correctly, and then leaves dst unwritten.
+type failingSolver struct{ correctCalls int }
 
-func (f *fading) Shark(dst []int, src []shark.Board) {
-	if f.calls--; f.calls >= 0 {
+func (f *failingSolver) Shark(dst []int, src []shark.Board) {
+	if f.correctCalls > 0 {
+		f.correctCalls--
 		bitpack.New().Shark(dst, src)
 	}
 }
 
-func oddities() []impl.Implementation {
+// testImplementations are incomplete, wrong or unavailable. The scripts' oddbench command includes them.
+func testImplementations() []impl.Implementation {
 	return []impl.Implementation{
 		{Name: "solo", NewShark: func() impl.SharkSolver { return bitpack.New() }},
-		{Name: "wrong", NewShark: func() impl.SharkSolver { return &fading{0} }},
-		{Name: "fading", NewShark: func() impl.SharkSolver { return &fading{1} }},
+		{Name: "wrong", NewShark: func() impl.SharkSolver { return &failingSolver{correctCalls: 0} }},
+		{Name: "fading", NewShark: func() impl.SharkSolver { return &failingSolver{correctCalls: 1} }},
 		{Name: "absent", NewShark: func() impl.SharkSolver { return nil }, Unavailable: errors.New("no such CPU")},
 	}
 }
@@ -54,22 +58,32 @@ func TestScripts(t *testing.T) {
 }
 
 func scriptParams(t *testing.T, folder string) testscript.Params {
-	goEnv := strings.Split(testenv.Shell(t, ".", "go env GOCACHE GOMODCACHE GOPROXY GOPATH"), "\n")
+	goVars := []string{"GOCACHE", "GOMODCACHE", "GOPROXY", "GOPATH"}
+	goValues := strings.Split(testenv.Shell(t, ".", "go env "+strings.Join(goVars, " ")), "\n")
 	return testscript.Params{
 		Dir:                 filepath.Join("testdata", folder),
 		RequireExplicitExec: true,
-		Cmds:                map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "await": await, "tidy": tidy, "json": validJSON},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			"exits": cmdExits,
+			"await": cmdAwait,
+			"tidy":  cmdTidy,
+			"json":  cmdJSON,
+		},
 		Setup: func(env *testscript.Env) error {
 			env.Vars = append(env.Vars, testenv.GitEnv...)
-			env.Vars = append(env.Vars, "GOCACHE="+goEnv[0], "GOMODCACHE="+goEnv[1], "GOPROXY="+goEnv[2], "GOPATH="+goEnv[3], "HOME="+env.WorkDir+"/home",
-				"PROJECT="+testenv.Root(t), "TESTDATA="+filepath.Join(testenv.Root(t), "cmd", "boardbench", "testdata"))
+			for i, name := range goVars {
+				env.Setenv(name, goValues[i])
+			}
+			env.Setenv("HOME", env.WorkDir+"/home")
+			env.Setenv("PROJECT", testenv.Root(t))
+			env.Setenv("TESTDATA", filepath.Join(testenv.Root(t), "cmd", "boardbench", "testdata"))
 			return nil
 		},
 	}
 }
 
-// exits CODE COMMAND... runs a command that must exit with that code.
-func exits(ts *testscript.TestScript, _ bool, args []string) {
+// cmdExits implements "exits CODE COMMAND...". It runs a command that must exit with that code.
+func cmdExits(ts *testscript.TestScript, _ bool, args []string) {
 	err := ts.Exec(args[1], args[2:]...)
 	code := 0
 	if failed, ok := errors.AsType[*exec.ExitError](err); ok {
@@ -82,41 +96,51 @@ func exits(ts *testscript.TestScript, _ bool, args []string) {
 	}
 }
 
-// await FILE waits for a background command to create a file.
-func await(ts *testscript.TestScript, _ bool, args []string) {
+// cmdAwait implements "await FILE". It waits for a background command to write the file.
+func cmdAwait(ts *testscript.TestScript, _ bool, args []string) {
 	eventually(ts, args[0]+" never appeared", func() bool {
 		info, err := os.Stat(ts.MkAbs(args[0]))
 		return err == nil && info.Size() > 0
 	})
 }
 
-// tidy [PIDFILE] checks that no temporary file is left, nor the process named in the file.
-func tidy(ts *testscript.TestScript, _ bool, args []string) {
+// cmdTidy implements "tidy [PIDFILE...]". It checks that no temporary file is left,
+// and that the processes named in the files exit.
+func cmdTidy(ts *testscript.TestScript, _ bool, args []string) {
 	if left, _ := os.ReadDir(ts.Getenv("TMPDIR")); len(left) > 0 {
 		ts.Fatalf("left behind: %v", left)
 	}
 	for _, file := range args {
 		pid, err := strconv.Atoi(strings.TrimSpace(ts.ReadFile(file)))
 		ts.Check(err)
-		eventually(ts, "a process is still running", func() bool {
-			p, err := os.FindProcess(pid)
-			state, _ := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/stat")
-			return err != nil || p.Signal(syscall.Signal(0)) != nil || strings.Contains(string(state), ") Z ")
-		})
+		eventually(ts, "a process is still running", func() bool { return hasExited(pid) })
 	}
 }
 
-// json checks that the last command printed JSON.
-func validJSON(ts *testscript.TestScript, _ bool, _ []string) {
+// hasExited reports whether a process is gone or is a zombie.
+func hasExited(pid int) bool {
+	p, err := os.FindProcess(pid)
+	if err != nil || p.Signal(syscall.Signal(0)) != nil {
+		return true
+	}
+	stat, _ := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/stat")
+	return strings.Contains(string(stat), ") Z ")
+}
+
+// cmdJSON implements "json". It checks that the last command printed valid JSON.
+func cmdJSON(ts *testscript.TestScript, _ bool, _ []string) {
 	if !json.Valid([]byte(ts.ReadFile("stdout"))) {
 		ts.Fatalf("the output is not JSON")
 	}
 }
 
-func eventually(ts *testscript.TestScript, complaint string, holds func() bool) {
-	for deadline := time.Now().Add(2 * time.Minute); !holds(); time.Sleep(20 * time.Millisecond) {
+// eventually polls done until it is true, and fails with message if that takes too long.
+func eventually(ts *testscript.TestScript, message string, done func() bool) {
+	deadline := time.Now().Add(2 * time.Minute)
+	for !done() {
 		if time.Now().After(deadline) {
-			ts.Fatalf("%s", complaint)
+			ts.Fatalf("%s", message)
 		}
+		time.Sleep(20 * time.Millisecond)
 	}
 }

@@ -8,7 +8,6 @@ import (
 
 	"github.com/boardbench/boardbench/internal/suite"
 	"github.com/boardbench/boardbench/internal/suite/profile"
-	"github.com/boardbench/boardbench/internal/sys/atomicfile"
 )
 
 func (a app) profileCommand() *cobra.Command {
@@ -16,12 +15,12 @@ func (a app) profileCommand() *cobra.Command {
 		Use:   "profile",
 		Short: "Show where time and allocations go, and write flame graphs",
 		Long: `Profile takes CPU and allocation profiles of the solvers alone, scaled to equal
-work. It lists each solver's hottest stages and source lines, sets the solvers
-side by side, and writes pprof files and a flame graph for each. Unless told
-otherwise it uses one workload of each puzzle: live and mixed.`,
+work. It lists each solver's hottest stages and source lines, compares the
+solvers, and writes pprof files and a flame graph for each. By default it uses
+one workload of each puzzle: live and mixed.`,
 		Example: `  boardbench profile --workload live --impl structs,bitpack
   boardbench profile --input cases.txt --impl hybrid --duration 10s`,
-		Args: arguments(0, 0),
+		Args: argsBetween(0, 0),
 	}
 	selection := a.selectionFlags(cmd)
 	var duration time.Duration
@@ -40,7 +39,7 @@ otherwise it uses one workload of each puzzle: live and mixed.`,
 				return r.Workload.Name != suite.Typical(r.Workload.Puzzle)
 			})
 		}
-		dropOtherCommands(cmd)
+		releaseCommands(cmd)
 		profiles, err := profile.Take(rows, duration, a.progress().OrLog(a.stderr, 5*time.Second))
 		if err != nil {
 			return err
@@ -49,12 +48,7 @@ otherwise it uses one workload of each puzzle: live and mixed.`,
 		if err != nil {
 			return err
 		}
-		for _, file := range files {
-			if err := a.checkOutput(file.Path, cmd.Flag("input").Value.String()); err != nil {
-				return err
-			}
-		}
-		if err := atomicfile.WriteAll(files...); err != nil {
+		if err := a.writeFiles(files, cmd.Flag("input").Value.String()); err != nil {
 			return err
 		}
 		return a.print(profile.Text(profiles, top, *dir, a.style()))

@@ -8,8 +8,8 @@ import (
 	"github.com/boardbench/boardbench/internal/cli/ui"
 )
 
-// progress returns a bar that shows on a terminal and nowhere else. It draws
-// only when told to, so that no goroutine of its own disturbs a measurement.
+// progress returns a progress bar, or none if stderr is not a terminal. The bar draws
+// only when it is updated, so it has no goroutine that could disturb a measurement.
 func (a app) progress() ui.Progress {
 	if !ui.IsTerminal(a.stderr) {
 		return ui.Progress{}

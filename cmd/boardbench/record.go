@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"errors"
 	"os"
 	"slices"
 	"time"
@@ -18,16 +17,21 @@ import (
 )
 
 // recordCommand is for scripts/record. It is part of this program so that the
-// recorded figures are of the very binary that users run.
+// recorded figures come from the same binary that users run.
 func (a app) recordCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "record", Hidden: true, Args: arguments(0, 0)}
+	cmd := &cobra.Command{Use: "record", Hidden: true, Args: argsBetween(0, 0)}
 	selection := a.selectionFlags(cmd)
-	o := timing.Options{Samples: 50, Cycles: 5, WithBusy: true, Progress: a.progress().OrLog(a.stderr, time.Minute)}
+	o := timing.Options{
+		Samples:  50,
+		Cycles:   5,
+		WithBusy: true,
+		Progress: a.progress().OrLog(a.stderr, time.Minute),
+	}
 	countFlag(cmd, &o.Samples, 10_000, "count", "samples of each row")
 	lengthFlag(cmd, &o.Length, 32*time.Millisecond)
 	var others recording.Others
-	cmd.Flags().StringVar(&others.C, "c", "", "bench/c/yardstick.c, compiled")
-	cmd.Flags().StringVar(&others.Compiler, "cc", "", "what compiled it")
+	cmd.Flags().StringVar(&others.C, "c", "", "the binary compiled from bench/c/yardstick.c")
+	cmd.Flags().StringVar(&others.Compiler, "cc", "", "a description of the C compiler")
 	cmd.Flags().StringVar(&others.PGO, "pgo", "", "this program, built with a profile")
 	noCounts := cmd.Flags().Bool("no-counts", false, "do not count the steps' instructions")
 
@@ -36,7 +40,7 @@ func (a app) recordCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		dropOtherCommands(cmd)
+		releaseCommands(cmd)
 		results, err := recording.Measure(cmd.Context(), rows, others, o)
 		if err != nil {
 			return err
@@ -51,18 +55,19 @@ func (a app) recordCommand() *cobra.Command {
 	return cmd
 }
 
-// countSteps adds their counts to the steps among results, or warns that there are none.
+// countSteps adds instruction counts to the results of the ladder's steps, or warns that it cannot.
 func (a app) countSteps(ctx context.Context, rows []suite.Row, results []*benchfmt.Result) error {
 	ladder := steps.Rows(suite.WorkloadsOf(rows))
-	first := slices.IndexFunc(results, func(r *benchfmt.Result) bool { return r.Name.String() == ladder[0].Benchmark() })
-	whyNone, err := a.addCounts(ctx, ladder, results[first:])
-	if whyNone != "" {
-		a.warn(errors.New("there are no counts: " + whyNone))
+	isFirstStep := func(r *benchfmt.Result) bool { return r.Name.String() == ladder[0].Benchmark() }
+	first := slices.IndexFunc(results, isFirstStep)
+	noCountsReason, err := a.addCounts(ctx, ladder, results[first:])
+	if noCountsReason != "" {
+		a.warnNoCounts(noCountsReason)
 	}
 	return err
 }
 
-// serveCommand lets this build take turns in the recording of another.
+// serveCommand runs rows on request, so that another build's record command can time this build too.
 func (a app) serveCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: recording.ServeCommand + " WORKLOAD/IMPL...", Hidden: true}
 	cmd.RunE = func(_ *cobra.Command, names []string) error {

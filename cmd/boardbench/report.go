@@ -12,7 +12,6 @@ import (
 	"github.com/boardbench/boardbench/internal/cli/ui"
 	"github.com/boardbench/boardbench/internal/report"
 	"github.com/boardbench/boardbench/internal/suite/profile"
-	"github.com/boardbench/boardbench/internal/sys/atomicfile"
 )
 
 func (a app) reportCommand() *cobra.Command {
@@ -21,12 +20,12 @@ func (a app) reportCommand() *cobra.Command {
 		Short: "Turn Go benchmark files into a page with charts",
 		Long: `Report writes a self-contained index.html, report.md and SVG charts. It reads
 the bench format of run and latency, and the output of go test -bench, also
-from a CI log or, as -, from standard input. Files from several machines stand
-side by side and are never pooled. The *.cpu.pprof files of profile add flame
-graphs.`,
+from a CI log or, as -, from standard input. Results from different machines are
+shown side by side and never pooled. The *.cpu.pprof files that profile writes
+add flame graphs.`,
 		Example: `  boardbench run --format bench > run.txt
   boardbench report run.txt --out report`,
-		Args: arguments(1, unlimited),
+		Args: argsBetween(1, unlimited),
 	}
 	dir := cmd.Flags().String("out", "", "`folder` for the report")
 
@@ -34,7 +33,8 @@ graphs.`,
 		if *dir == "" {
 			return withHelpHint(cmd, errors.New("give the report's folder with --out"))
 		}
-		runs, err := benchfile.ReadFiles(slices.DeleteFunc(slices.Clone(paths), isProfile), a.stdin)
+		benchPaths := slices.DeleteFunc(slices.Clone(paths), isProfile)
+		runs, err := benchfile.ReadFiles(benchPaths, a.stdin)
 		if err != nil {
 			return err
 		}
@@ -46,12 +46,7 @@ graphs.`,
 		if err != nil {
 			return err
 		}
-		for _, file := range files {
-			if err := a.checkOutput(file.Path, paths...); err != nil {
-				return err
-			}
-		}
-		if err := atomicfile.WriteAll(files...); err != nil {
+		if err := a.writeFiles(files, paths...); err != nil {
 			return err
 		}
 		var failures []error

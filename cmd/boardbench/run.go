@@ -1,8 +1,10 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"time"
 
@@ -24,30 +26,31 @@ func (a app) runCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "run",
 		Short: "Verify, measure and rank the implementations",
-		Long: `Run checks every implementation's answers, times them in short turns on one
-thread, and ranks them on each workload. A wrong answer is never timed.
+		Long: `Run checks every implementation's answers, times the implementations in short
+interleaved slices on one thread, and ranks them on each workload. A wrong
+answer is never timed.
 
-With --steps it measures the ladder instead, in which each step adds one idea.
---memory shows what each solver keeps, --gogc and --live-heap what the collector
-costs, and --sweep where the ranking changes with the size of the problem.`,
+With --steps it measures the ladder instead: each step adds one optimisation.
+--memory shows the memory that each solver holds, --gogc and --live-heap the
+cost of garbage collection, and --sweep how the ranking depends on problem size.`,
 		Example: `  boardbench run
   boardbench run --workload live --baseline bitpack --precision 1
   boardbench run --steps --workload live
   boardbench run --gogc 100,400,off --live-heap 0,256MiB
   boardbench run --sweep batch
   boardbench run --input cases.txt --format bench`,
-		Args: arguments(0, 0),
+		Args: argsBetween(0, 0),
 	}
 	o := a.runFlags(cmd)
 	cmd.RunE = func(*cobra.Command, []string) error {
-		if err := o.complete(cmd); err != nil {
+		if err := o.resolve(cmd); err != nil {
 			return err
 		}
 		rows, err := a.runRows(o)
 		if err != nil {
 			return err
 		}
-		dropOtherCommands(cmd)
+		releaseCommands(cmd)
 		o.Progress = a.progress()
 		if o.sweep.value != "" || o.measuresCollector() || o.precision > 0 {
 			o.Progress = o.Progress.OrLog(a.stderr, 5*time.Second)
@@ -64,7 +67,7 @@ costs, and --sweep where the ranking changes with the size of the problem.`,
 	return cmd
 }
 
-// runRows returns the rows that o asks for, and warns of what is left out or may mislead.
+// runRows returns the rows that o selects. It warns about unavailable implementations and very small inputs.
 func (a app) runRows(o *runOptions) ([]suite.Row, error) {
 	impls := a.impls
 	if o.steps {
@@ -79,16 +82,18 @@ func (a app) runRows(o *runOptions) ([]suite.Row, error) {
 		a.warnUnavailable(impls)
 	}
 	if selection.Input != nil && rows[0].Workload.IsLearnable() {
-		a.warn(errors.New(rows[0].Workload.About + " is so small that the branch predictor may learn it, which flatters scalar code: use more distinct cases"))
+		a.warn(fmt.Errorf("%s is so small that the branch predictor may learn it, "+
+			"which favours scalar code: use more distinct cases", rows[0].Workload.About))
 	}
 
-	isChosen := selection.Input != nil || len(selection.Workloads) > 0
+	hasChosenWorkload := selection.Input != nil || len(selection.Workloads) > 0
 	switch {
 	case o.sweep.value != "":
-		if rows, err = sweep.Named(o.sweep.value).Vary(rows, isChosen); err != nil {
+		rows, err = sweep.Named(o.sweep.value).Vary(rows, hasChosenWorkload)
+		if err != nil {
 			return nil, err
 		}
-	case o.measuresCollector() && !isChosen:
+	case o.measuresCollector() && !hasChosenWorkload:
 		brief := suite.Brief(rows[0].Workload.Puzzle)
 		rows = slices.DeleteFunc(rows, func(r suite.Row) bool { return r.Workload.Name != brief })
 	}
@@ -107,39 +112,42 @@ type runView interface {
 	Head() rank.Header
 }
 
-func (a app) timeRows(ctx context.Context, rows []suite.Row, o *runOptions) error {
-	whyNoCounts := "--no-counts was given"
-	view := func(results []*benchfmt.Result) runView {
-		baseline := o.baseline
-		if o.steps && !o.memory {
-			return steps.NewRun(results, baseline, o.precision, whyNoCounts)
-		}
-		if baseline == "" {
-			baseline = a.baseline()
-		}
-		if o.sweep.value != "" {
-			return sweep.Named(o.sweep.value).NewRun(results, baseline, o.precision)
-		}
-		run := rank.NewRun(results, baseline, o.precision)
-		run.ShowMemory = o.memory
-		return run
+// newView returns the view of results that o asks for. Only the ladder's view shows noCountsReason.
+func (a app) newView(results []*benchfmt.Result, o *runOptions, noCountsReason string) runView {
+	if o.showsLadder() {
+		return steps.NewRun(results, o.baseline, o.precision, noCountsReason)
 	}
+	baseline := cmp.Or(o.baseline, a.baseline())
+	if o.sweep.value != "" {
+		return sweep.Named(o.sweep.value).NewRun(results, baseline, o.precision)
+	}
+	run := rank.NewRun(results, baseline, o.precision)
+	run.ShowMemory = o.memory
+	return run
+}
+
+// timeRows measures rows and prints the results.
+func (a app) timeRows(ctx context.Context, rows []suite.Row, o *runOptions) error {
+	noCountsReason := "--no-counts was given"
 	if o.precision > 0 {
-		o.IsPrecise = func(results []*benchfmt.Result) bool { return view(results).Head().IsPrecise }
+		o.IsPrecise = func(results []*benchfmt.Result) bool {
+			return a.newView(results, o, noCountsReason).Head().IsPrecise
+		}
 	}
 	results, err := timing.Measure(timing.Targets(rows), o.Options)
 	if err != nil {
 		return err
 	}
-	if o.steps && !o.memory && !o.noCounts {
-		if whyNoCounts, err = a.addCounts(ctx, rows, results); err != nil {
+	if o.showsLadder() && !o.noCounts {
+		noCountsReason, err = a.addCounts(ctx, rows, results)
+		if err != nil {
 			return err
 		}
-		if whyNoCounts != "" && *o.format == "bench" {
-			a.warn(errors.New("there are no counts: " + whyNoCounts))
+		if noCountsReason != "" && *o.format == "bench" { // the other formats include the reason
+			a.warnNoCounts(noCountsReason)
 		}
 	}
-	return a.printRun(*o.format, results, view(results))
+	return a.printRun(*o.format, results, a.newView(results, o, noCountsReason))
 }
 
 func (a app) printRun(format string, results []*benchfmt.Result, view runView) error {
@@ -155,11 +163,17 @@ func (a app) printRun(format string, results []*benchfmt.Result, view runView) e
 	return a.printAs(format, view.Document())
 }
 
-// warnUnavailable passes over the vector implementation of the other architecture, as long as this one's runs.
+// warnUnavailable warns about the implementations that cannot run here. If one vector
+// implementation can, it does not mention the one for the other architecture.
 func (a app) warnUnavailable(impls []impl.Implementation) {
-	vectorsRun := slices.ContainsFunc(impls, func(im impl.Implementation) bool { return suite.IsVector(im.Name) && im.Unavailable == nil })
+	hasUsableVector := slices.ContainsFunc(impls, func(im impl.Implementation) bool {
+		return suite.IsVector(im.Name) && im.Unavailable == nil
+	})
 	for _, im := range impls {
-		if err := suite.Usable(im); err != nil && (!vectorsRun || !suite.IsVector(im.Name)) {
+		if hasUsableVector && suite.IsVector(im.Name) {
+			continue
+		}
+		if err := suite.Usable(im); err != nil {
 			a.warn(err)
 		}
 	}

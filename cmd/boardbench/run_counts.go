@@ -13,9 +13,12 @@ import (
 	"github.com/boardbench/boardbench/internal/suite/steps"
 )
 
-// addCounts gives the first sample of each row its counts, or says why there are none.
-func (a app) addCounts(ctx context.Context, rows []suite.Row, results []*benchfmt.Result) (whyNone string, err error) {
-	ctx, stop := interruptible(ctx)
+// addCounts adds the counts of instructions and branch mispredictions to each row's
+// first sample. If this machine cannot count them, it returns the reason instead.
+func (a app) addCounts(
+	ctx context.Context, rows []suite.Row, results []*benchfmt.Result,
+) (noCountsReason string, err error) {
+	ctx, stop := cancelOnSignal(ctx)
 	defer stop()
 	counted, err := counts.Measure(ctx, rows, []string{countCommandName}, a.progress())
 	if unavailable, ok := errors.AsType[counts.Unavailable](err); ok {
@@ -30,8 +33,11 @@ func (a app) addCounts(ctx context.Context, rows []suite.Row, results []*benchfm
 	return "", nil
 }
 
+func (a app) warnNoCounts(reason string) { a.warn(errors.New("there are no counts: " + reason)) }
+
 const countCommandName = "count-under-valgrind"
 
+// countCommand is the child process that addCounts runs under valgrind.
 func (a app) countCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:    countCommandName,

@@ -14,18 +14,18 @@ func (a app) solveCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "solve PUZZLE [FILE...]",
 		Short: "Print the answer to each case",
-		Long: `Solve prints one answer a line, in order, for the cases in the files or on
-standard input. Where a case is followed by its expected answer, solve checks
-that, and exits 1 on a difference.`,
+		Long: `Solve prints one answer per line, in order, for the cases in the files or on
+standard input. If a case is followed by its expected answer, solve checks it,
+and exits 1 if it differs.`,
 		Example: `  boardbench solve shark cases.txt
   boardbench gen stacks --count 5 | boardbench solve stacks --impl bitpack`,
-		Args:              arguments(1, unlimited),
-		ValidArgsFunction: completePuzzle,
+		Args:              argsBetween(1, unlimited),
+		ValidArgsFunction: completePuzzleArg,
 	}
 	job := solve.Job{Workers: runtime.GOMAXPROCS(0), Out: a.stdout, Differs: a.warn}
 	name := cmd.Flags().String("impl", "hybrid", "the implementation, by `name`")
-	complete(cmd, "impl", a.implNames())
-	countFlag(cmd, &job.Workers, 1024, "jobs", "threads that solve")
+	completeFlag(cmd, "impl", a.implNames())
+	countFlag(cmd, &job.Workers, 1024, "jobs", "number of solver threads")
 
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
 		if _, err := puzzle.ParseName(args[0]); err != nil {
@@ -35,7 +35,8 @@ that, and exits 1 on a difference.`,
 		if err != nil {
 			return err
 		}
-		job.Impl, job.Inputs = rows[0].Impl, a.inputs(args[1:])
+		job.Impl = rows[0].Impl
+		job.Inputs = a.inputs(args[1:])
 		if rows[0].Workload.Puzzle == puzzle.Shark {
 			return solve.Solve(cmd.Context(), suite.Shark(), job)
 		}

@@ -7,9 +7,10 @@ import (
 	"os"
 
 	"github.com/boardbench/boardbench/internal/cli/ui"
+	"github.com/boardbench/boardbench/internal/sys/atomicfile"
 )
 
-// A printable is a command's result, which can also be JSON.
+// A printable is a command's result. It can be printed as text, Markdown or JSON.
 type printable interface {
 	Text(ui.Style) string
 	Markdown() string
@@ -36,11 +37,12 @@ func (a app) print(text string) error {
 	return err
 }
 
-// checkOutput refuses an output that is one of the inputs, by whatever name. An input of "-" is standard input.
-func (a app) checkOutput(output string, inputs ...string) error {
+// refuseOverwrite returns an error if output is the same file as one of the inputs,
+// even under another name. The input "-" is standard input.
+func (a app) refuseOverwrite(output string, inputs ...string) error {
 	target, err := os.Stat(output)
 	if err != nil || !target.Mode().IsRegular() {
-		return nil //nolint:nilerr // there is no file to destroy
+		return nil //nolint:nilerr // there is no file to overwrite
 	}
 	for _, input := range inputs {
 		source, err := os.Stat(input)
@@ -52,4 +54,14 @@ func (a app) checkOutput(output string, inputs ...string) error {
 		}
 	}
 	return nil
+}
+
+// writeFiles writes files, unless that would overwrite one of the inputs.
+func (a app) writeFiles(files []atomicfile.File, inputs ...string) error {
+	for _, file := range files {
+		if err := a.refuseOverwrite(file.Path, inputs...); err != nil {
+			return err
+		}
+	}
+	return atomicfile.WriteAll(files...)
 }

@@ -1,0 +1,106 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/boardbench/boardbench/internal/gate/compare"
+	"github.com/boardbench/boardbench/internal/gate/verdict"
+)
+
+// compareOptions are the flags of compare.
+type compareOptions struct {
+	*gateOptions
+	files, merge bool
+	bestEffort   bool
+	verbose      bool
+	maxDoubt     float64 // a fraction, or +Inf for no limit
+	format       *string
+}
+
+func compareFlags(cmd *cobra.Command) *compareOptions {
+	o := &compareOptions{
+		gateOptions: gateFlags(cmd),
+		maxDoubt:    math.Inf(1),
+		format:      formatFlag(cmd, "table", "markdown", "json"),
+	}
+	flags := cmd.Flags()
+	flags.BoolVar(&o.All, "all", false, "also sample the rows that the change cannot affect")
+	flags.BoolVar(&o.NewBenchmarks, "new-benchmarks", false, "use the new side's test files on both sides")
+	flags.Func("old-env", "a variable `K=V` for building and running the old side; repeatable", addVariable(&o.OldEnv))
+	flags.Func("new-env", "a variable `K=V` for the new side; repeatable", addVariable(&o.NewEnv))
+	flags.Func("pair", "compare the sub-benchmarks `KEY=A,B` of one tree", o.setPair)
+	flags.Func("shard", "sample only part `I/N` of the rows", o.setShard)
+	flags.StringArrayVar(&o.Gates, "gate", nil, "also fail on a regression in this custom `unit`; repeatable")
+	flags.Func("threshold-for",
+		"`RE=PCT`: a threshold for some rows, or for B/op or allocs/op; RE=off never fails; repeatable", o.addOverride)
+	flags.BoolVar(&o.bestEffort, "best-effort", false,
+		"only warn about rows that did not fit in the budget, or that were broken before the change")
+	flags.BoolVarP(&o.verbose, "verbose", "v", false, "list the untouched rows, and show what touches each other row")
+	flags.Func("max-doubt", "exit 2 if a slowdown above this many `percent` cannot be ruled out",
+		setPercent(&o.maxDoubt))
+	flags.BoolVar(&o.files, "files", false, "compare two saved files, OLD and NEW; - is standard input")
+	flags.BoolVar(&o.merge, "merge", false, "combine the JSON files of all shards")
+
+	cmd.MarkFlagsMutuallyExclusive("files", "merge", "shard")
+	for _, flag := range []string{"threshold", "threshold-for", "bench", "gate"} {
+		cmd.MarkFlagsMutuallyExclusive("merge", flag)
+	}
+	for _, flag := range []string{"old-env", "new-env", "new-benchmarks"} {
+		cmd.MarkFlagsMutuallyExclusive("files", "merge", "pair", flag)
+	}
+	return o
+}
+
+// addVariable returns a flag setter that appends K=V to env.
+func addVariable(env *[]string) func(string) error {
+	return func(text string) error {
+		if name, _, ok := strings.Cut(text, "="); !ok || name == "" {
+			return errors.New("give K=V, such as GOAMD64=v3")
+		}
+		*env = append(*env, text)
+		return nil
+	}
+}
+
+func (o *compareOptions) addOverride(text string) error {
+	equals := strings.LastIndex(text, "=") // a row's name may contain = too
+	if equals <= 0 {
+		return errors.New("give RE=PCT, such as Decode/size=1k=10, B/op=25 or Flaky=off")
+	}
+	override := verdict.Override{For: text[:equals]}
+	if percent := text[equals+1:]; percent != "off" {
+		threshold, err := parsePercent(percent)
+		if err != nil {
+			return fmt.Errorf("after the last =, %w, or off", err)
+		}
+		override.Threshold = &threshold
+	}
+	o.Overrides = append(o.Overrides, override)
+	_, err := override.Matcher() // validates the regexp
+	return err
+}
+
+func (o *compareOptions) setPair(text string) error {
+	key, values, _ := strings.Cut(text, "=")
+	old, current, _ := strings.Cut(values, ",")
+	if key == "" || old == "" || current == "" || old == current || strings.Contains(current, ",") {
+		return errors.New("give a key and two of its values, such as impl=bitpack,memo")
+	}
+	o.Pair = &compare.Pair{Key: key, Old: old, New: current}
+	return nil
+}
+
+func (o *compareOptions) setShard(text string) error {
+	var s verdict.Shard
+	_, err := fmt.Sscanf(text+"\n", "%d/%d\n", &s.Index, &s.Count) // the newlines reject trailing text
+	if err != nil || s.Index < 1 || s.Index > s.Count {
+		return errors.New("give I/N with I from 1 to N, such as 2/4")
+	}
+	o.Shard = &s
+	return nil
+}
