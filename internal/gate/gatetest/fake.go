@@ -1,15 +1,11 @@
-// Package gatetest has a fake runner, for tests of planning, sampling and
-// bisecting. Its benchmarks sleep for their cost, so use it in a synctest bubble.
+// Package gatetest provides a fake runner, for tests of planning, sampling and
+// bisecting. Its benchmarks take time by sleeping, so use it in a synctest bubble.
 package gatetest
 
 import (
-	"cmp"
 	"context"
-	"math"
 	"math/rand/v2"
 	"slices"
-	"strconv"
-	"strings"
 	"sync"
 	"time"
 
@@ -23,29 +19,35 @@ import (
 	"github.com/boardbench/boardbench/internal/gate/side"
 )
 
-// A Benchmark is a row of the fake package. A # in its name stands for the number of the process.
+// A Benchmark is a row of the fake package.
 type Benchmark struct {
-	Name string // without "Benchmark"
+	Name string // without "Benchmark"; a # is replaced by a number that differs in each process
 	Run  func(*Call)
 }
 
-// A Call is one call of a benchmark, which fills in what it does.
+// A Call is one call of a benchmark. The benchmark reads the inputs, and sets the outputs to describe what it does.
 type Call struct {
-	New    bool // the side
-	N      int
-	State  map[string]int // of the process
-	Paired bool
-	Others int // processes that are running
+	// Inputs.
+	New    bool           // whether this is the new side
+	N      int            // the number of ops
+	State  map[string]int // shared by all calls in one process
+	Paired bool           // whether it shares a CPU with the other side
+	Others int            // the number of other running processes
 
-	Work, Wait, Untimed time.Duration // for all N ops
-	Bytes               float64       // for each
-	Hits                bool          // the changed function
-	Writes, Parallel    bool
-	Fails, Skips        bool
-	Absent              bool // this side does not have it
+	// Outputs. The durations are totals for all N ops.
+	Work     time.Duration // timed, on a CPU
+	Wait     time.Duration // timed, but blocked
+	Untimed  time.Duration // with the timer stopped
+	Bytes    float64       // allocated per op
+	Hits     bool          // it calls the changed function
+	Writes   bool          // it writes shared files
+	Parallel bool
+	Fails    bool
+	Skips    bool
+	Absent   bool // this side does not have the benchmark
 }
 
-// Ops sets the work to N times what an op takes on this side.
+// Ops sets Work to N times the duration of an op on this side.
 func (c *Call) Ops(old, current time.Duration) {
 	c.Work = time.Duration(c.N) * old
 	if c.New {
@@ -56,42 +58,61 @@ func (c *Call) Ops(old, current time.Duration) {
 // Changed is the name of the changed function.
 const Changed = "m.changed"
 
-// A Fake is a runner.Runner for one package, of which one function has changed.
+// A Fake is a runner.Runner for one package, in which one function has changed.
 type Fake struct {
 	Package plan.Package
-	Noise   float64 // by the wall clock, as a standard deviation; a tenth of that by the CPU clock
+	Noise   float64 // the relative standard deviation of wall-clock times; CPU times have a tenth of it
 	Busy    float64 // the share of the time for which other programs have the CPU
 
 	benchmarks []Benchmark
 
-	mu      sync.Mutex // guards what follows
+	mu      sync.Mutex // guards random, running and jobs
 	random  *rand.Rand
-	running int
+	running int // the number of live processes
 	jobs    []runner.Job
 }
 
 // New returns a fake whose sides both have these benchmarks.
 func New(benchmarks ...Benchmark) *Fake {
-	f := &Fake{benchmarks: benchmarks, Noise: 0.03, random: rand.New(rand.NewPCG(1, 1))}
 	var funcs []build.Func
 	for _, b := range benchmarks {
 		funcs = append(funcs, build.Func{Name: "Benchmark" + runner.Function(b.Name)})
 	}
 	funcs = slices.Compact(funcs)
-	f.Package = plan.Package{Funcs: [2][]build.Func{funcs, funcs}, Whole: func(build.Func) bool { return true }}
-	f.Package.Change = &reach.Change{Crashing: "crashing", Traps: probe.Traps{Functions: map[uint64]string{1: Changed}}}
-	for s, name := range []string{"the base", "the working tree"} {
-		f.Package.Sides[s] = &build.Package{ImportPath: "m", Funcs: funcs, Side: &build.Side{Name: name}, Toolchain: &build.Toolchain{Version: "go1.26"}, Link: new(build.Link)}
+	newSide := func(name string) *build.Package {
+		return &build.Package{
+			ImportPath: "m",
+			Funcs:      funcs,
+			Side:       &build.Side{Name: name},
+			Toolchain:  &build.Toolchain{Version: "go1.26"},
+			Link:       new(build.Link),
+		}
 	}
-	return f
+	traps := probe.Traps{Functions: map[uint64]string{1: Changed}}
+	return &Fake{
+		Package: plan.Package{
+			Sides:  [2]*build.Package{side.Old: newSide("the base"), side.New: newSide("the working tree")},
+			Funcs:  [2][]build.Func{funcs, funcs},
+			Change: &reach.Change{Crashing: "crashing", Traps: traps},
+			Whole:  func(build.Func) bool { return true },
+		},
+		Noise:      0.03,
+		benchmarks: benchmarks,
+		random:     rand.New(rand.NewPCG(1, 1)),
+	}
 }
 
-// Planner returns one with the default settings, on two CPUs.
+// Planner returns a planner that runs on f, with the default settings and two CPUs.
 func (f *Fake) Planner() *plan.Planner {
-	return &plan.Planner{Runner: f, CPUs: runner.CPUs{0, 1}, Length: runner.Length{Time: 10 * time.Millisecond}, Progress: func(string) {}}
+	return &plan.Planner{
+		Runner:   f,
+		CPUs:     runner.CPUs{0, 1},
+		Length:   runner.Length{Time: 10 * time.Millisecond},
+		Progress: func(string) {},
+	}
 }
 
-// Jobs returns those that have been started.
+// Jobs returns the jobs that have been started.
 func (f *Fake) Jobs() []runner.Job {
 	f.mu.Lock()
 	defer f.mu.Unlock()
@@ -117,81 +138,40 @@ func (f *Fake) RunPaired(ctx context.Context, jobs [2]runner.Job) (reports [2]ru
 }
 
 // Run implements runner.Runner.
-func (f *Fake) Run(ctx context.Context, job runner.Job) (report runner.Report, err error) {
-	f.mu.Lock()
-	f.jobs, f.running = append(f.jobs, job), f.running+1
-	process := strconv.Itoa(len(f.jobs))
-	f.mu.Unlock()
-	began, state := time.Now(), map[string]int{}
-	defer func() {
-		f.mu.Lock()
-		defer f.mu.Unlock()
-		f.running, report.Elapsed = f.running-1, time.Since(began)
-	}()
-	report.Watched, report.Skips = job.Probe.Mode == probe.Watch, map[string]string{}
-	err = sleep(ctx, time.Millisecond)
-	for _, b := range f.benchmarks {
-		b.Name = "Benchmark" + strings.ReplaceAll(b.Name, "#", process)
-		selected := slices.Contains(job.Names, b.Name) || slices.Contains(job.Names, runner.Function(b.Name))
-		selected = selected && !slices.Contains(job.Omit, b.Name)
-		for i := 0; selected && i < max(job.Count, 1) && err == nil; i++ {
-			err = f.runBenchmark(ctx, job, b, state, &report)
-		}
-	}
-	return report, err
-}
-
-// runBenchmark raises N as go test does.
-func (f *Fake) runBenchmark(ctx context.Context, job runner.Job, b Benchmark, state map[string]int, report *runner.Report) error {
+func (f *Fake) Run(ctx context.Context, job runner.Job) (runner.Report, error) {
+	p := f.start(job)
+	defer f.exit()
 	began := time.Now()
-	failure := &runner.Failure{Benchmark: b.Name, Side: job.Package.Side.Name, Length: job.Length, Message: "it went wrong"}
-	limited, cancel := context.WithTimeout(ctx, cmp.Or(job.Timeout, time.Minute))
-	defer cancel()
-	for n := cmp.Or(job.Probe.N, job.Length.N, 1); ; {
-		f.mu.Lock()
-		c := Call{New: job.Package == f.Package.Sides[side.New], N: n, State: state, Paired: job.Probe.Mode == probe.Paired, Others: f.running - 1}
-		noise := f.Noise * f.random.NormFloat64()
-		f.mu.Unlock()
-		b.Run(&c)
-		activity := probe.Activity{Benchmark: b.Name, Wrote: c.Writes}
-		if c.Hits && len(job.Probe.Traps.Functions) > 0 {
-			activity.Trap = Changed
-		}
-		report.Activities = append(report.Activities, activity)
-		queued := time.Duration(float64(c.Work) * f.Busy / (1 - f.Busy))
-		took, timed := c.Work+queued+c.Wait+c.Untimed, c.Work+queued+c.Wait+1
-		if c.Paired || job.Probe.Mode == probe.Sliced {
-			took, timed, noise = took+c.Work, c.Work+1, noise/10
-		}
-		failure.Hung = sleep(limited, took) != nil
-		if c.Skips && slices.Contains(job.Flags, runner.Verbose) {
-			report.Skips[b.Name] = "not today"
-		}
-		switch {
-		case ctx.Err() != nil || c.Skips || c.Absent:
-			return context.Cause(ctx)
-		case c.Fails || failure.Hung:
-			return failure
-		case job.Length.N == 0 && timed < job.Length.Time && n < 1e9:
-			n = int(min(max(1.2*float64(n)*float64(job.Length.Time)/float64(timed), float64(n+1)), 100*float64(n), 1e9))
-			continue
-		}
-		values := map[string]float64{"ns/op": float64(timed) / float64(n) * math.Exp(noise), "B/op": c.Bytes, probe.Waiting: float64(c.Wait) / float64(timed)}
-		if report.Watched {
-			values[probe.Queued], values[probe.Busy] = float64(queued)/float64(timed), float64(c.Work+queued)/float64(timed)
-		}
-		if c.Parallel {
-			values[probe.Parallel] = 1
-		}
-		report.Results = append(report.Results, runner.Result{Name: b.Name, N: n, Values: values, Took: time.Since(began)})
-		return nil
+	err := p.run(ctx)
+	p.report.Elapsed = time.Since(began)
+	return p.report, err
+}
+
+// start records job and counts its process as running.
+func (f *Fake) start(job runner.Job) *process {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.jobs = append(f.jobs, job)
+	f.running++
+	return &process{
+		fake:   f,
+		job:    job,
+		id:     len(f.jobs),
+		state:  map[string]int{},
+		report: runner.Report{Watched: job.Probe.Mode == probe.Watch, Skips: map[string]string{}},
 	}
 }
 
-func sleep(ctx context.Context, d time.Duration) error {
-	select {
-	case <-ctx.Done():
-	case <-time.After(d):
-	}
-	return context.Cause(ctx)
+// exit records that a process has ended.
+func (f *Fake) exit() {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.running--
+}
+
+// conditions returns the number of other running processes, and the noise for one call, as a logarithm.
+func (f *Fake) conditions() (others int, noise float64) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return f.running - 1, f.Noise * f.random.NormFloat64()
 }

@@ -11,31 +11,45 @@ import (
 	"github.com/boardbench/boardbench/internal/gate/plan"
 )
 
-// link makes new link orders of the packages that rows need. Both sides get the same
-// seed: the more alike their code, the more of a link order's luck they then share.
+// link makes count new link orders of the packages that rows need. Both sides get the same
+// seed, so the more alike their code is, the more a link order's effect cancels out.
 func (s *sampler) link(ctx context.Context, rows []*series, count int) ([]plan.LinkOrder, error) {
-	orders, seeds, packages := make([]plan.LinkOrder, count), make([]int32, count), shuffled(rows)
+	type linkJob struct {
+		pkg  *build.Package
+		seed int32
+		path string
+		took time.Duration
+	}
+	var jobs []linkJob
+	packages := shuffledPackages(rows)
+	orders := make([]plan.LinkOrder, count)
 	for i := range orders {
-		orders[i], seeds[i] = plan.LinkOrder{}, 1+rand.Int32N(1<<30)
+		orders[i] = plan.LinkOrder{}
+		seed := 1 + rand.Int32N(1<<30)
 		for _, p := range packages {
-			orders[i][p] = fmt.Sprintf("%s.%04d.exe", p.Binary, i)
+			path := fmt.Sprintf("%s.%04d.exe", p.Binary, i)
+			orders[i][p] = path
+			jobs = append(jobs, linkJob{pkg: p, seed: seed, path: path})
 		}
 	}
-	took := make([]time.Duration, count*len(packages))
-	err := s.CPUs.Each(ctx, len(took), func(i, _ int) error {
-		began, p, order := time.Now(), packages[i%len(packages)], i/len(packages)
-		defer func() { took[i] = time.Since(began) }()
-		return s.Runner.Link(ctx, p, seeds[order], orders[order][p])
+	err := s.CPUs.Each(ctx, len(jobs), func(i, _ int) error {
+		job := &jobs[i]
+		began := time.Now()
+		err := s.Runner.Link(ctx, job.pkg, job.seed, job.path)
+		job.took = time.Since(began)
+		return err
 	})
-	for i := 0; i < len(took) && err == nil; i++ {
-		p := packages[i%len(packages)]
-		s.linkCosts[p] = blend(s.linkCosts[p], took[i])
+	if err != nil {
+		return orders, err
 	}
-	return orders, err
+	for _, job := range jobs {
+		s.linkCosts[job.pkg] = movingAverage(s.linkCosts[job.pkg], job.took)
+	}
+	return orders, nil
 }
 
-// shuffled returns the packages of rows that can be linked in a random order.
-func shuffled(rows []*series) (packages []*build.Package) {
+// shuffledPackages returns the packages of rows that can be linked in a random order.
+func shuffledPackages(rows []*series) (packages []*build.Package) {
 	for _, r := range rows {
 		for _, b := range r.plan.Sides {
 			if b.Package.Shuffles() && !slices.Contains(packages, b.Package) {
@@ -46,10 +60,10 @@ func shuffled(rows []*series) (packages []*build.Package) {
 	return packages
 }
 
-// blend folds the latest cost into a mean of the last few.
-func blend(mean, latest time.Duration) time.Duration {
-	if mean == 0 {
+// movingAverage updates an exponential moving average, which is 0 before its first value.
+func movingAverage(average, latest time.Duration) time.Duration {
+	if average == 0 {
 		return latest
 	}
-	return mean + (latest-mean)/3
+	return average + (latest-average)/3
 }

@@ -1,9 +1,8 @@
-// Package measure turns plans into samples, within a budget: first the touched
-// rows, then the reference runs that check them, then whatever is still in doubt.
+// Package measure turns plans into samples, within a budget. It samples the touched rows,
+// checks the samples against reference runs, and then samples the rows that are still in doubt.
 package measure
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -19,44 +18,58 @@ import (
 
 // A Budget says when sampling ends.
 type Budget struct {
-	Began    time.Time // the whole comparison, to say what budget it would have needed
+	Began    time.Time // the start of the whole comparison, used to suggest a larger budget
 	Deadline time.Time
-	// ToExplain is left over if a row may have got worse.
+	// ToExplain is the time to reserve for explanations, if a row may have got worse.
 	ToExplain time.Duration
-	// Enough may end the sampling early, once every row could be found slower. It may be nil.
+	// Enough, if not nil, ends the sampling early by returning true.
+	// It is called only once every row has enough samples to be found slower.
 	Enough func(*verdict.Comparison) bool
 }
 
-// A sampler is one call of Run. Only the goroutine that called it reads or writes its fields.
+// A sampler is the state of one call of Run. Only the calling goroutine writes its fields.
 type sampler struct {
 	*plan.Planner
 	Budget
 	header    verdict.Comparison
 	rule      judge.Rule
 	rows      []*series
-	linkCosts map[*build.Package]time.Duration
-	lastRound time.Duration
+	linkCosts map[*build.Package]time.Duration // moving averages
+	lastRound time.Duration                    // how long the latest round took
 }
 
-// A series is a plan and the samples that it has given.
+// A series is a row's plan and the samples taken by that plan.
 type series struct {
 	plan    plan.Row
 	samples verdict.Samples
-	cost    time.Duration // that one pair of samples has lately kept a CPU busy
-	pairs   int           // in each of the next link orders
-	failed  bool          // beside other samples, so it is to be sized again, alone
+	cost    time.Duration // how long one pair of samples keeps a CPU busy, as a moving average
+	pairs   int           // how many to take per link order in the next round
+	// retryAlone says that the row failed while others were running, so it must be sized again, alone.
+	retryAlone bool
 
-	finding  reference.Finding
-	inFamily bool    // short runs found it touched
-	late     bool    // only the reference run found it touched
-	replaced *series // the plan and samples that a reference run disagreed with
+	finding     reference.Finding
+	inFamily    bool    // short runs found it touched, so it counts in the header's Family
+	touchedLate bool    // only a reference run found it touched
+	replaced    *series // the earlier plan and samples, if a reference run disagreed with them
 }
+
+// orders returns the number of link orders in which r has been sampled.
+func (r *series) orders() int { return len(r.samples.Old) }
 
 var errTimeUp = errors.New("the time is up")
 
-// Run returns header with a judged row for each of plans, and the plans that their samples were taken by.
-func Run(ctx context.Context, p *plan.Planner, b Budget, header verdict.Comparison, plans []plan.Row) (*verdict.Comparison, []plan.Row, error) {
-	s := &sampler{Planner: p, Budget: b, header: header, rule: judge.RuleOf(&header), linkCosts: map[*build.Package]time.Duration{}}
+// Run returns header with a judged row for each of plans. It also returns
+// the final plans, which may have changed while the samples were taken.
+func Run(
+	ctx context.Context, p *plan.Planner, b Budget, header verdict.Comparison, plans []plan.Row,
+) (*verdict.Comparison, []plan.Row, error) {
+	s := &sampler{
+		Planner:   p,
+		Budget:    b,
+		header:    header,
+		rule:      judge.RuleOf(&header),
+		linkCosts: map[*build.Package]time.Duration{},
+	}
 	for _, r := range plans {
 		row := s.newSeries(r)
 		row.inFamily = r.Status == plan.Touched
@@ -67,21 +80,20 @@ func Run(ctx context.Context, p *plan.Planner, b Budget, header verdict.Comparis
 	if err := s.run(ctx); err != nil && !errors.Is(context.Cause(ctx), errTimeUp) {
 		return nil, nil, err
 	}
-	plans = nil
+	var finalPlans []plan.Row
 	for _, r := range s.rows {
-		// Samples that are a little off say more than too few of the right kind.
-		if r.replaced != nil && s.starved(r) && !r.finding.Gross {
-			r.plan, r.samples, r.replaced = r.replaced.plan, r.replaced.samples, nil
-			r.finding.Covered, r.finding.Replanned = false, ""
+		// Enough samples that are slightly off are more informative than too few by the better plan.
+		if r.replaced != nil && s.undersampled(r) && !r.finding.Gross {
+			r.undoReplan()
 		}
-		plans = append(plans, r.plan)
+		finalPlans = append(finalPlans, r.plan)
 	}
 	c := s.comparison()
 	c.Needs = s.budgetNeeded().Seconds()
 	if err := c.CheckRows(); err != nil {
-		return nil, nil, fmt.Errorf("boardbench has lost count: %w", err)
+		return nil, nil, fmt.Errorf("internal error: inconsistent rows: %w", err)
 	}
-	return c, plans, nil
+	return c, finalPlans, nil
 }
 
 func (s *sampler) newSeries(r plan.Row) *series {
@@ -91,91 +103,55 @@ func (s *sampler) newSeries(r plan.Row) *series {
 	return &series{plan: r, cost: s.GuessCost(r)}
 }
 
-// run samples up to the first look if the checks then fit easily, and otherwise until they have only a
-// quarter of the time left to them. What the rows in doubt do not use after that goes to the checks again.
+// run alternates between sampling and reference runs. The second series of
+// reference runs gets whatever time the rows in doubt have not used.
 func (s *sampler) run(ctx context.Context) error {
-	quarter := s.left() / 4
-	timeToCheck := func() bool {
-		beforeFirstLook := func(r *series) bool { return len(r.samples.Old) < judge.FirstLook }
-		_, rows := s.toCheck()
-		return s.left() < quarter+s.spare() || !slices.ContainsFunc(s.filter(s.inDoubt), beforeFirstLook) && 2*s.checker(0).Cost(rows) < s.left()
+	if s.header.Quick {
+		return s.sample(ctx, s.timeToExplain)
 	}
-	timeToExplain := func() bool { return s.spare() > 0 && s.left()-s.lastRound < s.spare() }
-	if !s.header.Quick {
-		if err := s.sample(ctx, timeToCheck); err != nil {
-			return err
-		}
-		if err := s.check(ctx, min(s.left()/2, s.left()-quarter)); err != nil {
-			return err
-		}
-		if err := s.sample(ctx, timeToExplain); err != nil {
-			return err
-		}
-		if err := s.check(ctx, s.left()); err != nil {
-			return err
-		}
+	quarter := s.timeLeft() / 4
+	if err := s.sample(ctx, func() bool { return s.timeToCheck(quarter) }); err != nil {
+		return err
 	}
-	return s.sample(ctx, timeToExplain)
+	forSampling := min(s.timeLeft()/2, s.timeLeft()-quarter)
+	if err := s.check(ctx, forSampling); err != nil {
+		return err
+	}
+	if err := s.sample(ctx, s.timeToExplain); err != nil {
+		return err
+	}
+	if err := s.check(ctx, s.timeLeft()); err != nil {
+		return err
+	}
+	return s.sample(ctx, s.timeToExplain)
 }
 
-func (s *sampler) checker(spare time.Duration) reference.Checker {
-	return reference.Checker{Planner: s.Planner, Rule: s.rule, Deadline: s.Deadline, Spare: spare}
+// timeToCheck reports whether sampling should pause for the reference runs. It should if only minTime
+// is left for them, or if they fit easily and every row in doubt has reached its first interim analysis.
+func (s *sampler) timeToCheck(minTime time.Duration) bool {
+	if s.timeLeft() < minTime+s.explanationReserve() {
+		return true
+	}
+	beforeFirstAnalysis := func(r *series) bool { return s.inDoubt(r) && r.orders() < judge.FirstLook }
+	if slices.ContainsFunc(s.rows, beforeFirstAnalysis) {
+		return false
+	}
+	_, rows := s.rowsToCheck()
+	return 2*s.checker(0).Cost(rows) < s.timeLeft()
 }
 
-// check makes the reference runs that are still needed. If rows are in doubt, it leaves some time to them.
-func (s *sampler) check(ctx context.Context, toSample time.Duration) error {
-	spare := s.spare()
-	if len(s.filter(s.inDoubt)) > 0 {
-		spare = max(spare, toSample)
-	}
-	s.omitFailed()
-	checked, rows := s.toCheck()
-	findings, err := s.checker(spare).Check(ctx, rows)
-	for i, r := range checked {
-		s.apply(r, findings[i])
-	}
-	return err
+// timeToExplain reports whether another round would use up time that is reserved for explanations.
+func (s *sampler) timeToExplain() bool {
+	reserve := s.explanationReserve()
+	return reserve > 0 && s.timeLeft()-s.lastRound < reserve
 }
 
-// omitFailed keeps the rows that have failed out of the runs of those that come after them.
-func (s *sampler) omitFailed() {
-	for _, failed := range s.filter(func(r *series) bool { return r.plan.Status == plan.Failed }) {
-		for _, r := range s.rows {
-			r.plan = r.plan.Omitting(failed.plan)
-		}
-	}
-}
-
-func (s *sampler) toCheck() (checked []*series, rows []reference.Row) {
-	checked = s.filter(func(r *series) bool {
-		isOpen := !r.finding.Covered && r.finding.Failure == nil && r.replaced == nil && !r.plan.Backup && r.plan.Status != plan.Failed
-		return isOpen && (r.plan.Status == plan.NotReached || len(r.samples.Old) > 0)
-	})
-	for _, r := range checked {
-		rows = append(rows, reference.Row{Plan: r.plan, Samples: r.samples})
-	}
-	return checked, rows
-}
-
-func (s *sampler) apply(r *series, f reference.Finding) {
-	before := *r
-	late := before.plan.Status == plan.NotReached && f.Plan.Status == plan.Touched
-	if late || f.Replanned != "" {
-		*r = *s.newSeries(f.Plan)
-		r.replaced, r.inFamily = &before, before.inFamily
-	}
-	if late {
-		s.rule.Family++
-	}
-	f.Times = cmp.Or(f.Times, before.finding.Times)
-	r.plan, r.finding, r.late = f.Plan, f, late
-}
-
-// spare returns the time to leave for explanations. It ignores the signs of the
-// changes, as stopping on what a verdict would be is a look that alpha does not count.
-func (s *sampler) spare() time.Duration {
+// explanationReserve returns the time to reserve for explanations. It ignores the direction of each change:
+// to stop because of a likely verdict would be an interim analysis that alpha does not account for.
+func (s *sampler) explanationReserve() time.Duration {
 	mayBeWorse := func(r *series) bool {
-		return len(r.samples.Old) > 0 && (s.ruleFor(r).ExceedsThreshold(r.samples) || s.ruleFor(r).AllocatesMore(r.samples))
+		rule := s.ruleFor(r)
+		return r.orders() > 0 && (rule.ExceedsThreshold(r.samples) || rule.AllocatesMore(r.samples))
 	}
 	if slices.ContainsFunc(s.rows, mayBeWorse) {
 		return s.ToExplain
@@ -183,22 +159,27 @@ func (s *sampler) spare() time.Duration {
 	return 0
 }
 
-func (s *sampler) left() time.Duration { return time.Until(s.Deadline) }
-
-func (s *sampler) filter(keep func(*series) bool) []*series {
-	return slices.DeleteFunc(slices.Clone(s.rows), func(r *series) bool { return !keep(r) })
-}
+func (s *sampler) timeLeft() time.Duration { return time.Until(s.Deadline) }
 
 func (s *sampler) ruleFor(r *series) judge.Rule { return s.rule.For(r.plan.ID) }
 
+// inDoubt reports whether r should get more samples.
 func (s *sampler) inDoubt(r *series) bool {
 	if r.plan.Backup {
-		return s.starved(r)
+		return s.undersampled(r)
 	}
-	return r.plan.Status == plan.Touched && !r.samples.Settled && len(r.samples.Old) < verdict.MaxOrders
+	return r.plan.Status == plan.Touched && !r.samples.Settled && r.orders() < verdict.MaxOrders
 }
 
-// lacks returns how many more link orders r needs before it could be found slower.
-func (s *sampler) lacks(r *series) int { return s.ruleFor(r).Lacks(r.samples) }
+// missingOrders returns how many more link orders r needs before it could be found slower.
+func (s *sampler) missingOrders(r *series) int { return s.ruleFor(r).Lacks(r.samples) }
 
-func (s *sampler) starved(r *series) bool { return r.plan.Status == plan.Touched && s.lacks(r) > 0 }
+// undersampled reports whether r is touched but has too few samples to be found slower.
+func (s *sampler) undersampled(r *series) bool {
+	return r.plan.Status == plan.Touched && s.missingOrders(r) > 0
+}
+
+// filter returns a new slice of the rows for which keep returns true.
+func filter(rows []*series, keep func(*series) bool) []*series {
+	return slices.DeleteFunc(slices.Clone(rows), func(r *series) bool { return !keep(r) })
+}

@@ -18,50 +18,64 @@ import (
 	"github.com/boardbench/boardbench/internal/gate/verdict"
 )
 
-// sample adds link orders to the rows in doubt, until each has enough to be found slower and stop says so.
+// sample adds link orders to the rows in doubt, as far as the budget allows.
+// It ends early if stop returns true, but not before each row has enough samples to be found slower.
 func (s *sampler) sample(ctx context.Context, stop func() bool) error {
 	for {
-		chosen := s.choose(s.filter(s.inDoubt))
-		if len(chosen) == 0 || !slices.ContainsFunc(chosen, s.starved) && (stop() || s.Enough != nil && s.Enough(s.comparison())) {
+		inDoubt := filter(s.rows, s.inDoubt)
+		chosen := s.choose(inDoubt)
+		if len(chosen) == 0 {
 			return nil
 		}
-		var err error
-		if unsized := slices.DeleteFunc(slices.Clone(chosen), func(r *series) bool { return r.plan.Method.Sized() }); len(unsized) > 0 {
-			err = s.sizeSome(ctx, unsized)
-		} else {
-			s.Progress(fmt.Sprintf("link order %d, %s of %d in doubt", len(chosen[0].samples.Old)+1, ui.Count(len(s.filter(s.inDoubt)), "row"), s.rule.Family))
-			began := time.Now()
-			err = s.round(ctx, chosen)
-			s.lastRound = time.Since(began)
+		mayStop := !slices.ContainsFunc(chosen, s.undersampled)
+		if mayStop && (stop() || s.hasEnough()) {
+			return nil
 		}
-		if err != nil {
+		unsized := filter(chosen, func(r *series) bool { return !r.plan.Method.Sized() })
+		if len(unsized) > 0 {
+			if err := s.sizeSome(ctx, unsized); err != nil {
+				return err
+			}
+			continue
+		}
+		s.Progress(fmt.Sprintf("link order %d, %s of %d in doubt",
+			chosen[0].orders()+1, ui.Count(len(inDoubt), "row"), s.rule.Family))
+		began := time.Now()
+		if err := s.round(ctx, chosen); err != nil {
 			return err
 		}
+		s.lastRound = time.Since(began)
 	}
 }
 
-// sizeSome sizes the first few of rows. What they turn out to cost may leave no time for the rest.
+func (s *sampler) hasEnough() bool { return s.Enough != nil && s.Enough(s.comparison()) }
+
+// sizeSome sizes only the first few of rows, as their measured cost may leave no time for the rest.
 func (s *sampler) sizeSome(ctx context.Context, rows []*series) error {
-	const perCPU = 8
+	const (
+		rowsPerCPU    = 8
+		samplesPerRow = 120
+	)
 	s.Progress("warming up " + ui.Count(len(rows), "row"))
-	plans := make([]plan.Row, min(len(rows), perCPU*len(s.CPUs)))
+	plans := make([]plan.Row, min(len(rows), rowsPerCPU*len(s.CPUs)))
 	for i := range plans {
 		plans[i] = rows[i].plan
 	}
-	const samplesPerRow = 120
-	affordable := s.left() / time.Duration(samplesPerRow*len(s.filter(s.inDoubt)))
+	samplesToCome := samplesPerRow * len(filter(s.rows, s.inDoubt))
+	affordable := s.timeLeft() / time.Duration(samplesToCome)
 	cpus := s.CPUsFor(plans)
-	if slices.ContainsFunc(rows, func(r *series) bool { return r.failed }) {
+	if slices.ContainsFunc(rows, func(r *series) bool { return r.retryAlone }) {
 		cpus = cpus[:1]
 	}
-	err := cpus.EachOrAlone(ctx, len(plans), func(i, cpu int, alone bool) error {
-		how := plan.Sizing{CPU: cpu, Affordable: affordable, Failed: alone || rows[i].failed}
+	err := cpus.EachWithRetry(ctx, len(plans), func(i, cpu int, alone bool) error {
+		opts := plan.Sizing{CPU: cpu, Affordable: affordable, Failed: alone || rows[i].retryAlone}
 		if rows[i].finding.Replanned != "" {
-			how.N = plans[i].Method.N // the one that agrees
+			opts.N = plans[i].Method.N // keep the N that agrees with the reference run
 		}
-		sized, err := s.Size(ctx, plans[i], how)
-		if failure, ok := errors.AsType[*runner.Failure](err); ok && (alone || failure.Hung) {
-			sized, err = s.Fail(ctx, plans[i], failure), nil
+		sized, err := s.Size(ctx, plans[i], opts)
+		if failure, ok := runner.FinalFailure(err, alone); ok {
+			plans[i] = s.Fail(ctx, plans[i], failure)
+			return nil
 		}
 		if err == nil {
 			plans[i] = sized
@@ -69,123 +83,182 @@ func (s *sampler) sizeSome(ctx context.Context, rows []*series) error {
 		return err
 	})
 	for i, sized := range plans {
-		rows[i].plan, rows[i].cost, rows[i].failed = sized, cmp.Or(sized.Method.Cost, rows[i].cost), false
+		r := rows[i]
+		r.plan = sized
+		r.cost = cmp.Or(sized.Method.Cost, r.cost)
+		r.retryAlone = false
 	}
 	return err
 }
 
-// A task is the samples of one row in one link order. The goroutine that takes them has it to itself.
+// A task takes the samples of one row in one link order. Only the goroutine that runs it writes its results.
 type task struct {
 	row   *series
 	order plan.LinkOrder
 
-	blocks  [2][]verdict.Sample
+	samples [2][]verdict.Sample // by side; nil unless the task has completed
 	took    time.Duration
 	failure *runner.Failure
 }
 
-// round adds the same few link orders to each of rows: enough to keep every CPU busy, but none past a look.
+// round samples each of rows in the same few new link orders.
 func (s *sampler) round(ctx context.Context, rows []*series) error {
-	const tasksPerCPU = 6
-	count := (tasksPerCPU*len(s.CPUs) + len(rows) - 1) / len(rows)
-	for _, r := range rows {
-		count = min(count, judge.UntilNextLook(r.samples), cmp.Or(s.needs(r), count), 2*len(s.CPUs))
-		if r.cost > time.Second { // so that sampling can stop in time
-			count = min(count, len(s.CPUs))
-		}
-	}
-	orders, err := s.link(ctx, rows, count)
+	orders, err := s.link(ctx, rows, s.ordersInRound(rows))
 	if err != nil {
 		return err
 	}
-	var shared, alone []*task
-	for _, order := range orders {
-		for _, i := range rand.Perm(len(rows)) {
-			if t := (&task{row: rows[i], order: order}); rows[i].plan.Method.Alone == plan.Shares {
-				shared = append(shared, t)
-			} else {
-				alone = append(alone, t)
-			}
-		}
+	concurrent, sequential := newTasks(rows, orders)
+	err = s.runTasks(ctx, concurrent, sequential)
+	// Even after an error, such as the deadline, the completed tasks count.
+	for _, t := range slices.Concat(concurrent, sequential) {
+		s.record(ctx, t)
 	}
-	// A long task that came last would leave the other CPUs idle.
-	slices.SortStableFunc(shared, func(a, b *task) int {
-		return cmp.Compare(bits.Len64(uint64(b.row.cost)), bits.Len64(uint64(a.row.cost)))
-	})
-	err = s.CPUs.Each(ctx, len(shared), func(i, cpu int) error { return s.take(ctx, shared[i], cpu) })
-	for i := 0; i < len(alone) && err == nil; i++ {
-		err = s.take(ctx, alone[i], s.CPUs[0])
+	if err != nil {
+		return err
 	}
-	for _, t := range slices.Concat(shared, alone) {
-		s.add(ctx, t)
-	}
-	for i := 0; i < len(rows) && err == nil; i++ {
-		err = s.takeLonger(ctx, rows[i])
+	for _, r := range rows {
+		err := s.takeLonger(ctx, r)
 		if failure, ok := errors.AsType[*runner.Failure](err); ok {
-			rows[i].plan, err = s.Fail(ctx, rows[i].plan, failure), nil
-		}
-	}
-	return err
-}
-
-// take fills in t. Sides that take turns go ABBA or BAAB as a coin decides, so that neither a drift nor going first favours one.
-func (s *sampler) take(ctx context.Context, t *task, cpu int) error {
-	began, coin := time.Now(), rand.IntN(2)
-	var blocks [2][]verdict.Sample
-	for i := range t.row.pairs {
-		results, err := s.TakePair(ctx, t.row.plan, t.order, cpu, (coin+i)%2)
-		if failure, ok := errors.AsType[*runner.Failure](err); ok {
-			t.failure = failure
-			return nil
+			r.plan = s.Fail(ctx, r.plan, failure)
 		} else if err != nil {
 			return err
 		}
-		for j, result := range results {
-			blocks[j] = append(blocks[j], result.Sample())
-		}
 	}
-	t.blocks, t.took = blocks, time.Since(began)
 	return nil
 }
 
-func (s *sampler) add(ctx context.Context, t *task) {
+// ordersInRound returns the number of link orders in the next round: enough
+// to keep every CPU busy, but not so many that a row skips an interim analysis.
+func (s *sampler) ordersInRound(rows []*series) int {
+	const tasksPerCPU = 6
+	tasks := tasksPerCPU * len(s.CPUs)
+	count := (tasks + len(rows) - 1) / len(rows) // rounded up
+	count = min(count, 2*len(s.CPUs))
+	for _, r := range rows {
+		count = min(count, judge.UntilNextLook(r.samples))
+		if expected := s.expectedOrders(r); expected != 0 {
+			count = min(count, expected)
+		}
+		if r.cost > time.Second { // keep the round short, so that sampling can stop in time
+			count = min(count, len(s.CPUs))
+		}
+	}
+	return count
+}
+
+// newTasks returns a task for each row in each link order, shuffled within a link order.
+// The sequential ones are those that must run while nothing else does.
+func newTasks(rows []*series, orders []plan.LinkOrder) (concurrent, sequential []*task) {
+	for _, order := range orders {
+		for _, i := range rand.Perm(len(rows)) {
+			t := &task{row: rows[i], order: order}
+			if t.row.plan.Method.SharesCPU() {
+				concurrent = append(concurrent, t)
+			} else {
+				sequential = append(sequential, t)
+			}
+		}
+	}
+	// Long tasks go first, as one that came last would leave the other CPUs idle.
+	// Comparing only powers of two keeps tasks of similar cost shuffled.
+	log2Cost := func(t *task) int { return bits.Len64(uint64(t.row.cost)) }
+	slices.SortStableFunc(concurrent, func(a, b *task) int { return cmp.Compare(log2Cost(b), log2Cost(a)) })
+	return concurrent, sequential
+}
+
+func (s *sampler) runTasks(ctx context.Context, concurrent, sequential []*task) error {
+	err := s.CPUs.Each(ctx, len(concurrent), func(i, cpu int) error { return s.runTask(ctx, concurrent[i], cpu) })
+	if err != nil {
+		return err
+	}
+	for _, t := range sequential {
+		if err := s.runTask(ctx, t, s.CPUs[0]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// runTask fills in t's results. Sides that run one after the other go in the order ABBA
+// or BAAB, chosen at random, so that neither a drift nor going first favours one side.
+func (s *sampler) runTask(ctx context.Context, t *task, cpu int) error {
+	began := time.Now()
+	first := rand.IntN(2)
+	var samples [2][]verdict.Sample
+	for range t.row.pairs {
+		results, err := s.TakePair(ctx, t.row.plan, t.order, cpu, first)
+		if failure, ok := errors.AsType[*runner.Failure](err); ok {
+			t.failure = failure
+			return nil
+		}
+		if err != nil {
+			return err
+		}
+		for i, result := range results {
+			samples[i] = append(samples[i], result.Sample())
+		}
+		first = 1 - first
+	}
+	t.samples = samples
+	t.took = time.Since(began)
+	return nil
+}
+
+// record adds a task's samples, or its failure, to its row.
+func (s *sampler) record(ctx context.Context, t *task) {
 	r := t.row
-	switch {
-	case r.failed || r.plan.Status == plan.Failed:
-		return
-	case t.failure != nil && (r.plan.Method.Sliced || r.plan.Method.Alone == plan.Shares && !t.failure.Hung):
-		// It may need a port or a file to itself.
-		r.failed, r.samples = true, verdict.Samples{}
-		r.plan.Method.Length = runner.Length{}
-		return
-	case t.failure != nil:
-		r.plan, r.samples = s.Fail(ctx, r.plan, t.failure), verdict.Samples{}
-		return
-	case t.blocks[side.Old] == nil:
+	if r.retryAlone || r.plan.Status == plan.Failed {
+		return // an earlier task of this round has failed
+	}
+	if t.failure != nil {
+		s.recordFailure(ctx, r, t.failure)
 		return
 	}
-	r.cost = blend(r.cost, t.took/time.Duration(r.pairs))
-	r.samples.Clock, r.samples.Sliced = r.plan.Method.Clock(), r.plan.Method.Sliced
-	r.samples.Old = append(r.samples.Old, t.blocks[side.Old])
-	r.samples.New = append(r.samples.New, t.blocks[side.New])
+	if t.samples[side.Old] == nil {
+		return
+	}
+	r.cost = movingAverage(r.cost, t.took/time.Duration(r.pairs))
+	r.samples.Clock = r.plan.Method.Clock()
+	r.samples.Sliced = r.plan.Method.Sliced
+	r.samples.Old = append(r.samples.Old, t.samples[side.Old])
+	r.samples.New = append(r.samples.New, t.samples[side.New])
 	r.samples.Settled = s.ruleFor(r).Settled(r.samples)
 }
 
-// takeLonger samples a row that seems to allocate more with a larger N, which
-// tells what every op allocates from what the first does.
+// recordFailure discards r's samples. If another process may have caused the
+// failure, by holding a port or a file, r is retried alone. Otherwise it has failed.
+func (s *sampler) recordFailure(ctx context.Context, r *series, failure *runner.Failure) {
+	r.samples = verdict.Samples{}
+	method := r.plan.Method
+	if method.Sliced || (method.SharesCPU() && !failure.Hung) {
+		r.retryAlone = true
+		r.plan.Method.Length = runner.Length{} // so that it is sized again
+		return
+	}
+	r.plan = s.Fail(ctx, r.plan, failure)
+}
+
+// takeLonger samples a row with a larger N if it seems to allocate more.
+// That distinguishes allocations in every op from one-time allocations.
 func (s *sampler) takeLonger(ctx context.Context, r *series) error {
 	const runs = 3
-	if s.Length.N > 0 || r.samples.LongerOld != nil || !s.ruleFor(r).AllocatesMore(r.samples) || runs*verdict.Longer*r.cost > s.left() {
+	userSetN := s.Length.N > 0
+	alreadyTaken := r.samples.LongerOld != nil
+	if userSetN || alreadyTaken || !s.ruleFor(r).AllocatesMore(r.samples) {
+		return nil
+	}
+	if runs*verdict.Longer*r.cost > s.timeLeft() {
 		return nil
 	}
 	if n := r.plan.Method.N; n > 1 && float64(n)*r.samples.Old[0][0].Ns > float64(plan.GoTestTime/2) {
-		return nil // go test would show the same
+		return nil // a sample is about as long as go test's run, which would show the same
 	}
 	var longer [2][]verdict.Sample
 	for range runs {
 		for i, b := range r.plan.Sides {
 			job := r.plan.Job(i)
-			job.Length = runner.Length{N: verdict.Longer * job.Length.N, Time: verdict.Longer * job.Length.Time}
+			job.Length.N *= verdict.Longer
+			job.Length.Time *= verdict.Longer
 			result, _, err := b.Run(ctx, s.Runner, job)
 			if err != nil {
 				return err

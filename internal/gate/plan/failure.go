@@ -14,31 +14,36 @@ import (
 	"github.com/boardbench/boardbench/internal/gate/verdict"
 )
 
-// failuresIn returns all that went wrong in a run that ended in last.
-func (p *Planner) failuresIn(ctx context.Context, job runner.Job, report runner.Report, last *runner.Failure) (failures []*runner.Failure) {
+// failuresIn returns every failure of a run that ended with last.
+func (p *Planner) failuresIn(
+	ctx context.Context, job runner.Job, report runner.Report, last *runner.Failure,
+) (failures []*runner.Failure) {
 	for _, f := range report.Failures {
-		isBelow := func(other *runner.Failure) bool { return strings.HasPrefix(other.Benchmark, f.Benchmark+"/") }
-		// go test reports the parents of a failure too.
-		if strings.TrimSpace(f.Message) != "" || !slices.ContainsFunc(report.Failures, isBelow) {
+		isChild := func(other *runner.Failure) bool { return strings.HasPrefix(other.Benchmark, f.Benchmark+"/") }
+		// go test also reports the parents of a failed benchmark, without a message.
+		if strings.TrimSpace(f.Message) != "" || !slices.ContainsFunc(report.Failures, isChild) {
 			failures = append(failures, f)
 		}
 	}
 	if len(failures) > 0 && !last.Hung {
 		return failures
 	}
-	// Without the probe, a crash does not say whose it is.
-	for i := 0; i < len(job.Names) && !job.Package.Toolchain.HasProbe() && last.Benchmark == job.Package.ImportPath; i++ {
-		one := job
-		one.Names = job.Names[i : i+1]
-		_, err := p.Runner.Run(ctx, one)
-		if failure, ok := errors.AsType[*runner.Failure](err); ok {
-			return []*runner.Failure{failure}
+	// Without the probe, a crash does not name its benchmark, so run them one by one to find it.
+	if !job.Package.Toolchain.HasProbe() && last.Benchmark == job.Package.ImportPath {
+		for _, name := range job.Names {
+			single := job
+			single.Names = []string{name}
+			_, err := p.Runner.Run(ctx, single)
+			if failure, ok := errors.AsType[*runner.Failure](err); ok {
+				return []*runner.Failure{failure}
+			}
 		}
 	}
 	return append(failures, last)
 }
 
-// addFailure records f under its own name or, if leaving that out has not helped, under a wider one.
+// addFailure records f under its benchmark's name. If excluding that name
+// has not helped, it records f for the whole function, or the whole package.
 func (l *listing) addFailure(s int, job runner.Job, f *runner.Failure) {
 	name := f.Benchmark
 	if slices.Contains(job.Omit, name) {
@@ -47,54 +52,61 @@ func (l *listing) addFailure(s int, job runner.Job, f *runner.Failure) {
 	if !slices.Contains(job.Names, runner.Function(name)) {
 		name = ""
 	}
-	l.failures[s][name] = cmp.Or(l.failures[s][name], error(f))
+	if l.failures[s][name] == nil {
+		l.failures[s][name] = f
+	}
 }
 
+// failing returns the sorted names of the benchmarks that have failed on side s.
 func (l *listing) failing(s int) []string { return slices.Sorted(maps.Keys(l.failures[s])) }
 
 // lookUp returns the entry for a benchmark, or for the nearest of its parents.
 func lookUp[T any](byName map[string]T, name string, report runner.Report) (entry T, ok bool) {
 	for _, name := range withParents(name, report) {
-		if entry, ok = byName[name]; ok {
-			break
+		if found, ok := byName[name]; ok {
+			return found, true
 		}
 	}
-	return entry, ok
+	return entry, false
 }
 
-// Fail returns r as failed, after trying whether its other side fails too.
+// Fail returns r marked as failed, after checking whether its other side fails too.
 func (p *Planner) Fail(ctx context.Context, r Row, failure *runner.Failure) Row {
-	const tries = 3 // as a benchmark may fail only now and then
+	const tries = 3 // the failure may be intermittent
 	failed := side.New
 	if failure.Side != r.Sides[side.New].Package.Side.Name {
 		failed = side.Old
 	}
+	other := 1 - failed
 	var errs [2]error
 	errs[failed] = failure
-	job := r.Job(1 - failed)
+	job := r.Job(other)
 	if !r.Method.Sized() {
 		job.Length = cmp.Or(failure.Length, runner.Length{N: 1})
 	}
-	for try := 0; try < tries && errs[1-failed] == nil; try++ {
-		_, _, err := r.Sides[1-failed].Run(ctx, p.Runner, job)
-		if other, ok := errors.AsType[*runner.Failure](err); ok {
-			errs[1-failed] = other
+	for range tries {
+		_, _, err := r.Sides[other].Run(ctx, p.Runner, job)
+		if otherFailure, ok := errors.AsType[*runner.Failure](err); ok {
+			errs[other] = otherFailure
+			break
 		}
 	}
 	return r.WithFailure(errs)
 }
 
-// Omitting returns r with a row that has failed left out of its jobs.
+// Omitting returns r with the failed row excluded from its jobs.
 func (r Row) Omitting(failed Row) Row {
 	for s, b := range r.Sides {
-		if other := failed.Sides[s]; b.Package != nil && b.Package == other.Package && !slices.Contains(b.Failing, other.Name) {
+		other := failed.Sides[s]
+		samePackage := b.Package != nil && b.Package == other.Package
+		if samePackage && !slices.Contains(b.Failing, other.Name) {
 			r.Sides[s].Failing = append(slices.Clip(b.Failing), other.Name)
 		}
 	}
 	return r
 }
 
-// WithFailure returns r as failed. Each side's error is nil, a *runner.Failure or a *build.Broken.
+// WithFailure returns r marked as failed. Each side's error is nil, a *runner.Failure or a *build.Broken.
 func (r Row) WithFailure(errs [2]error) Row {
 	f := &verdict.Failure{Sides: verdict.BothSides}
 	if errs[side.Old] == nil {
@@ -104,20 +116,26 @@ func (r Row) WithFailure(errs [2]error) Row {
 	}
 	err := cmp.Or(errs[side.New], errs[side.Old])
 	if broken, ok := errors.AsType[*build.Broken](err); ok {
-		f.Summary, f.Output, f.Build = broken.Side+" does not build", broken.Output, true
+		f.Build = true
+		f.Output = broken.Output
+		f.Summary = broken.Side + " does not build"
 		if f.Sides == verdict.BothSides {
 			f.Summary = r.Package + " fails to build on both sides"
 		}
 	} else if failure, ok := errors.AsType[*runner.Failure](err); ok {
-		what, where := " failed", " in "+failure.Side
+		what := " failed"
 		if failure.Hung {
 			what = " was stopped"
 		}
+		where := " in " + failure.Side
 		if f.Sides == verdict.BothSides {
 			where = " on both sides"
 		}
-		f.Summary, f.Output = failure.Benchmark+what+where, "  "+strings.TrimLeft(failure.Message, " ")
+		f.Summary = failure.Benchmark + what + where
+		f.Output = "  " + strings.TrimLeft(failure.Message, " ")
 	}
-	r.Status, r.Failure, r.Note = Failed, f, f.Summary
+	r.Status = Failed
+	r.Failure = f
+	r.Note = f.Summary
 	return r
 }

@@ -12,52 +12,61 @@ import (
 	"github.com/boardbench/boardbench/internal/gate/side"
 )
 
-// A Package is what to run of a package, with one value of GOMAXPROCS.
+// A Package says what to run in one package, with one value of GOMAXPROCS.
 type Package struct {
 	Sides  [2]*build.Package // either may be nil
-	Funcs  [2][]build.Func   // that the user has selected
-	Procs  int               // to ask for, or 0
+	Funcs  [2][]build.Func   // the benchmark functions that the user has selected
+	Procs  int               // GOMAXPROCS, or 0 for the default
 	Change *reach.Change     // nil if every row is touched
-	// TouchedBy says why every row is, if so.
+	// TouchedBy says why every row is touched, if Change is nil.
 	TouchedBy string
 
-	Suffix string // for the names of its rows, to tell them from those with other Procs
-	// Whole reports whether the user has asked for all of a function, which then has no results only by its own doing.
+	Suffix string // appended to row names, to distinguish them from those with other Procs
+	// Whole reports whether the user has selected all of a function's rows.
+	// If such a function has no results, the user's pattern is not the cause.
 	Whole func(build.Func) bool
 }
 
-// A listing is a run of one op of each of a package's benchmarks, on each side.
-// The sides run at once, and each writes only its own element of the arrays, so a listing must not be copied meanwhile.
+// A listing discovers a package's rows, by running one op of each benchmark on each side.
+// The sides run concurrently. Each writes only its own element of the arrays, so there
+// is no lock, but a listing must not be copied while they run.
 type listing struct {
 	Package
 	reports [2]runner.Report
-	// Each is by the name of a benchmark, and holds for those below it. The name "" is the whole package's.
+	// These maps are keyed by benchmark name. An entry also applies to the
+	// benchmark's sub-benchmarks, and the key "" to the whole package.
 	failures [2]map[string]error
 	skips    [2]map[string]string
 }
 
-// Rows returns a plan for each benchmark, in the order of the new side, and the lines that declare units.
+func newListing(pkg Package) listing {
+	l := listing{Package: pkg}
+	for s, built := range pkg.Sides {
+		l.failures[s] = map[string]error{}
+		if built != nil && built.Broken != nil {
+			l.failures[s][""] = built.Broken
+		}
+	}
+	return l
+}
+
+// Rows returns a plan for each benchmark, in the order of the new side, and the unit metadata lines.
 func (p *Planner) Rows(ctx context.Context, packages []Package) (rows []Row, units []string, err error) {
 	listings := make([]listing, len(packages))
 	for i, pkg := range packages {
-		listings[i].Package = pkg
-		for s, p := range pkg.Sides {
-			listings[i].failures[s] = map[string]error{}
-			if p != nil && p.Broken != nil {
-				listings[i].failures[s][""] = p.Broken
-			}
-		}
+		listings[i] = newListing(pkg)
 	}
 	if err := p.checkStartUp(ctx, listings); err != nil {
 		return nil, nil, err
 	}
-	// If no code differs, the new side's run may stand for both.
-	mayStandForBoth := func(l *listing) bool { return l.Change != nil && l.Change.Crashing == "" }
-	standsForBoth := func(l *listing) bool { return l.isUntouched() && len(l.failures[side.New]) == 0 }
-	if err := p.list(ctx, listings, func(l *listing, s int) bool { return s == side.New || !mayStandForBoth(l) }); err != nil {
+	// If no code differs, the new side's run may serve for both sides. So the old side
+	// is deferred to a second pass, and runs only if that turns out not to be so.
+	inFirstPass := func(l *listing, s int) bool { return s == side.New || !l.sameCode() }
+	inSecondPass := func(l *listing, s int) bool { return !inFirstPass(l, s) && !l.newSideSuffices() }
+	if err := p.list(ctx, listings, inFirstPass); err != nil {
 		return nil, nil, err
 	}
-	if err := p.list(ctx, listings, func(l *listing, s int) bool { return s == side.Old && mayStandForBoth(l) && !standsForBoth(l) }); err != nil {
+	if err := p.list(ctx, listings, inSecondPass); err != nil {
 		return nil, nil, err
 	}
 	for _, l := range listings {
@@ -68,28 +77,36 @@ func (p *Planner) Rows(ctx context.Context, packages []Package) (rows []Row, uni
 		if err != nil {
 			return nil, nil, err
 		}
-		rows, units = append(rows, matched...), slices.Concat(units, l.reports[side.Old].Units, l.reports[side.New].Units)
+		rows = append(rows, matched...)
+		units = slices.Concat(units, l.reports[side.Old].Units, l.reports[side.New].Units)
 	}
 	return rows, units, p.findLaterTraps(ctx, rows)
 }
 
-// checkStartUp drops a change that is met before any benchmark runs, which is earlier than the probe can watch.
+// checkStartUp marks a whole package as touched if changed code runs before any
+// benchmark does. The probe starts too late to log that.
 func (p *Planner) checkStartUp(ctx context.Context, listings []listing) error {
 	return p.CPUs.Each(ctx, len(listings), func(i, cpu int) error {
 		l := &listings[i]
-		if l.Change == nil || l.Change.Crashing == "" {
+		if l.Change == nil || l.sameCode() {
 			return nil
 		}
-		_, err := p.Runner.Run(ctx, runner.Job{Package: l.Sides[side.New], Binary: l.Change.Crashing, Length: runner.Length{N: 1}, CPU: cpu})
+		_, err := p.Runner.Run(ctx, runner.Job{
+			Package: l.Sides[side.New],
+			Binary:  l.Change.Crashing,
+			Length:  runner.Length{N: 1},
+			CPU:     cpu,
+		})
 		if failure, ok := errors.AsType[*runner.Failure](err); ok {
-			l.Change, l.TouchedBy = nil, l.Change.CauseOfCrash(failure.Message)+", which runs before any benchmark"
+			l.TouchedBy = l.Change.CauseOfCrash(failure.Message) + ", which runs before any benchmark"
+			l.Change = nil
 			return nil
 		}
 		return err
 	})
 }
 
-// list runs the sides that wanted accepts.
+// list runs those sides of listings for which wanted returns true.
 func (p *Planner) list(ctx context.Context, listings []listing, wanted func(l *listing, side int) bool) error {
 	type task struct {
 		*listing
@@ -97,20 +114,21 @@ func (p *Planner) list(ctx context.Context, listings []listing, wanted func(l *l
 	}
 	var tasks []task
 	for i := range listings {
+		l := &listings[i]
 		for _, s := range []int{side.New, side.Old} {
-			if l := &listings[i]; len(l.Funcs[s]) > 0 && wanted(l, s) {
+			if len(l.Funcs[s]) > 0 && wanted(l, s) {
 				tasks = append(tasks, task{l, s})
 			}
 		}
 	}
-	return p.CPUs.EachOrAlone(ctx, len(tasks), func(i, cpu int, alone bool) error {
+	return p.CPUs.EachWithRetry(ctx, len(tasks), func(i, cpu int, alone bool) error {
 		t := tasks[i]
 		p.Progress("trying " + t.Sides[t.side].ImportPath)
 		return p.listSide(ctx, t.listing, t.side, cpu, alone)
 	})
 }
 
-// listSide runs a side again without what has failed, until the rest passes.
+// listSide runs side s repeatedly, excluding the benchmarks that have failed, until the rest pass.
 func (p *Planner) listSide(ctx context.Context, l *listing, s, cpu int, alone bool) error {
 	for {
 		job := l.job(s, cpu)
@@ -118,11 +136,12 @@ func (p *Planner) listSide(ctx context.Context, l *listing, s, cpu int, alone bo
 			return nil
 		}
 		report, err := p.Runner.Run(ctx, job)
-		failure, ok := errors.AsType[*runner.Failure](err)
-		if !ok || !alone && !failure.Hung {
-			if err == nil {
-				l.reports[s] = report
-			}
+		if err == nil {
+			l.reports[s] = report
+			return nil
+		}
+		failure, ok := runner.FinalFailure(err, alone)
+		if !ok {
 			return err
 		}
 		for _, f := range p.failuresIn(ctx, job, report, failure) {
@@ -131,8 +150,15 @@ func (p *Planner) listSide(ctx context.Context, l *listing, s, cpu int, alone bo
 	}
 }
 
+// job returns the watched job that runs one op of each benchmark on side s that has not failed.
 func (l *listing) job(s, cpu int) runner.Job {
-	job := runner.Job{Package: l.Sides[s], Omit: l.failing(s), Procs: l.Procs, Length: runner.Length{N: 1}, CPU: cpu}
+	job := runner.Job{
+		Package: l.Sides[s],
+		Omit:    l.failing(s),
+		Procs:   l.Procs,
+		Length:  runner.Length{N: 1},
+		CPU:     cpu,
+	}
 	for _, f := range l.Funcs[s] {
 		if _, fails := lookUp(l.failures[s], f.Compiled(), runner.Report{}); !fails {
 			job.Names = append(job.Names, f.Compiled())
@@ -144,14 +170,22 @@ func (l *listing) job(s, cpu int) runner.Job {
 	return Watch(job, l.Change)
 }
 
+// sameCode reports whether the sides are known to have identical compiled code.
+func (l *listing) sameCode() bool { return l.Change != nil && l.Change.Crashing == "" }
+
+// newSideSuffices reports whether the new side's listing makes the old side's unnecessary.
+func (l *listing) newSideSuffices() bool { return l.isUntouched() && len(l.failures[side.New]) == 0 }
+
 // isUntouched reports whether the new side's listing proves that the change cannot affect the package.
 func (l *listing) isUntouched() bool {
+	if l.Change == nil || !slices.Equal(l.Funcs[side.Old], l.Funcs[side.New]) {
+		return false
+	}
 	report := l.reports[side.New]
-	return l.Change != nil && slices.Equal(l.Funcs[side.Old], l.Funcs[side.New]) &&
-		!l.Change.NeedsLongRuns(report.Files()) && len(NewTrace(l.Change, report).met) == 0
+	return !l.Change.NeedsLongRuns(report.Files()) && len(NewTrace(l.Change, report).hits) == 0
 }
 
-// benchmarks returns those that a side ran, in order.
+// benchmarks returns the benchmarks that side s ran, in order.
 func (l *listing) benchmarks(s int) (all []Benchmark) {
 	report := l.reports[s]
 	if l.isUntouched() {
@@ -163,16 +197,24 @@ func (l *listing) benchmarks(s int) (all []Benchmark) {
 	for _, f := range l.Funcs[s] {
 		earlier := slices.Clone(functions)
 		for _, result := range report.Results {
-			// A TestMain may call Run more than once.
-			if runner.Function(result.Name) != f.Compiled() || slices.Contains(earlier, result.Name) {
+			isRepeat := slices.Contains(earlier, result.Name) // a TestMain may call Run more than once
+			if runner.Function(result.Name) != f.Compiled() || isRepeat {
 				continue
 			}
 			all = append(all, Benchmark{
-				Package: l.Sides[s], Name: result.Name, Procs: l.Procs, Failing: failing,
-				Earlier: slices.Clip(earlier), EarlierRows: len(all), EarlierTook: took,
-				First: result, Suffix: report.Suffix, Settings: report.Settings,
+				Package:     l.Sides[s],
+				Name:        result.Name,
+				Procs:       l.Procs,
+				Failing:     failing,
+				Earlier:     slices.Clip(earlier),
+				EarlierRows: len(all),
+				EarlierTook: took,
+				First:       result,
+				Suffix:      report.Suffix,
+				Settings:    report.Settings,
 			})
-			earlier, took = append(earlier, result.Name), took+result.Took
+			earlier = append(earlier, result.Name)
+			took += result.Took
 		}
 		functions = append(functions, f.Compiled())
 	}

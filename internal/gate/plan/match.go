@@ -16,10 +16,11 @@ import (
 	"github.com/boardbench/boardbench/internal/gate/verdict"
 )
 
-// match makes a row of each name that either side ran, and of each function that gave no result.
+// match returns a row for each name that either side ran, and for each function that gave no result.
 func (l *listing) match() (rows []Row) {
 	benchmarks := [2][]Benchmark{l.benchmarks(side.Old), l.benchmarks(side.New)}
-	trace, untouched := NewTrace(l.Change, l.reports[side.New]), l.isUntouched()
+	trace := NewTrace(l.Change, l.reports[side.New])
+	untouched := l.isUntouched()
 	var seen []string
 	for _, f := range slices.Concat(l.Funcs[side.New], l.Funcs[side.Old]) {
 		if slices.Contains(seen, f.Compiled()) {
@@ -27,32 +28,34 @@ func (l *listing) match() (rows []Row) {
 		}
 		seen = append(seen, f.Compiled())
 		matched := l.matchFunction(f, benchmarks)
-		names := l.failedWithoutRow(f, matched)
-		if len(matched)+len(names) == 0 && l.Whole(f) {
-			names = []string{f.Compiled()}
+		withoutResult := l.failedWithoutRow(f, matched)
+		if len(matched) == 0 && len(withoutResult) == 0 && l.Whole(f) {
+			withoutResult = []string{f.Compiled()}
 		}
 		for _, r := range matched {
 			name := cmp.Or(r.Sides[side.New].Name, r.Sides[side.Old].Name)
-			rows = append(rows, l.explainAbsence(l.classify(r, trace, untouched), name))
+			r = l.classify(r, trace, untouched)
+			rows = append(rows, l.explainAbsence(r, name))
 		}
-		for _, name := range names {
-			rows = append(rows, l.explainAbsence(Row{ID: l.id(f, name), Status: NotCompared, Note: "it was skipped, or gave no result"}, name))
+		for _, name := range withoutResult {
+			r := Row{ID: l.id(f, name), Status: NotCompared, Note: "it was skipped, or gave no result"}
+			rows = append(rows, l.explainAbsence(r, name))
 		}
 	}
 	return rows
 }
 
-// failedWithoutRow returns the benchmarks of f that failed, and for which no row of matched stands.
+// failedWithoutRow returns the failed benchmarks of f that no row in matched represents.
 func (l *listing) failedWithoutRow(f build.Func, matched []Row) (names []string) {
 	for s := range l.failures {
 		for _, name := range l.failing(s) {
 			if name == "" && slices.Contains(l.Funcs[s], f) {
 				name = f.Compiled()
 			}
-			standsFor := func(r Row) bool {
-				return r.Sides[s].Name == name || r.Sides[s].Package == nil && slices.Contains(withParents(r.Sides[1-s].Name, l.reports[1-s]), name)
+			if runner.Function(name) != f.Compiled() || slices.Contains(names, name) {
+				continue
 			}
-			if runner.Function(name) == f.Compiled() && !slices.ContainsFunc(matched, standsFor) && !slices.Contains(names, name) {
+			if !slices.ContainsFunc(matched, func(r Row) bool { return l.represents(r, s, name) }) {
 				names = append(names, name)
 			}
 		}
@@ -60,28 +63,44 @@ func (l *listing) failedWithoutRow(f build.Func, matched []Row) (names []string)
 	return names
 }
 
-// explainAbsence gives a row that lacks a side the failure or the skip that is the cause, if there is one.
+// represents reports whether r accounts for the named benchmark's failure on side s.
+// It does if it is that benchmark, or if it is missing on side s and is at or below that name on the other side.
+func (l *listing) represents(r Row, s int, name string) bool {
+	if r.Sides[s].Name == name {
+		return true
+	}
+	other := 1 - s
+	return r.Sides[s].Package == nil && slices.Contains(withParents(r.Sides[other].Name, l.reports[other]), name)
+}
+
+// explainAbsence returns r with the failure or the skip, if any, that explains why a side is missing.
 func (l *listing) explainAbsence(r Row, name string) Row {
+	if r.Sides[side.Old].Package != nil && r.Sides[side.New].Package != nil {
+		return r
+	}
+	isItsFunc := func(f build.Func) bool { return f.Compiled() == runner.Function(name) }
 	var errs [2]error
-	var has [2]bool
+	var hasFunc [2]bool
 	for s := range errs {
-		has[s] = slices.ContainsFunc(l.Funcs[s], func(f build.Func) bool { return f.Compiled() == runner.Function(name) })
-		if has[s] && r.Sides[s].Package == nil {
+		hasFunc[s] = slices.ContainsFunc(l.Funcs[s], isItsFunc)
+		if hasFunc[s] && r.Sides[s].Package == nil {
 			errs[s], _ = lookUp(l.failures[s], name, l.reports[1-s])
 		}
 	}
 	switch note := l.skipNote(name); {
-	case r.Sides[side.Old].Package != nil && r.Sides[side.New].Package != nil:
-	case !has[side.New] && errs[side.Old] != nil:
-		r.Status, r.Note = Removed, ""
+	case !hasFunc[side.New] && errs[side.Old] != nil:
+		r.Status = Removed
+		r.Note = ""
 	case errs != [2]error{}:
 		return r.WithFailure(errs)
-	case note != "" && has[side.New]:
-		r.Status, r.Note = NotCompared, note
+	case note != "" && hasFunc[side.New]:
+		r.Status = NotCompared
+		r.Note = note
 	}
 	return r
 }
 
+// matchFunction pairs the two sides' benchmarks of f by name.
 func (l *listing) matchFunction(f build.Func, benchmarks [2][]Benchmark) (rows []Row) {
 	index := map[string]int{}
 	for _, s := range []int{side.New, side.Old} {
@@ -99,10 +118,12 @@ func (l *listing) matchFunction(f build.Func, benchmarks [2][]Benchmark) (rows [
 	return rows
 }
 
+// id returns the ID of a benchmark of f, given the name that the binary uses for it.
 func (l *listing) id(f build.Func, compiled string) verdict.ID {
+	subName := strings.TrimPrefix(compiled, f.Compiled())
 	id := verdict.ID{
 		Package: cmp.Or(l.Sides[side.New], l.Sides[side.Old]).ImportPath,
-		Name:    strings.TrimPrefix(f.Name, "Benchmark") + strings.TrimPrefix(compiled, f.Compiled()) + l.Suffix,
+		Name:    strings.TrimPrefix(f.Name, "Benchmark") + subName + l.Suffix,
 	}
 	if f.Compiled() != f.Name {
 		id.Package += "_test"
@@ -110,6 +131,7 @@ func (l *listing) id(f build.Func, compiled string) verdict.ID {
 	return id
 }
 
+// classify returns r with the status that the listing supports.
 func (l *listing) classify(r Row, trace Trace, untouched bool) Row {
 	if untouched {
 		r.Status = Untouched
@@ -120,11 +142,13 @@ func (l *listing) classify(r Row, trace Trace, untouched bool) Row {
 	if wroteFiles(l.reports[side.Old], name) || wroteFiles(l.reports[side.New], name) {
 		r.Method.Alone = WritesFiles
 	}
-	met, ok := trace.Met(name)
-	if r.Status == Touched {
-		r.TouchedBy, r.Files = cmp.Or(l.TouchedBy, met.String()), met.Files
+	if r.Status != Touched {
+		return r
 	}
-	if r.Status == Touched && l.Change != nil && !ok {
+	hit, reached := trace.Reached(name)
+	r.TouchedBy = cmp.Or(l.TouchedBy, hit.String())
+	r.Files = hit.Files
+	if l.Change != nil && !reached {
 		r.Status = NotReached
 	}
 	return r
@@ -132,26 +156,32 @@ func (l *listing) classify(r Row, trace Trace, untouched bool) Row {
 
 // Compare returns Touched if two benchmarks can be compared, and otherwise a status and a note.
 func Compare(sides [2]Benchmark) (Status, string) {
+	old, current := sides[side.Old], sides[side.New]
 	switch {
-	case sides[side.Old].Package == nil:
+	case old.Package == nil:
 		return Added, ""
-	case sides[side.New].Package == nil:
+	case current.Package == nil:
 		return Removed, ""
 	}
-	hash := func(b Benchmark) string {
-		return b.Settings[benchfile.WorkloadKey(benchfile.Part(benchfmt.Name(b.Name+"-1"), "workload"))]
-	}
-	if before, after := hash(sides[side.Old]), hash(sides[side.New]); before != after {
+	if before, after := old.workloadHash(), current.workloadHash(); before != after {
 		return NotCompared, verdict.OtherWork(before, after)
 	}
-	if sides[side.Old].First.Ns() <= 0 || sides[side.New].First.Ns() <= 0 {
+	if old.First.Ns() <= 0 || current.First.Ns() <= 0 {
 		return NotCompared, "it reports no time per op"
 	}
 	return Touched, ""
 }
 
-// markUnstableNames lists the new side again if rows seem both added and removed. A name that does not
-// come back holds a port, say. One row stands for all such rows of a function, on both sides.
+// workloadHash returns the hash that b's binary printed for the workload in b's name, or "".
+func (b Benchmark) workloadHash() string {
+	// The added GOMAXPROCS suffix keeps a name's own trailing digits from being read as one.
+	workload := benchfile.Part(benchfmt.Name(b.Name+"-1"), "workload")
+	return b.Settings[benchfile.WorkloadKey(workload)]
+}
+
+// markUnstableNames lists the new side again if some rows appear added and others removed.
+// A name that does not recur contains something like a port number. All such rows
+// of a function, on both sides, are replaced by a single UnstableName row.
 func (p *Planner) markUnstableNames(ctx context.Context, l listing, rows []Row) ([]Row, error) {
 	has := func(status Status) bool {
 		return slices.ContainsFunc(rows, func(r Row) bool { return r.Status == status })
@@ -159,25 +189,27 @@ func (p *Planner) markUnstableNames(ctx context.Context, l listing, rows []Row) 
 	if !has(Added) || !has(Removed) {
 		return rows, nil
 	}
-	again, err := p.Runner.Run(ctx, l.job(side.New, p.CPUs[0]))
-	if runner.Failed(err) {
-		return rows, nil // it fails now and then, which is for sampling to report
+	rerun, err := p.Runner.Run(ctx, l.job(side.New, p.CPUs[0]))
+	if runner.Retryable(err) {
+		return rows, nil // an intermittent failure, which sampling will report
 	}
 	var kept []Row
 	unstable := map[verdict.ID]bool{}
 	for _, r := range rows {
 		function := verdict.ID{Package: r.Package, Name: runner.Function(r.Name) + "/*" + l.Suffix}
-		_, cameBack := again.Result(r.Sides[side.New].Name)
-		vanished := r.Status == Added && !cameBack
-		switch {
-		case vanished && !unstable[function]:
-			unstable[function] = true
-			r.ID, r.Status, r.Note = function, UnstableName, fmt.Sprintf("names such as %s differ from run to run, so the sides cannot be matched: "+
-				"leave ports, times and temporary paths out of them, or give --skip", r.Name)
-			kept = append(kept, r)
-		case !vanished && (r.Status != Removed || !unstable[function]):
-			kept = append(kept, r)
+		_, recurs := rerun.Result(r.Sides[side.New].Name)
+		vanished := r.Status == Added && !recurs
+		if unstable[function] && (vanished || r.Status == Removed) {
+			continue
 		}
+		if vanished {
+			unstable[function] = true
+			r.Note = fmt.Sprintf("names such as %s differ from run to run, so the sides cannot be matched: "+
+				"leave ports, times and temporary paths out of them, or give --skip", r.Name)
+			r.ID = function
+			r.Status = UnstableName
+		}
+		kept = append(kept, r)
 	}
 	return kept, err
 }

@@ -1,6 +1,6 @@
 // Package plan decides, from short runs, which rows each side has, which of them
-// the change touches, and how each is to be sampled. A plan is a value: what
-// learns more about a row makes a new one.
+// the change touches, and how each is to be sampled. Plans are values: a function
+// that learns more about a row returns a new plan.
 package plan
 
 import (
@@ -14,19 +14,20 @@ import (
 	"github.com/boardbench/boardbench/internal/gate/verdict"
 )
 
-// A Planner holds what all runs of one comparison have in common.
+// A Planner holds the settings that all runs of one comparison share.
 type Planner struct {
 	Runner  runner.Runner
 	CPUs    runner.CPUs
 	Length  runner.Length // of a sample; its Time is set even if its N is
 	Gates   []string      // the custom units that count as regressions
 	NoClock error         // why this machine cannot time processes that share a CPU, or nil
-	// TrapsUntil is when to leave the rows that have met no trap to the reference run, if it is not zero.
+	// TrapsUntil, if not zero, is the deadline for the longer runs with traps.
+	// Rows that have hit no trap by then are left to the reference run.
 	TrapsUntil time.Time
-	Progress   func(doing string)
+	Progress   func(doing string) // may be called concurrently
 }
 
-// CPUsFor returns the CPUs on which different ones of rows may run at once.
+// CPUsFor returns the CPUs on which rows may run concurrently: only one, if any row writes shared files.
 func (p *Planner) CPUsFor(rows []Row) runner.CPUs {
 	if slices.ContainsFunc(rows, func(r Row) bool { return r.Method.Alone == WritesFiles }) {
 		return p.CPUs[:1]
@@ -38,15 +39,15 @@ func (p *Planner) CPUsFor(rows []Row) runner.CPUs {
 type Row struct {
 	verdict.ID
 	Sides  [2]Benchmark
-	Change *reach.Change // to its package, or nil if that cannot tell rows apart
+	Change *reach.Change // the change to its package, or nil if that touches every row
 
 	Status    Status
 	TouchedBy string   // a changed function or file that it reaches, if one is known
-	Files     []string // that have changed, and that it reads
+	Files     []string // the changed files that it reads
 	Note      string   // why it is not compared
 	Failure   *verdict.Failure
 	Method    Method
-	// Backup says that the row is another shard's, and needs no more than the fewest samples.
+	// Backup says that another shard owns the row, so this shard takes only the minimum number of samples.
 	Backup bool
 }
 
@@ -56,8 +57,8 @@ type Status int
 // The statuses.
 const (
 	Touched      Status = iota // the change may affect it, so it is sampled
-	NotReached                 // short runs met no difference; a reference run is to confirm that
-	Untouched                  // the change cannot affect it, or a reference run met no difference
+	NotReached                 // short runs did not reach the change; a reference run must confirm that
+	Untouched                  // the change cannot affect it, or a reference run did not reach the change
 	Added                      // only the new side has it
 	Removed                    // only the old side has it
 	NotCompared                // its sides cannot be compared
@@ -69,26 +70,36 @@ const (
 type Benchmark struct {
 	Package *build.Package
 	Name    string   // as the binary knows it, with "Benchmark"
-	Procs   int      // to ask for, or 0
-	Failing []string // the benchmarks of its package that fail, and so are left out
+	Procs   int      // GOMAXPROCS, or 0 for the default
+	Failing []string // the benchmarks of its package that fail, and so are excluded from its jobs
 
-	// Earlier is what go test runs before it: whole functions, and then the rows of its own.
+	// Earlier is what go test runs before it: whole functions, and then the earlier rows of its own function.
 	Earlier     []string
-	EarlierRows int
-	EarlierTook time.Duration // with one op each
+	EarlierRows int           // how many rows that is
+	EarlierTook time.Duration // how long they took, with one op each
 
-	// What its first run showed.
+	// These come from its first run.
 	First    runner.Result
 	Suffix   string
 	Settings map[string]string
 }
 
-// Job returns the job that runs b for a length, after some of the earlier rows.
+// Job returns the job that runs b for length, after the earlier rows that after selects.
 func (b Benchmark) Job(after After, length runner.Length) runner.Job {
-	earlier := slices.DeleteFunc(slices.Clone(b.Earlier), func(name string) bool {
-		return after == Nothing || after == Siblings && runner.Function(name) == name
-	})
-	return runner.Job{Package: b.Package, Names: append(earlier, b.Name), Omit: b.Failing, Procs: b.Procs, Length: length}
+	var names []string
+	for _, name := range b.Earlier {
+		isSibling := runner.Function(name) != name
+		if after == AllEarlier || after == Siblings && isSibling {
+			names = append(names, name)
+		}
+	}
+	return runner.Job{
+		Package: b.Package,
+		Names:   append(names, b.Name),
+		Omit:    b.Failing,
+		Procs:   b.Procs,
+		Length:  length,
+	}
 }
 
 // Run runs a job of b, and returns its result.
@@ -101,7 +112,7 @@ func (b Benchmark) Run(ctx context.Context, r runner.Runner, job runner.Job) (ru
 	return result, report, err
 }
 
-// ResultIn returns b's result, or a failure if it has none or that has no time.
+// ResultIn returns b's result, or a failure if the result is missing or has no time per op.
 func (b Benchmark) ResultIn(report runner.Report) (runner.Result, error) {
 	result, ok := report.Result(b.Name)
 	if !ok {
@@ -113,7 +124,7 @@ func (b Benchmark) ResultIn(report runner.Report) (runner.Result, error) {
 	return result, nil
 }
 
-// Failure returns an error of b that its process did not report.
+// Failure returns a *runner.Failure for a problem with b that its process did not report.
 func (b Benchmark) Failure(sentence string) error {
 	return &runner.Failure{Benchmark: b.Name, Side: b.Package.Side.Name, Message: "  " + sentence}
 }

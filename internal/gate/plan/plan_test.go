@@ -19,7 +19,7 @@ import (
 
 type call = gatetest.Call
 
-// row returns a benchmark of a microsecond an op that also does something else.
+// row returns a benchmark that takes a microsecond per op, and also calls a function.
 func row(name string, also func(*call)) gatetest.Benchmark {
 	return gatetest.Benchmark{Name: name, Run: func(c *call) {
 		c.Ops(time.Microsecond, time.Microsecond)
@@ -28,6 +28,8 @@ func row(name string, also func(*call)) gatetest.Benchmark {
 }
 
 func nothing(*call) {}
+
+func hits(c *call) { c.Hits = true }
 
 func rowsOf(t *testing.T, f *gatetest.Fake) []plan.Row {
 	t.Helper()
@@ -38,69 +40,91 @@ func rowsOf(t *testing.T, f *gatetest.Fake) []plan.Row {
 	return rows
 }
 
+var statusNames = map[plan.Status]string{
+	plan.Touched:      "touched",
+	plan.NotReached:   "not reached",
+	plan.Untouched:    "untouched",
+	plan.Added:        "added",
+	plan.Removed:      "removed",
+	plan.NotCompared:  "not compared",
+	plan.UnstableName: "unstable",
+	plan.Failed:       "failed",
+}
+
+// statuses summarises rows as "Name:status, Name:status".
 func statuses(rows []plan.Row) string {
 	var all []string
 	for _, r := range rows {
-		all = append(all, r.Name+":"+[]string{"touched", "not reached", "untouched", "added", "removed", "not compared", "unstable", "failed"}[r.Status])
+		all = append(all, r.Name+":"+statusNames[r.Status])
 	}
 	return strings.Join(all, ", ")
 }
 
-func TestWhichRowsAreTouched(t *testing.T) {
-	once := func(c *call) {
+func TestRowStatuses(t *testing.T) {
+	type benchmarks = []gatetest.Benchmark
+	hitsOnce := func(c *call) {
 		c.Hits = c.State["built"] == 0
 		c.State["built"] = 1
 	}
-	for about, test := range map[string]struct {
-		benchmarks []gatetest.Benchmark
+	stores := func(c *call) { c.State["stored"] = 1 }
+	hitsIfStored := func(c *call) { c.Hits = c.State["stored"] > 0 }
+	for name, test := range map[string]struct {
+		benchmarks benchmarks
 		want       string
 	}{
-		"in the first op": {
-			[]gatetest.Benchmark{row("A", nothing), row("B", func(c *call) { c.Hits = true }), row("C", nothing)},
+		"a hit in the first op": {
+			benchmarks{row("A", nothing), row("B", hits), row("C", nothing)},
 			"A:not reached, B:touched, C:not reached",
 		},
-		"in a later op": {
-			[]gatetest.Benchmark{row("A/x", nothing), row("A/y", func(c *call) { c.Hits = c.N > 1000 }), row("A/z", nothing)},
+		"a hit in a later op": {
+			benchmarks{row("A/x", nothing), row("A/y", func(c *call) { c.Hits = c.N > 1000 }), row("A/z", nothing)},
 			"A/x:not reached, A/y:touched, A/z:not reached",
 		},
-		"only after a sibling": {
-			[]gatetest.Benchmark{row("A/put", func(c *call) { c.State["stored"] = 1 }), row("A/get", func(c *call) { c.Hits = c.State["stored"] > 0 })},
+		"a hit only after a sibling": {
+			benchmarks{row("A/put", stores), row("A/get", hitsIfStored)},
 			"A/put:not reached, A/get:touched",
 		},
-		"only after an earlier function": {
-			[]gatetest.Benchmark{row("Put", func(c *call) { c.State["stored"] = 1 }), row("Get", func(c *call) { c.Hits = c.State["stored"] > 0 })},
+		"a hit only after an earlier function": {
+			benchmarks{row("Put", stores), row("Get", hitsIfStored)},
 			"Put:not reached, Get:touched",
 		},
-		"in a set-up that the first row does for all": {
-			[]gatetest.Benchmark{row("A/1", once), row("A/2", once), row("A/3", once), row("A/4", once), row("A/5", once), row("A/6", once)},
+		"a hit in set-up that the first row does for all": {
+			benchmarks{
+				row("A/1", hitsOnce), row("A/2", hitsOnce), row("A/3", hitsOnce),
+				row("A/4", hitsOnce), row("A/5", hitsOnce), row("A/6", hitsOnce),
+			},
 			"A/1:touched, A/2:touched, A/3:touched, A/4:touched, A/5:touched, A/6:touched",
 		},
 		"a run that times out": {
-			[]gatetest.Benchmark{row("A/slow", func(c *call) { c.Untimed = 1000 * c.Work }), row("A/quick", nothing)},
+			benchmarks{row("A/slow", func(c *call) { c.Untimed = 1000 * c.Work }), row("A/quick", nothing)},
 			"A/slow:touched, A/quick:not reached",
 		},
-		"rows of one side": {
-			[]gatetest.Benchmark{row("A/new", func(c *call) { c.Absent = !c.New }), row("A/old", func(c *call) { c.Absent = c.New }), row("B", func(c *call) { c.Skips = true })},
+		"rows that a side lacks": {
+			benchmarks{
+				row("A/new", func(c *call) { c.Absent = !c.New }),
+				row("A/old", func(c *call) { c.Absent = c.New }),
+				row("B", func(c *call) { c.Skips = true }),
+			},
 			"A/new:added, A/old:removed, B:not compared",
 		},
-		"a name that continues another": {
-			[]gatetest.Benchmark{row("A/users", func(c *call) { c.Hits = true }), row("A/users/42", nothing)},
+		"a name that is a prefix of another": {
+			benchmarks{row("A/users", hits), row("A/users/42", nothing)},
 			"A/users:touched, A/users/42:not reached",
 		},
 		"names that differ from run to run": {
-			[]gatetest.Benchmark{row("A/port=#", nothing), row("A/host=#", nothing), row("A/steady", nothing)},
+			benchmarks{row("A/port=#", nothing), row("A/host=#", nothing), row("A/steady", nothing)},
 			"A/*:unstable, A/steady:not reached",
 		},
 	} {
 		synctest.Test(t, func(t *testing.T) {
 			if got := statuses(rowsOf(t, gatetest.New(test.benchmarks...))); got != test.want {
-				t.Errorf("%s: got %s, want %s", about, got, test.want)
+				t.Errorf("%s: got %s, want %s", name, got, test.want)
 			}
 		})
 	}
 }
 
-func TestTrapRunsLeaveTimeToSample(t *testing.T) {
+func TestTrapRunsStopAtTheirDeadline(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var benchmarks []gatetest.Benchmark
 		for i := range 100 {
@@ -110,33 +134,44 @@ func TestTrapRunsLeaveTimeToSample(t *testing.T) {
 		p := f.Planner()
 		p.TrapsUntil = time.Now().Add(time.Second)
 		rows, _, err := p.Rows(t.Context(), []plan.Package{f.Package})
-		if err != nil || time.Now().After(p.TrapsUntil) || strings.Count(statuses(rows), ":not reached") != 99 || rows[1].Status != plan.Touched {
-			t.Errorf("got %s, %v", statuses(rows), err)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if over := time.Since(p.TrapsUntil); over > 0 {
+			t.Errorf("it ended %v after the deadline", over)
+		}
+		if got := statuses(rows); strings.Count(got, ":not reached") != 99 || rows[1].Status != plan.Touched {
+			t.Errorf("got %s", got)
 		}
 	})
 }
 
-func TestTheCodeAroundARowCountsAsItsOwn(t *testing.T) {
+func TestHitInParentTouchesSubBenchmarks(t *testing.T) {
 	change := gatetest.New().Package.Change
-	for hit, want := range map[string]string{"": "A/x A/y/z AB", "A": "A/x A/y/z", "A/y": "A/y/z", "AB": "AB"} {
-		report := runner.Report{Watched: true}
-		report.Activities = append(report.Activities, activityWithTrap(hit))
-		trace := plan.NewTrace(change, report)
-		met := slices.DeleteFunc([]string{"A/x", "A/y/z", "AB"}, func(name string) bool { _, met := trace.Met(name); return !met })
-		if got := strings.Join(met, " "); got != want {
-			t.Errorf("a trap in %q touches %s, want %s", hit, got, want)
+	for hitIn, want := range map[string]string{
+		"":    "A/x A/y/z AB", // outside all benchmarks
+		"A":   "A/x A/y/z",
+		"A/y": "A/y/z",
+		"AB":  "AB",
+	} {
+		activity := probe.Activity{Benchmark: hitIn, Trap: gatetest.Changed}
+		trace := plan.NewTrace(change, runner.Report{Watched: true, Activities: []probe.Activity{activity}})
+		var touched []string
+		for _, name := range []string{"A/x", "A/y/z", "AB"} {
+			if _, reached := trace.Reached(name); reached {
+				touched = append(touched, name)
+			}
+		}
+		if got := strings.Join(touched, " "); got != want {
+			t.Errorf("a trap in %q touches %s, want %s", hitIn, got, want)
 		}
 	}
-	if _, met := plan.NewTrace(change, runner.Report{}).Met("A"); !met {
-		t.Error("a run that was not watched clears a row")
+	if _, reached := plan.NewTrace(change, runner.Report{}).Reached("A"); !reached {
+		t.Error("a run that was not watched must count as reaching the change")
 	}
 }
 
-func activityWithTrap(benchmark string) probe.Activity {
-	return probe.Activity{Benchmark: benchmark, Trap: gatetest.Changed}
-}
-
-func TestADocumentCostsOneRun(t *testing.T) {
+func TestChangeToDocumentNeedsOneRun(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		f := gatetest.New(row("A", nothing), row("B/x", nothing))
 		f.Package.Change = &reach.Change{Files: []string{"README.md"}}
@@ -145,8 +180,9 @@ func TestADocumentCostsOneRun(t *testing.T) {
 		}
 		broken := gatetest.New(row("A", nothing), row("B", func(c *call) { c.Fails = true }))
 		broken.Package.Change = f.Package.Change
-		if got := notes(rowsOf(t, broken)); !slices.Equal(got, []string{"A:untouched", "B:failed BenchmarkB failed on both sides"}) {
-			t.Errorf("beside a failure, got %q", got)
+		want := []string{"A:untouched", "B:failed BenchmarkB failed on both sides"}
+		if got := notes(rowsOf(t, broken)); !slices.Equal(got, want) {
+			t.Errorf("with a failing benchmark, got %q", got)
 		}
 		f.Package.Change = &reach.Change{Files: []string{"input.json"}}
 		if got := statuses(rowsOf(t, f)); got != "A:not reached, B/x:not reached" {
@@ -155,28 +191,36 @@ func TestADocumentCostsOneRun(t *testing.T) {
 	})
 }
 
-func TestHowARowIsSampled(t *testing.T) {
-	for want, also := range map[string]func(*call){
-		"10000x, 2 calls":                                nothing,
-		"30000x, 2 calls, one proc":                      func(c *call) { c.Bytes = 1000 },
-		"5000x, 2 calls, it sleeps or waits":             func(c *call) { c.Wait = c.Work },
-		"30000x, 2 calls, sliced, it runs in par":        func(c *call) { c.Parallel = true },
-		"15000x, 2 calls, it runs in parallel":           func(c *call) { c.Parallel, c.Wait = true, c.Work },
-		"10000x, 2 calls, it writes files that":          func(c *call) { c.Writes = true },
-		"10000x, 2 calls, it writes files":               func(c *call) { c.Writes = c.N > 100 },
-		"400000x, 1 calls, one proc, sliced, it runs in": func(c *call) { c.Parallel, c.Bytes = true, 1000 },
+func TestSizeChoosesMethod(t *testing.T) {
+	for wantPrefix, also := range map[string]func(*call){
+		"10000x, 2 calls":                         nothing,
+		"30000x, 2 calls, one proc":               func(c *call) { c.Bytes = 1000 },
+		"5000x, 2 calls, it sleeps or waits":      func(c *call) { c.Wait = c.Work },
+		"30000x, 2 calls, sliced, it runs in par": func(c *call) { c.Parallel = true },
+		"10000x, 2 calls, it writes files that":   func(c *call) { c.Writes = true },
+		"10000x, 2 calls, it writes files":        func(c *call) { c.Writes = c.N > 100 },
+		"15000x, 2 calls, it runs in parallel": func(c *call) {
+			c.Parallel = true
+			c.Wait = c.Work
+		},
+		"400000x, 1 calls, one proc, sliced, it runs in": func(c *call) {
+			c.Parallel = true
+			c.Bytes = 1000
+		},
 	} {
 		synctest.Test(t, func(t *testing.T) {
 			f := gatetest.New(row("A", also))
 			f.Noise = 0
-			sized, err := f.Planner().Size(t.Context(), rowsOf(t, f)[0], plan.Sizing{Affordable: 400 * time.Millisecond})
-			if got := describe(sized.Method); err != nil || !strings.HasPrefix(got, want) {
-				t.Errorf("got %s, %v; want %s", got, err, want)
+			opts := plan.Sizing{Affordable: 400 * time.Millisecond}
+			sized, err := f.Planner().Size(t.Context(), rowsOf(t, f)[0], opts)
+			if got := describe(sized.Method); err != nil || !strings.HasPrefix(got, wantPrefix) {
+				t.Errorf("got %s, %v; want %s", got, err, wantPrefix)
 			}
 		})
 	}
 }
 
+// describe summarises m, with N rounded to a multiple of 100.
 func describe(m plan.Method) string {
 	text := fmt.Sprintf("%dx, %d calls", (m.N+50)/100*100, m.Calls)
 	if m.OneProc {
@@ -188,14 +232,18 @@ func describe(m plan.Method) string {
 	return strings.TrimSuffix(text+", "+m.Alone.String(), ", ")
 }
 
-func TestARowThatFailsGetsWhatItNeeds(t *testing.T) {
+func TestSizeFindsMethodForFailedRow(t *testing.T) {
+	onSecondCall := func(c *call) bool {
+		c.State["calls"]++
+		return c.State["calls"] > 1
+	}
 	for _, test := range []struct {
 		fails  func(*call) bool
 		reason plan.Reason
 		after  plan.After
 	}{
 		{func(*call) bool { return false }, plan.FailedConcurrently, plan.Nothing},
-		{func(c *call) bool { c.State["calls"]++; return c.State["calls"] > 1 }, plan.FailsWhenRepeated, plan.Nothing},
+		{onSecondCall, plan.FailsWhenRepeated, plan.Nothing},
 		{func(c *call) bool { return c.State["sibling"] == 0 }, plan.FailsAlone, plan.Siblings},
 		{func(c *call) bool { return c.State["function"] == 0 }, plan.FailsAlone, plan.AllEarlier},
 	} {
@@ -212,6 +260,7 @@ func TestARowThatFailsGetsWhatItNeeds(t *testing.T) {
 	}
 }
 
+// notes returns each row's name, status and note.
 func notes(rows []plan.Row) (all []string) {
 	for _, r := range rows {
 		all = append(all, strings.TrimSpace(statuses([]plan.Row{r})+" "+r.Note))
@@ -219,7 +268,7 @@ func notes(rows []plan.Row) (all []string) {
 	return all
 }
 
-func TestAFailureOrASkipCostsOnlyItsOwnRow(t *testing.T) {
+func TestFailureOrSkipAffectsOnlyItsOwnRow(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		got := notes(rowsOf(t, gatetest.New(
 			row("Both", func(c *call) { c.Fails = true }),
@@ -227,7 +276,7 @@ func TestAFailureOrASkipCostsOnlyItsOwnRow(t *testing.T) {
 			row("A/old", func(c *call) { c.Fails = !c.New }),
 			row("A/hangs", func(c *call) { c.Untimed = time.Hour }),
 			row("A/skips", func(c *call) { c.Skips = c.New }),
-			row("A/passes", func(c *call) { c.Hits = true }),
+			row("A/passes", hits),
 			row("Skips", func(c *call) { c.Skips = true }))))
 		want := []string{
 			"Both:failed BenchmarkBoth failed on both sides",
@@ -244,7 +293,7 @@ func TestAFailureOrASkipCostsOnlyItsOwnRow(t *testing.T) {
 	})
 }
 
-func TestAPackageThatDoesNotBuildHasARowForEachBenchmark(t *testing.T) {
+func TestBuildFailureGivesRowForEachBenchmark(t *testing.T) {
 	for want, sides := range map[string][]int{
 		"A:failed m fails to build on both sides":    {side.Old, side.New},
 		"A/x:failed the working tree does not build": {side.New},

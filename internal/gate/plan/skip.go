@@ -8,14 +8,18 @@ import (
 	"github.com/boardbench/boardbench/internal/gate/runner"
 )
 
-// findSkips runs a side again, with -v, if it lacks a result that it may have skipped. go test is otherwise silent on that.
+// findSkips reruns a side with -v if it lacks a result that it may have skipped.
+// Without -v, go test does not report skips.
 func (p *Planner) findSkips(ctx context.Context, l *listing) error {
 	rows := l.match()
 	for s := range l.skips {
 		job := l.job(s, p.CPUs[0])
 		mayHaveSkipped := func(r Row) bool {
+			if r.Sides[s].Package != nil || r.Status == Failed {
+				return false
+			}
 			name := r.Sides[1-s].Name
-			return r.Sides[s].Package == nil && r.Status != Failed && (name == "" || slices.Contains(job.Names, runner.Function(name)))
+			return name == "" || slices.Contains(job.Names, runner.Function(name))
 		}
 		if len(job.Names) == 0 || !slices.ContainsFunc(rows, mayHaveSkipped) {
 			continue
@@ -27,20 +31,21 @@ func (p *Planner) findSkips(ctx context.Context, l *listing) error {
 	return context.Cause(ctx)
 }
 
-// skipNote says where a benchmark skips itself and why, or is "" if it does not.
+// skipNote says on which sides a benchmark was skipped and why. It returns "" if it was not skipped.
 func (l *listing) skipNote(name string) string {
-	var places []string
+	var sideNames []string
 	var reason string
 	for s, skips := range l.skips {
 		if why, ok := lookUp(skips, name, l.reports[1-s]); ok {
-			places, reason = append(places, l.Sides[s].Side.Name), strings.TrimSuffix(": "+why, ": ")
+			sideNames = append(sideNames, l.Sides[s].Side.Name)
+			reason = strings.TrimSuffix(": "+why, ": ")
 		}
 	}
-	switch len(places) {
+	switch len(sideNames) {
 	case 0:
 		return ""
 	case len(l.skips):
 		return "it was skipped on both sides" + reason
 	}
-	return "it was skipped in " + places[0] + reason
+	return "it was skipped in " + sideNames[0] + reason
 }

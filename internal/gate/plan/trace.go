@@ -9,7 +9,7 @@ import (
 	"github.com/boardbench/boardbench/internal/gate/runner"
 )
 
-// Watch returns job with the probe watching it. If change is not nil, the job is the new side's, and gets its traps.
+// Watch returns job in mode probe.Watch. If change is not nil, job must be the new side's, and gets its traps.
 func Watch(job runner.Job, change *reach.Change) runner.Job {
 	job.Probe = probe.Request{Mode: probe.Watch}
 	if change != nil {
@@ -18,69 +18,76 @@ func Watch(job runner.Job, change *reach.Change) runner.Job {
 	return job
 }
 
-// A Trace says where a watched run of the new side met a change.
+// A Trace records which benchmarks reached a change in a watched run of the new side.
 type Trace struct {
 	report runner.Report
-	met    map[string]Met  // by the benchmark whose own code met it
-	later  map[string]bool // the benchmarks that ran after something was met
+	hits   map[string]Hit // by the benchmark whose own code reached the change
+	// ranAfterHit has an entry for each benchmark that started, which is true if a hit came before it.
+	ranAfterHit map[string]bool
 }
 
-// Met is what a run has met of a change. It may be empty, if that is not known.
-type Met struct {
+// A Hit is the part of a change that a run reached. It is empty if that is not known.
+type Hit struct {
 	Code  string // a function or a variable
 	Files []string
 }
 
-// String names one thing that was met.
-func (m Met) String() string {
-	if m.Code == "" && len(m.Files) > 0 {
-		return m.Files[0]
+// String names the code that was reached, or else one of the files.
+func (h Hit) String() string {
+	if h.Code == "" && len(h.Files) > 0 {
+		return h.Files[0]
 	}
-	return m.Code
+	return h.Code
 }
 
-func (m Met) and(other Met) Met {
-	return Met{cmp.Or(m.Code, other.Code), slices.Compact(slices.Sorted(slices.Values(slices.Concat(m.Files, other.Files))))}
+// Merge returns the first Code that is set, and the sorted union of the files.
+func (h Hit) Merge(other Hit) Hit {
+	files := slices.Concat(h.Files, other.Files)
+	slices.Sort(files)
+	return Hit{Code: cmp.Or(h.Code, other.Code), Files: slices.Compact(files)}
 }
 
-// NewTrace reads a run's activities. Without a change, the trace is empty.
+// NewTrace builds a trace from a run's activities. If change is nil, the trace is empty.
 func NewTrace(change *reach.Change, report runner.Report) Trace {
-	t := Trace{report: report, met: map[string]Met{}, later: map[string]bool{}}
+	t := Trace{report: report, hits: map[string]Hit{}, ranAfterHit: map[string]bool{}}
 	if change == nil {
 		return t
 	}
 	if !report.Watched && change.NeedsWatching() {
-		t.met[""] = Met{}
+		t.hits[""] = Hit{} // without a log, assume that every benchmark reached the change
 	}
 	for _, activity := range report.Activities {
-		t.later[activity.Benchmark] = len(t.met) > 0
+		name := activity.Benchmark
+		t.ranAfterHit[name] = len(t.hits) > 0
 		if code, files := change.MetBy(activity); code != "" || len(files) > 0 {
-			t.met[activity.Benchmark] = t.met[activity.Benchmark].and(Met{code, files})
+			t.hits[name] = t.hits[name].Merge(Hit{Code: code, Files: files})
 		}
 	}
 	return t
 }
 
-// Met reports whether a benchmark, or the code around it, met the change.
-func (t Trace) Met(benchmark string) (all Met, ok bool) {
+// Reached reports whether a benchmark, its parents or the code outside all benchmarks reached the change.
+func (t Trace) Reached(benchmark string) (merged Hit, reached bool) {
 	for _, name := range withParents(benchmark, t.report) {
-		if met, has := t.met[name]; has {
-			all, ok = all.and(met), true
+		if hit, ok := t.hits[name]; ok {
+			merged = merged.Merge(hit)
+			reached = true
 		}
 	}
-	return all, ok
+	return merged, reached
 }
 
 // withParents returns a benchmark's name, those of its parents, and "" for the code outside all benchmarks.
-// A name that has a result in report is no parent, though another may start with it.
+// A prefix that has its own result in report is a separate row, not a parent.
 func withParents(name string, report runner.Report) []string {
-	parents := slices.DeleteFunc(runner.Starts(name), func(start string) bool {
-		_, isRow := report.Result(start)
+	parents := slices.DeleteFunc(runner.Prefixes(name), func(prefix string) bool {
+		_, isRow := report.Result(prefix)
 		return isRow
 	})
 	return slices.Concat([]string{name}, parents, []string{""})
 }
 
+// wroteFiles reports whether a benchmark, its parents or the code outside all benchmarks wrote shared files.
 func wroteFiles(report runner.Report, benchmark string) bool {
 	return slices.ContainsFunc(report.Activities, func(a probe.Activity) bool {
 		return a.Wrote && slices.Contains(withParents(benchmark, report), a.Benchmark)

@@ -2,40 +2,30 @@ package plan
 
 import (
 	"context"
-	"slices"
 	"time"
 
 	"github.com/boardbench/boardbench/internal/gate/runner"
 	"github.com/boardbench/boardbench/internal/gate/side"
 )
 
-// findLaterTraps runs the rows whose first op met no difference for longer than a sample would, function by function.
+// findLaterTraps finds the rows that reach the change only after their first op.
+// It runs the NotReached rows with traps for longer than a sample, one function at a time.
 func (p *Planner) findLaterTraps(ctx context.Context, rows []Row) error {
-	var groups [][]*Row
-	var last Benchmark
-	for i, r := range rows {
-		b := r.Sides[side.New]
-		if r.Status != NotReached {
-			continue
-		}
-		if b.Package != last.Package || b.Procs != last.Procs || runner.Function(b.Name) != runner.Function(last.Name) {
-			groups = append(groups, nil)
-		}
-		groups[len(groups)-1], last = append(groups[len(groups)-1], &rows[i]), b
-	}
-	limited := ctx
+	groups := notReachedByFunction(rows)
+	trapCtx := ctx
 	if !p.TrapsUntil.IsZero() {
 		var cancel func()
-		limited, cancel = context.WithDeadline(ctx, p.TrapsUntil)
+		trapCtx, cancel = context.WithDeadline(ctx, p.TrapsUntil)
 		defer cancel()
 	}
+	// The groups are disjoint, so each row is written by one goroutine.
 	return p.CPUsFor(rows).Each(ctx, len(groups), func(i, cpu int) error {
 		const tries = 3
 		undecided := groups[i]
-		p.Progress("does the change reach " + runner.Function(undecided[0].Name))
+		p.Progress("checking whether the change touches " + runner.Function(undecided[0].Name))
 		for try := 0; try < tries && len(undecided) > 0; try++ {
-			undecided = p.runWithTraps(limited, undecided, cpu)
-			if limited.Err() != nil {
+			undecided = p.runWithTraps(trapCtx, undecided, cpu)
+			if trapCtx.Err() != nil {
 				return context.Cause(ctx)
 			}
 		}
@@ -46,29 +36,58 @@ func (p *Planner) findLaterTraps(ctx context.Context, rows []Row) error {
 	})
 }
 
-// runWithTraps marks the rows that meet the change, fail or time out. It returns those that
-// ran after such a row or not at all: alone, they might do what that row has done for them.
+// notReachedByFunction groups the NotReached rows by package, GOMAXPROCS and function.
+func notReachedByFunction(rows []Row) (groups [][]*Row) {
+	var previous Benchmark
+	for i, r := range rows {
+		if r.Status != NotReached {
+			continue
+		}
+		b := r.Sides[side.New]
+		sameProcess := b.Package == previous.Package && b.Procs == previous.Procs
+		if !sameProcess || runner.Function(b.Name) != runner.Function(previous.Name) {
+			groups = append(groups, nil)
+		}
+		last := len(groups) - 1
+		groups[last] = append(groups[last], &rows[i])
+		previous = b
+	}
+	return groups
+}
+
+// runWithTraps marks as touched the rows that reach the change, fail or time out. It returns the rows that
+// did not run, or that ran after a hit: the earlier row may have done one-time work that they would do alone.
 func (p *Planner) runWithTraps(ctx context.Context, rows []*Row, cpu int) (undecided []*Row) {
-	job := rows[0].Sides[side.New].Job(Nothing, runner.Length{N: p.Length.N, Time: 3 * p.Length.Time})
-	// The first call may spend all its time on something that is set up once.
-	job.Names, job.Count, job.CPU = nil, 2, cpu
+	length := runner.Length{N: p.Length.N, Time: 3 * p.Length.Time}
+	job := rows[0].Sides[side.New].Job(Nothing, length)
+	job.Names = nil
+	job.Count = 2 // the first call may spend all its time on one-time set-up
+	job.CPU = cpu
 	for _, r := range rows {
 		b := r.Sides[side.New]
 		job.Names = append(job.Names, b.Name)
-		// A row that stops its timer in every op could go on for minutes.
-		job.Timeout = max(job.Timeout, 2*time.Second+3*job.Length.Time+8*b.First.Took)
+		// Without a timeout, a row that stops its timer in every op could run for minutes.
+		job.Timeout = max(job.Timeout, 2*time.Second+3*length.Time+8*b.First.Took)
 	}
 	report, err := p.Runner.Run(ctx, Watch(job, rows[0].Change))
 	trace := NewTrace(rows[0].Change, report)
+	resultCount := map[string]int{}
+	for _, result := range report.Results {
+		resultCount[result.Name]++
+	}
 	for _, r := range rows {
 		name := r.Sides[side.New].Name
-		results := slices.DeleteFunc(slices.Clone(report.Results), func(result runner.Result) bool { return result.Name != name })
-		afterAHit, began := trace.later[name]
-		by, met := trace.Met(name)
+		hit, reached := trace.Reached(name)
+		ranAfterHit, started := trace.ranAfterHit[name]
+		incomplete := resultCount[name] < job.Count
+		// The row is not at fault if the run failed before it started, or if the deadline passed.
+		failed := incomplete && (started || err == nil) && ctx.Err() == nil
 		switch {
-		case met || len(results) < job.Count && (began || err == nil) && ctx.Err() == nil:
-			r.Status, r.TouchedBy, r.Files = Touched, by.String(), by.Files
-		case afterAHit || len(results) < job.Count:
+		case reached || failed:
+			r.Status = Touched
+			r.TouchedBy = hit.String()
+			r.Files = hit.Files
+		case ranAfterHit || incomplete:
 			undecided = append(undecided, r)
 		}
 	}

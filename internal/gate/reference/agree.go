@@ -12,20 +12,21 @@ import (
 	"github.com/boardbench/boardbench/internal/gate/verdict"
 )
 
-// The factors by which two measurements may differ. Less than these cannot be told from the noise of a few runs.
+// The factors by which two measurements may differ. Smaller differences are within the noise of a few runs.
 const (
-	changeTolerance = 1.15
-	levelTolerance  = 1.5
+	changeTolerance = 1.15 // for the ratio of new to old
+	timeTolerance   = 1.5  // for one side's time per op
 	grossFactor     = 2
 )
 
-// A reading is what a measurement says of a row, in logarithms.
-type reading struct {
-	changes   []float64  // that it may stand for
-	low, high [2]float64 // of each side's time
-	noise     float64    // in the change
+// An estimate summarises one way of measuring a row. All of its values are natural logarithms.
+type estimate struct {
+	changes   []float64  // the plausible ratios of new to old
+	noise     float64    // the uncertainty of those ratios
+	low, high [2]float64 // the range of each side's time per op
 }
 
+// An agreement says how well two estimates match.
 type agreement int
 
 const (
@@ -34,83 +35,99 @@ const (
 	differsGrossly
 )
 
-// readSamples returns what the samples of r say. Without samples, that is no change, at any level.
-func (c Checker) readSamples(r Row) reading {
-	anyLevel := math.Inf(1)
-	read := reading{changes: []float64{0}, low: [2]float64{-anyLevel, -anyLevel}, high: [2]float64{anyLevel, anyLevel}}
-	if len(r.Samples.Old) == 0 {
-		return read
+// estimateFromSamples summarises the samples of r. Without samples, it predicts no change and allows any time.
+func (c Checker) estimateFromSamples(r Row) estimate {
+	inf := math.Inf(1)
+	e := estimate{changes: []float64{0}, low: [2]float64{-inf, -inf}, high: [2]float64{inf, inf}}
+	if !r.hasSamples() {
+		return e
 	}
 	judged := c.Rule.Row(verdict.Row{Samples: &r.Samples})
-	read.changes[0] = math.Log1p(*judged.Change)
-	if i := judged.Interval; i != nil {
-		read.noise = min(math.Log1p(i.High)-math.Log1p(i.Low), math.Log(changeTolerance)) / 2
+	e.changes[0] = math.Log1p(*judged.Change)
+	if interval := judged.Interval; interval != nil {
+		width := math.Log1p(interval.High) - math.Log1p(interval.Low)
+		e.noise = min(width, math.Log(changeTolerance)) / 2
 	}
-	for s, blocks := range [2][][]verdict.Sample{r.Samples.Old, r.Samples.New} {
-		var levels []float64
-		for _, sample := range slices.Concat(blocks...) {
-			levels = append(levels, math.Log(sample.Ns))
+	for s, byOrder := range [2][][]verdict.Sample{r.Samples.Old, r.Samples.New} {
+		var logTimes []float64
+		for _, sample := range slices.Concat(byOrder...) {
+			logTimes = append(logTimes, math.Log(sample.Ns))
 		}
-		read.low[s], read.high[s] = slices.Min(levels), slices.Max(levels)
+		e.low[s], e.high[s] = slices.Min(logTimes), slices.Max(logTimes)
 	}
-	return read
+	return e
 }
 
-// readResults returns what a run says, with and without the time that a busy machine took from it.
-func readResults(results [2]runner.Result) (read reading) {
+// estimateFromResults summarises one run of each side, both with and without the time spent waiting for a CPU.
+func estimateFromResults(results [2]runner.Result) (e estimate) {
 	for s, result := range results {
-		read.low[s], read.high[s] = math.Log(withoutQueueing(result)), math.Log(result.Ns())
+		e.low[s] = math.Log(nsWithoutQueueing(result))
+		e.high[s] = math.Log(result.Ns())
 	}
-	read.changes = []float64{read.low[side.New] - read.low[side.Old], read.high[side.New] - read.high[side.Old]}
-	return read
+	e.changes = []float64{
+		e.low[side.New] - e.low[side.Old],
+		e.high[side.New] - e.high[side.Old],
+	}
+	return e
 }
 
-func withoutQueueing(r runner.Result) float64 { return r.Ns() * max(1-r.Values[probe.Queued], 0.01) }
+// nsWithoutQueueing returns r's time per op, less the share that it spent waiting for a CPU.
+func nsWithoutQueueing(r runner.Result) float64 {
+	const minShare = 0.01
+	return r.Ns() * max(1-r.Values[probe.Queued], minShare)
+}
 
-// agreementOf sets the samples of r against its fastest runs.
+// agreementOf compares the samples of r with its fastest reference runs.
 func (c Checker) agreementOf(r Row, fastest [2]runner.Result) agreement {
-	samples := c.readSamples(r)
-	// A row whose loop is empty, say for lack of data, takes as long for a billion ops as for one. Its ns/op is all noise.
-	const nothing = float64(100 * time.Microsecond)
-	timesNothing := func(s int) bool {
-		const largestN = 1e9
-		inSamples := len(r.Samples.Old) == 0 || math.Exp(samples.low[s])*float64(r.Plan.Method.N) < nothing
-		return inSamples && fastest[s].N >= largestN && fastest[s].Ns()*largestN < nothing
+	sampled := c.estimateFromSamples(r)
+	// A benchmark whose loop is empty, say for lack of data, takes as
+	// long for a billion ops as for one. Its ns/op is only noise.
+	hasEmptyLoop := func(s int) bool {
+		const (
+			maxN         = 1e9 // go test's limit
+			negligibleNs = float64(100 * time.Microsecond)
+		)
+		sampleNs := math.Exp(sampled.low[s]) * float64(r.Plan.Method.N)
+		emptyInSamples := !r.hasSamples() || sampleNs < negligibleNs
+		emptyInReference := fastest[s].N >= maxN && fastest[s].Ns()*maxN < negligibleNs
+		return emptyInSamples && emptyInReference
 	}
-	if timesNothing(side.Old) && timesNothing(side.New) {
+	if hasEmptyLoop(side.Old) && hasEmptyLoop(side.New) {
 		return agrees
 	}
-	return c.compare(r.Plan, samples, readResults(fastest))
+	return c.compare(r.Plan, sampled, estimateFromResults(fastest))
 }
 
-func (c Checker) compare(r plan.Row, a, b reading) agreement {
-	off := math.Inf(1)
+// compare says how well two estimates of r agree, on both the change and the times.
+func (c Checker) compare(r plan.Row, a, b estimate) agreement {
+	changeGap := math.Inf(1)
 	for _, x := range a.changes {
 		for _, y := range b.changes {
 			distance := math.Abs(x - y)
-			if x*y > 0 { // the size of a large change matters less
+			if x*y > 0 { // if both go the same way, the exact size of a large change matters less
 				distance -= min(math.Abs(x), math.Abs(y)) / 4
 			}
-			off = min(off, distance-a.noise-b.noise)
+			changeGap = min(changeGap, distance-a.noise-b.noise)
 		}
 	}
-	apart := 0.0
+	timeGap := 0.0
 	for s := range a.low {
-		apart = max(apart, a.low[s]-b.high[s], b.low[s]-a.high[s])
+		timeGap = max(timeGap, a.low[s]-b.high[s], b.low[s]-a.high[s])
 	}
+	tolerance := max(changeTolerance, 1+c.Rule.For(r.ID).Threshold/2)
 	switch {
-	case off <= math.Log(max(changeTolerance, 1+c.Rule.For(r.ID).Threshold/2)) && apart <= math.Log(levelTolerance):
+	case changeGap <= math.Log(tolerance) && timeGap <= math.Log(timeTolerance):
 		return agrees
-	case off <= math.Log(grossFactor) && apart <= math.Log(grossFactor*levelTolerance):
+	case changeGap <= math.Log(grossFactor) && timeGap <= math.Log(grossFactor*timeTolerance):
 		return differs
 	}
 	return differsGrossly
 }
 
-// keepFastest lowers fastest to results. A busy neighbour only ever adds time.
+// keepFastest updates each side of fastest if its new result is faster. Interference only ever adds time.
 func keepFastest(fastest *[2]runner.Result, results [2]runner.Result) {
 	for s, result := range results {
-		if fastest[s].N == 0 || withoutQueueing(result) < withoutQueueing(fastest[s]) {
+		if fastest[s].N == 0 || nsWithoutQueueing(result) < nsWithoutQueueing(fastest[s]) {
 			fastest[s] = result
 		}
 	}

@@ -8,38 +8,47 @@ import (
 	"github.com/boardbench/boardbench/internal/gate/plan"
 	"github.com/boardbench/boardbench/internal/gate/probe"
 	"github.com/boardbench/boardbench/internal/gate/runner"
+	"github.com/boardbench/boardbench/internal/gate/side"
 	"github.com/boardbench/boardbench/internal/gate/verdict"
 )
 
-// The tests of package measure run whole checks.
-func TestWhatAgrees(t *testing.T) {
+// This tests only the comparison. The tests of package measure run whole checks.
+func TestAgreement(t *testing.T) {
+	type bySide = [2]float64
 	c := Checker{Rule: judge.Rule{Method: verdict.Paired, Threshold: 0.02, Family: 1}}
-	for about, test := range map[string]struct {
-		sampled, ran, queued [2]float64
-		want                 agreement
+	samplesOf := func(ns float64) [][]verdict.Sample {
+		return slices.Repeat([][]verdict.Sample{{{Ns: ns}}}, judge.FirstLook)
+	}
+	for name, test := range map[string]struct {
+		sampled, reference bySide // ns/op
+		queued             bySide // the share of the reference run spent waiting for a CPU
+		want               agreement
 	}{
-		"noise":                        {sampled: [2]float64{100, 104}, ran: [2]float64{130, 122}, want: agrees},
-		"another change":               {sampled: [2]float64{100, 100}, ran: [2]float64{100, 125}, want: differs},
-		"a speed-up that is none":      {sampled: [2]float64{100, 75}, ran: [2]float64{100, 100}, want: differs},
-		"a gross change":               {sampled: [2]float64{100, 100}, ran: [2]float64{100, 250}, want: differsGrossly},
-		"a large change, a bit off":    {sampled: [2]float64{100, 1000}, ran: [2]float64{100, 1300}, want: agrees},
-		"another level":                {sampled: [2]float64{100, 100}, ran: [2]float64{180, 180}, want: differs},
-		"an empty loop":                {sampled: [2]float64{1, 1}, ran: [2]float64{100, 100}, want: differsGrossly},
-		"one side on a busy CPU":       {sampled: [2]float64{100, 100}, ran: [2]float64{100, 300}, queued: [2]float64{0, 0.67}, want: agrees},
-		"no samples, at any level":     {ran: [2]float64{5000, 5400}, want: agrees},
-		"no samples, and yet a change": {ran: [2]float64{5000, 7000}, want: differs},
+		"noise":                {sampled: bySide{100, 104}, reference: bySide{130, 122}, want: agrees},
+		"a missed change":      {sampled: bySide{100, 100}, reference: bySide{100, 125}, want: differs},
+		"a false speed-up":     {sampled: bySide{100, 75}, reference: bySide{100, 100}, want: differs},
+		"a gross change":       {sampled: bySide{100, 100}, reference: bySide{100, 250}, want: differsGrossly},
+		"two large changes":    {sampled: bySide{100, 1000}, reference: bySide{100, 1300}, want: agrees},
+		"both sides slower":    {sampled: bySide{100, 100}, reference: bySide{180, 180}, want: differs},
+		"an empty loop":        {sampled: bySide{1, 1}, reference: bySide{100, 100}, want: differsGrossly},
+		"no samples or change": {reference: bySide{5000, 5400}, want: agrees},
+		"no samples, a change": {reference: bySide{5000, 7000}, want: differs},
+		"one side on a busy CPU": {
+			sampled: bySide{100, 100}, reference: bySide{100, 300}, queued: bySide{0, 0.67}, want: agrees,
+		},
 	} {
 		var row Row
-		if test.sampled[0] > 0 {
-			row.Samples.Old = slices.Repeat([][]verdict.Sample{{{Ns: test.sampled[0]}}}, judge.FirstLook)
-			row.Samples.New = slices.Repeat([][]verdict.Sample{{{Ns: test.sampled[1]}}}, judge.FirstLook)
+		if test.sampled != (bySide{}) {
+			row.Samples.Old = samplesOf(test.sampled[side.Old])
+			row.Samples.New = samplesOf(test.sampled[side.New])
 		}
 		var results [2]runner.Result
 		for s := range results {
-			results[s].Values = map[string]float64{"ns/op": test.ran[s], probe.Queued: test.queued[s]}
+			results[s].Values = map[string]float64{"ns/op": test.reference[s], probe.Queued: test.queued[s]}
 		}
-		if got := c.compare(plan.Row{}, c.readSamples(row), readResults(results)); got != test.want {
-			t.Errorf("%s: got %d, want %d", about, got, test.want)
+		got := c.compare(plan.Row{}, c.estimateFromSamples(row), estimateFromResults(results))
+		if got != test.want {
+			t.Errorf("%s: got %d, want %d", name, got, test.want)
 		}
 	}
 }

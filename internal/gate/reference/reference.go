@@ -1,6 +1,6 @@
-// Package reference checks short samples against runs of each side as go test
-// -bench would make them: one process, the usual order, N and GOMAXPROCS, and the
-// wall clock. A row that disagrees gets a plan that agrees.
+// Package reference checks short samples against reference runs. A reference run is
+// what go test -bench does: one process, the usual order, N and GOMAXPROCS, and the wall
+// clock. If a row's samples disagree with it, the row gets a new plan whose samples agree.
 package reference
 
 import (
@@ -21,23 +21,25 @@ type Checker struct {
 	*plan.Planner
 	Rule     judge.Rule
 	Deadline time.Time
-	Spare    time.Duration // to leave before the deadline, unless a row disagrees grossly
+	Reserve  time.Duration // the time to leave before the deadline, unless a row disagrees grossly
 }
 
-// A Row is a plan that is Touched or NotReached, with the samples that it has given.
+// A Row is a plan that is Touched or NotReached, with the samples taken by it.
 type Row struct {
 	Plan    plan.Row
 	Samples verdict.Samples
 }
 
-// A Finding is what the reference runs say of a row.
+func (r Row) hasSamples() bool { return len(r.Samples.Old) > 0 }
+
+// A Finding is the outcome of a row's reference runs.
 type Finding struct {
 	Plan    plan.Row
-	Covered bool             // or else the time ran out, or go test gives no result
-	Times   *verdict.Medians // the fastest of the runs
-	Failure *runner.Failure  // that kept the row from being covered
+	Checked bool             // false if the time ran out, or go test gives no result
+	Times   *verdict.Medians // those of the fastest runs
+	Failure *runner.Failure  // the failure that prevented the check, if any
 
-	// Replanned says how and why Plan has another method than the samples had, or is "".
+	// Replanned says how and why Plan's method differs from that of the samples. It is "" if it does not.
 	Replanned string
 	Gross     bool // the samples were too far off to be of any use
 }
@@ -47,31 +49,37 @@ type check struct {
 	Row
 	agreement agreement // of the fastest runs with the samples
 	fastest   [2]runner.Result
-	runs      int // that gave a result on both sides
-	tries     int
-	ranAlone  bool // without its earlier rows, which can confirm a disagreement but not refute one
-	met       bool // the change, in the new side's run
-	metWhat   plan.Met
-	failure   *runner.Failure
-	broken    bool // by the change: the failure is its own, and the new side's alone
-	oldN      int  // of the old side's run, if only the new side's timed out
+	tries     int // all runs
+	runs      int // the runs that gave a result on both sides
+	// skippedEarlier says that a run left out the earlier rows.
+	// Such a run can confirm a disagreement, but not refute one.
+	skippedEarlier bool
+
+	reached bool     // the new side's run reached the change
+	hit     plan.Hit // what it reached
+
+	failure    *runner.Failure
+	newFailure bool // the failure is this row's own, and only on the new side, so the change caused it
+	oldN       int  // the N of the old side's run, if only the new side timed out
 }
 
 // Check returns a finding for each of rows. If ctx ends, the findings so far are valid.
 func (c Checker) Check(ctx context.Context, rows []Row) ([]Finding, error) {
 	findings := make([]Finding, len(rows))
-	checks := make([]*check, len(rows))
 	for i, r := range rows {
 		findings[i].Plan = r.Plan
-		checks[i] = &check{Row: r}
 	}
+	checks := newChecks(rows)
 	for _, group := range byProcess(checks) {
 		err := c.runAll(ctx, group)
+		disagreeing := len(filter(group, (*check).disagrees))
 		for _, k := range group {
-			finding, replanErr := c.conclude(ctx, k, len(filter(group, (*check).disagrees)))
-			findings[slices.Index(checks, k)], err = finding, cmp.Or(err, replanErr)
-			if finding.Replanned != "" {
-				c.Spare += time.Duration(c.Rule.Lacks(verdict.Samples{})) * finding.Plan.Method.Cost
+			finding, replanErr := c.conclude(ctx, k, disagreeing)
+			findings[slices.Index(checks, k)] = finding
+			err = cmp.Or(err, replanErr)
+			if finding.Replanned != "" { // leave time to sample the row again
+				minOrders := c.Rule.Lacks(verdict.Samples{})
+				c.Reserve += time.Duration(minOrders) * finding.Plan.Method.Cost
 			}
 		}
 		if err != nil {
@@ -81,53 +89,72 @@ func (c Checker) Check(ctx context.Context, rows []Row) ([]Finding, error) {
 	return findings, nil
 }
 
-// Cost returns about how long one reference run of all of rows takes.
+// Cost estimates how long one reference run of all of rows takes.
 func (c Checker) Cost(rows []Row) (total time.Duration) {
-	var checks []*check
-	for _, r := range rows {
-		checks = append(checks, &check{Row: r})
-	}
-	for _, group := range byProcess(checks) {
+	for _, group := range byProcess(newChecks(rows)) {
 		total += c.costOf(group, plan.AllEarlier)
 	}
 	return total
 }
 
+func newChecks(rows []Row) []*check {
+	checks := make([]*check, len(rows))
+	for i, r := range rows {
+		checks[i] = &check{Row: r}
+	}
+	return checks
+}
+
 // byProcess groups the rows that go test runs in one process. Groups with a touched row come first.
 func byProcess(checks []*check) (groups [][]*check) {
-	var last plan.Benchmark
+	var previous plan.Benchmark
 	for _, k := range checks {
-		b := k.Plan.Sides[side.New]
-		if b.Package != last.Package || b.Procs != last.Procs {
+		b := k.newSide()
+		if b.Package != previous.Package || b.Procs != previous.Procs {
 			groups = append(groups, nil)
 		}
-		groups[len(groups)-1], last = append(groups[len(groups)-1], k), b
+		last := len(groups) - 1
+		groups[last] = append(groups[last], k)
+		previous = b
 	}
-	touched := func(group []*check) bool {
+	hasTouched := func(group []*check) bool {
 		return slices.ContainsFunc(group, func(k *check) bool { return k.Plan.Status == plan.Touched })
 	}
-	return slices.Concat(filter(groups, touched), slices.DeleteFunc(groups, touched))
+	touched := filter(groups, hasTouched)
+	others := slices.DeleteFunc(groups, hasTouched)
+	return slices.Concat(touched, others)
 }
 
-func filter[T any](all []T, keep func(T) bool) []T {
-	return slices.DeleteFunc(slices.Clone(all), func(item T) bool { return !keep(item) })
+// filter returns a new slice of the items for which keep returns true.
+func filter[T any](items []T, keep func(T) bool) []T {
+	return slices.DeleteFunc(slices.Clone(items), func(item T) bool { return !keep(item) })
 }
 
-// suspect reports whether the runs so far differ from the samples.
-func (k *check) suspect() bool { return k.agreement != agrees }
+func (k *check) newSide() plan.Benchmark { return k.Plan.Sides[side.New] }
 
-func (k *check) gross() bool { return k.agreement == differsGrossly }
+// mayDisagree reports whether the runs so far differ from the samples.
+func (k *check) mayDisagree() bool { return k.agreement != agrees }
 
-// needsRun asks for a suspect to be repeated, as a busy machine can slow any one run by half.
+func (k *check) disagreesGrossly() bool { return k.agreement == differsGrossly }
+
+// disagrees reports whether the difference from the samples is gross, or has persisted through all repeats.
+func (k *check) disagrees() bool { return k.disagreesGrossly() || (k.mayDisagree() && !k.needsRun()) }
+
+// needsRun reports whether k needs another run. A difference must be
+// confirmed, because a busy machine can slow any one run by half.
 func (k *check) needsRun() bool {
-	const maxTries, toConfirm, toConfirmGross = 5, 4, 2
+	const (
+		maxTries           = 5
+		runsToConfirm      = 4
+		runsToConfirmGross = 2
+	)
 	switch {
 	case k.failure != nil || k.tries >= maxTries:
 		return false
-	case k.gross():
-		return k.runs < toConfirmGross
+	case k.disagreesGrossly():
+		return k.runs < runsToConfirmGross
+	case k.mayDisagree():
+		return k.runs < runsToConfirm
 	}
-	return k.runs == 0 || k.suspect() && k.runs < toConfirm
+	return k.runs == 0
 }
-
-func (k *check) disagrees() bool { return k.gross() || k.suspect() && !k.needsRun() }

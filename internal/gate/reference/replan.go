@@ -16,31 +16,26 @@ import (
 	"github.com/boardbench/boardbench/internal/gate/verdict"
 )
 
-// conclude returns the finding on k, which is one of so many rows that disagree, if it does.
+// conclude returns the finding for k, with a new plan if k needs one.
+// disagreeing is the number of rows in k's group that disagree, and so must share the remaining time.
 func (c Checker) conclude(ctx context.Context, k *check, disagreeing int) (Finding, error) {
-	f := Finding{Plan: k.Plan, Failure: k.failure}
-	if k.broken {
+	if k.newFailure {
 		return Finding{Plan: k.Plan.WithFailure([2]error{side.New: k.failure})}, nil
 	}
-	if k.met || k.failure != nil {
-		f.Plan.Status, f.Plan.TouchedBy = plan.Touched, cmp.Or(f.Plan.TouchedBy, k.metWhat.String())
-		f.Plan.Files = slices.Compact(slices.Sorted(slices.Values(slices.Concat(f.Plan.Files, k.metWhat.Files))))
+	f := Finding{Plan: k.Plan, Failure: k.failure}
+	if k.reached || k.failure != nil {
+		f.Plan.Status = plan.Touched
+		f.Plan.TouchedBy = cmp.Or(f.Plan.TouchedBy, k.hit.String())
+		f.Plan.Files = k.hit.Merge(plan.Hit{Files: f.Plan.Files}).Files
 	}
 	if k.runs == 0 {
 		return c.concludeWithoutTimes(ctx, k, f)
 	}
 	f.Times = &verdict.Medians{Old: k.fastest[side.Old].Ns(), New: k.fastest[side.New].Ns()}
-	var why string
-	switch {
-	case k.disagrees() && len(k.Samples.Old) > 0:
-		why = fmt.Sprintf("short samples read %s, and go test %s", fromTo(*c.Rule.Row(verdict.Row{Samples: &k.Samples}).Time), fromTo(*f.Times))
-	case k.disagrees():
-		why = "short runs do not reach the change, and go test read " + fromTo(*f.Times)
-	case k.met && (k.Plan.Status == plan.NotReached || !c.reaches(ctx, k.Plan)):
-		why = "short runs do not reach " + cmp.Or(k.metWhat.String(), "the change")
-	default:
-		f.Covered = !k.suspect() && !k.ranAlone && ctx.Err() == nil
-		if f.Covered && f.Plan.Status == plan.NotReached {
+	reason := c.reasonToReplan(ctx, k, *f.Times)
+	if reason == "" {
+		f.Checked = !k.mayDisagree() && !k.skippedEarlier && ctx.Err() == nil
+		if f.Checked && f.Plan.Status == plan.NotReached {
 			f.Plan.Status = plan.Untouched
 		}
 		return f, nil
@@ -48,90 +43,134 @@ func (c Checker) conclude(ctx context.Context, k *check, disagreeing int) (Findi
 	f.Plan.Status = plan.Touched
 	var err error
 	f.Plan, err = c.replan(ctx, k, f.Plan, max(disagreeing, 1))
-	f.Covered, f.Gross, f.Replanned = true, k.gross(), describe(f.Plan.Method)+", as "+why
+	f.Checked = true
+	f.Gross = k.disagreesGrossly()
+	f.Replanned = describe(f.Plan.Method) + ", as " + reason
 	return f, err
 }
 
-// concludeWithoutTimes takes a timeout of the new side alone for a gross change, whose size long samples are to find.
-func (c Checker) concludeWithoutTimes(ctx context.Context, k *check, f Finding) (_ Finding, err error) {
-	const shorter = 8 // than the old side's run, as the new side is slow
-	if k.oldN > 0 {
-		f.Plan, err = c.Size(ctx, f.Plan, plan.Sizing{CPU: c.CPUs[0], N: max(k.oldN/shorter, 1)})
-		f.Gross, f.Replanned = true, describe(f.Plan.Method)+", as go test timed out on the new side only"
+// reasonToReplan says why k needs a new plan, given the times of its reference runs. It returns "" if k does not.
+func (c Checker) reasonToReplan(ctx context.Context, k *check, times verdict.Medians) string {
+	switch {
+	case k.disagrees() && k.hasSamples():
+		sampled := c.Rule.Row(verdict.Row{Samples: &k.Samples}).Time
+		return fmt.Sprintf("short samples read %s, and go test %s", formatTimes(*sampled), formatTimes(times))
+	case k.disagrees():
+		return "short runs do not reach the change, and go test read " + formatTimes(times)
+	case k.reached && (k.Plan.Status == plan.NotReached || !c.sampleReachesChange(ctx, k.Plan)):
+		return "short runs do not reach " + cmp.Or(k.hit.String(), "the change")
 	}
+	return ""
+}
+
+// concludeWithoutTimes completes f for a row that has no run with results on both sides.
+// If only the new side timed out, that is a gross change, and the row gets long samples to measure it.
+func (c Checker) concludeWithoutTimes(ctx context.Context, k *check, f Finding) (Finding, error) {
+	if k.oldN == 0 {
+		return f, nil
+	}
+	const divisor = 8 // the old side's full N would time out again
+	var err error
+	f.Plan, err = c.Size(ctx, f.Plan, plan.Sizing{CPU: c.CPUs[0], N: max(k.oldN/divisor, 1)})
 	if failure, ok := errors.AsType[*runner.Failure](err); ok {
 		return Finding{Plan: c.Fail(ctx, f.Plan, failure)}, nil
 	}
+	f.Gross = true
+	f.Replanned = describe(f.Plan.Method) + ", as go test timed out on the new side only"
 	return f, err
 }
 
-func fromTo(m verdict.Medians) string { return ui.Time(m.Old) + " → " + ui.Time(m.New) }
+func formatTimes(m verdict.Medians) string { return ui.Time(m.Old) + " → " + ui.Time(m.New) }
 
+// describe says how m takes samples, for a row's note.
 func describe(m plan.Method) string {
-	how := "samples of " + m.Length.Time.String()
+	text := "samples of " + m.Length.Time.String()
 	if m.Length.N > 0 {
-		how = "samples of " + ui.Count(m.Length.N, "op")
+		text = "samples of " + ui.Count(m.Length.N, "op")
 	}
-	if m.Alone != plan.Shares {
-		how += " with the machine to itself"
+	if !m.SharesCPU() {
+		text += " with the machine to itself"
 	}
-	return how + map[plan.After]string{plan.Siblings: ", after the earlier rows of its function", plan.AllEarlier: ", after all earlier rows"}[m.After]
+	switch m.After {
+	case plan.Siblings:
+		text += ", after the earlier rows of its function"
+	case plan.AllEarlier:
+		text += ", after all earlier rows"
+	}
+	return text
 }
 
-// reaches reports whether one sample of r meets the change.
-func (c Checker) reaches(ctx context.Context, r plan.Row) bool {
-	report, _ := c.Runner.Run(ctx, plan.Watch(r.Job(side.New), r.Change)) // a failure is for sampling to report
-	_, met := plan.NewTrace(r.Change, report).Met(r.Sides[side.New].Name)
-	return met || ctx.Err() != nil
+// sampleReachesChange reports whether one sample of r reaches the change. If ctx has ended, it assumes so.
+func (c Checker) sampleReachesChange(ctx context.Context, r plan.Row) bool {
+	report, _ := c.Runner.Run(ctx, plan.Watch(r.Job(side.New), r.Change)) // sampling will report any failure
+	_, reached := plan.NewTrace(r.Change, report).Reached(r.Sides[side.New].Name)
+	return reached || ctx.Err() != nil
 }
 
-// replan returns r with the first method whose samples agree with the reference runs. The last is those runs themselves.
-func (c Checker) replan(ctx context.Context, k *check, r plan.Row, rows int) (plan.Row, error) {
+// replan returns r with the first candidate method whose samples agree with the reference runs.
+// If none does, each sample is a reference run. The remaining time is divided among rowCount rows.
+func (c Checker) replan(ctx context.Context, k *check, r plan.Row, rowCount int) (plan.Row, error) {
 	c.Progress("finding samples of " + r.Name + " that agree with go test")
-	// Samples are as long as the budget allows, as a shorter one may agree within the tolerance and still be off.
-	const samplesNeeded = 40
-	full, short, long := c.length(), c.length(), c.length()
-	short.Time = min(10*c.Length.Time, full.Time)
-	long.Time = max(short.Time, min(time.Until(c.Deadline)/time.Duration(samplesNeeded*rows), full.Time)).Round(10 * time.Millisecond)
-
-	var candidates []plan.Row
-	n := float64(long.Time) / max(k.fastest[side.Old].Ns(), k.fastest[side.New].Ns())
-	if r.Method.Alone == plan.Shares && c.KnownReason(r) == plan.Shares {
-		if sized, err := c.Size(ctx, r, plan.Sizing{CPU: c.CPUs[0], N: max(int(n), 1)}); err == nil && sized.Method.Alone == plan.Shares {
-			candidates = append(candidates, sized)
-		}
+	after := plan.Nothing
+	if len(r.Sides[side.New].Earlier) > 0 {
+		after = plan.AllEarlier
 	}
-	candidates = append(candidates, r.AsGoTest(plan.Nothing, long))
-	earlier := r.Sides[side.New].Earlier
-	if slices.ContainsFunc(earlier, func(name string) bool { return runner.Function(name) != name }) {
-		candidates = append(candidates, r.AsGoTest(plan.Siblings, short))
-	}
-	last := r.AsGoTest(plan.Nothing, full)
-	if len(earlier) > 0 {
-		candidates, last = append(candidates, r.AsGoTest(plan.AllEarlier, short)), r.AsGoTest(plan.AllEarlier, full)
-	}
-	for _, candidate := range candidates {
-		if candidate.Method == last.Method {
+	fallback := r.AsGoTest(after, c.length())
+	for _, candidate := range c.candidates(ctx, k, r, rowCount) {
+		if candidate.Method == fallback.Method {
 			break
 		}
 		if tried, ok := c.try(ctx, k, candidate); ok {
 			return tried, nil
 		}
 	}
-	last.Method.N = min(k.fastest[side.Old].N, k.fastest[side.New].N)
-	last.Method.MaxN, last.Method.Cost = float64(last.Method.N), c.costOf([]*check{{Row: Row{Plan: last}}}, last.Method.After)
-	return last, context.Cause(ctx)
+	n := min(k.fastest[side.Old].N, k.fastest[side.New].N)
+	fallback.Method.N = n
+	fallback.Method.MaxN = float64(n)
+	fallback.Method.Cost = c.costOf(newChecks([]Row{{Plan: fallback}}), after)
+	return fallback, context.Cause(ctx)
 }
 
-// try reports whether a candidate's samples do what the reference runs did.
+// candidates returns r with each method that is worth trying, each closer to a reference run than the one before.
+func (c Checker) candidates(ctx context.Context, k *check, r plan.Row, rowCount int) (candidates []plan.Row) {
+	const samplesPerRow = 40
+	full := c.length()
+	short := runner.Length{N: full.N, Time: min(10*c.Length.Time, full.Time)}
+	// Use the longest samples that the budget allows: shorter ones may be within the tolerance and still be off.
+	affordable := time.Until(c.Deadline) / time.Duration(samplesPerRow*rowCount)
+	longTime := max(short.Time, min(affordable, full.Time))
+	long := runner.Length{N: full.N, Time: longTime.Round(10 * time.Millisecond)}
+
+	if r.Method.SharesCPU() && c.KnownReason(r) == plan.Shares {
+		slowerOp := max(k.fastest[side.Old].Ns(), k.fastest[side.New].Ns())
+		n := int(float64(long.Time) / slowerOp)
+		sized, err := c.Size(ctx, r, plan.Sizing{CPU: c.CPUs[0], N: max(n, 1)})
+		if err == nil && sized.Method.SharesCPU() {
+			candidates = append(candidates, sized)
+		}
+	}
+	candidates = append(candidates, r.AsGoTest(plan.Nothing, long))
+	earlier := r.Sides[side.New].Earlier
+	isSibling := func(name string) bool { return runner.Function(name) != name }
+	if slices.ContainsFunc(earlier, isSibling) {
+		candidates = append(candidates, r.AsGoTest(plan.Siblings, short))
+	}
+	if len(earlier) > 0 {
+		candidates = append(candidates, r.AsGoTest(plan.AllEarlier, short))
+	}
+	return candidates
+}
+
+// try reports whether a candidate's samples agree with k's reference runs, and reach the change if those did.
+// If so, it returns the candidate with the N and the cost that it observed.
 func (c Checker) try(ctx context.Context, k *check, candidate plan.Row) (plan.Row, bool) {
 	const tries = 2
-	if k.met && !c.reaches(ctx, candidate) {
+	if k.reached && !c.sampleReachesChange(ctx, candidate) {
 		return candidate, false
 	}
-	expected := readResults(k.fastest)
+	expected := estimateFromResults(k.fastest)
 	if !k.disagrees() {
-		expected.noise = math.Log(changeTolerance) // it comes from one run
+		expected.noise = math.Log(changeTolerance) // the reference run was not repeated
 	}
 	var fastest [2]runner.Result
 	for range tries {
@@ -140,7 +179,8 @@ func (c Checker) try(ctx context.Context, k *check, candidate plan.Row) (plan.Ro
 			break
 		}
 		keepFastest(&fastest, results)
-		if outcome := c.compare(candidate, expected, readResults(fastest)); outcome != differs {
+		// Only a moderate difference can be noise, and so is worth another try.
+		if outcome := c.compare(candidate, expected, estimateFromResults(fastest)); outcome != differs {
 			return tried, outcome == agrees
 		}
 	}

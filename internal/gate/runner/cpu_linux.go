@@ -23,7 +23,8 @@ func allowedCPUs() (cpus []int) {
 	return cpus
 }
 
-// CheckCPUClock says why two processes could not share a CPU and be timed by its clock, as in some sandboxes.
+// CheckCPUClock returns an error if two processes cannot be pinned to one CPU and
+// timed by their CPU clocks, as in some sandboxes.
 func CheckCPUClock() error {
 	var set unix.CPUSet
 	if err := unix.SchedGetaffinity(0, &set); err != nil {
@@ -35,31 +36,43 @@ func CheckCPUClock() error {
 	if _, err := os.ReadDir("/proc/self/task"); err != nil {
 		return err
 	}
-	return checkStep(func() time.Duration {
+	return checkResolution(func() time.Duration {
 		var now unix.Timespec
-		_ = unix.ClockGettime(unix.CLOCK_PROCESS_CPUTIME_ID, &now) // a clock that fails stands still
+		_ = unix.ClockGettime(unix.CLOCK_PROCESS_CPUTIME_ID, &now) // on failure, the clock appears not to advance
 		return time.Duration(now.Nano())
 	})
 }
 
-// checkStep measures how finely a clock counts. What clock_getres says of that is not to be trusted.
-func checkStep(now func() time.Duration) error {
-	const steps, largestStep, longestWait = 3, 20 * time.Microsecond, 200 * time.Millisecond
-	least, began := longestWait, time.Now()
-	for seen, last := 0, now(); (seen < steps || least > largestStep && seen < 100*steps) && time.Since(began) < longestWait; {
+// checkResolution returns an error if a clock advances in steps that are too large.
+// It measures the steps, because clock_getres is unreliable.
+func checkResolution(now func() time.Duration) error {
+	const (
+		minSteps    = 3
+		maxSteps    = 300
+		maxStepSize = 20 * time.Microsecond
+		maxWait     = 200 * time.Millisecond
+	)
+	smallest := maxWait
+	began := time.Now()
+	last := now()
+	for steps := 0; steps < maxSteps && time.Since(began) < maxWait; {
+		if steps >= minSteps && smallest <= maxStepSize {
+			break
+		}
 		if next := now(); next > last {
-			least, last = min(least, next-last), next
-			seen++
+			smallest = min(smallest, next-last)
+			last = next
+			steps++
 		}
 	}
-	if least > largestStep {
-		return fmt.Errorf("the CPU clock steps by %v", least)
+	if smallest > maxStepSize {
+		return fmt.Errorf("the CPU clock steps by %v", smallest)
 	}
 	return nil
 }
 
-// meetingPoint returns the two ends of a socket, over which the sides keep in step.
-func meetingPoint() ([2]*os.File, error) {
+// socketPair returns the two ends of the socket over which the sides synchronise.
+func socketPair() ([2]*os.File, error) {
 	ends, err := unix.Socketpair(unix.AF_UNIX, unix.SOCK_STREAM|unix.SOCK_CLOEXEC, 0)
 	if err != nil {
 		return [2]*os.File{}, os.NewSyscallError("socketpair", err)
@@ -67,23 +80,27 @@ func meetingPoint() ([2]*os.File, error) {
 	return [2]*os.File{os.NewFile(uintptr(ends[0]), "old"), os.NewFile(uintptr(ends[1]), "new")}, nil
 }
 
-// interrupt wakes a thread on cpu again and again, until stop is called. Left
-// alone, the kernel would switch between the sides only at its tick, 4 ms on
-// many machines, and a short sample would share little of its noise.
-func interrupt(cpu int) (stop func()) {
+// startPreempting repeatedly wakes a thread on cpu, until stop is called. Otherwise
+// the kernel would switch between the sides only at its tick, 4 ms on many
+// machines, and the two sides of a short sample would see different noise.
+func startPreempting(cpu int) (stop func()) {
 	var stopped atomic.Bool
 	go func() {
 		runtime.LockOSThread()
 		defer runtime.UnlockOSThread()
-		var usual, one unix.CPUSet
-		one.Set(cpu)
-		if unix.SchedGetaffinity(0, &usual) != nil || unix.SchedSetaffinity(0, &one) != nil {
+		var original, pinned unix.CPUSet
+		pinned.Set(cpu)
+		if err := unix.SchedGetaffinity(0, &original); err != nil {
 			return
 		}
-		for pause := unix.NsecToTimespec(int64(400 * time.Microsecond)); !stopped.Load(); {
-			_ = unix.Nanosleep(&pause, nil) // a signal only cuts it short
+		if err := unix.SchedSetaffinity(0, &pinned); err != nil {
+			return
 		}
-		_ = unix.SchedSetaffinity(0, &usual) // it took a narrower set
+		pause := unix.NsecToTimespec(int64(400 * time.Microsecond))
+		for !stopped.Load() {
+			_ = unix.Nanosleep(&pause, nil) // a signal only shortens the sleep
+		}
+		_ = unix.SchedSetaffinity(0, &original) // the same call succeeded above, with a subset
 	}()
 	return func() { stopped.Store(true) }
 }

@@ -15,11 +15,12 @@ func allowedCPUs() (cpus []int) {
 	return cpus
 }
 
-// CheckCPUClock says why two processes could not share a CPU and be timed by its clock.
+// CheckCPUClock always returns an error. Only on Linux can two processes be pinned
+// to one CPU and timed by their CPU clocks.
 func CheckCPUClock() error { return errors.New("that needs Linux") }
 
-func meetingPoint() ([2]*os.File, error) { return [2]*os.File{}, CheckCPUClock() }
+func socketPair() ([2]*os.File, error) { return [2]*os.File{}, CheckCPUClock() }
 
-func alternate(*[2]attachments) (stop func(), err error) { return nil, CheckCPUClock() }
+func startTimeSlicing(*[2]attachments) (stop func(), err error) { return nil, CheckCPUClock() }
 
-func interrupt(int) (stop func()) { return func() {} }
+func startPreempting(int) (stop func()) { return func() {} }

@@ -8,10 +8,10 @@ import (
 	"golang.org/x/sync/errgroup"
 )
 
-// CPUs are those that work is spread over.
+// CPUs lists the IDs of the CPUs to spread work over.
 type CPUs []int
 
-// AllCPUs returns the CPUs that this process may use, as far as its quota goes.
+// AllCPUs returns the CPUs that this process may use, limited to its CPU quota.
 func AllCPUs() CPUs {
 	cpus := allowedCPUs()
 	return cpus[:min(len(cpus), runtime.GOMAXPROCS(0))]
@@ -21,10 +21,14 @@ func AllCPUs() CPUs {
 // time on each CPU. The first error is returned, and no call starts after it.
 func (cpus CPUs) Each(ctx context.Context, count int, do func(i, cpu int) error) error {
 	group, ctx := errgroup.WithContext(ctx)
-	var taken atomic.Int64
+	var started atomic.Int64
 	for _, cpu := range cpus {
 		group.Go(func() error {
-			for i := int(taken.Add(1)) - 1; i < count; i = int(taken.Add(1)) - 1 {
+			for {
+				i := int(started.Add(1)) - 1
+				if i >= count {
+					return nil
+				}
 				if err := context.Cause(ctx); err != nil {
 					return err
 				}
@@ -32,19 +36,19 @@ func (cpus CPUs) Each(ctx context.Context, count int, do func(i, cpu int) error)
 					return err
 				}
 			}
-			return nil
 		})
 	}
 	return group.Wait()
 }
 
-// EachOrAlone is Each for benchmarks. One that fails may have needed a port or
-// a file that another held, so it is tried again at the end, alone.
-func (cpus CPUs) EachOrAlone(ctx context.Context, count int, do func(i, cpu int, alone bool) error) error {
-	failed := make([]bool, count)
+// EachWithRetry is like Each, but retries failed benchmarks at the end, one at a time and
+// with alone set. A benchmark may have failed because another held a port or a file.
+func (cpus CPUs) EachWithRetry(ctx context.Context, count int, do func(i, cpu int, alone bool) error) error {
+	failed := make([]bool, count) // each call writes only its own element
 	err := cpus.Each(ctx, count, func(i, cpu int) error {
 		err := do(i, cpu, false)
-		if failed[i] = Failed(err); failed[i] {
+		if Retryable(err) {
+			failed[i] = true
 			return nil
 		}
 		return err

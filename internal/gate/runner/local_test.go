@@ -38,7 +38,7 @@ var call = changed
 
 func BenchmarkTraps(b *testing.B) {
 	b.Run("first", func(*testing.B) { call(); call() })
-	b.Run("spare", func(*testing.B) {})
+	b.Run("untouched", func(*testing.B) {})
 	b.Run("again", func(*testing.B) { call() })
 	b.Run("skips", func(b *testing.B) { b.Skip() })
 	call()
@@ -85,8 +85,8 @@ func BenchmarkRaw(*testing.B)       { syscall.Mkdir("made", 0o777); syscall.Rmdi
 func BenchmarkSleeps(*testing.B)    { time.Sleep(200 * time.Millisecond) }
 `
 
-// compiled returns a runner for two versions of module, whose function changed differs.
-func compiled(t *testing.T) (l *Local, packages [2]*build.Package) {
+// compileModule builds two versions of module that differ in the function "changed", and returns a runner for them.
+func compileModule(t *testing.T) (l *Local, packages [2]*build.Package) {
 	t.Helper()
 	check := func(err error) {
 		t.Helper()
@@ -118,132 +118,163 @@ func compiled(t *testing.T) (l *Local, packages [2]*build.Package) {
 	return l, packages
 }
 
-// A binaries is both versions of module, built once for all the checks.
-type binaries struct {
+// A fixture holds both versions of module, built once for all subtests.
+type fixture struct {
 	*Local
 	packages [2]*build.Package
 	change   *reach.Change
 }
 
-func TestARealBinary(t *testing.T) {
+func TestRealBinary(t *testing.T) {
 	testenv.Need(t, "go", "git", "bash")
 	if runtime.GOOS != "linux" {
 		t.Skip("it builds the probe, which needs Linux")
 	}
-	l, packages := compiled(t)
-	b := binaries{l, packages, reach.Between(t.Context(), packages[side.Old], packages[side.New], nil)}
-	t.Run("a trap is logged for each row that hits it, and the run goes on", b.trapsAreLogged)
-	t.Run("a name holds the user's path", b.pathsAreTheUsers)
-	t.Run("writes that other runs can see", b.writesAreSeen)
-	t.Run("only the rows that are asked for run", b.selectionIsExact)
-	t.Run("each failure and skip has its own cause", b.causesAreKept)
-	t.Run("a panic in the last benchmark is no pass", b.panicsFail)
-	t.Run("a sliced pair is not timed while it is stopped", b.stopsAreNotTimed)
-	t.Run("a pair is timed by the CPU clock", b.sleepIsNotTimed)
+	l, packages := compileModule(t)
+	f := fixture{
+		Local:    l,
+		packages: packages,
+		change:   reach.Between(t.Context(), packages[side.Old], packages[side.New], nil),
+	}
+	t.Run("a trap is logged for each row that hits it, and the run continues", f.testTraps)
+	t.Run("names contain the user's path, not the copy's", f.testPathsInNames)
+	t.Run("writes to shared files are detected", f.testSharedWrites)
+	t.Run("only the requested rows run", f.testSelection)
+	t.Run("each failure and skip has its own cause", f.testCauses)
+	t.Run("a panic in the last benchmark is a failure", f.testPanic)
+	t.Run("a time-sliced pair is not timed while it is stopped", f.testTimeSlicing)
+	t.Run("a pair is timed by the CPU clock", f.testCPUClock)
 }
 
-func (b binaries) watch(t *testing.T, show func(probe.Activity) bool, name string) (Report, string) {
+// job returns a job that runs one op of the named benchmarks on side s.
+func (f fixture) job(s int, names ...string) Job {
+	return Job{Package: f.packages[s], Names: names, Length: Length{N: 1}}
+}
+
+// watch runs a benchmark on the new side, with traps.
+func (f fixture) watch(t *testing.T, name string) Report {
 	t.Helper()
-	job := Job{Package: b.packages[side.New], Names: []string{name}, Length: Length{N: 1}, Probe: probe.Request{Mode: probe.Watch, Traps: b.change.Traps}}
-	report, err := b.Run(t.Context(), job)
+	job := f.job(side.New, name)
+	job.Probe = probe.Request{Mode: probe.Watch, Traps: f.change.Traps}
+	report, err := f.Run(t.Context(), job)
 	if err != nil || !report.Watched {
 		t.Fatalf("got %v, watched %t", err, report.Watched)
 	}
-	return report, benchmarksWith(report, show)
+	return report
 }
 
-func (b binaries) trapsAreLogged(t *testing.T) {
-	report, hits := b.watch(t, func(a probe.Activity) bool { return a.Trap == "m.changed" }, "BenchmarkTraps")
+func (f fixture) testTraps(t *testing.T) {
+	report := f.watch(t, "BenchmarkTraps")
+	hits := benchmarksWith(report, func(a probe.Activity) bool { return a.Trap == "m.changed" })
 	if hits != "[Traps/first][Traps/again][Traps]" || len(report.Results) != 3 {
 		t.Errorf("got %s and %v", hits, report.Results)
 	}
 }
 
-func (b binaries) pathsAreTheUsers(t *testing.T) {
+func (f fixture) testPathsInNames(t *testing.T) {
 	const want = "BenchmarkPath//home/a_user"
 	for _, name := range []string{"BenchmarkPath", want} {
-		if report, _ := b.watch(t, func(probe.Activity) bool { return false }, name); len(report.Results) != 1 || report.Results[0].Name != want {
-			t.Errorf("%s gives %v", name, report.Results)
+		results := f.watch(t, name).Results
+		if len(results) != 1 || results[0].Name != want {
+			t.Errorf("%s gives %v", name, results)
 		}
 	}
 }
 
-func (b binaries) writesAreSeen(t *testing.T) {
+func (f fixture) testSharedWrites(t *testing.T) {
 	for name, want := range map[string]string{"Reads": "", "Temporary": "", "Writes": "[Writes]", "Raw": "[]"} {
-		time.Sleep(20 * time.Millisecond) // past the stamp of the write before
-		if _, got := b.watch(t, func(a probe.Activity) bool { return a.Wrote }, "Benchmark"+name); got != want {
+		time.Sleep(20 * time.Millisecond) // so that the previous write has an older timestamp
+		report := f.watch(t, "Benchmark"+name)
+		got := benchmarksWith(report, func(a probe.Activity) bool { return a.Wrote })
+		if got != want {
 			t.Errorf("%s: got %q, want %q", name, got, want)
 		}
 	}
-	if !tree.Exists(filepath.Join(b.packages[side.New].Side.TempDirs(0)[0], "log")) {
-		t.Error("the temporary file is not in its CPU's folder")
+	tempDir := f.packages[side.New].Side.TempDirs(0)[0]
+	if !tree.Exists(filepath.Join(tempDir, "log")) {
+		t.Error("the temporary file is not in its CPU's directory")
 	}
 }
 
-func (b binaries) selectionIsExact(t *testing.T) {
-	const users, one, odd = "Route//users", "Route//users/42", "Route/xBenchmarkRoute/y"
-	for _, name := range []string{"Route", users, one, odd} {
-		report, ran := b.watch(t, func(a probe.Activity) bool { return strings.Contains(a.Benchmark, "/") }, "Benchmark"+name)
-		if _, ok := report.Result("Benchmark" + name); name != "Route" && (!ok || ran != "["+name+"]") {
+func (f fixture) testSelection(t *testing.T) {
+	const prefix, extended, repeated = "Route//users", "Route//users/42", "Route/xBenchmarkRoute/y"
+	f.watch(t, "BenchmarkRoute") // so that the runner learns which names are nested
+	for _, name := range []string{prefix, extended, repeated} {
+		report := f.watch(t, "Benchmark"+name)
+		ran := benchmarksWith(report, func(a probe.Activity) bool { return strings.Contains(a.Benchmark, "/") })
+		if _, ok := report.Result("Benchmark" + name); !ok || ran != "["+name+"]" {
 			t.Errorf("%s ran %s, and gave %v", name, ran, report.Results)
 		}
 	}
-	report, err := b.Run(t.Context(), Job{Package: b.packages[side.New], Names: []string{"Benchmark" + one, "Benchmark" + users}, Length: Length{N: 1}})
+	report, err := f.Run(t.Context(), f.job(side.New, "Benchmark"+extended, "Benchmark"+prefix))
 	if err != nil || len(report.Results) != 2 {
 		t.Errorf("got %v, %v", report.Results, err)
 	}
 }
 
-func (b binaries) causesAreKept(t *testing.T) {
-	job := Job{Package: b.packages[side.New], Names: []string{"BenchmarkFails"}, Length: Length{N: 1}}
-	report, _ := b.Run(t.Context(), job)
-	if f := report.Failures; len(f) != 3 || !strings.HasSuffix(f[0].Message, "first cause") || !strings.HasSuffix(f[1].Message, "second cause") {
-		t.Errorf("got %v", f)
+func (f fixture) testCauses(t *testing.T) {
+	job := f.job(side.New, "BenchmarkFails")
+	report, _ := f.Run(t.Context(), job)
+	failures := report.Failures
+	if len(failures) != 3 ||
+		!strings.HasSuffix(failures[0].Message, "first cause") ||
+		!strings.HasSuffix(failures[1].Message, "second cause") {
+		t.Errorf("got %v", failures)
 	}
-	job.Omit, job.Flags = []string{"BenchmarkFails/a", "BenchmarkFails/c"}, []string{Verbose}
-	if report, err := b.Run(t.Context(), job); err != nil || report.Skips["BenchmarkFails/b"] != "no database" {
+	job.Omit = []string{"BenchmarkFails/a", "BenchmarkFails/c"}
+	job.Flags = []string{Verbose}
+	report, err := f.Run(t.Context(), job)
+	if err != nil || report.Skips["BenchmarkFails/b"] != "no database" {
 		t.Errorf("got %v, %v", report.Skips, err)
 	}
 }
 
-func (b binaries) panicsFail(t *testing.T) {
-	_, err := b.Run(t.Context(), Job{Package: b.packages[side.New], Names: []string{"BenchmarkPanics"}, Length: Length{N: 1}})
-	if !Failed(err) || !strings.Contains(err.Error(), "panic: the cause") {
+func (f fixture) testPanic(t *testing.T) {
+	_, err := f.Run(t.Context(), f.job(side.New, "BenchmarkPanics"))
+	if !Retryable(err) || !strings.Contains(err.Error(), "panic: the cause") {
 		t.Errorf("got %v", err)
 	}
 }
 
-func (b binaries) stopsAreNotTimed(t *testing.T) {
+func (f fixture) testTimeSlicing(t *testing.T) {
 	var jobs [2]Job
-	for s, p := range b.packages {
-		jobs[s] = Job{Package: p, Names: []string{"BenchmarkUntil", "BenchmarkStarts"}, Timeout: 10 * time.Second, Length: Length{N: 1}, Probe: probe.Request{Mode: probe.Sliced, PeerTimeout: time.Minute}}
+	for s := range jobs {
+		jobs[s] = f.job(s, "BenchmarkUntil", "BenchmarkStarts")
+		jobs[s].Timeout = 10 * time.Second
+		jobs[s].Probe = probe.Request{Mode: probe.Sliced, PeerTimeout: time.Minute}
 	}
-	reports, err := b.RunPaired(t.Context(), jobs)
+	reports, err := f.RunPaired(t.Context(), jobs)
 	if err != nil {
 		t.Fatal(err)
 	}
-	// Their turns cannot overlap, however busy the machine is.
-	if both, elapsed := reports[0].Results[0].Ns()+reports[1].Results[0].Ns(), max(reports[0].Elapsed, reports[1].Elapsed); both > float64(elapsed) {
-		t.Errorf("they were timed for %v of %v", time.Duration(both), elapsed)
+	// The time slices cannot overlap, however busy the machine is.
+	timed := time.Duration(reports[0].Results[0].Ns() + reports[1].Results[0].Ns())
+	elapsed := max(reports[0].Elapsed, reports[1].Elapsed)
+	if timed > elapsed {
+		t.Errorf("they were timed for %v of %v", timed, elapsed)
 	}
 }
 
-func (b binaries) sleepIsNotTimed(t *testing.T) {
+func (f fixture) testCPUClock(t *testing.T) {
 	var jobs [2]Job
-	for s, p := range b.packages {
-		jobs[s] = Job{Package: p, Names: []string{"BenchmarkSleeps"}, Length: Length{N: 1}, CPU: AllCPUs()[0], Probe: probe.Request{Mode: probe.Paired, PeerTimeout: time.Second}}
+	for s := range jobs {
+		jobs[s] = f.job(s, "BenchmarkSleeps")
+		jobs[s].CPU = AllCPUs()[0]
+		jobs[s].Probe = probe.Request{Mode: probe.Paired, PeerTimeout: time.Second}
 	}
-	reports, err := b.RunPaired(t.Context(), jobs)
-	if result, ok := reports[side.New].Result("BenchmarkSleeps"); err != nil || !ok || result.Ns() >= float64(200*time.Millisecond) {
+	reports, err := f.RunPaired(t.Context(), jobs)
+	result, ok := reports[side.New].Result("BenchmarkSleeps")
+	if err != nil || !ok || result.Ns() >= float64(200*time.Millisecond) {
 		t.Errorf("got %v, %v", result, err)
 	}
 }
 
-func benchmarksWith(report Report, show func(probe.Activity) bool) (shown string) {
+// benchmarksWith lists the benchmarks of the matching activities, as "[A][B/x]".
+func benchmarksWith(report Report, matches func(probe.Activity) bool) (list string) {
 	for _, a := range report.Activities {
-		if show(a) {
-			shown += "[" + strings.TrimPrefix(a.Benchmark, "Benchmark") + "]"
+		if matches(a) {
+			list += "[" + strings.TrimPrefix(a.Benchmark, "Benchmark") + "]"
 		}
 	}
-	return shown
+	return list
 }

@@ -11,22 +11,26 @@ import (
 
 // pattern returns the value of -test.bench for job.
 func (l *Local) pattern(job Job) string {
+	// Shorter names come first, because go test uses the first alternative that a name matches, even partially.
+	byLength := func(a, b string) int { return len(a) - len(b) }
 	var alternatives []string
-	// go test goes by the first alternative that a name matches even the start of.
-	for _, name := range slices.SortedStableFunc(slices.Values(job.Names), func(a, b string) int { return len(a) - len(b) }) {
-		switch i := slices.IndexFunc(job.Package.Funcs, func(f build.Func) bool { return f.Compiled() == name }); {
-		case slices.Contains(job.Omit, name):
-		case i >= 0:
+	for _, name := range slices.SortedStableFunc(slices.Values(job.Names), byLength) {
+		if slices.Contains(job.Omit, name) {
+			continue
+		}
+		i := slices.IndexFunc(job.Package.Funcs, func(f build.Func) bool { return f.Compiled() == name })
+		if i >= 0 {
 			alternatives = append(alternatives, l.Bench.Within(job.Package.Funcs[i].Name, name))
-		default:
-			alternatives = append(alternatives, benchfile.Exactly(replacePath(name, l.UsersDir, job.Package.Side.Root)))
+		} else {
+			nameInCopy := replacePath(name, l.UsersDir, job.Package.Side.Root)
+			alternatives = append(alternatives, benchfile.Exactly(nameInCopy))
 		}
 	}
 	return strings.Join(alternatives, "|")
 }
 
-// noteNested remembers the rows that a pattern for another row would run too.
-func (l *Local) noteNested(p *build.Package, results []Result) {
+// recordNested adds to l.nested the rows that the pattern for another row would also select.
+func (l *Local) recordNested(p *build.Package, results []Result) {
 	isRow := map[string]bool{}
 	for _, r := range results {
 		isRow[r.Name] = true
@@ -36,16 +40,19 @@ func (l *Local) noteNested(p *build.Package, results []Result) {
 	if l.nested == nil {
 		l.nested = map[*build.Package][]string{}
 	}
+	names := l.nested[p]
 	for name := range isRow {
-		for _, start := range Starts(name) {
-			if isRow[start] {
-				l.nested[p] = slices.Compact(slices.Sorted(slices.Values(append(l.nested[p], name, start))))
+		for _, prefix := range Prefixes(name) {
+			if isRow[prefix] {
+				names = append(names, name, prefix)
 			}
 		}
 	}
+	slices.Sort(names)
+	l.nested[p] = slices.Compact(names)
 }
 
-// omitted returns the names that job's pattern may select, and that are not to run.
+// omitted returns the benchmarks that job's pattern may select but that must not run.
 func (l *Local) omitted(job Job) (names []string) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
@@ -58,33 +65,35 @@ func (l *Local) omitted(job Job) (names []string) {
 	return names
 }
 
-// Starts returns each part of name that ends before a slash, the longest first. Its parents are among them.
-func Starts(name string) (starts []string) {
+// Prefixes returns each prefix of name that ends before a slash, the longest first.
+// They include the names of the benchmark's parents.
+func Prefixes(name string) (prefixes []string) {
 	for end := strings.LastIndex(name, "/"); end > 0; end = strings.LastIndex(name[:end], "/") {
-		starts = append(starts, name[:end])
+		prefixes = append(prefixes, name[:end])
 	}
-	return starts
+	return prefixes
 }
 
 var procsSuffix = lazy.Regexp(`-\d+$`)
 
-// restoreNames makes the names in r the same for both sides: it takes off the
-// suffix for GOMAXPROCS, and puts the user's folder for that of the copy.
-func (l *Local) restoreNames(r *Report, job Job) {
+// normalizeNames makes the names in r the same for both sides: it removes the
+// GOMAXPROCS suffix, and replaces the copy's directory with the user's.
+func (l *Local) normalizeNames(r *Report, job Job) {
+	withUserDir := func(name string) string { return replacePath(name, job.Package.Side.Root, l.UsersDir) }
 	known := slices.Clone(job.Names)
 	for i, activity := range r.Activities {
-		r.Activities[i].Benchmark = replacePath(activity.Benchmark, job.Package.Side.Root, l.UsersDir)
+		r.Activities[i].Benchmark = withUserDir(activity.Benchmark)
 		known = append(known, r.Activities[i].Benchmark)
 	}
 	for i, result := range r.Results {
-		r.Results[i].Name = replacePath(result.Name, job.Package.Side.Root, l.UsersDir)
+		r.Results[i].Name = withUserDir(result.Name)
 	}
 	for _, f := range r.Failures {
-		f.Benchmark = replacePath(f.Benchmark, job.Package.Side.Root, l.UsersDir)
+		f.Benchmark = withUserDir(f.Benchmark)
 	}
 	skips := map[string]string{}
 	for name, reason := range r.Skips {
-		skips[replacePath(name, job.Package.Side.Root, l.UsersDir)] = reason
+		skips[withUserDir(name)] = reason
 	}
 	r.Skips = skips
 	r.Suffix = suffixOf(r.Results, known)
@@ -93,20 +102,26 @@ func (l *Local) restoreNames(r *Report, job Job) {
 	}
 }
 
-// suffixOf returns what a binary has added to the names. For a GOMAXPROCS of 1,
-// which TestMain may have set, it adds nothing, and a name may end in digits of its own.
+// suffixOf returns the GOMAXPROCS suffix of results, given some names that are known to lack it.
+// Trailing digits alone do not prove a suffix: a name may end in digits of its
+// own, and there is no suffix if GOMAXPROCS is 1, which TestMain may have set.
 func suffixOf(results []Result, known []string) string {
-	if !slices.ContainsFunc(results, func(r Result) bool { return !slices.Contains(known, r.Name) }) {
+	isUnknown := func(r Result) bool { return !slices.Contains(known, r.Name) }
+	if !slices.ContainsFunc(results, isUnknown) {
 		return ""
 	}
 	suffix := procsSuffix().FindString(results[0].Name)
-	if slices.ContainsFunc(results, func(r Result) bool { return !strings.HasSuffix(r.Name, suffix) }) {
-		return ""
+	for _, r := range results {
+		if !strings.HasSuffix(r.Name, suffix) {
+			return ""
+		}
 	}
 	return suffix
 }
 
-// replacePath replaces a folder in a name, where go test has put _ for each space.
+// replacePath replaces a directory in a benchmark name, in which go test has replaced spaces with underscores.
 func replacePath(name, from, to string) string {
-	return strings.ReplaceAll(name, strings.ReplaceAll(from, " ", "_"), strings.ReplaceAll(to, " ", "_"))
+	from = strings.ReplaceAll(from, " ", "_")
+	to = strings.ReplaceAll(to, " ", "_")
+	return strings.ReplaceAll(name, from, to)
 }

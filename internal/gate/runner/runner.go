@@ -1,5 +1,5 @@
-// Package runner starts benchmark processes, as go test would, and reads their
-// results or their failure. Planning and sampling see nothing else of the machine.
+// Package runner starts benchmark processes as go test would, and parses their
+// results and failures. Planning and sampling access the machine only through it.
 package runner
 
 import (
@@ -20,33 +20,33 @@ import (
 
 // A Runner runs test binaries. Its methods may be called concurrently.
 type Runner interface {
-	// Run runs a job. With an error, the report says how far it came.
+	// Run runs a job. On error, the report holds whatever the job produced until then.
 	Run(ctx context.Context, job Job) (Report, error)
-	// RunPaired runs two jobs at the same moment: with probe.Paired on the CPU that
-	// both name, and with probe.Sliced on all CPUs, in short turns.
+	// RunPaired runs two jobs concurrently. With probe.Paired they share the CPU that
+	// both specify. With probe.Sliced they alternate in time slices, on all CPUs.
 	RunPaired(ctx context.Context, jobs [2]Job) ([2]Report, error)
-	// Link writes p's binary to path, with its functions in the order that seed stands for.
+	// Link writes p's binary to path, in the link order that seed selects.
 	Link(ctx context.Context, p *build.Package, seed int32, path string) error
 }
 
 // A Job is one run of a test binary.
 type Job struct {
 	Package *build.Package
-	Binary  string // in place of the package's own
-	// Names are the benchmarks to run. That of a function stands for as much of it as the user has selected.
+	Binary  string // overrides the package's own binary
+	// Names are the benchmarks to run. A function's name means all of its rows that the user has selected.
 	Names   []string
-	Omit    []string // benchmarks to leave out; without the probe, only whole functions can be
+	Omit    []string // benchmarks to exclude; without the probe, only whole functions can be excluded
 	Length  Length
 	Count   int
-	Procs   int           // for GOMAXPROCS, or 0
-	CPU     int           // no two jobs of one side have the same at once
-	Timeout time.Duration // of one benchmark, if it is less than the user's
-	Flags   []string      // after the user's
+	Procs   int           // GOMAXPROCS, or 0 for the default
+	CPU     int           // must differ between concurrent jobs of one side
+	Timeout time.Duration // per benchmark; it applies only if it is less than the user's
+	Flags   []string      // appended to the user's
 	Probe   probe.Request // ignored if the binary has no probe
-	Profile *os.File      // for probe.Profile
+	Profile *os.File      // the output file for probe.Profile
 }
 
-// Verbose is the flag with which a test binary says what was skipped.
+// Verbose is the flag that makes a test binary report skipped benchmarks.
 const Verbose = "-test.v"
 
 // A Length is a benchtime: N iterations or, if N is 0, a time.
@@ -65,18 +65,18 @@ func (l Length) String() string {
 // A Report is what a run printed and did.
 type Report struct {
 	Results  []Result
-	Suffix   string            // that the binary printed after each name, for GOMAXPROCS
-	Settings map[string]string // the lines of configuration that are known to be such
-	Units    []string          // lines of metadata, such as "Unit hits better=higher"
+	Suffix   string            // the GOMAXPROCS suffix that the binary printed after each name
+	Settings map[string]string // configuration lines with a known key, such as goos
+	Units    []string          // unit metadata lines, such as "Unit hits better=higher"
 	Elapsed  time.Duration
-	Failures []*Failure        // all that go test has reported as such
-	Skips    map[string]string // the reason for each benchmark that skipped itself, if the job has the flag Verbose
+	Failures []*Failure        // one for each "--- FAIL" line
+	Skips    map[string]string // skip reasons by benchmark, if the job has the Verbose flag
 
-	Watched    bool // Activities has every trap and every file
+	Watched    bool // Activities records every trap hit and every file access
 	Activities []probe.Activity
 }
 
-// Result returns the last result of a benchmark, which is the warm one.
+// Result returns the last result of a benchmark. Any earlier ones are warm-up calls.
 func (r Report) Result(name string) (Result, bool) {
 	for _, result := range slices.Backward(r.Results) {
 		if result.Name == name {
@@ -86,18 +86,18 @@ func (r Report) Result(name string) (Result, bool) {
 	return Result{}, false
 }
 
-// A Result is one line of figures.
+// A Result is one parsed result line.
 type Result struct {
 	Name   string // with "Benchmark", and without the Suffix
 	N      int
 	Values map[string]float64 // by unit; may be NaN or infinite
-	Took   time.Duration      // since the result before, so with any set-up
+	Took   time.Duration      // since the previous result, so it includes any set-up
 }
 
 // Ns returns the time of an op.
 func (r Result) Ns() float64 { return r.Sample().Ns }
 
-// Sample returns the figures of r that are measurements.
+// Sample returns r's finite values, without the probe's own units.
 func (r Result) Sample() (s verdict.Sample) {
 	for unit, value := range r.Values {
 		if !math.IsNaN(value) && !math.IsInf(value, 0) && !strings.HasPrefix(unit, probe.UnitPrefix) {
@@ -123,10 +123,19 @@ func (f *Failure) Error() string {
 	return fmt.Sprintf("%s failed in %s:\n%s", f.Benchmark, f.Side, f.Message)
 }
 
-// Failed reports whether err is a Failure other than a hang, and so is worth another try.
-func Failed(err error) bool {
+// Retryable reports whether err is a Failure other than a hang, and so is worth another try.
+func Retryable(err error) bool {
 	failure, ok := errors.AsType[*Failure](err)
 	return ok && !failure.Hung
+}
+
+// FinalFailure returns the Failure in err if [CPUs.EachWithRetry] should not retry
+// it: the benchmark has hung, or has failed although it was running alone.
+func FinalFailure(err error, alone bool) (*Failure, bool) {
+	if failure, ok := errors.AsType[*Failure](err); ok && (alone || failure.Hung) {
+		return failure, true
+	}
+	return nil, false
 }
 
 // Function returns the name of the function that a benchmark belongs to, without any suffix for GOMAXPROCS.

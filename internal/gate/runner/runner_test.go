@@ -2,14 +2,13 @@ package runner
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
 )
 
-func TestTheSuffixForGOMAXPROCS(t *testing.T) {
+func TestGOMAXPROCSSuffix(t *testing.T) {
 	for _, test := range []struct{ printed, known, want string }{
 		{"A-2 B/x-2", "A B", "-2"},
 		{"A/size-10", "A/size-10", ""},
@@ -28,14 +27,14 @@ func TestTheSuffixForGOMAXPROCS(t *testing.T) {
 	}
 }
 
-func TestOnlyAFailureIsTriedAgainAlone(t *testing.T) {
+func TestOnlyFailuresAreRetriedAlone(t *testing.T) {
 	var running atomic.Int32
 	var alone []int
-	err := CPUs{0, 1}.EachOrAlone(t.Context(), 6, func(i, _ int, again bool) error {
+	err := CPUs{0, 1}.EachWithRetry(t.Context(), 6, func(i, _ int, isRetry bool) error {
 		others := running.Add(1) - 1
 		defer running.Add(-1)
 		switch {
-		case again && others == 0:
+		case isRetry && others == 0:
 			alone = append(alone, i)
 		case i%2 == 1:
 			return new(Failure)
@@ -46,9 +45,9 @@ func TestOnlyAFailureIsTriedAgainAlone(t *testing.T) {
 		t.Errorf("got %v, %v", alone, err)
 	}
 	for _, want := range []error{&Failure{Hung: true}, errors.ErrUnsupported} {
-		err := CPUs{0}.EachOrAlone(t.Context(), 1, func(_, _ int, again bool) error {
-			if again {
-				return fmt.Errorf("it was tried again after %v", want) //nolint:errorlint // it must not pass for want
+		err := CPUs{0}.EachWithRetry(t.Context(), 1, func(_, _ int, isRetry bool) error {
+			if isRetry {
+				t.Errorf("it was retried after %v", want)
 			}
 			return want
 		})

@@ -12,23 +12,25 @@ import (
 	"github.com/boardbench/boardbench/internal/sys/lazy"
 )
 
-// A transcript follows a test binary's output in bounded memory, however much
-// its benchmarks print. go test prints a name, runs the benchmark and then
-// prints its figures, so their text can land before, between or on either line.
+// A transcript parses a test binary's output in bounded memory, however much its
+// benchmarks print. go test prints a name, runs the benchmark and then prints its
+// figures, so the benchmark's own output can appear before, between or on either line.
+//
+// It has no lock: os/exec calls Write from one goroutine, and the fields are read after the process has ended.
 type transcript struct {
-	report Report
-	failed string       // the first benchmark to fail
-	cause  bytes.Buffer // the start of the first failure or crash
-	tail   []byte       // of what was printed since the last result
+	report      Report
+	firstFailed string       // the first benchmark to fail
+	cause       bytes.Buffer // the start of the first failure or crash
+	tail        []byte       // the end of the output since the last result
 
-	name     *regexp.Regexp
-	outcome  *regexp.Regexp
-	onResult func()
-	previous time.Time // of the last result
-	line     []byte
-	pending  string   // the name that figures would belong to
-	failing  *Failure // that indented lines would belong to
-	logged   string   // last, by the benchmark that is running under -v
+	namePattern    *regexp.Regexp
+	outcomePattern *regexp.Regexp
+	onResult       func()
+	lastResultAt   time.Time
+	line           []byte   // the current line, so far
+	pending        string   // the benchmark that the next figures belong to
+	failing        *Failure // the failure that the next indented lines belong to
+	lastLog        string   // the last message that the running benchmark logged under -v
 }
 
 const (
@@ -37,12 +39,15 @@ const (
 )
 
 var (
-	figures = lazy.Regexp(`(\d+)((?:\t *(?:[-+]?[\d.]+|NaN|[-+]Inf) \S+)*\t *-?\d+ B/op\t *-?\d+ allocs/op)\r?\n$`)
-	crash   = lazy.Regexp(`(?:^|\t)(panic: |fatal error: |SIG[A-Z]+: )`)
-	logLine = lazy.Regexp(`^\s+\S+\.go:\d+: (.*\S)`)
-	setting = lazy.Regexp(`(?:^|\W)(goos|goarch|cpu|` + benchfile.WorkloadKey(`\S+`) + `): (.*\S)`)
+	// figuresPattern captures N and the value-unit pairs, of which -benchmem's come last.
+	figuresPattern = lazy.Regexp(`(\d+)((?:\t *(?:[-+]?[\d.]+|NaN|[-+]Inf) \S+)*` +
+		`\t *-?\d+ B/op\t *-?\d+ allocs/op)\r?\n$`)
+	crashPattern   = lazy.Regexp(`(?:^|\t)(panic: |fatal error: |SIG[A-Z]+: )`)
+	logPattern     = lazy.Regexp(`^\s+\S+\.go:\d+: (.*\S)`)
+	settingPattern = lazy.Regexp(`(?:^|\W)(goos|goarch|cpu|` + benchfile.WorkloadKey(`\S+`) + `): (.*\S)`)
 )
 
+// newTranscript returns a transcript for a run of the named benchmarks. It calls onResult after each result.
 func newTranscript(names []string, onResult func()) *transcript {
 	var functions []string
 	for _, name := range names {
@@ -50,9 +55,11 @@ func newTranscript(names []string, onResult func()) *transcript {
 	}
 	name := `(?:` + strings.Join(slices.Compact(functions), "|") + `)(?:/\S*|-\d+)?`
 	return &transcript{
-		previous: time.Now(), onResult: onResult, report: Report{Settings: map[string]string{}, Skips: map[string]string{}},
-		name:    regexp.MustCompile(`(` + name + `) *\t`),
-		outcome: regexp.MustCompile(`--- (FAIL|SKIP): (` + name + `)\r?\n$`),
+		report:         Report{Settings: map[string]string{}, Skips: map[string]string{}},
+		lastResultAt:   time.Now(),
+		onResult:       onResult,
+		namePattern:    regexp.MustCompile(`(` + name + `) *\t`),
+		outcomePattern: regexp.MustCompile(`--- (FAIL|SKIP): (` + name + `)\r?\n$`),
 	}
 }
 
@@ -60,30 +67,33 @@ func (t *transcript) Write(p []byte) (int, error) {
 	for piece := range bytes.Lines(p) {
 		t.line = append(t.line, piece...)
 		if bytes.HasSuffix(piece, []byte("\n")) {
-			t.finish()
+			t.endLine()
 		} else if len(t.line) > 2*maxLine {
-			t.takeName(string(t.line))
-			t.line = append(t.line[:0], t.line[len(t.line)-maxLine:]...)
+			t.parseName(string(t.line))
+			t.line = keepLast(t.line, maxLine)
 		}
 	}
 	return len(p), nil
 }
 
-// finish takes the line so far as whole.
-func (t *transcript) finish() {
+// keepLast discards all but the last n bytes of b, in place.
+func keepLast(b []byte, n int) []byte { return append(b[:0], b[len(b)-n:]...) }
+
+// endLine parses the buffered text as a complete line.
+func (t *transcript) endLine() {
 	line := string(t.line)
 	t.line = t.line[:0]
-	t.takeOutcome(line)
-	rest := t.takeName(line)
-	// Looking for the end first keeps a chatty benchmark cheap.
+	t.parseOutcome(line)
+	rest := t.parseName(line)
+	// The substring test avoids a slow regexp match on every line of a benchmark that prints a lot.
 	if strings.Contains(rest, " allocs/op") && t.pending != "" {
-		if m := figures().FindStringSubmatch(rest); m != nil {
-			t.takeFigures(m[1], m[2])
+		if m := figuresPattern().FindStringSubmatch(rest); m != nil {
+			t.addResult(m[1], m[2])
 			return
 		}
 	}
 	if len(t.tail) > 2*maxLine {
-		t.tail = append(t.tail[:0], t.tail[len(t.tail)-maxLine:]...)
+		t.tail = keepLast(t.tail, maxLine)
 	}
 	t.tail = append(t.tail, line...)
 	if len(t.report.Settings)+len(t.report.Units) > maxSettings {
@@ -91,84 +101,100 @@ func (t *transcript) finish() {
 	}
 	if strings.HasPrefix(line, "Unit ") {
 		t.report.Units = append(t.report.Units, strings.TrimSpace(line))
-	} else if m := setting().FindStringSubmatch(line); m != nil {
+	} else if m := settingPattern().FindStringSubmatch(line); m != nil {
 		t.report.Settings[m[1]] = m[2]
 	}
 }
 
-// takeOutcome notes each benchmark that has failed or skipped itself, with what it logged.
-func (t *transcript) takeOutcome(line string) {
-	m := t.outcome.FindStringSubmatch(line)
+// parseOutcome records each benchmark that has failed or was skipped, with what it logged.
+func (t *transcript) parseOutcome(line string) {
+	m := t.outcomePattern.FindStringSubmatch(line)
 	isIndented := strings.HasPrefix(line, " ")
 	switch {
 	case m != nil && m[1] == "SKIP":
-		t.report.Skips[m[2]] = t.logged
+		t.report.Skips[m[2]] = t.lastLog
 	case m != nil:
 		t.failing = &Failure{Benchmark: m[2]}
 		t.report.Failures = append(t.report.Failures, t.failing)
 	case isIndented && t.failing != nil && len(t.failing.Message) < maxLine:
 		t.failing.Message += line
 	case isIndented:
-		if logged := logLine().FindStringSubmatch(line); logged != nil {
-			t.logged = logged[1]
+		if logged := logPattern().FindStringSubmatch(line); logged != nil {
+			t.lastLog = logged[1]
 		}
 	default:
 		t.failing = nil
 	}
 	if m != nil || strings.HasPrefix(line, "Benchmark") {
-		t.logged = ""
+		t.lastLog = ""
 	}
-	t.takeCause(line, m)
+	t.recordCause(line, m)
 }
 
-// takeCause keeps the start of the first failure or crash.
-func (t *transcript) takeCause(line string, outcome []string) {
-	if outcome != nil && outcome[1] == "FAIL" && t.failed == "" {
-		t.failed = outcome[2]
+// recordCause keeps the start of the first failure or crash. outcome is outcomePattern's match in line, or nil.
+func (t *transcript) recordCause(line string, outcome []string) {
+	if outcome != nil && outcome[1] == "FAIL" && t.firstFailed == "" {
+		t.firstFailed = outcome[2]
 		t.cause.Reset()
 		t.cause.WriteString(outcome[0])
-	} else if at := crash().FindStringSubmatchIndex(line); at != nil && t.cause.Len() == 0 {
+	} else if at := crashPattern().FindStringSubmatchIndex(line); at != nil && t.cause.Len() == 0 {
 		t.cause.WriteString(line[at[2]:])
 	} else if t.cause.Len() > 0 && t.cause.Len() < maxLine {
 		t.cause.WriteString(line)
 	}
 }
 
-// takeName returns what follows the last name in line, or all of it.
-func (t *transcript) takeName(line string) string {
-	matches := t.name.FindAllStringSubmatchIndex(line, -1)
+// parseName sets t.pending to the last benchmark name in line, and returns the text after it.
+// If line has no name, it returns all of line.
+func (t *transcript) parseName(line string) string {
+	matches := t.namePattern.FindAllStringSubmatchIndex(line, -1)
 	if matches == nil {
 		return line
 	}
 	last := matches[len(matches)-1]
-	t.pending = line[last[2]:last[3]]
-	// Without the probe, a benchmark that prints its own name may have put it right before this one.
-	if at := strings.LastIndex(t.pending, Function(t.pending)+"/"); at > 0 && strings.HasPrefix(t.pending[at:], t.pending[:at]) && t.pending[at-1] != '/' {
-		t.pending = t.pending[at:]
-	}
+	t.pending = trimRepeatedName(line[last[2]:last[3]])
 	return line[last[1]:]
 }
 
-func (t *transcript) takeFigures(n, values string) {
-	result := Result{Name: t.pending, Values: map[string]float64{}, Took: time.Since(t.previous)}
-	t.previous = time.Now()
-	result.N, _ = strconv.Atoi(n)
-	for fields := strings.Fields(values); len(fields) > 0; fields = fields[2:] {
-		result.Values[fields[1]], _ = strconv.ParseFloat(fields[0], 64)
+// trimRepeatedName turns "BenchmarkA/xBenchmarkA/x-2" into "BenchmarkA/x-2". Without the
+// probe, a benchmark that prints its own name may do so directly before go test prints it.
+func trimRepeatedName(name string) string {
+	at := strings.LastIndex(name, Function(name)+"/")
+	if at > 0 && name[at-1] != '/' && strings.HasPrefix(name[at:], name[:at]) {
+		return name[at:]
 	}
-	t.report.Results, t.pending, t.tail = append(t.report.Results, result), "", t.tail[:0]
-	if t.failed == "" {
-		t.cause.Reset() // it only looked like a crash
+	return name
+}
+
+// addResult records the pending benchmark's result, from the two groups of figuresPattern.
+func (t *transcript) addResult(n, values string) {
+	result := Result{
+		Name:   t.pending,
+		Values: map[string]float64{},
+		Took:   time.Since(t.lastResultAt),
+	}
+	t.lastResultAt = time.Now()
+	result.N, _ = strconv.Atoi(n)
+	for pair := range slices.Chunk(strings.Fields(values), 2) {
+		value, unit := pair[0], pair[1]
+		result.Values[unit], _ = strconv.ParseFloat(value, 64)
+	}
+	t.report.Results = append(t.report.Results, result)
+	t.pending = ""
+	t.tail = t.tail[:0]
+	if t.firstFailed == "" {
+		t.cause.Reset() // the process is still running, so that output was not a crash
 	}
 	t.onResult()
 }
 
-// lastWords returns the start of a crash, or else the last few lines.
-func (t *transcript) lastWords() string {
+// errorOutput returns the start of a failure or crash, or else the last few lines.
+func (t *transcript) errorOutput() string {
 	if t.cause.Len() > 0 {
 		return t.cause.String()
 	}
-	const most = 15
+	const maxLines = 15
 	lines := strings.Split(strings.TrimSpace(string(t.tail)), "\n")
-	return strings.Join(lines[max(len(lines)-most, 0):], "\n") + "\n"
+	lines = lines[max(len(lines)-maxLines, 0):]
+	return strings.Join(lines, "\n") + "\n"
 }

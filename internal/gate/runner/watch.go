@@ -15,29 +15,38 @@ import (
 	"github.com/boardbench/boardbench/internal/gate/tree"
 )
 
-// fileClockStep is the most by which the clock that stamps files lags.
-const fileClockStep = 10 * time.Millisecond
+// fileClockLag is the most by which file timestamps lag behind the wall clock.
+const fileClockLag = 10 * time.Millisecond
 
-// watch runs a job of the mode probe.Watch, until it has had every large ignored file that it asks for.
+// watch runs a job in mode probe.Watch. It repeats the job until every large
+// ignored file that it accesses has been added to the copies.
 func (l *Local) watch(ctx context.Context, job Job) (Report, error) {
 	trapsWork := true
-	for round := 0; ; round++ {
+	for attempt := 0; ; attempt++ {
 		l.mu.Lock()
-		before := l.copied
+		before := l.copyCount
 		l.mu.Unlock()
 		report, err := l.watchOnce(ctx, job)
 		report.Watched = report.Watched && trapsWork
-		// A trap is fatal where signals are blocked.
-		if Failed(err) && len(job.Probe.Traps.Functions) > 0 && (strings.Contains(err.Error(), "SIGTRAP") || strings.Contains(err.Error(), "breakpoint trap")) {
-			trapsWork, job.Probe.Traps = false, probe.Traps{}
+		if len(job.Probe.Traps.Functions) > 0 && killedByTrap(err) {
+			trapsWork = false
+			job.Probe.Traps = probe.Traps{}
 			continue
 		}
-		after, copyErr := l.copyMissing(ctx, job.Package.Side.Copy, report, err, round)
+		after, copyErr := l.copyMissing(ctx, job.Package.Side.Copy, report, err, attempt)
 		if after == before || copyErr != nil || ctx.Err() != nil {
 			return report, cmp.Or(copyErr, err)
 		}
-		time.Sleep(fileClockStep) // or the next run would seem to have written the copies
+		time.Sleep(fileClockLag) // otherwise the next run would appear to have written the copied files
 	}
+}
+
+// killedByTrap reports whether a run crashed at a trap, which happens where signals are blocked.
+func killedByTrap(err error) bool {
+	if !Retryable(err) {
+		return false
+	}
+	return strings.Contains(err.Error(), "SIGTRAP") || strings.Contains(err.Error(), "breakpoint trap")
 }
 
 func (l *Local) watchOnce(ctx context.Context, job Job) (Report, error) {
@@ -54,36 +63,30 @@ func (l *Local) watchOnce(ctx context.Context, job Job) (Report, error) {
 	if _, err := files[probe.PeerFile].WriteAt(job.Probe.Traps.Table(), 0); err != nil {
 		return Report{}, err
 	}
-	began, err := files[probe.LogFile].Stat() // by the clock that stamps files
+	// The new log's timestamp is the start time, by the same clock as other files' timestamps.
+	logInfo, err := files[probe.LogFile].Stat()
 	if err != nil {
 		return Report{}, err
 	}
 	job.Binary = cmp.Or(job.Probe.Traps.Binary, job.Binary)
 	report, err := l.run(ctx, job, attachments{log: files[probe.LogFile], peer: files[probe.PeerFile]})
 	if err == nil {
-		report.markWriters(job, began.ModTime())
+		report.markWriters(job, logInfo.ModTime())
 	}
 	return report, err
 }
 
 func (r *Report) readLog(log *os.File, traps probe.Traps) {
-	text, _ := os.ReadFile(log.Name()) // without it the run is not Watched
+	text, _ := os.ReadFile(log.Name()) // on failure, Watched stays false
 	r.Activities, r.Watched = probe.ReadLog(string(text), traps)
 }
 
-// markWriters marks the activities that opened a file which has been written or removed since a time.
-// If the copy has changed and none did, it marks the first, which belongs to no benchmark.
+// markWriters sets Wrote on the activities that opened a shared file which has been written or removed since.
+// If the copy has changed but no activity explains that, it marks the first one, which belongs to no benchmark.
 func (r *Report) markWriters(job Job, since time.Time) {
+	privateDirs := append(job.Package.Side.TempDirs(job.CPU), "/proc", "/sys", "/dev")
 	written := func(access probe.Access) bool {
-		info, err := os.Lstat(access.Path)
-		if err != nil {
-			info, err = os.Lstat(filepath.Dir(access.Path))
-		}
-		unshared := slices.ContainsFunc(append(job.Package.Side.TempDirs(job.CPU), "/proc", "/sys", "/dev"), func(dir string) bool {
-			_, inside := tree.Below(dir, access.Path)
-			return inside
-		})
-		return access.Opened && !unshared && err == nil && !info.ModTime().Before(since) && info.ModTime().Before(time.Now())
+		return access.Opened && !isInAny(privateDirs, access.Path) && modifiedSince(access.Path, since)
 	}
 	for i, activity := range r.Activities {
 		r.Activities[i].Wrote = slices.ContainsFunc(activity.Files, written)
@@ -91,50 +94,73 @@ func (r *Report) markWriters(job Job, since time.Time) {
 	if slices.ContainsFunc(r.Activities, func(a probe.Activity) bool { return a.Wrote }) {
 		return
 	}
+	first := &r.Activities[0]
 	_ = job.Package.Side.Walk(func(path string, _ fs.DirEntry, _ error) error {
-		r.Activities[0].Wrote = r.Activities[0].Wrote || written(probe.Access{Path: path, Opened: true})
+		first.Wrote = first.Wrote || written(probe.Access{Path: path, Opened: true})
 		return nil
 	})
 }
 
-// copyMissing adds to both copies the ignored files that a run in one of them lacked, and returns l.copied.
-func (l *Local) copyMissing(ctx context.Context, ranIn *tree.Copy, report Report, failed error, round int) (int, error) {
+// isInAny reports whether path lies in one of dirs.
+func isInAny(dirs []string, path string) bool {
+	return slices.ContainsFunc(dirs, func(dir string) bool {
+		_, inside := tree.Below(dir, path)
+		return inside
+	})
+}
+
+// modifiedSince reports whether path was modified between since and now.
+// For a missing file it checks the directory, which a removal modifies.
+func modifiedSince(path string, since time.Time) bool {
+	info, err := os.Lstat(path)
+	if err != nil {
+		info, err = os.Lstat(filepath.Dir(path))
+	}
+	return err == nil && !info.ModTime().Before(since) && info.ModTime().Before(time.Now())
+}
+
+// copyMissing adds to both copies the ignored files that a run in ranIn lacked. It returns the new l.copyCount.
+func (l *Local) copyMissing(
+	ctx context.Context, ranIn *tree.Copy, report Report, runErr error, attempt int,
+) (int, error) {
+	// A benchmark that stops at the first missing file would need one run per
+	// file, so after this many attempts whole directories are copied.
+	const singleFileAttempts = 3
+
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	var errs []error
-	count := func(copied bool, err error) {
+	record := func(copied bool, err error) {
 		errs = append(errs, err)
 		if copied {
-			l.copied++
+			l.copyCount++
 		}
 	}
 	for _, c := range l.Copies {
 		if len(c.LeftOut()) == 0 {
 			continue
 		}
-		before := l.copied
+		before := l.copyCount
 		for _, access := range report.Files() {
 			rel, ok := tree.Below(ranIn.Root, access.Path)
 			if !ok {
 				continue
 			}
-			// One that stops at each missing file would take a run for each.
-			const roundsByFile = 3
 			path := filepath.Join(c.Root, rel)
-			if _, err := os.Lstat(path); err != nil && round >= roundsByFile {
-				count(c.CopyOnDemand(ctx, filepath.Dir(path), true))
+			if _, err := os.Lstat(path); err != nil && attempt >= singleFileAttempts {
+				record(c.CopyOnDemand(ctx, filepath.Dir(path), true))
 			}
-			count(c.CopyOnDemand(ctx, path, access.Opened))
+			record(c.CopyOnDemand(ctx, path, access.Opened))
 		}
-		// C code and other programs open files unseen.
-		if failure, ok := errors.AsType[*Failure](failed); ok && l.copied == before {
-			count(c.CopyMentioned(ctx, failure.Message))
+		// The probe does not log files that C code or child processes open, but the failure may name them.
+		if failure, ok := errors.AsType[*Failure](runErr); ok && l.copyCount == before {
+			record(c.CopyMentioned(ctx, failure.Message))
 		}
 	}
-	return l.copied, errors.Join(errs...)
+	return l.copyCount, errors.Join(errs...)
 }
 
-// Files returns the paths of all activities.
+// Files returns the file accesses of all activities.
 func (r Report) Files() (files []probe.Access) {
 	for _, activity := range r.Activities {
 		files = append(files, activity.Files...)
