@@ -2,7 +2,7 @@ package ui
 
 import "strings"
 
-// A Document is tables and text, to be shown in a terminal or as Markdown.
+// A Document is a sequence of tables and paragraphs that can be formatted for a terminal or as Markdown.
 type Document struct{ blocks []block }
 
 type block struct {
@@ -20,18 +20,19 @@ func (d *Document) AddTable(title string, t *Table, below ...string) {
 // AddParagraph appends text. Each of lines starts a new line.
 func (d *Document) AddParagraph(lines ...string) { d.blocks = append(d.blocks, block{lines: lines}) }
 
-// AddCommand appends text that leads up to a command.
+// AddCommand appends a paragraph followed by a shell command.
 func (d *Document) AddCommand(text, command string) {
 	d.blocks = append(d.blocks, block{lines: []string{text}, command: command})
 }
 
-// Text returns d for a terminal.
+// Text formats d for a terminal.
 func (d Document) Text(style Style) string {
 	var texts []string
 	for _, b := range d.blocks {
 		var text strings.Builder
 		if b.table != nil {
-			text.WriteString(style.Paint(Bold, oneLine(b.title)) + "\n" + b.table.Text(style))
+			text.WriteString(style.Paint(Bold, oneLine(b.title)) + "\n")
+			text.WriteString(b.table.Text(style))
 		}
 		for _, line := range b.lines {
 			text.WriteString(Wrap(line))
@@ -44,7 +45,7 @@ func (d Document) Text(style Style) string {
 	return strings.Join(texts, "\n")
 }
 
-// Markdown returns d for a page.
+// Markdown formats d as Markdown.
 func (d Document) Markdown() string {
 	var paragraphs []string
 	for _, b := range d.blocks {
@@ -52,7 +53,8 @@ func (d Document) Markdown() string {
 			paragraphs = append(paragraphs, "### "+EscapeMarkdown(b.title)+"\n", b.table.Markdown())
 		}
 		for _, line := range b.lines {
-			paragraphs = append(paragraphs, EscapeMarkdown(strings.TrimSpace(line+" "+b.command))+"\n")
+			text := strings.TrimSpace(line + " " + b.command)
+			paragraphs = append(paragraphs, EscapeMarkdown(text)+"\n")
 		}
 	}
 	return strings.Join(paragraphs, "\n")

@@ -23,8 +23,11 @@ func Number(x float64) string {
 	if x == 0 {
 		return "0"
 	}
+	// Round first, because rounding can add a digit: 9.996 must become 10.0, not 10.00.
 	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(x, 'e', 2, 64), 64)
-	return strconv.FormatFloat(x, 'f', max(2-int(math.Floor(math.Log10(math.Abs(rounded)))), 0), 64)
+	exponent := int(math.Floor(math.Log10(math.Abs(rounded))))
+	decimals := max(2-exponent, 0)
+	return strconv.FormatFloat(x, 'f', decimals, 64)
 }
 
 // Count formats n with a noun that takes a plain plural, as in "1 row" or "2 rows".
@@ -35,7 +38,7 @@ func Count(n int, noun string) string {
 	return fmt.Sprintf("%d %ss", n, noun)
 }
 
-// RoundTime is Time without trailing zeros, for a tick such as "10 µs".
+// RoundTime is Time without trailing zeros, for an axis label such as "10 µs".
 func RoundTime(ns float64) string {
 	number, unit, _ := strings.Cut(Time(ns), " ")
 	if strings.Contains(number, ".") {
@@ -44,11 +47,11 @@ func RoundTime(ns float64) string {
 	return number + " " + unit
 }
 
-// Some lists the first few of names, and counts the rest.
+// Some joins the first few names with commas, and says how many more there are.
 func Some(names []string) string {
-	const most = 8
-	if len(names) > most {
-		return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
+	const maxListed = 8
+	if len(names) > maxListed {
+		return fmt.Sprintf("%s and %d more", strings.Join(names[:maxListed], ", "), len(names)-maxListed)
 	}
 	return strings.Join(names, ", ")
 }

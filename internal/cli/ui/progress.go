@@ -6,14 +6,14 @@ import (
 	"time"
 )
 
-// A Progress tells the user how far a job is. Its zero value shows nothing.
+// A Progress reports the progress of a job to the user. Its zero value shows nothing.
 type Progress struct {
 	Bar Bar
-	log func(doing string)
+	log func(activity string)
 }
 
-// A Bar draws progress on a terminal. The library that does so brings net/http and
-// cgo with it, which would slow the linking and the start of every benchmark binary.
+// A Bar draws progress on a terminal. It is an interface because the progress bar library depends on
+// net/http and cgo, which would slow the linking and startup of every benchmark binary.
 type Bar interface {
 	Describe(text string)
 	Set(steps int) error
@@ -23,28 +23,30 @@ type Bar interface {
 // BarSteps is the length of a Bar.
 const BarSteps = 1000
 
-// OrLog makes p write a line now and then where it has no bar, for jobs so
-// long that silence would look like a hang.
-func (p Progress) OrLog(w io.Writer, every time.Duration) Progress {
+// OrLog returns a copy of p that, if it has no Bar, writes a line to w at most once per interval.
+// It is for jobs so long that no output would look like a hang.
+func (p Progress) OrLog(w io.Writer, interval time.Duration) Progress {
 	last := time.Now()
-	p.log = func(doing string) {
-		if time.Since(last) >= every {
+	p.log = func(activity string) {
+		if time.Since(last) >= interval {
 			last = time.Now()
-			fmt.Fprintln(w, oneLine(doing))
+			fmt.Fprintln(w, oneLine(activity))
 		}
 	}
 	return p
 }
 
-// Show says what is being done, and what share of the work is behind.
-func (p Progress) Show(share float64, doing string) {
+// Show reports the fraction of the job that is done, and describes the current activity.
+func (p Progress) Show(share float64, activity string) {
 	if p.Bar != nil {
-		const room = Columns - 28
-		text := []rune(oneLine(doing))
-		p.Bar.Describe(string(text[:min(len(text), room)]))
-		_ = p.Bar.Set(min(int(share*BarSteps), BarSteps-1)) // a bar that cannot be drawn is no failure
+		const maxChars = Columns - 28 // leaves space for the bar itself
+		text := []rune(oneLine(activity))
+		text = text[:min(len(text), maxChars)]
+		p.Bar.Describe(string(text))
+		steps := min(int(share*BarSteps), BarSteps-1)
+		_ = p.Bar.Set(steps) // failing to draw the bar must not fail the job
 	} else if p.log != nil {
-		p.log(doing)
+		p.log(activity)
 	}
 }
 

@@ -6,7 +6,7 @@ import (
 	"github.com/rivo/uniseg"
 )
 
-// A Table is rows of plain text. It escapes its cells for each form it takes.
+// A Table holds rows of plain text. Each output format escapes the cells as it needs.
 type Table struct {
 	Header []string
 	Rows   []Row
@@ -25,7 +25,8 @@ func NewTable(headings ...string) *Table {
 	t := new(Table)
 	for _, heading := range headings {
 		name, right := strings.CutSuffix(heading, ">")
-		t.Header, t.Left = append(t.Header, name), append(t.Left, !right)
+		t.Header = append(t.Header, name)
+		t.Left = append(t.Left, !right)
 	}
 	return t
 }
@@ -33,46 +34,62 @@ func NewTable(headings ...string) *Table {
 // Add appends a row, with a cell for each heading.
 func (t *Table) Add(cells ...string) { t.AddColored(Plain, cells...) }
 
-// AddColored is Add for a row that stands out.
+// AddColored is like Add, and shows the row in colour c.
 func (t *Table) AddColored(c Color, cells ...string) {
 	t.Rows = append(t.Rows, Row{Cells: cells, Color: c})
 }
 
-// Text lays t out in columns. A first cell too long for the terminal gets a
-// line to itself, so that no name is ever cut short.
+const columnGap = "  "
+
+// Text formats t in columns for a terminal. A first cell that is too long
+// gets a line to itself, so that no name is truncated.
 func (t *Table) Text(style Style) string {
-	const gap, narrowest = "  ", 16
 	rows := append([]Row{{Cells: t.Header, Color: Faint}}, t.Rows...)
-	widths := make([]int, len(t.Header))
+	widths := columnWidths(rows)
+	var out strings.Builder
+	for _, row := range rows {
+		line := t.alignCells(row.Cells, widths)
+		out.WriteString(style.Paint(row.Color, line) + "\n")
+		out.WriteString(row.Below)
+	}
+	return out.String()
+}
+
+// columnWidths returns the width of each column of rows, which start with the header.
+// It narrows the first column if the table would not fit in Columns.
+func columnWidths(rows []Row) []int {
+	const minFirstWidth = 16
+	widths := make([]int, len(rows[0].Cells))
 	for _, row := range rows {
 		for i, cell := range row.Cells {
 			widths[i] = max(widths[i], uniseg.StringWidth(oneLine(cell)))
 		}
 	}
-	room := Columns
+	available := Columns
 	for _, width := range widths[1:] {
-		room -= len(gap) + width
+		available -= len(columnGap) + width
 	}
-	widths[0] = min(widths[0], max(room, narrowest))
+	widths[0] = min(widths[0], max(available, minFirstWidth))
+	return widths
+}
 
-	var out strings.Builder
-	for _, row := range rows {
-		var line strings.Builder
-		for i, cell := range row.Cells {
-			cell = oneLine(cell)
-			switch spare := widths[i] - uniseg.StringWidth(cell); {
-			case spare < 0:
-				line.WriteString(cell + "\n" + strings.Repeat(" ", widths[i]))
-			case t.Left[i]:
-				line.WriteString(cell + strings.Repeat(" ", spare))
-			default:
-				line.WriteString(strings.Repeat(" ", spare) + cell)
-			}
-			line.WriteString(gap)
+// alignCells pads cells to widths and joins them.
+func (t *Table) alignCells(cells []string, widths []int) string {
+	var line strings.Builder
+	for i, cell := range cells {
+		cell = oneLine(cell)
+		padding := widths[i] - uniseg.StringWidth(cell)
+		switch {
+		case padding < 0:
+			line.WriteString(cell + "\n" + strings.Repeat(" ", widths[i]))
+		case t.Left[i]:
+			line.WriteString(cell + strings.Repeat(" ", padding))
+		default:
+			line.WriteString(strings.Repeat(" ", padding) + cell)
 		}
-		out.WriteString(style.Paint(row.Color, strings.TrimRight(line.String(), " ")) + "\n" + row.Below)
+		line.WriteString(columnGap)
 	}
-	return out.String()
+	return strings.TrimRight(line.String(), " ")
 }
 
 // Markdown returns t as a GitHub table.
@@ -99,10 +116,17 @@ func (t *Table) Markdown() string {
 	return out.String()
 }
 
-// A word joiner after "@", "#" and the like keeps GitHub from making a mention or a link.
+// wordJoiner is an invisible character that keeps GitHub from turning text into a mention or a link.
+const wordJoiner = "&#8288;"
+
 var markdownEscapes = strings.NewReplacer(
 	`\`, `\\`, "`", "\\`", "*", `\*`, "_", `\_`, "[", `\[`, "]", `\]`, "|", `\|`, "~", `\~`, "$", `\$`,
-	"&", "&amp;", "<", "&lt;", ">", "&gt;", "@", "@&#8288;", "#", `\#&#8288;`, "://", ":&#8288;//", "www.", "www&#8288;.")
+	"&", "&amp;", "<", "&lt;", ">", "&gt;",
+	"@", "@"+wordJoiner,
+	"#", `\#`+wordJoiner,
+	"://", ":"+wordJoiner+"//",
+	"www.", "www"+wordJoiner+".",
+)
 
 // EscapeMarkdown returns Markdown that shows text as it is, on one line.
 func EscapeMarkdown(text string) string { return markdownEscapes.Replace(oneLine(text)) }

@@ -1,4 +1,4 @@
-// Package ui is how commands talk to a terminal: tables, colour, progress and units.
+// Package ui formats the output of commands: tables, colour, progress and units.
 package ui
 
 import (
@@ -12,7 +12,7 @@ import (
 	"golang.org/x/term"
 )
 
-// Columns is the width that text output keeps within.
+// Columns is the maximum width of text output.
 const Columns = 80
 
 // IsTerminal reports whether w is an interactive terminal.
@@ -24,7 +24,7 @@ func IsTerminal(w io.Writer) bool {
 // A Color is the parameter of an ANSI escape sequence.
 type Color string
 
-// The colours. Each only stresses what the text also says.
+// Colours are for emphasis only: the text must carry the same information.
 const (
 	Plain  Color = ""
 	Bold   Color = "1"
@@ -38,7 +38,7 @@ const (
 // A Style says whether text may be coloured. The zero Style is plain.
 type Style struct{ Colored bool }
 
-// StyleOf colours a terminal, unless NO_COLOR is set.
+// StyleOf returns the style for w: coloured if w is a terminal and NO_COLOR is not set.
 func StyleOf(w io.Writer) Style { return Style{IsTerminal(w) && os.Getenv("NO_COLOR") == ""} }
 
 // Paint returns text in colour c.
@@ -49,10 +49,12 @@ func (s Style) Paint(c Color, text string) string {
 	return "\x1b[" + string(c) + "m" + text + "\x1b[0m"
 }
 
-// Clean keeps a user's text from acting on the terminal. Line breaks and tabs stay.
+// Clean replaces control characters, so that untrusted text cannot control the terminal.
+// It keeps newlines and tabs.
 func Clean(text string) string {
 	return strings.Map(func(r rune) rune {
-		if r != '\n' && r != '\t' && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)) {
+		isControl := unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)
+		if isControl && r != '\n' && r != '\t' {
 			return unicode.ReplacementChar
 		}
 		return r
@@ -62,38 +64,42 @@ func Clean(text string) string {
 // Wrap breaks a paragraph into lines, each ending in a newline.
 func Wrap(text string) string { return Hanging("", "", text) }
 
-// Hanging is Wrap with one indentation for the first line, and another for the rest.
-func Hanging(first, rest, text string) string {
+// Hanging is like Wrap, with one indentation for the first line and another for the rest.
+func Hanging(firstIndent, restIndent, text string) string {
 	var out strings.Builder
-	gap, used := first, 0
+	prefix := firstIndent // written before the next word
+	column := 0
 	for word := range strings.FieldsSeq(Clean(text)) {
 		width := uniseg.StringWidth(word)
-		if used > 0 && used+len(gap)+width > Columns {
+		if column > 0 && column+len(prefix)+width > Columns {
 			out.WriteByte('\n')
-			gap, used = rest, 0
+			prefix = restIndent
+			column = 0
 		}
-		out.WriteString(gap + word)
-		gap, used = " ", used+len(gap)+width
+		out.WriteString(prefix + word)
+		column += len(prefix) + width
+		prefix = " "
 	}
 	return out.String() + "\n"
 }
 
-// ShellWord quotes word for a POSIX shell, if it needs that.
+// ShellWord quotes word for a POSIX shell, if necessary.
 func ShellWord(word string) string {
-	if word != "" && !strings.ContainsFunc(word, func(r rune) bool {
+	needsQuoting := func(r rune) bool {
 		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("-_./=:,+@", r)
-	}) {
+	}
+	if word != "" && !strings.ContainsFunc(word, needsQuoting) {
 		return word
 	}
 	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 }
 
-// Excerpt indents the start of another program's output.
+// Excerpt returns the first lines of another program's output, indented and truncated.
 func Excerpt(output string) string {
-	const most = 20
+	const maxLines = 20
 	lines := strings.Split(strings.TrimSpace(output), "\n")
-	if len(lines) > most {
-		lines = append(lines[:most], "...")
+	if len(lines) > maxLines {
+		lines = append(lines[:maxLines], "...")
 	}
 	for i, line := range lines {
 		lines[i] = fmt.Sprintf("  %.200s", strings.TrimRight(line, "\r"))

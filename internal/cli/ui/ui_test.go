@@ -5,8 +5,15 @@ import (
 	"testing"
 )
 
-func TestUnits(t *testing.T) {
-	for ns, want := range map[float64]string{0: "0 ns", 0.31: "0.310 ns", 41.52: "41.5 ns", 999.96: "1.00 µs", 1234: "1.23 µs", 2.5e9: "2.50 s"} {
+func TestTime(t *testing.T) {
+	for ns, want := range map[float64]string{
+		0:      "0 ns",
+		0.31:   "0.310 ns",
+		41.52:  "41.5 ns",
+		999.96: "1.00 µs",
+		1234:   "1.23 µs",
+		2.5e9:  "2.50 s",
+	} {
 		if got := Time(ns); got != want {
 			t.Errorf("Time(%v) = %q, want %q", ns, got, want)
 		}
@@ -28,7 +35,7 @@ func TestTablesAlignWideTextAndFitTheTerminal(t *testing.T) {
 		}
 	}
 	if !strings.Contains(table.Text(Style{}), long) {
-		t.Error("a name was cut short")
+		t.Error("a name was truncated")
 	}
 }
 

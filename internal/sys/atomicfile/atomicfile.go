@@ -12,7 +12,7 @@ import (
 	"strings"
 )
 
-// A File is a path and what it is to hold.
+// A File is a path and the data to write to it.
 type File struct {
 	Path string
 	Data []byte
@@ -21,49 +21,53 @@ type File struct {
 // Write replaces the file at path, creating its folder if need be.
 func Write(path string, data []byte) error { return WriteAll(File{path, data}) }
 
-// WriteAll stages every file beside its place before it replaces any, so that a
-// full disk leaves the old set as it was. It follows symbolic links, and writes
-// straight to a device or a pipe, which cannot be replaced.
+// A stagedFile is a temporary file that will be renamed to target.
+type stagedFile struct{ temp, target string }
+
+// WriteAll writes every file to a temporary file beside its target before it replaces any,
+// so that a full disk leaves all the old files intact. It follows symbolic links, and writes
+// directly to a device or a pipe, which cannot be replaced.
 func WriteAll(files ...File) error {
-	var moves [][2]string
+	var staged []stagedFile
 	defer func() {
-		for _, move := range moves {
-			_ = os.Remove(move[0]) // gone already, unless something failed
+		for _, s := range staged {
+			_ = os.Remove(s.temp) // already renamed, unless something failed
 		}
 	}()
 	var streams []File
 	for _, f := range files {
-		place, replaceable, err := placeOf(f.Path)
-		if err == nil && !replaceable {
+		target, replaceable, err := resolveTarget(f.Path)
+		if err != nil {
+			return writeError(f.Path, err)
+		}
+		if !replaceable {
 			streams = append(streams, f)
 			continue
 		}
-		if err == nil {
-			staged := filepath.Join(filepath.Dir(place), "."+rand.Text()[:12]+".tmp")
-			moves = append(moves, [2]string{staged, place})
-			err = stage(staged, place, f.Data)
-		}
-		if err != nil {
-			return fmt.Errorf("cannot write %s: %w", f.Path, cause(err))
+		temp := filepath.Join(filepath.Dir(target), "."+rand.Text()[:12]+".tmp")
+		staged = append(staged, stagedFile{temp: temp, target: target})
+		if err := stage(temp, target, f.Data); err != nil {
+			return writeError(f.Path, err)
 		}
 	}
 	for _, f := range streams {
 		if err := write(f.Path, os.O_APPEND, f.Data, func(*os.File) error { return nil }); err != nil {
-			return fmt.Errorf("cannot write %s: %w", f.Path, cause(err))
+			return writeError(f.Path, err)
 		}
 	}
-	for _, move := range moves {
-		if err := os.Rename(move[0], move[1]); err != nil {
+	for _, s := range staged {
+		if err := os.Rename(s.temp, s.target); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// placeOf follows the links at the end of path, even to a file that does not exist yet.
-func placeOf(path string) (place string, replaceable bool, err error) {
-	const mostLinks = 40
-	for range mostLinks {
+// resolveTarget follows the symbolic links at the end of path, even to a file that does not exist yet.
+// The target is replaceable if it is a regular file or does not exist.
+func resolveTarget(path string) (target string, replaceable bool, err error) {
+	const maxLinks = 40
+	for range maxLinks {
 		dir, name := filepath.Split(path)
 		if resolved, err := filepath.EvalSymlinks(cmp.Or(dir, ".")); err == nil {
 			dir = resolved
@@ -78,46 +82,47 @@ func placeOf(path string) (place string, replaceable bool, err error) {
 		case info.IsDir():
 			return "", false, errors.New("it is a folder")
 		case filepath.Base(dir) == "fd" && (dir == "/dev/fd" || strings.HasPrefix(dir, "/proc/")):
-			return path, false, nil // an open file, as /dev/stdout is
+			return path, false, nil // an open file descriptor, such as /dev/stdout
 		case info.Mode().Type() != fs.ModeSymlink:
 			return path, info.Mode().IsRegular(), nil
 		}
-		if path, err = os.Readlink(path); err != nil {
+		path, err = os.Readlink(path)
+		if err != nil {
 			return "", false, err
 		}
 		if !filepath.IsAbs(path) {
 			path = dir + string(filepath.Separator) + path
 		}
 	}
-	return "", false, errors.New("its links go round in a circle")
+	return "", false, errors.New("too many levels of symbolic links")
 }
 
-// stage leaves a new file's permissions to the umask, and gives a replacement those of the old file.
-func stage(staged, place string, data []byte) error {
-	if err := os.MkdirAll(filepath.Dir(place), 0o777); err != nil {
+// stage writes data to temp. The file gets target's permissions if target exists, and the umask's otherwise.
+func stage(temp, target string, data []byte) error {
+	if err := os.MkdirAll(filepath.Dir(target), 0o777); err != nil {
 		return err
 	}
-	return write(staged, os.O_CREATE|os.O_EXCL, data, func(f *os.File) error {
-		if old, err := os.Stat(place); err == nil {
+	return write(temp, os.O_CREATE|os.O_EXCL, data, func(f *os.File) error {
+		if old, err := os.Stat(target); err == nil {
 			return errors.Join(f.Chmod(old.Mode().Perm()), f.Sync())
 		}
 		return f.Sync()
 	})
 }
 
-func write(path string, flags int, data []byte, finish func(*os.File) error) error {
+func write(path string, flags int, data []byte, beforeClose func(*os.File) error) error {
 	f, err := os.OpenFile(path, os.O_WRONLY|flags, 0o666)
 	if err != nil {
 		return err
 	}
 	_, err = f.Write(data)
-	return errors.Join(err, finish(f), f.Close())
+	return errors.Join(err, beforeClose(f), f.Close())
 }
 
-// cause drops the staged file's name, which means nothing to the user.
-func cause(err error) error {
+// writeError reports a failure to write path. It omits the temporary file's name, which means nothing to the user.
+func writeError(path string, err error) error {
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		return pathErr.Err
+		err = pathErr.Err
 	}
-	return err
+	return fmt.Errorf("cannot write %s: %w", path, err)
 }

@@ -7,7 +7,7 @@ import (
 	"github.com/boardbench/boardbench/internal/testenv"
 )
 
-func TestAFailureLeavesEveryFileAsItWas(t *testing.T) {
+func TestFailureLeavesAllFilesUnchanged(t *testing.T) {
 	dir := t.TempDir()
 	path := testenv.Write(t, dir, "kept", "old")
 	if WriteAll(File{path, []byte("new")}, File{dir, nil}) == nil {

@@ -3,7 +3,6 @@
 package atomicfile
 
 import (
-	"cmp"
 	"os"
 	"path/filepath"
 	"syscall"
@@ -12,25 +11,40 @@ import (
 	"github.com/boardbench/boardbench/internal/testenv"
 )
 
-func TestLinksAreWrittenThrough(t *testing.T) {
+func TestWriteFollowsSymlinks(t *testing.T) {
 	dir := t.TempDir()
 	testenv.Write(t, dir, "sub/old", "old")
 	for link, target := range map[string]string{"to-old": "sub/old", "to-new": "sub/new", "to-device": os.DevNull} {
 		path := filepath.Join(dir, link)
-		if err := cmp.Or(os.Symlink(target, path), Write(path, []byte("text"))); err != nil {
+		if err := os.Symlink(target, path); err != nil {
 			t.Fatal(err)
 		}
-		if got, _ := os.Readlink(path); got != target || (target != os.DevNull && testenv.Read(t, filepath.Join(dir, target)) != "text") {
-			t.Errorf("%s now leads to %q, or that does not have the text", link, got)
+		if err := Write(path, []byte("text")); err != nil {
+			t.Fatal(err)
 		}
-	}
-	circle := filepath.Join(dir, "circle")
-	if err := os.Symlink("circle", circle); err != nil || Write(circle, nil) == nil {
-		t.Errorf("a link to itself is written, or cannot be made: %v", err)
+		if got, _ := os.Readlink(path); got != target {
+			t.Errorf("%s now points to %q, want %q", link, got, target)
+		}
+		if target == os.DevNull {
+			continue
+		}
+		if got := testenv.Read(t, filepath.Join(dir, target)); got != "text" {
+			t.Errorf("%s contains %q, want %q", target, got, "text")
+		}
 	}
 }
 
-func TestPermissionsAreTheUsers(t *testing.T) {
+func TestWriteRejectsSymlinkLoop(t *testing.T) {
+	loop := filepath.Join(t.TempDir(), "loop")
+	if err := os.Symlink("loop", loop); err != nil {
+		t.Fatal(err)
+	}
+	if err := Write(loop, nil); err == nil {
+		t.Error("writing to a link to itself succeeded")
+	}
+}
+
+func TestWriteKeepsPermissionsOrUsesUmask(t *testing.T) {
 	dir := t.TempDir()
 	defer syscall.Umask(syscall.Umask(0o027))
 	if err := os.Chmod(testenv.Write(t, dir, "old", ""), 0o600); err != nil {

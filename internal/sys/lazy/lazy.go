@@ -1,7 +1,7 @@
-// Package lazy puts off compiling regular expressions until they are used.
+// Package lazy compiles regular expressions on first use.
 //
-// A compiled expression is many small objects, which every garbage collection must mark.
-// Those of the other commands would slow a solver that allocates under boardbench run.
+// A compiled expression is many small objects, which every garbage collection must mark. If all
+// commands compiled theirs at startup, they would slow a solver that allocates under boardbench run.
 package lazy
 
 import (

@@ -1,4 +1,4 @@
-// Package monotonic is a clock that never steps back, and is fine enough to time microseconds.
+// Package monotonic provides a clock that never goes backwards, and is precise enough to time microseconds.
 package monotonic
 
 import (
@@ -12,7 +12,7 @@ var start = time.Now()
 
 // Now returns the time since some fixed moment.
 //
-// It takes hrtime.Now on Windows only, where package time is too coarse. Elsewhere
+// It uses hrtime.Now on Windows only, where package time is too coarse. Elsewhere
 // hrtime.Now is the wall clock, which on macOS also ticks in whole microseconds.
 func Now() time.Duration {
 	if runtime.GOOS == "windows" {

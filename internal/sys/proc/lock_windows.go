@@ -1,6 +1,6 @@
 package proc
 
-// lockFolder takes a folder to belong to whoever created it.
+// lockFolder takes no lock on Windows: a folder belongs to the process that created it.
 func lockFolder(_ string, justCreated bool) (unlock func() error, err error) {
 	if !justCreated {
 		return nil, errInUse

@@ -2,5 +2,5 @@ package proc
 
 import "syscall"
 
-// dieWithParent is for a parent that is killed outright, and so cannot tidy up.
+// dieWithParent has the kernel kill the child when its parent dies, since a killed parent cannot clean up.
 func dieWithParent(attr *syscall.SysProcAttr) { attr.Pdeathsig = syscall.SIGKILL }

@@ -1,4 +1,4 @@
-// Package proc runs other programs so that nothing is left of them afterwards.
+// Package proc runs other programs, and cleans up their child processes and temporary files.
 package proc
 
 import (
@@ -13,11 +13,11 @@ import (
 	"time"
 )
 
-// Command is exec.CommandContext for a program that may start others: when ctx
-// ends, they are killed with it. Start it with Run or Output.
+// Command is like exec.CommandContext, but also kills the program's descendants when ctx ends.
+// Start the command with Run or Output.
 func Command(ctx context.Context, name string, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, name, args...)
-	isolate(cmd)
+	setProcessGroup(cmd)
 	cmd.Cancel = func() error { return killTree(cmd.Process) }
 	cmd.WaitDelay = time.Second // for a child that keeps the output open
 	return cmd
@@ -31,7 +31,7 @@ func Run(cmd *exec.Cmd) error {
 	return Wait(cmd)
 }
 
-// Wait is Run for a command that has been started.
+// Wait waits for a started command, and then kills whatever it left running.
 func Wait(cmd *exec.Cmd) error {
 	err := cmd.Wait()
 	killOrphans(cmd.Process)
@@ -41,32 +41,32 @@ func Wait(cmd *exec.Cmd) error {
 	return err
 }
 
-// Output runs cmd and returns its standard output. An error has its standard error.
+// Output runs cmd and returns its standard output. If cmd fails, the error is its standard error, if it wrote any.
 func Output(cmd *exec.Cmd) (string, error) {
 	var stdout, stderr bytes.Buffer
 	cmd.Stdout, cmd.Stderr = &stdout, &stderr
 	if err := Run(cmd); err != nil {
-		if said := strings.TrimSpace(stderr.String()); said != "" {
-			return "", errors.New(said)
+		if message := strings.TrimSpace(stderr.String()); message != "" {
+			return "", errors.New(message)
 		}
 		return "", fmt.Errorf("%s: %w", filepath.Base(cmd.Args[0]), err)
 	}
 	return stdout.String(), nil
 }
 
-// A Place is a folder and an environment to run programs in.
+// A Place is a working directory and the environment variables to run programs with.
 type Place struct {
 	Dir string
-	Env []string // the last value of a variable counts
+	Env []string // if a variable repeats, the last value is used
 }
 
-// With returns p with more variables.
+// With returns a copy of p with more environment variables.
 func (p Place) With(env ...string) Place { return Place{p.Dir, slices.Concat(p.Env, env)} }
 
-// In returns p in another folder.
+// In returns a copy of p with another working directory.
 func (p Place) In(dir string) Place { return Place{dir, p.Env} }
 
-// Getenv returns a variable of p.
+// Getenv returns the value of a variable in p, or "" if it is not set.
 func (p Place) Getenv(name string) string {
 	for _, entry := range slices.Backward(p.Env) {
 		if value, ok := strings.CutPrefix(entry, name+"="); ok {
@@ -76,9 +76,10 @@ func (p Place) Getenv(name string) string {
 	return ""
 }
 
-// Command is like the function Command, and runs in p.
+// Command is like the function Command, with p's directory and environment.
 func (p Place) Command(ctx context.Context, name string, args ...string) *exec.Cmd {
 	cmd := Command(ctx, name, args...)
-	cmd.Dir, cmd.Env = p.Dir, p.With("PWD="+p.Dir).Env
+	cmd.Dir = p.Dir
+	cmd.Env = p.With("PWD=" + p.Dir).Env
 	return cmd
 }

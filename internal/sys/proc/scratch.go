@@ -14,8 +14,8 @@ import (
 // A Scratch is a temporary folder for programs to work in.
 type Scratch string
 
-// NewScratch creates a folder, which the caller must Remove. It is in GOTMPDIR if
-// that is set, as it is where the usual temporary folder cannot hold programs.
+// NewScratch creates a folder, which the caller must Remove. It prefers GOTMPDIR,
+// which users set when programs cannot be run from the default temporary folder.
 func NewScratch() (Scratch, error) {
 	parent, err := resolve(cmp.Or(os.Getenv("GOTMPDIR"), os.TempDir()))
 	if err != nil {
@@ -28,17 +28,18 @@ func NewScratch() (Scratch, error) {
 	return Scratch(dir), os.Mkdir(filepath.Join(dir, "tmp"), 0o700)
 }
 
-// NewShortScratch creates a folder in parent with a name of three characters,
-// as the path of a Unix socket in it may have only about a hundred.
+// NewShortScratch creates a folder in parent with a three-character name,
+// because the path of a Unix socket in it is limited to about 100 bytes.
 func NewShortScratch(parent string) (Scratch, error) {
-	const tries = 1000
+	const maxRetries = 1000
 	parent, err := resolve(parent)
 	if err != nil {
 		return "", err
 	}
 	for try := 0; ; try++ {
 		dir := filepath.Join(parent, "b"+rand.Text()[:2])
-		if err := os.Mkdir(dir, 0o700); !errors.Is(err, fs.ErrExist) || try == tries {
+		err := os.Mkdir(dir, 0o700)
+		if !errors.Is(err, fs.ErrExist) || try == maxRetries {
 			return Scratch(dir), err
 		}
 	}
@@ -66,7 +67,8 @@ func (s Scratch) Command(ctx context.Context, dir, name string, args ...string) 
 	return cmd
 }
 
-// TempIn returns the variables that keep temporary files in dir, because a killed program does not tidy up.
+// TempIn returns the environment variables that put a program's temporary files in dir,
+// so that they can be removed even if the program is killed.
 func TempIn(dir string) []string {
 	return []string{"TMPDIR=" + dir, "GOTMPDIR=" + dir, "TMP=" + dir, "TEMP=" + dir}
 }
@@ -78,7 +80,7 @@ func (s Scratch) Remove() error {
 	}
 	_ = filepath.WalkDir(string(s), func(path string, entry fs.DirEntry, err error) error {
 		if err == nil && entry.IsDir() {
-			_ = os.Chmod(path, 0o700) // RemoveAll reports what is left
+			_ = os.Chmod(path, 0o700) // if this fails, so does RemoveAll below
 		}
 		return nil
 	})

@@ -9,7 +9,7 @@ import (
 	"path/filepath"
 )
 
-// A StableScratch is an empty folder that has the same path in each run, unless another run is using that.
+// A StableScratch is an empty folder that has the same path in every run, unless a concurrent run is using that path.
 type StableScratch struct {
 	Scratch
 	unlock func() error
@@ -17,7 +17,7 @@ type StableScratch struct {
 
 var errInUse = errors.New("the folder is in use")
 
-// NewStableScratch takes the first folder for key in parent that is free. The caller must Remove it.
+// NewStableScratch claims the first free folder for key in parent. The caller must Remove it.
 func NewStableScratch(parent, key string) (StableScratch, error) {
 	parent, err := resolve(parent)
 	if err != nil {
@@ -25,7 +25,8 @@ func NewStableScratch(parent, key string) (StableScratch, error) {
 	}
 	digest := sha256.Sum256(fmt.Append(nil, os.Getuid(), key))
 	for i := 0; ; i++ {
-		s, err := claim(filepath.Join(parent, fmt.Sprintf("boardbench-%x-%d", digest[:4], i)))
+		name := fmt.Sprintf("boardbench-%x-%d", digest[:4], i)
+		s, err := claim(filepath.Join(parent, name))
 		if !errors.Is(err, errInUse) {
 			return s, err
 		}
@@ -38,14 +39,16 @@ func claim(dir string) (StableScratch, error) {
 	if err != nil && !errors.Is(err, fs.ErrExist) {
 		return StableScratch{}, err
 	}
-	unlock, err := lockFolder(dir, err == nil)
+	justCreated := err == nil
+	unlock, err := lockFolder(dir, justCreated)
 	if err != nil {
 		return StableScratch{}, err
 	}
 	s := StableScratch{Scratch(dir), unlock}
-	left, err := os.ReadDir(dir)
-	for _, entry := range left {
-		err = errors.Join(err, Scratch(s.Path(entry.Name())).Remove())
+	leftovers, err := os.ReadDir(dir)
+	for _, entry := range leftovers {
+		leftover := Scratch(s.Path(entry.Name()))
+		err = errors.Join(err, leftover.Remove())
 	}
 	if err != nil {
 		return StableScratch{}, errors.Join(errInUse, unlock())

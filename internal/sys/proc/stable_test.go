@@ -1,13 +1,14 @@
 package proc
 
 import (
+	"errors"
 	"os"
 	"runtime"
 	"sync"
 	"testing"
 )
 
-func stable(t *testing.T, parent, key string) StableScratch {
+func newStable(t *testing.T, parent, key string) StableScratch {
 	t.Helper()
 	s, err := NewStableScratch(parent, key)
 	if err != nil {
@@ -16,9 +17,11 @@ func stable(t *testing.T, parent, key string) StableScratch {
 	return s
 }
 
-func TestAStableScratchKeepsItsPathUnlessThatIsInUse(t *testing.T) {
+func TestStableScratchReusesPathUnlessInUse(t *testing.T) {
 	parent := t.TempDir()
-	first, second, other := stable(t, parent, "a"), stable(t, parent, "a"), stable(t, parent, "b")
+	first := newStable(t, parent, "a")
+	second := newStable(t, parent, "a")
+	other := newStable(t, parent, "b")
 	if first.Path() == second.Path() || first.Path() == other.Path() {
 		t.Errorf("%s is given out twice", first.Path())
 	}
@@ -27,39 +30,50 @@ func TestAStableScratchKeepsItsPathUnlessThatIsInUse(t *testing.T) {
 			t.Error(err)
 		}
 	}
-	again := stable(t, parent, "a")
+	again := newStable(t, parent, "a")
 	if err := again.Remove(); err != nil || again.Path() != first.Path() {
 		t.Errorf("got %s, and then %s", first.Path(), again.Path())
 	}
 }
 
-func TestWhatAKilledRunLeftIsClearedButNoLinkIsFollowed(t *testing.T) {
+func TestStableScratchClearsLeftoversWithoutFollowingLinks(t *testing.T) {
 	if runtime.GOOS == "windows" {
 		t.Skip("folders are not locked")
 	}
-	parent, elsewhere := t.TempDir(), Scratch(t.TempDir())
-	killed := stable(t, parent, "a")
-	for _, err := range []error{os.WriteFile(killed.Path("left"), nil, 0o666), os.WriteFile(elsewhere.Path("kept"), nil, 0o666), killed.unlock()} {
+	must := func(err error) {
+		t.Helper()
 		if err != nil {
 			t.Fatal(err)
 		}
 	}
-	next := stable(t, parent, "a")
-	if left, _ := os.ReadDir(next.Path()); next.Path() != killed.Path() || len(left) > 0 {
-		t.Errorf("got %s, with %v", next.Path(), left)
+	parent := t.TempDir()
+
+	// A killed run releases its lock but leaves its files.
+	killed := newStable(t, parent, "a")
+	must(os.WriteFile(killed.Path("leftover"), nil, 0o666))
+	must(killed.unlock())
+	next := newStable(t, parent, "a")
+	leftovers, _ := os.ReadDir(next.Path())
+	if next.Path() != killed.Path() || len(leftovers) > 0 {
+		t.Errorf("got %s containing %v, want an empty %s", next.Path(), leftovers, killed.Path())
 	}
-	for _, err := range []error{next.Remove(), os.Symlink(elsewhere.Path(), killed.Path())} {
-		if err != nil {
-			t.Fatal(err)
-		}
+	must(next.Remove())
+
+	// A symbolic link at the same path must be skipped, and its target left alone.
+	elsewhere := Scratch(t.TempDir())
+	must(os.WriteFile(elsewhere.Path("kept"), nil, 0o666))
+	must(os.Symlink(elsewhere.Path(), killed.Path()))
+	last := newStable(t, parent, "a")
+	if last.Path() == killed.Path() {
+		t.Errorf("got %s, which is a link", last.Path())
 	}
-	last := stable(t, parent, "a")
-	if _, err := os.Stat(elsewhere.Path("kept")); err != nil || last.Remove() != nil || last.Path() == killed.Path() {
-		t.Errorf("got %s, %v", last.Path(), err)
+	if _, err := os.Stat(elsewhere.Path("kept")); err != nil {
+		t.Errorf("the link's target was cleared: %v", err)
 	}
+	must(last.Remove())
 }
 
-func TestRunsAtOnceNeverShareAFolder(t *testing.T) {
+func TestConcurrentRunsNeverShareAFolder(t *testing.T) {
 	parent := t.TempDir()
 	var runs sync.WaitGroup
 	for range 8 {
@@ -70,10 +84,12 @@ func TestRunsAtOnceNeverShareAFolder(t *testing.T) {
 					t.Error(err)
 					return
 				}
-				mine := os.Mkdir(s.Path("mine"), 0o777)
+				// If two runs shared the folder, one would fail to create or to remove the marker.
+				createErr := os.Mkdir(s.Path("marker"), 0o777)
 				runtime.Gosched()
-				if kept, removed := os.Remove(s.Path("mine")), s.Remove(); mine != nil || kept != nil || removed != nil {
-					t.Error(mine, kept, removed)
+				removeErr := os.Remove(s.Path("marker"))
+				if err := errors.Join(createErr, removeErr, s.Remove()); err != nil {
+					t.Error(err)
 				}
 			}
 		})

@@ -8,8 +8,8 @@ import (
 	"syscall"
 )
 
-// isolate gives cmd a process group, which its children inherit.
-func isolate(cmd *exec.Cmd) {
+// setProcessGroup gives cmd a process group, which its children inherit.
+func setProcessGroup(cmd *exec.Cmd) {
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	dieWithParent(cmd.SysProcAttr)
 }

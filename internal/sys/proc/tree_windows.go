@@ -6,7 +6,7 @@ import (
 	"strconv"
 )
 
-func isolate(*exec.Cmd) {}
+func setProcessGroup(*exec.Cmd) {}
 
 func killTree(p *os.Process) error {
 	if exec.Command("taskkill", "/T", "/F", "/PID", strconv.Itoa(p.Pid)).Run() != nil {
@@ -15,5 +15,5 @@ func killTree(p *os.Process) error {
 	return nil
 }
 
-// killOrphans can do nothing: Windows forgets a tree once its root has exited.
+// killOrphans does nothing: Windows cannot find a process's descendants once it has exited.
 func killOrphans(*os.Process) {}

@@ -1,4 +1,4 @@
-// Package text turns text as people save it into UTF-8 whose lines end in LF.
+// Package text converts text files in common encodings to UTF-8 with LF line endings.
 package text
 
 import (
@@ -12,8 +12,8 @@ import (
 	"golang.org/x/text/encoding/unicode"
 )
 
-// NewReader decodes UTF-16, as PowerShell writes it, drops a byte order mark, and turns
-// CRLF and CR into LF. It never waits for more than a terminal has sent.
+// NewReader returns a reader that decodes UTF-16, which PowerShell writes, drops a byte order mark,
+// and converts CRLF and CR to LF. It does not wait to fill its buffer, so it suits a terminal.
 func NewReader(r io.Reader) io.Reader { return &reader{source: r} }
 
 type reader struct {
@@ -24,21 +24,23 @@ type reader struct {
 
 func (r *reader) Read(p []byte) (n int, err error) {
 	if !r.started {
-		r.started, r.source = true, decoded(r.source)
+		r.started = true
+		r.source = newDecoder(r.source)
 	}
 	for n == 0 && err == nil && len(p) > 0 {
 		n, err = r.source.Read(p)
-		n = r.withLFs(p[:n])
+		n = r.normalizeNewlines(p[:n])
 	}
 	return n, err
 }
 
-// decoded knows UTF-16 by its byte order mark, or by the zero byte in an ASCII character.
-func decoded(r io.Reader) io.Reader {
-	const utf8Mark = "\ufeff"
-	head := make([]byte, len(utf8Mark))
+// newDecoder reads the first bytes of r to detect its encoding, and returns a reader of UTF-8.
+// It recognises UTF-16 by its byte order mark, or by the zero byte in an ASCII character.
+func newDecoder(r io.Reader) io.Reader {
+	const utf8BOM = "\ufeff"
+	head := make([]byte, len(utf8BOM))
 	n, err := io.ReadFull(r, head[:2])
-	if string(head[:n]) == utf8Mark[:2] {
+	if string(head[:n]) == utf8BOM[:2] {
 		var third int
 		third, err = io.ReadFull(r, head[2:])
 		n += third
@@ -47,11 +49,12 @@ func decoded(r io.Reader) io.Reader {
 		err = io.EOF
 	}
 	if err != nil {
-		return io.MultiReader(bytes.NewReader(head[:n]), failing{err})
+		return io.MultiReader(bytes.NewReader(head[:n]), errorReader{err})
 	}
 	whole := io.MultiReader(bytes.NewReader(head[:n]), r)
-	switch first, second := head[0], head[1]; {
-	case string(head) == utf8Mark:
+	first, second := head[0], head[1]
+	switch {
+	case string(head) == utf8BOM:
 		return r
 	case first == 0xff && second == 0xfe, first != 0 && second == 0:
 		return unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewDecoder().Reader(whole)
@@ -61,16 +64,18 @@ func decoded(r io.Reader) io.Reader {
 	return whole
 }
 
-type failing struct{ err error }
+// An errorReader returns err from every Read.
+type errorReader struct{ err error }
 
-func (f failing) Read([]byte) (int, error) { return 0, f.err }
+func (r errorReader) Read([]byte) (int, error) { return 0, r.err }
 
-// withLFs mends the line endings of freshly read text in place, and returns its new length.
-func (r *reader) withLFs(text []byte) int {
+// normalizeNewlines converts the line endings of text to LF in place, and returns the new length.
+func (r *reader) normalizeNewlines(text []byte) int {
 	if !r.afterCR && bytes.IndexByte(text, '\r') < 0 {
 		return len(text)
 	}
-	size, afterCR := 0, r.afterCR
+	size := 0
+	afterCR := r.afterCR
 	for _, c := range text {
 		secondOfCRLF := c == '\n' && afterCR
 		afterCR = c == '\r'
@@ -87,28 +92,34 @@ func (r *reader) withLFs(text []byte) int {
 	return size
 }
 
-// ReadAll returns all of NewReader(r), which errors call name. It gives up at once on
-// a zero byte, which no text holds, and on text past a limit in MiB.
-func ReadAll(r io.Reader, name string, limit int) ([]byte, error) {
+// ReadAll reads all of NewReader(r), and uses name in error messages.
+// It fails as soon as it reads a zero byte, which indicates a binary file, or more than limitMiB.
+func ReadAll(r io.Reader, name string, limitMiB int) ([]byte, error) {
+	const mib = 1 << 20
+	r = NewReader(r)
 	var all bytes.Buffer
-	for r = NewReader(r); all.Len() <= limit<<20; {
-		start := all.Len()
-		_, err := io.CopyN(&all, r, 1<<20)
-		if zero := bytes.IndexByte(all.Bytes()[start:], 0); zero >= 0 {
-			return nil, fmt.Errorf("%s:%d: this is not a text file", name, 1+bytes.Count(all.Bytes()[:start+zero], []byte("\n")))
+	for {
+		chunkStart := all.Len()
+		_, err := io.CopyN(&all, r, mib)
+		data := all.Bytes()
+		if zero := bytes.IndexByte(data[chunkStart:], 0); zero >= 0 {
+			line := 1 + bytes.Count(data[:chunkStart+zero], []byte("\n"))
+			return nil, fmt.Errorf("%s:%d: this is not a text file", name, line)
 		}
-		if errors.Is(err, io.EOF) && all.Len() <= limit<<20 {
-			return all.Bytes(), nil
-		}
-		if err != nil && !errors.Is(err, io.EOF) {
+		atEOF := errors.Is(err, io.EOF)
+		switch {
+		case err != nil && !atEOF:
 			return nil, err
+		case len(data) > limitMiB*mib:
+			return nil, fmt.Errorf("%s is larger than the limit of %d MiB", name, limitMiB)
+		case atEOF:
+			return data, nil
 		}
 	}
-	return nil, fmt.Errorf("%s is larger than the limit of %d MiB", name, limit)
 }
 
-// FromLegacy returns text that is not UTF-8 as best it can. It tries Latin-1's
-// no-break space, and then CP949, the legacy Korean encoding.
+// FromLegacy makes a best effort to convert raw to UTF-8, if it is not UTF-8 already. It first tries
+// replacing Latin-1 no-break spaces, and then decoding CP949, the legacy Korean encoding.
 func FromLegacy(raw []byte) []byte {
 	if utf8.Valid(raw) {
 		return raw
