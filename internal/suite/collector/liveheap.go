@@ -2,14 +2,17 @@ package collector
 
 import "unsafe"
 
-// A LiveHeap stands for the data of a server: a tree of small objects, which every collection must mark.
+// A LiveHeap models a server's long-lived data: a tree of small objects that every collection must mark.
 type LiveHeap struct {
 	children [4]*LiveHeap
 	_        [4]uint64
 }
 
-// NewLiveHeap allocates size bytes, or returns nil for none. The caller keeps it alive.
-func NewLiveHeap(size Size) *LiveHeap { return newTree(int(size / Size(unsafe.Sizeof(LiveHeap{})))) }
+// NewLiveHeap allocates a tree of size bytes, or returns nil if size is 0. The caller must keep it alive.
+func NewLiveHeap(size Size) *LiveHeap {
+	const nodeSize = Size(unsafe.Sizeof(LiveHeap{}))
+	return newTree(int(size / nodeSize))
+}
 
 func newTree(nodes int) *LiveHeap {
 	if nodes == 0 {
@@ -17,7 +20,9 @@ func newTree(nodes int) *LiveHeap {
 	}
 	root := new(LiveHeap)
 	for i := range root.children {
-		root.children[i] = newTree((nodes - 1 + i) / len(root.children))
+		// Adding i spreads the remainder, so that the subtrees have nodes-1 nodes in total.
+		subtreeNodes := (nodes - 1 + i) / len(root.children)
+		root.children[i] = newTree(subtreeNodes)
 	}
 	return root
 }

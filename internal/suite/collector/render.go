@@ -11,26 +11,26 @@ import (
 	"github.com/boardbench/boardbench/internal/suite/rank"
 )
 
-// A Run is costs and the machine that gave them.
+// A Run holds the costs of every workload, and describes the machine that measured them.
 type Run struct {
 	rank.Header
 	Costs []Costs `json:"collector"`
 }
 
-// Costs are those of one workload's rows under each setting.
+// Costs holds the results of one workload's rows under each setting.
 type Costs struct {
 	Puzzle   string `json:"puzzle"`
 	Workload string `json:"workload"`
 	Rows     []Cost `json:"rows"`
 }
 
-// A Cost is a row under one setting. Its Speedup is over the same row under the first.
+// A Cost is the result of a row under one setting. Its Speedup is relative to the same row under the first setting.
 type Cost struct {
 	LiveHeap string `json:"live_heap"`
 	GOGC     string `json:"gogc"`
 	rank.Entry
 
-	IsFirst bool `json:"-"` // of its row's settings
+	IsFirst bool `json:"-"` // whether this is the row's first setting
 }
 
 // Title names c's puzzle and workload.
@@ -39,7 +39,7 @@ func (c Costs) Title() string { return c.Puzzle + "/" + c.Workload }
 // Allocates reports whether c's row allocates.
 func (c Cost) Allocates() bool { return c.Allocs != nil && *c.Allocs > 0 }
 
-// Share returns the collector's part of the time.
+// Share returns the collector's fraction of the total time, or nil if it was not measured.
 func (c Cost) Share() *float64 {
 	if c.Collector == nil {
 		return nil
@@ -47,18 +47,24 @@ func (c Cost) Share() *float64 {
 	return new(*c.Collector / c.Time.Median)
 }
 
-// Arrange groups results of the Family, which must all have a positive ns/case and come from one machine.
-func Arrange(results []*benchfmt.Result) (all []Costs) {
+// Arrange groups results of the GC family by workload.
+// The results must all have a positive ns/case and come from one machine.
+func Arrange(results []*benchfmt.Result) []Costs {
+	var all []Costs
 	for _, group := range benchfile.GroupBy(results, ".name,/workload") {
 		costs := Costs{Puzzle: rank.PuzzleOf(group[0]), Workload: benchfile.Part(group[0].Name, "workload")}
 		for _, row := range benchfile.GroupBy(group, rank.ByLabel) {
 			settings := benchfile.GroupBy(row, ".fullname")
 			first := rank.NewEntry(settings[0])
 			for i, samples := range settings {
-				name := samples[0].Name
-				c := Cost{benchfile.Part(name, "heap"), benchfile.Part(name, "gogc"), rank.NewEntry(samples), i == 0}
-				c.Speedup = new(c.Over(first))
-				costs.Rows = append(costs.Rows, c)
+				cost := Cost{
+					LiveHeap: benchfile.Part(samples[0].Name, "heap"),
+					GOGC:     benchfile.Part(samples[0].Name, "gogc"),
+					Entry:    rank.NewEntry(samples),
+					IsFirst:  i == 0,
+				}
+				cost.Speedup = new(cost.Over(first))
+				costs.Rows = append(costs.Rows, cost)
 			}
 		}
 		all = append(all, costs)
@@ -66,12 +72,16 @@ func Arrange(results []*benchfmt.Result) (all []Costs) {
 	return all
 }
 
-// NewRun arranges the results of timing.MeasureCollector, which also says how many samples it cut short.
+// NewRun builds a Run from the results of timing.MeasureCollector.
+// cutShort is the number of samples that ran out of time before they had enough collections.
 func NewRun(results []*benchfmt.Result, wantedSamples, cutShort int) Run {
-	r := Run{rank.NewHeader(results), Arrange(results)}
+	r := Run{Header: rank.NewHeader(results), Costs: Arrange(results)}
 	r.WarnIfUnstable(nil, "Stop other work, or raise --count.")
-	if fewest := slices.MinFunc(benchfile.GroupBy(results, ".fullname"), byLength); len(fewest) < wantedSamples {
-		r.Warnings = append(r.Warnings, fmt.Sprintf("Some rows had time for only %s. Raise --budget for more.", ui.Count(len(fewest), "sample")))
+	samplesByRow := benchfile.GroupBy(results, ".fullname")
+	fewestSamples := len(slices.MinFunc(samplesByRow, byLength))
+	if fewestSamples < wantedSamples {
+		const warning = "Some rows had time for only %s. Raise --budget for more."
+		r.Warnings = append(r.Warnings, fmt.Sprintf(warning, ui.Count(fewestSamples, "sample")))
 	}
 	if cutShort > 0 {
 		const warning = "Unstable: %s ended before %d collections. Raise --budget."
@@ -82,11 +92,13 @@ func NewRun(results []*benchfmt.Result, wantedSamples, cutShort int) Run {
 
 func byLength(a, b []*benchfmt.Result) int { return len(a) - len(b) }
 
-// Note explains a Table.
-const Note = "Speed is relative to the same row under the first setting. GC is the collector's CPU time in marking and pauses; " +
-	"sweeping, write barriers, and the cache misses and page faults of a larger heap are in the time alone."
+// Note explains the columns of a Table.
+const Note = "Speed is relative to the same row under the first setting. " +
+	"GC time is the collector's CPU time in marking and pauses. " +
+	"Sweeping, write barriers, and the cache misses and page faults of a larger heap " +
+	"count in the total time but not in GC time."
 
-// Document returns r for people.
+// Document returns r in human-readable form.
 func (r Run) Document() (d ui.Document) {
 	for _, c := range r.Costs {
 		d.AddTable(c.Title(), c.Table())
@@ -96,17 +108,20 @@ func (r Run) Document() (d ui.Document) {
 	return d
 }
 
-// Table returns c's rows.
+// Table returns a table of the time and collector work of each row under each setting.
 func (c Costs) Table() *ui.Table {
 	t := ui.NewTable("impl", "heap>", "GOGC>", "time>", ">", "speed>", "GCs/case>", "GC/case>", "share>")
 	for _, row := range c.Rows {
+		collections := rank.OrDash(row.Collections, ui.Number)
+		gcTime := rank.OrDash(row.Collector, ui.Time)
+		gcShare := rank.OrDash(row.Share(), ui.Percent)
 		t.Add(row.Label(), row.LiveHeap, row.GOGC, ui.Time(row.Time.Median), row.Time.Spread(), row.Speed(),
-			rank.OrDash(row.Collections, ui.Number), rank.OrDash(row.Collector, ui.Time), rank.OrDash(row.Share(), ui.Percent))
+			collections, gcTime, gcShare)
 	}
 	return t
 }
 
-// Speed returns c's Speedup with its interval, or nothing for the first setting.
+// Speed formats c's Speedup with its interval. It returns "" for the first setting.
 func (c Cost) Speed() string {
 	if c.IsFirst {
 		return ""
@@ -114,7 +129,7 @@ func (c Cost) Speed() string {
 	return c.Speedup.Times() + " " + c.Speedup.Spread()
 }
 
-// RelativeTable is Table for one row, without the times: another run gives those.
+// RelativeTable is like Table for a single implementation. It omits absolute times, which another run reports.
 func (c Costs) RelativeTable() *ui.Table {
 	t := ui.NewTable("live heap>", "GOGC>", "speed>", "cases a collection>", "collector's share>")
 	for _, row := range c.Rows {

@@ -10,49 +10,53 @@ import (
 	"github.com/boardbench/boardbench/internal/suite/heap"
 )
 
-// Collections is how many a sample holds at least, if its row causes any.
+// Collections is the minimum number of collections in a sample of a row that causes any.
 const Collections = 3
 
-// mostGarbage ends a sample in which nothing is collected.
-const mostGarbage = 1 << 30
+// maxUncollectedBytes is how much a sample may allocate while the collector is off.
+const maxUncollectedBytes = 1 << 30
 
 // A Sampler takes samples of one row under one setting. The caller provides the live heap.
 type Sampler struct {
 	Setting
 	runner    *suite.Runner
-	allocated heap.Allocated // in a pass
+	allocated heap.Allocated // per pass
 	meter     heap.Meter
 }
 
-// NewSampler returns the sampler of a verified runner.
+// NewSampler returns a Sampler for runner, which must already be verified.
 func NewSampler(runner *suite.Runner, s Setting) *Sampler {
 	runner.Pass() // refills any sync.Pool that collections have emptied
-	return &Sampler{Setting: s, runner: runner, allocated: heap.AllocatedBy(runner.Pass), meter: heap.NewMeter()}
+	allocated := heap.AllocatedBy(runner.Pass)
+	return &Sampler{Setting: s, runner: runner, allocated: allocated, meter: heap.NewMeter()}
 }
 
-// Row returns the row under its setting's name.
+// Row returns the sampled row, with the setting in its benchmark name.
 func (s *Sampler) Row() suite.Row { return s.Setting.Row(s.runner.Row) }
 
 // Collects reports whether s's row makes the collector run.
 func (s *Sampler) Collects() bool {
-	hasMemoryLimit := debug.SetMemoryLimit(-1) <= mostHeap
+	hasMemoryLimit := debug.SetMemoryLimit(-1) <= maxHeap
 	return s.allocated.Objects > 0 && (s.GOGC != heap.Off || hasMemoryLimit)
 }
 
-// Prepare sets the collector, and leaves the heap as it is just after a collection in a long run.
+// Prepare configures the collector, and leaves the heap as it would be just after a collection in a long run.
 func (s *Sampler) Prepare(pacer heap.Pacer) {
-	if s.allocated.Objects == 0 { // no setting matters, and a collection of a large heap is slow
-		debug.SetGCPercent(heap.Off) // waits for one that is under way
+	if s.allocated.Objects == 0 {
+		// The setting cannot affect this row, so skip the slow collection of a large heap.
+		debug.SetGCPercent(heap.Off) // waits for any collection in progress
 		s.runner.Pass()
 		return
 	}
 	pacer.PaceAs(int(s.GOGC), uint64(s.LiveHeap))
-	if s.Collects() { // then the heap has had its pages for long
-		touchPages(min(heap.Room(), mostHeap))
+	if s.Collects() {
+		// A long-running program that collects reuses its pages, so take their page faults before timing.
+		touchPages(min(heap.Room(), maxHeap))
 		runtime.GC()
 	}
 }
 
+// touchPages allocates size bytes and writes to each page, with the collector off.
 func touchPages(size uint64) {
 	defer debug.SetGCPercent(debug.SetGCPercent(heap.Off))
 	memory := make([]byte, size)
@@ -61,7 +65,7 @@ func touchPages(size uint64) {
 	}
 }
 
-// A Sample is some passes, from the end of one collection to the end of a later one.
+// A Sample is a run of passes. If the row causes collections, it starts and ends just after one.
 type Sample struct {
 	Passes int
 	Time   time.Duration
@@ -73,40 +77,48 @@ func (s Sample) Plus(other Sample) Sample {
 	return Sample{s.Passes + other.Passes, s.Time + other.Time, s.Work.Plus(other.Work)}
 }
 
-// Limits bound a sample. Most wins over the others, and over Collections.
+// Limits bound the length of a sample. The maximum time overrides every minimum, including that of collections.
 type Limits struct {
-	Passes      int
-	Least, Most time.Duration
+	Passes int           // minimum number of passes
+	Least  time.Duration // minimum time
+	Most   time.Duration // maximum time
 }
 
-// Take takes a sample, after Prepare. It calls between about every millisecond or pass.
-func (s *Sampler) Take(limits Limits, between func()) (sample Sample) {
+// Take takes one sample. Call Prepare first.
+// It calls afterBurst after each burst of passes, which lasts about a millisecond or one pass, whichever is longer.
+func (s *Sampler) Take(limits Limits, afterBurst func()) Sample {
+	var sample Sample
 	collects := s.Collects()
-	before, start := s.meter.Read(), time.Now()
-	for passes := 1; ; {
-		began := sample.Time
-		for range passes {
+	workAtStart := s.meter.Read()
+	start := time.Now()
+	burstPasses := 1
+	for {
+		burstStart := sample.Time
+		for range burstPasses {
 			s.runner.Pass()
 		}
-		between()
-		work := s.meter.Read().Minus(before)
+		afterBurst()
+		work := s.meter.Read().Minus(workAtStart)
 		justCollected := work.Collections > sample.Work.Collections
-		sample = Sample{sample.Passes + passes, time.Since(start), work}
-		isLong := sample.Passes >= limits.Passes && sample.Time >= limits.Least
-		isWhole := isLong || uint64(sample.Passes)*s.allocated.Bytes >= mostGarbage
+		sample = Sample{Passes: sample.Passes + burstPasses, Time: time.Since(start), Work: work}
+
+		longEnough := sample.Passes >= limits.Passes && sample.Time >= limits.Least
+		var complete bool
 		if collects {
-			isWhole = isLong && justCollected && work.Collections >= Collections
+			complete = longEnough && justCollected && work.Collections >= Collections
+		} else {
+			complete = longEnough || uint64(sample.Passes)*s.allocated.Bytes >= maxUncollectedBytes
 		}
-		if isWhole || sample.Time >= limits.Most {
+		if complete || sample.Time >= limits.Most {
 			return sample
 		}
-		if sample.Time-began < time.Millisecond/2 {
-			passes *= 2 // or reading the clock would show in a small workload's time
+		if sample.Time-burstStart < time.Millisecond/2 {
+			burstPasses *= 2 // keeps the cost of reading the clock out of a small workload's time
 		}
 	}
 }
 
-// Report checks the answers of the latest pass, and reports a sample's figures.
+// Report reports the sample's metrics, and checks the answers of the latest pass.
 func (s *Sampler) Report(metric suite.Metric, sample Sample) error {
 	cases := len(s.runner.Set.Answers)
 	perPass := float64(sample.Time) / float64(sample.Passes)

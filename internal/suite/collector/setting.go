@@ -1,4 +1,4 @@
-// Package collector measures rows under settings of the garbage collector, and beside a live heap.
+// Package collector measures rows under different GOGC values and live heap sizes.
 package collector
 
 import (
@@ -14,22 +14,22 @@ import (
 
 // The limits keep a run within the memory of an ordinary machine.
 const (
-	MostGOGC     = 10_000
+	MaxGOGC      = 10_000
 	MostLiveHeap = 1 << 30
-	mostHeap     = 4 << 30 // garbage included
+	maxHeap      = 4 << 30 // live and unreachable objects together
 )
 
 // A GOGC is a percentage, or heap.Off.
 type GOGC int
 
-// ParseGOGC reads a value as the runtime's variable has it.
+// ParseGOGC parses a value in the syntax of the GOGC environment variable.
 func ParseGOGC(text string) (GOGC, error) {
 	if strings.EqualFold(text, "off") {
 		return heap.Off, nil
 	}
 	percent, err := strconv.Atoi(text)
-	if err != nil || percent < 1 || percent > MostGOGC {
-		return 0, fmt.Errorf("%q is neither off nor a whole percentage from 1 to %d", text, MostGOGC)
+	if err != nil || percent < 1 || percent > MaxGOGC {
+		return 0, fmt.Errorf("%q is neither off nor a whole percentage from 1 to %d", text, MaxGOGC)
 	}
 	return GOGC(percent), nil
 }
@@ -44,12 +44,12 @@ func (g GOGC) String() string {
 // A Size is a number of bytes.
 type Size uint64
 
-// ParseLiveHeap reads a size such as 64MiB.
+// ParseLiveHeap parses a live heap size such as 64MiB.
 func ParseLiveHeap(text string) (Size, error) {
 	size, err := humanize.ParseBytes(text)
 	switch {
 	case err != nil:
-		return 0, fmt.Errorf("%q is no size: give 0, or one such as 64MiB", text)
+		return 0, fmt.Errorf("%q is not a size: give 0, or one such as 64MiB", text)
 	case size > MostLiveHeap:
 		return 0, fmt.Errorf("%s is over the limit of %s", text, Size(MostLiveHeap))
 	case 0 < size && size < 1<<10:
@@ -58,36 +58,42 @@ func ParseLiveHeap(text string) (Size, error) {
 	return Size(size), nil
 }
 
-// String is exact, and has no space, so that it can be part of a benchmark's name.
+// String formats s exactly and without a space, so that it can be part of a benchmark name.
 func (s Size) String() string {
 	if s == 0 {
 		return "0"
 	}
+	units := []string{"B", "KiB", "MiB", "GiB"}
 	unit := 0
-	for ; s%1024 == 0 && unit < 3; s /= 1024 {
+	for s%1024 == 0 && unit < len(units)-1 {
+		s /= 1024
 		unit++
 	}
-	return strconv.FormatUint(uint64(s), 10) + []string{"B", "KiB", "MiB", "GiB"}[unit]
+	return strconv.FormatUint(uint64(s), 10) + units[unit]
 }
 
-// A Setting is the conditions of a sample.
+// A Setting is the GOGC value and live heap size under which a sample is taken.
 type Setting struct {
 	GOGC     GOGC
 	LiveHeap Size
 }
 
-// Check says why s needs too much memory, if it does.
+// Check returns an error if the heap would grow too large under s.
 func (s Setting) Check() error {
-	if s.GOGC != heap.Off && uint64(s.LiveHeap)*uint64(100+s.GOGC)/100 > mostHeap {
-		return fmt.Errorf("at GOGC=%s, a live heap of %s grows past the limit of %s", s.GOGC, s.LiveHeap, Size(mostHeap))
+	if s.GOGC == heap.Off {
+		return nil
+	}
+	heapGoal := uint64(s.LiveHeap) * uint64(100+s.GOGC) / 100
+	if heapGoal > maxHeap {
+		return fmt.Errorf("at GOGC=%s, a live heap of %s grows past the limit of %s", s.GOGC, s.LiveHeap, Size(maxHeap))
 	}
 	return nil
 }
 
-// Family is that of the benchmarks under a Setting.
+// Family is the benchmark family of rows measured under a Setting.
 const Family = "GC"
 
-// Row returns row as it is named under s.
+// Row returns row with s added to its benchmark name.
 func (s Setting) Row(row suite.Row) suite.Row {
 	row.Family = Family
 	row.Workload.Parameters += fmt.Sprintf("/heap=%s/gogc=%s", s.LiveHeap, s.GOGC)

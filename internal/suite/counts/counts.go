@@ -1,5 +1,5 @@
-// Package counts counts the instructions and the mispredicted branches of rows,
-// by the CPU's counters or else by valgrind's simulation.
+// Package counts counts the instructions and mispredicted branches of rows.
+// It uses the CPU's hardware counters, and falls back to simulation under valgrind.
 package counts
 
 import (
@@ -15,14 +15,14 @@ import (
 	"github.com/boardbench/boardbench/internal/suite"
 )
 
-// PerCase is a row's counts for each case.
+// PerCase holds a row's mean counts per case.
 type PerCase struct {
 	Instructions float64 `json:"instructions_per_case"`
 	Mispredicts  float64 `json:"mispredicts_per_case"`
 	Simulated    bool    `json:"simulated"`
 }
 
-// Source says where c came from.
+// Source returns a sentence that says how c was measured.
 func (c PerCase) Source() string {
 	if c.Simulated {
 		return "Counts are from valgrind's simulation, whose branch predictor is simpler than a real CPU's."
@@ -30,7 +30,7 @@ func (c PerCase) Source() string {
 	return "Counts are from the CPU's hardware counters."
 }
 
-// A simulated count has a unit of its own, so that no tool mixes the two kinds.
+// units returns c's benchmark units. Simulated counts have their own, so that no tool mixes them with hardware counts.
 func (c PerCase) units() (instructions, mispredicts string) {
 	if c.Simulated {
 		return "sim-instructions/case", "sim-mispredicts/case"
@@ -38,35 +38,36 @@ func (c PerCase) units() (instructions, mispredicts string) {
 	return "instructions/case", "mispredicts/case"
 }
 
-// AddTo gives a benchmark's result the counts.
+// AddTo adds the counts to a benchmark result.
 func (c PerCase) AddTo(r *benchfmt.Result) {
 	instructions, mispredicts := c.units()
 	benchfile.Add(r, c.Instructions, instructions)
 	benchfile.Add(r, c.Mispredicts, mispredicts)
 }
 
-// Of is the reverse of AddTo. It returns nil if no sample has counts.
+// Of returns the medians of the counts that AddTo added to samples, or nil if no sample has counts.
 func Of(samples []*benchfmt.Result) *PerCase {
 	for _, c := range []PerCase{{Simulated: false}, {Simulated: true}} {
 		instructionUnit, mispredictUnit := c.units()
-		instructions, mispredicts := benchfile.Median(samples, instructionUnit), benchfile.Median(samples, mispredictUnit)
+		instructions := benchfile.Median(samples, instructionUnit)
+		mispredicts := benchfile.Median(samples, mispredictUnit)
 		if instructions != nil && mispredicts != nil {
-			return &PerCase{*instructions, *mispredicts, c.Simulated}
+			return &PerCase{Instructions: *instructions, Mispredicts: *mispredicts, Simulated: c.Simulated}
 		}
 	}
 	return nil
 }
 
-// Unavailable is the error that says why this machine gives no counts.
+// Unavailable reports why this machine cannot provide counts.
 type Unavailable struct{ Reason string }
 
 func (u Unavailable) Error() string { return u.Reason }
 
-// Measure counts one verified pass of each row. If it has to simulate, it runs this
-// program again with arguments, which must lead to Serve.
+// Measure counts one verified pass of each row. Without hardware counters, it runs this
+// program under valgrind with the given arguments, which must make the program call Serve.
 func Measure(ctx context.Context, rows []suite.Row, arguments []string, progress ui.Progress) ([]PerCase, error) {
 	defer progress.Clear()
-	all, err := byHardware(rows, progress)
+	all, err := countWithHardware(rows, progress)
 	noHardware, ok := errors.AsType[Unavailable](err)
 	if !ok {
 		return all, err
@@ -74,7 +75,7 @@ func Measure(ctx context.Context, rows []suite.Row, arguments []string, progress
 	if _, err := exec.LookPath("valgrind"); err != nil {
 		return nil, Unavailable{noHardware.Reason + ", and valgrind is not installed"}
 	}
-	all, err = bySimulation(ctx, rows, arguments, progress)
+	all, err = countWithValgrind(ctx, rows, arguments, progress)
 	if err != nil && ctx.Err() == nil {
 		return nil, Unavailable{fmt.Sprintf("%s, and valgrind failed: %v", noHardware.Reason, err)}
 	}

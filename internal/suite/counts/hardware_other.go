@@ -7,6 +7,6 @@ import (
 	"github.com/boardbench/boardbench/internal/suite"
 )
 
-func byHardware([]suite.Row, ui.Progress) ([]PerCase, error) {
+func countWithHardware([]suite.Row, ui.Progress) ([]PerCase, error) {
 	return nil, Unavailable{"hardware counters are read on Linux only"}
 }

@@ -23,8 +23,8 @@ import (
 	"github.com/boardbench/boardbench/puzzle"
 )
 
-// A job is rows of one workload, for a process under valgrind. It has the
-// answers, as the oracle would take minutes there.
+// A job describes the rows of one workload to a process under valgrind.
+// It includes the answers, because the oracle would take minutes under valgrind.
 type job struct {
 	Puzzle  puzzle.Name
 	Cases   string
@@ -33,19 +33,25 @@ type job struct {
 	Impls   []string
 }
 
-// bySimulation counts each workload in a process of its own, on all cores.
-func bySimulation(ctx context.Context, rows []suite.Row, arguments []string, progress ui.Progress) ([]PerCase, error) {
+// countWithValgrind counts each workload in a separate process, running one process per CPU.
+func countWithValgrind(
+	ctx context.Context, rows []suite.Row, arguments []string, progress ui.Progress,
+) ([]PerCase, error) {
 	workloads := suite.ByWorkload(rows)
-	counted, done := make([][]PerCase, len(workloads)), 0
-	var showing sync.Mutex
+	counted := make([][]PerCase, len(workloads))
+	var (
+		mu   sync.Mutex // guards done and progress
+		done int
+	)
 	progress.Show(0, "counting under valgrind")
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(runtime.NumCPU())
-	for i, rows := range slices.Backward(workloads) { // the slowest are last
+	// The slowest workloads are listed last, so start from the end.
+	for i, rows := range slices.Backward(workloads) {
 		group.Go(func() (err error) {
 			counted[i], err = simulate(ctx, newJob(rows), arguments)
-			showing.Lock()
-			defer showing.Unlock()
+			mu.Lock()
+			defer mu.Unlock()
 			done++
 			progress.Show(float64(done)/float64(len(workloads)), "counting under valgrind")
 			return err
@@ -68,6 +74,7 @@ func newJob(rows []suite.Row) job {
 	return j
 }
 
+// simulate runs j under valgrind's callgrind tool, and returns the counts of each implementation.
 func simulate(ctx context.Context, j job, arguments []string) (all []PerCase, err error) {
 	program, err := os.Executable()
 	if err != nil {
@@ -83,35 +90,46 @@ func simulate(ctx context.Context, j job, arguments []string) (all []PerCase, er
 	}
 	defer func() { err = errors.Join(err, scratch.Remove()) }()
 
-	options := []string{"--quiet", "--tool=callgrind", "--branch-sim=yes", "--callgrind-out-file=counts", "--dump-before=" + markerName, program}
+	options := []string{
+		"--quiet", "--tool=callgrind", "--branch-sim=yes",
+		"--callgrind-out-file=counts", "--dump-before=" + markerName,
+		program,
+	}
 	cmd := scratch.Command(ctx, scratch.Path(), "valgrind", append(options, arguments...)...)
-	cmd.Env = append(cmd.Env, "GOMAXPROCS=1", "GODEBUG=asyncpreemptoff=1") // callgrind loses its place on a signal
+	// Asynchronous preemption uses signals, which break callgrind's tracking of calls.
+	cmd.Env = append(cmd.Env, "GOMAXPROCS=1", "GODEBUG=asyncpreemptoff=1")
 	cmd.Stdin = bytes.NewReader(input)
 	if _, err := proc.Output(cmd); err != nil {
 		return nil, err
 	}
 	for i := range j.Impls {
+		// Dumps are numbered from 1. Each row writes two: one for its setup, then one for its pass.
 		dump, err := os.ReadFile(scratch.Path(fmt.Sprint("counts.", 2*i+2)))
 		if err != nil {
 			return nil, errors.New("it found no symbols in this program")
 		}
-		totals, cases := totalsOf(string(dump)), float64(len(j.Answers))
-		if totals["Ir"] == 0 {
+		totals := parseTotals(string(dump))
+		instructions := totals["Ir"]
+		mispredicts := totals["Bcm"] + totals["Bim"] // conditional and indirect branches
+		if instructions == 0 {
 			return nil, errors.New("its output has no count of instructions")
 		}
-		all = append(all, PerCase{totals["Ir"] / cases, (totals["Bcm"] + totals["Bim"]) / cases, true})
+		cases := float64(len(j.Answers))
+		perCase := PerCase{Instructions: instructions / cases, Mispredicts: mispredicts / cases, Simulated: true}
+		all = append(all, perCase)
 	}
 	return all, nil
 }
 
-// totalsOf returns the total of each event in a file of callgrind.
-func totalsOf(dump string) map[string]float64 {
+// parseTotals returns the total of each event in a callgrind dump.
+func parseTotals(dump string) map[string]float64 {
 	fields := func(key string) []string {
 		_, rest, _ := strings.Cut(dump, "\n"+key+":")
 		line, _, _ := strings.Cut(rest, "\n")
 		return strings.Fields(line)
 	}
-	totals, events := map[string]float64{}, fields("events")
+	events := fields("events")
+	totals := map[string]float64{}
 	for i, field := range fields("totals") {
 		if i < len(events) {
 			totals[events[i]], _ = strconv.ParseFloat(field, 64)
@@ -122,12 +140,13 @@ func totalsOf(dump string) map[string]float64 {
 
 const markerName = "github.com/boardbench/boardbench/internal/suite/counts.marker"
 
-// marker makes callgrind write a file of what it has counted since the last call.
+// marker makes callgrind dump its counts since the previous call.
 //
 //go:noinline
 func marker() {}
 
-// Serve is the process under valgrind. It reads a job, and runs a pass of each row between two markers.
+// Serve is the entry point of the process under valgrind.
+// It reads a job, and runs one pass of each row between two calls of marker.
 func Serve(input io.Reader, impls []impl.Implementation) error {
 	var j job
 	if err := json.NewDecoder(input).Decode(&j); err != nil {

@@ -1,4 +1,4 @@
-// Package heap measures what code allocates and keeps, and reads and sets the garbage collector.
+// Package heap measures the memory that code allocates and retains, and monitors and tunes the garbage collector.
 package heap
 
 import "runtime"
@@ -28,13 +28,16 @@ func AllocatedBy(work func()) Allocated {
 	return allocated
 }
 
-// IsRuntimes reports whether a, which was counted while work ran, was the runtime's alone.
+// IsRuntimes reports whether the allocations in a, counted while work ran, were all made by the runtime.
 //
-// The runtime allocates a few objects now and then, to start a thread or a timer. Such
-// a count is told from work's own by running work again: its own would recur.
+// The runtime occasionally allocates a few objects, to start a thread or a timer. To tell
+// these from work's allocations it runs work again, because only work's would recur.
 func (a Allocated) IsRuntimes(work func()) bool {
-	const mostByRuntime, tries = 32, 3
-	if a.Objects == 0 || a.Objects > mostByRuntime {
+	const (
+		maxRuntimeObjects = 32
+		tries             = 3
+	)
+	if a.Objects == 0 || a.Objects > maxRuntimeObjects {
 		return false
 	}
 	for range tries {

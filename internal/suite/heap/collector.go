@@ -12,10 +12,10 @@ import (
 // Off is the value of GOGC that turns the collector off.
 const Off = -1
 
-// Work is what the collector has done.
+// Work is an amount of garbage collector work.
 type Work struct {
 	Collections uint64
-	CPU         time.Duration // in marking and in pauses: the runtime does not time its sweeping
+	CPU         time.Duration // marking and pauses only; the runtime does not time sweeping
 }
 
 // Plus returns the sum of w and other.
@@ -31,27 +31,35 @@ func (w Work) Minus(earlier Work) Work {
 // A Meter reads the collector's work without allocating.
 type Meter struct{ samples []metrics.Sample }
 
-// NewMeter returns a meter.
+// NewMeter returns a Meter.
 func NewMeter() Meter {
-	return Meter{[]metrics.Sample{{Name: "/gc/cycles/total:gc-cycles"}, {Name: "/cpu/classes/gc/total:cpu-seconds"}}}
+	return Meter{samples: []metrics.Sample{
+		{Name: "/gc/cycles/total:gc-cycles"},
+		{Name: "/cpu/classes/gc/total:cpu-seconds"},
+	}}
 }
 
-// Read returns the work of all collections that have ended.
+// Read returns the total work of all completed collections.
 func (m Meter) Read() Work {
 	metrics.Read(m.samples)
-	return Work{m.samples[0].Value.Uint64(), time.Duration(m.samples[1].Value.Float64() * float64(time.Second))}
+	collections := m.samples[0].Value.Uint64()
+	cpuSeconds := m.samples[1].Value.Float64()
+	return Work{Collections: collections, CPU: time.Duration(cpuSeconds * float64(time.Second))}
 }
 
 // A Pacer makes the collector run as often as it would in a small program.
 //
-// The runtime collects when the heap has grown in proportion to what is live. Left alone,
-// a solver that allocates would be faster the more other solvers the process holds.
-type Pacer struct{ gogc, replaced int }
+// The runtime collects when the heap has grown in proportion to the live heap. Without a Pacer,
+// a solver that allocates would get faster as the process holds more other solvers.
+type Pacer struct {
+	processGOGC  int // the setting that Pace emulates
+	previousGOGC int // the setting that Restore restores
+}
 
-// NewPacer returns a pacer, which the caller must Restore.
-func NewPacer() Pacer { return Pacer{GOGC(), currentGOGC()} }
+// NewPacer returns a Pacer. The caller must call Restore.
+func NewPacer() Pacer { return Pacer{processGOGC: GOGC(), previousGOGC: currentGOGC()} }
 
-// GOGC returns the process's own setting, as it was before any Pacer.
+// GOGC returns the process's original setting, from before any Pacer changed it.
 var GOGC = sync.OnceValue(currentGOGC)
 
 func currentGOGC() int {
@@ -60,39 +68,45 @@ func currentGOGC() int {
 	return gogc
 }
 
-// Pace collects, and then sets the collector for the heap that is left, under the process's own GOGC.
-func (p Pacer) Pace() { p.PaceAs(p.gogc, 0) }
+// Pace runs a collection, and then adjusts the collector to the remaining live heap,
+// so that it runs as often as in a small program with the process's original GOGC.
+func (p Pacer) Pace() { p.PaceAs(p.processGOGC, 0) }
 
-// PaceAs is Pace under another GOGC, for a program that keeps so many more bytes live.
-func (p Pacer) PaceAs(gogc int, extra uint64) {
+// PaceAs is like Pace, but emulates a program that has the given gogc and keeps extraLive more bytes live.
+func (p Pacer) PaceAs(gogc int, extraLive uint64) {
 	if gogc == Off {
 		debug.SetGCPercent(Off)
-		debug.FreeOSMemory() // a heap that only grows has to get every page from the system
+		debug.FreeOSMemory() // a program that never collects gets every page fresh from the OS
 		return
 	}
 	runtime.GC()
-	debug.SetGCPercent(equivalentGOGC(gogc, smallHeap+float64(extra), float64(readBytes("/gc/heap/live:bytes"))))
+	emulatedLive := smallHeap + float64(extraLive)
+	actualLive := float64(readBytes("/gc/heap/live:bytes"))
+	debug.SetGCPercent(equivalentGOGC(gogc, emulatedLive, actualLive))
 }
 
 // Restore undoes Pace.
-func (p Pacer) Restore() { debug.SetGCPercent(p.replaced) }
+func (p Pacer) Restore() { debug.SetGCPercent(p.previousGOGC) }
 
 // smallHeap is about what go test -bench keeps live.
 const smallHeap = 1 << 20
 
-// equivalentGOGC returns the setting under which a heap of live bytes may grow
-// by as much between collections as one of wanted bytes may under gogc.
-func equivalentGOGC(gogc int, wanted, live float64) int {
-	const leastGoal = 4 << 20 // the runtime's, at GOGC=100
+// equivalentGOGC returns the GOGC value that lets a heap of actualLive bytes grow
+// as much between collections as a heap of emulatedLive bytes would under gogc.
+func equivalentGOGC(gogc int, emulatedLive, actualLive float64) int {
+	// The runtime's heap goal is the larger of live*(1+factor) and minGoal*factor, where factor is GOGC/100.
+	const minGoal = 4 << 20
 	factor := float64(gogc) / 100
-	growth := max(leastGoal*factor-wanted, wanted*factor)
-	return max(int(math.Round(100*min(growth/live, (live+growth)/leastGoal))), 1)
+	growth := max(minGoal*factor-emulatedLive, emulatedLive*factor)
+	equivalentFactor := min(growth/actualLive, (actualLive+growth)/minGoal)
+	return max(int(math.Round(100*equivalentFactor)), 1)
 }
 
-// Room returns by how much the heap may grow before the next collection must have ended.
+// Room returns how many bytes the heap may grow by before it reaches the collector's heap goal.
 func Room() uint64 {
-	goal, live := readBytes("/gc/heap/goal:bytes"), readBytes("/gc/heap/live:bytes")
-	return goal - min(live, goal)
+	goal := readBytes("/gc/heap/goal:bytes")
+	live := readBytes("/gc/heap/live:bytes")
+	return subOrZero(goal, live)
 }
 
 func readBytes(metric string) uint64 {

@@ -6,22 +6,22 @@ import (
 
 // A Footprint is the heap memory of a solver, in bytes.
 type Footprint struct {
-	Held uint64 // between calls
-	Peak uint64 // in a pass, garbage included
+	Held uint64 // retained between calls
+	Peak uint64 // the maximum during a pass, including objects not yet collected
 }
 
-// Minus returns f without a part of it.
+// Minus returns f less part. No field goes below zero.
 func (f Footprint) Minus(part Footprint) Footprint {
-	return Footprint{f.Held - min(part.Held, f.Held), f.Peak - min(part.Peak, f.Peak)}
+	return Footprint{Held: subOrZero(f.Held, part.Held), Peak: subOrZero(f.Peak, part.Peak)}
 }
 
-// FootprintOf measures a new solver, which newPass creates and keeps in the function that it returns.
+// FootprintOf measures a new solver. newPass must create the solver, and return a function that
+// runs one pass and holds the only reference to it.
 //
-// Held is what the collector frees when the solver is dropped, so it leaves out the tables
-// that solvers share. If a collection falls in the pass, Peak is the size at which the
-// collector aims to end one; otherwise it is exact.
+// Held is what the collector frees when the solver is dropped, so it excludes lookup tables that
+// solvers share. Peak is exact unless a collection occurs during the pass; then it is the heap goal.
 func FootprintOf(newPass func() (pass func())) Footprint {
-	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1)) // or the runtime would start threads, which allocates
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1)) // keeps the runtime from starting threads, which allocates
 	pacer := NewPacer()
 	defer pacer.Restore()
 	runtime.GC() // a sync.Pool takes two collections to empty
@@ -33,18 +33,22 @@ func FootprintOf(newPass func() (pass func())) Footprint {
 	pass()
 	end := readStats()
 	runtime.GC()
-	with := readStats()
+	withSolver := readStats()
 	runtime.KeepAlive(pass)
 	runtime.GC()
-	without := readStats()
+	withoutSolver := readStats()
 
-	top := end.HeapAlloc
+	peakHeap := end.HeapAlloc
 	if end.NumGC > start.NumGC {
-		top = goal
+		peakHeap = goal
 	}
-	held := with.HeapAlloc - min(without.HeapAlloc, with.HeapAlloc)
-	return Footprint{Held: held, Peak: max(top-min(start.HeapAlloc, top), held)}
+	held := subOrZero(withSolver.HeapAlloc, withoutSolver.HeapAlloc)
+	peak := subOrZero(peakHeap, start.HeapAlloc)
+	return Footprint{Held: held, Peak: max(peak, held)}
 }
+
+// subOrZero returns a-b, or 0 if b is larger.
+func subOrZero(a, b uint64) uint64 { return a - min(a, b) }
 
 func readStats() (stats runtime.MemStats) {
 	runtime.ReadMemStats(&stats)

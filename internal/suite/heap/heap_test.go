@@ -7,42 +7,43 @@ import (
 )
 
 var (
-	garbage     []byte
+	sink        []byte
 	sharedTable []byte
 )
 
 func TestFootprint(t *testing.T) {
 	const scratch, temporary, slack = 256 << 10, 512 << 10, 1 << 10
 	got := FootprintOf(func() func() {
-		own := make([]byte, scratch)
+		retained := make([]byte, scratch)
 		return func() {
 			sharedTable = make([]byte, 64<<10)
-			garbage = make([]byte, temporary)
-			garbage = nil
-			own[0]++
+			sink = make([]byte, temporary)
+			sink = nil
+			retained[0]++
 		}
 	})
 	if got.Held < scratch || got.Held > scratch+slack || got.Peak < scratch+temporary || got.Peak > 1<<20 {
-		t.Errorf("got %+v, for %d bytes of its own and %d of garbage", got, scratch, temporary)
+		t.Errorf("got %+v, for %d bytes retained and %d temporary", got, scratch, temporary)
 	}
 }
 
-func TestAStrayAllocationIsNotWorks(t *testing.T) {
+func TestAllocatedByIgnoresOneTimeAllocation(t *testing.T) {
 	calls := 0
 	once := func() {
-		if calls++; calls == 1 {
-			garbage = make([]byte, 64)
+		calls++
+		if calls == 1 {
+			sink = make([]byte, 64)
 		}
 	}
 	if got := AllocatedBy(once); got != (Allocated{}) {
 		t.Errorf("an allocation that does not recur counts as %+v", got)
 	}
-	if got := AllocatedBy(func() { garbage = make([]byte, 64) }); got.Objects == 0 {
+	if got := AllocatedBy(func() { sink = make([]byte, 64) }); got.Objects == 0 {
 		t.Error("one allocation in every call is not counted")
 	}
 }
 
-func TestALargeHeapIsCollectedAsOftenAsASmallOne(t *testing.T) {
+func TestPacerCollectsLargeHeapAsOftenAsSmall(t *testing.T) {
 	if GOGC() != 100 {
 		t.Skip("GOGC is set")
 	}
@@ -53,8 +54,9 @@ func TestALargeHeapIsCollectedAsOftenAsASmallOne(t *testing.T) {
 		outer.Pace()
 		inner := NewPacer()
 		inner.Pace()
-		if room := float64(Room()); math.Abs(room-3<<20) > 0.3*(1<<20) {
-			t.Errorf("beside %d bytes, the heap may grow by %.0f", size, room)
+		const want, tolerance = 3 << 20, 0.3 * (1 << 20)
+		if got := float64(Room()); math.Abs(got-want) > tolerance {
+			t.Errorf("with %d live bytes, the heap may grow by %.0f, want about %d", size, got, want)
 		}
 		inner.Restore()
 		runtime.KeepAlive(live)

@@ -1,7 +1,7 @@
-// Package latency times single calls, and tells slow cases from interrupted calls.
+// Package latency times individual calls, and distinguishes slow cases from interrupted calls.
 //
-// Every case is called several times. A slow case is slow each time and an
-// interruption is not, so a case's own time is that of its fastest call.
+// Every case is called several times. A slow case is slow on every call, while an
+// interruption affects only some, so a case's time is that of its fastest call.
 package latency
 
 import (
@@ -18,16 +18,16 @@ import (
 	"github.com/boardbench/boardbench/internal/suite"
 )
 
-// repeats is how often a round calls each case.
+// repeats is the number of times that a round calls each case.
 const repeats = 3
 
-// A Percentile is a point of a distribution.
+// A Percentile is a named point of a distribution.
 type Percentile struct {
 	Name     string
 	PerMille int
 }
 
-// Percentiles returns the points that are reported.
+// Percentiles returns the percentiles that are reported.
 func Percentiles() []Percentile {
 	return []Percentile{{"p50", 500}, {"p90", 900}, {"p99", 990}, {"p99.9", 999}, {"max", 1000}}
 }
@@ -37,16 +37,17 @@ func (p Percentile) Unit() string { return p.Name + "-ns" }
 
 // percentile returns the nearest-rank percentile of sorted values.
 func percentile(sorted []float64, perMille int) float64 {
-	return sorted[(len(sorted)*perMille+999)/1000-1]
+	rank := (len(sorted)*perMille + 999) / 1000 // rounded up, counted from 1
+	return sorted[rank-1]
 }
 
-// A Series is the calls of one row.
+// A Series holds the call times of one row.
 type Series struct {
 	*suite.Runner
 	passes [][]float64 // ns, by pass and then by case
 }
 
-// A Run is series, workload by workload, and the timer that took them.
+// A Run holds the series of every row, grouped by workload, and the timer that measured them.
 type Run struct {
 	Timer  Timer
 	Series []Series
@@ -63,11 +64,12 @@ func Measure(rows []suite.Row, rounds int, progress ui.Progress) (Run, error) {
 	run := Run{Timer: NewTimer(), Series: make([]Series, len(rows))}
 	for round := range rounds {
 		for i, runner := range runners {
-			progress.Show(float64(round*len(rows)+i)/float64(rounds*len(rows)), fmt.Sprintf("round %d of %d: %s", round+1, rounds, runner))
+			done := float64(round*len(rows)+i) / float64(rounds*len(rows))
+			progress.Show(done, fmt.Sprintf("round %d of %d: %s", round+1, rounds, runner))
 			run.Series[i].Runner = runner
-			runtime.GC() // so that no row pays for another's garbage
+			runtime.GC() // so that no row is charged for collecting another row's allocations
 			for range repeats {
-				if err := run.Series[i].pass(run.Timer); err != nil {
+				if err := run.Series[i].timePass(run.Timer); err != nil {
 					return Run{}, err
 				}
 			}
@@ -76,46 +78,52 @@ func Measure(rows []suite.Row, rounds int, progress ui.Progress) (Run, error) {
 	return run, nil
 }
 
-// pass calls each case once. Repeating a case on the spot would teach it to the branch predictor.
-func (s *Series) pass(timer Timer) error {
-	laps, call := make([]float64, len(s.Set.Answers)), s.SolveOne
-	for i := range laps {
-		laps[i] = timer.lap(call, i)
+// timePass times one call of each case. Calling a case twice in a row would train the branch predictor on it.
+func (s *Series) timePass(timer Timer) error {
+	times := make([]float64, len(s.Set.Answers))
+	solve := s.SolveOne
+	for i := range times {
+		times[i] = timer.timeCall(solve, i)
 	}
-	s.passes = append(s.passes, laps)
+	s.passes = append(s.passes, times)
 	return s.Check()
 }
 
-// own returns each case's own time.
-func own(passes [][]float64) []float64 {
-	best := slices.Clone(passes[0])
-	for _, laps := range passes {
-		for i, lap := range laps {
-			best[i] = min(best[i], lap)
+// fastestPerCase returns the time of each case's fastest call.
+func fastestPerCase(passes [][]float64) []float64 {
+	fastest := slices.Clone(passes[0])
+	for _, times := range passes {
+		for i, ns := range times {
+			fastest[i] = min(fastest[i], ns)
 		}
 	}
-	return best
+	return fastest
 }
 
+// sorted returns the times of all passes in one new, sorted slice.
 func sorted(passes ...[]float64) []float64 {
-	return slices.Sorted(slices.Values(slices.Concat(passes...)))
+	all := slices.Concat(passes...)
+	slices.Sort(all)
+	return all
 }
 
-// interrupted returns the share of calls that took far longer than their case does.
-func (s Series) interrupted() float64 {
-	const factor, slack = 3, 1000 // ns: more than cold caches or a busy sibling core explain
-	count, best := 0, own(s.passes)
-	for _, laps := range s.passes {
-		for i, lap := range laps {
-			if lap > factor*best[i]+slack {
-				count++
+// interruptedShare returns the fraction of calls that took far longer than their case's fastest call.
+func (s Series) interruptedShare() float64 {
+	// The threshold is more than cold caches or a busy SMT sibling can explain.
+	const factor, slackNs = 3, 1000
+	fastest := fastestPerCase(s.passes)
+	interrupted := 0
+	for _, times := range s.passes {
+		for i, ns := range times {
+			if ns > factor*fastest[i]+slackNs {
+				interrupted++
 			}
 		}
 	}
-	return float64(count) / float64(len(s.passes)*len(best))
+	return float64(interrupted) / float64(len(s.passes)*len(fastest))
 }
 
-// Results returns a line of Go benchmark format for each row and round.
+// Results returns one benchmark result for each row and round.
 func (r Run) Results() (results []*benchfmt.Result) {
 	var rows []suite.Row
 	for _, s := range r.Series {
@@ -124,7 +132,8 @@ func (r Run) Results() (results []*benchfmt.Result) {
 	config := suite.Config(rows)
 	for _, s := range r.Series {
 		for round := range slices.Chunk(s.passes, repeats) {
-			cases, calls := sorted(own(round)), sorted(round...)
+			cases := sorted(fastestPerCase(round))
+			calls := sorted(round...)
 			result := &benchfmt.Result{Config: config, Name: benchfmt.Name(s.Name("Latency")), Iters: len(calls)}
 			for _, p := range Percentiles() {
 				benchfile.Add(result, percentile(cases, p.PerMille), p.Unit())
@@ -137,21 +146,22 @@ func (r Run) Results() (results []*benchfmt.Result) {
 	return results
 }
 
-// Slowest returns each row's n slowest cases in judge format, the slowest first and none twice.
+// Slowest returns each row's n slowest cases in judge format, slowest first and without duplicates.
 func (r Run) Slowest(n int) string {
 	var text strings.Builder
 	seen := map[string]bool{}
 	for _, s := range r.Series {
-		times := own(s.passes)
+		times := fastestPerCase(s.passes)
 		order := make([]int, len(times))
 		for i := range order {
 			order[i] = i
 		}
 		slices.SortFunc(order, func(i, j int) int { return cmp.Compare(times[j], times[i]) })
 		for _, i := range order[:min(n, len(order))] {
-			if c := s.Set.Text(i); !seen[c] {
-				seen[c] = true
-				text.WriteString(c)
+			input := s.Set.Text(i)
+			if !seen[input] {
+				seen[input] = true
+				text.WriteString(input)
 			}
 		}
 	}

@@ -17,12 +17,15 @@ func TestPercentilesAreNearestRank(t *testing.T) {
 	for _, p := range Percentiles() {
 		got = append(got, percentile(values, p.PerMille))
 	}
-	if want := []float64{500, 900, 990, 999, 1000}; !slices.Equal(got, want) || percentile(values[:1], 500) != 1 {
+	if want := []float64{500, 900, 990, 999, 1000}; !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
+	}
+	if got := percentile(values[:1], 500); got != 1 {
+		t.Errorf("the median of a single value is %v, want 1", got)
 	}
 }
 
-func TestASlowCaseIsToldFromAnInterruptedCall(t *testing.T) {
+func TestSlowCaseIsDistinguishedFromInterruptedCall(t *testing.T) {
 	names := []string{"quick\n", "interrupted\n", "slow\n"}
 	s := Series{
 		Runner: &suite.Runner{Set: &suite.Set{Text: func(i int) string { return names[i] }}},
@@ -31,7 +34,7 @@ func TestASlowCaseIsToldFromAnInterruptedCall(t *testing.T) {
 	if got := (Run{Series: []Series{s, s}}).Slowest(2); got != "slow\ninterrupted\n" {
 		t.Errorf("the slowest are %q", got)
 	}
-	if got := s.interrupted(); got != 1.0/6 {
+	if got := s.interruptedShare(); got != 1.0/6 {
 		t.Errorf("%v of the calls were interrupted, want a sixth", got)
 	}
 }
@@ -45,29 +48,32 @@ func TestHistogramOfEqualSamples(t *testing.T) {
 	}
 }
 
-func TestStepOfACounterThatJumps(t *testing.T) {
-	for want, laps := range map[float64][]float64{
+func TestEstimateResolution(t *testing.T) {
+	for want, times := range map[float64][]float64{
 		1:   {30, 31, 32, 33, 34, 35, 36, 900},
 		24:  {24, 25, 49, 49, 73, 74, 98, 900},
 		100: {0, 0, 0, 0, 0, 0, 0, 100},
 	} {
-		if got := step(laps); got != want {
-			t.Errorf("%v: got %v, want %v", laps, got, want)
+		if got := estimateResolution(times); got != want {
+			t.Errorf("%v: got %v, want %v", times, got, want)
 		}
 	}
 }
 
 func TestFiguresNearTheFloorAreMarked(t *testing.T) {
 	timer := Timer{Floor: 20, Resolution: 10}
-	if near, far := timer.Figure(60), timer.Figure(600); near != "~60 ns" || far != "600 ns" {
-		t.Errorf("got %q and %q", near, far)
+	for ns, want := range map[float64]string{60: "~60 ns", 600: "600 ns"} {
+		if got := timer.Figure(ns); got != want {
+			t.Errorf("Figure(%v) = %q, want %q", ns, got, want)
+		}
 	}
 }
 
-func TestTheMonotonicClockTimesACall(t *testing.T) {
-	const nap = 2 * time.Millisecond
+func TestMonotonicTimer(t *testing.T) {
+	const sleep = 2 * time.Millisecond
 	timer := monotonicTimer()
-	if lap := timer.lap(func(int) { time.Sleep(nap) }, 0); lap < 0.5*float64(nap) || timer.Resolution <= 0 {
-		t.Errorf("a sleep of %v takes %v ns, in steps of %v", nap, lap, timer.Resolution)
+	elapsed := timer.timeCall(func(int) { time.Sleep(sleep) }, 0)
+	if elapsed < 0.5*float64(sleep) || timer.Resolution <= 0 {
+		t.Errorf("a sleep of %v takes %v ns, with a resolution of %v", sleep, elapsed, timer.Resolution)
 	}
 }

@@ -10,20 +10,31 @@ import (
 	"github.com/boardbench/boardbench/internal/suite"
 )
 
-// Text returns r for a terminal.
+const columnsNote = `Percentiles and histograms use each case's fastest call. ` +
+	`"worst call" is the slowest of all calls. ` +
+	`"delayed" is the share of calls that an interruption or a collection made ` +
+	`over three times as slow as their case's fastest call. ` +
+	`With fewer than 1000 cases, p99.9 is the maximum.`
+
+// Text formats r for a terminal.
 func (r Run) Text(style ui.Style) string {
 	var out strings.Builder
 	for _, group := range suite.ByWorkload(r.Series) {
 		w := group[0].Workload
 		heading := fmt.Sprintf("%s (%s, each called %d times)", w, ui.Count(w.Size, "case"), len(group[0].passes))
-		fmt.Fprintf(&out, "%s\n%s\n%s\n", style.Paint(ui.Bold, heading), r.table(group).Text(style), histogram(group).Text(style))
+		fmt.Fprintln(&out, style.Paint(ui.Bold, heading))
+		fmt.Fprintln(&out, r.table(group).Text(style))
+		fmt.Fprintln(&out, histogram(group).Text(style))
 	}
-	out.WriteString(ui.Wrap(`Percentiles and histograms are of the cases' own times: each case's fastest call. ` +
-		`"worst call" is the slowest of all calls, and "delayed" the share that an interruption or a collection made over three times as slow as their case. ` +
-		`With fewer than 1000 cases, p99.9 is the maximum.`))
-	out.WriteString("\n" + ui.Wrap(fmt.Sprintf("The timer is %s: floor %s, resolution %s. The floor is not subtracted; ~ marks a figure under %d times either.",
-		r.Timer.Name, ui.Time(r.Timer.Floor), ui.Time(r.Timer.Resolution), nearFactor)))
+	fmt.Fprintln(&out, ui.Wrap(columnsNote))
+	out.WriteString(ui.Wrap(r.timerNote()))
 	return out.String()
+}
+
+func (r Run) timerNote() string {
+	const note = "The timer is %s: floor %s, resolution %s. " +
+		"The floor is not subtracted; ~ marks a figure under %d times the floor or the resolution."
+	return fmt.Sprintf(note, r.Timer.Name, ui.Time(r.Timer.Floor), ui.Time(r.Timer.Resolution), minPreciseMultiple)
 }
 
 func (r Run) table(group []Series) *ui.Table {
@@ -33,11 +44,15 @@ func (r Run) table(group []Series) *ui.Table {
 	}
 	t := ui.NewTable(append(headings, "worst call>", "delayed>")...)
 	for _, s := range group {
-		cells, cases := []string{s.Impl.Name}, sorted(own(s.passes))
+		cases := sorted(fastestPerCase(s.passes))
+		cells := []string{s.Impl.Name}
 		for _, p := range Percentiles() {
 			cells = append(cells, r.Timer.Figure(percentile(cases, p.PerMille)))
 		}
-		t.Add(append(cells, r.Timer.Figure(slices.Max(slices.Concat(s.passes...))), fmt.Sprintf("%.2f%%", 100*s.interrupted()))...)
+		worstCall := slices.Max(slices.Concat(s.passes...))
+		delayed := fmt.Sprintf("%.2f%%", 100*s.interruptedShare())
+		cells = append(cells, r.Timer.Figure(worstCall), delayed)
+		t.Add(cells...)
 	}
 	return t
 }
@@ -46,10 +61,11 @@ func (r Run) table(group []Series) *ui.Table {
 func histogram(group []Series) *ui.Table {
 	const columns = 56
 	decade := func(ns float64) float64 { return math.Log10(max(ns, 1)) }
-	low, high := math.Inf(1), 0.0
+	low, high := math.Inf(1), 0.0 // the ends of the axis, as powers of ten
 	for _, s := range group {
-		times := own(s.passes)
-		low, high = min(low, math.Floor(decade(slices.Min(times)))), max(high, math.Floor(decade(slices.Max(times)))+1)
+		times := fastestPerCase(s.passes)
+		low = min(low, math.Floor(decade(slices.Min(times))))
+		high = max(high, math.Floor(decade(slices.Max(times)))+1)
 	}
 	perDecade := columns / int(high-low)
 
@@ -60,20 +76,24 @@ func histogram(group []Series) *ui.Table {
 	t := ui.NewTable("", strings.TrimSpace(axis.String()))
 	for _, s := range group {
 		counts := make([]int, perDecade*int(high-low))
-		for _, ns := range own(s.passes) {
-			counts[int((decade(ns)-low)*float64(perDecade))]++
+		for _, ns := range fastestPerCase(s.passes) {
+			column := int((decade(ns) - low) * float64(perDecade))
+			counts[column]++
 		}
 		t.Add(s.Impl.Name, bars(counts))
 	}
 	return t
 }
 
-// bars rounds up, so that a lone outlier shows.
+// bars draws one bar per count. Heights are rounded up, so that a single outlier is visible.
 func bars(counts []int) string {
-	heights, tallest := []rune(" ▁▂▃▄▅▆▇█"), slices.Max(counts)
+	glyphs := []rune(" ▁▂▃▄▅▆▇█")
+	maxHeight := len(glyphs) - 1
+	maxCount := slices.Max(counts)
 	line := make([]rune, len(counts))
 	for i, count := range counts {
-		line[i] = heights[(count*(len(heights)-1)+tallest-1)/tallest]
+		height := (count*maxHeight + maxCount - 1) / maxCount
+		line[i] = glyphs[height]
 	}
 	return string(line)
 }

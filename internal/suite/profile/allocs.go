@@ -2,6 +2,7 @@ package profile
 
 import (
 	"bytes"
+	"io"
 	"runtime"
 	"runtime/pprof"
 	"slices"
@@ -11,36 +12,27 @@ import (
 	"github.com/boardbench/boardbench/internal/suite"
 )
 
-// The first values of a sample in the runtime's allocation profile. The rest are of memory in use.
+// Indexes of a sample's values in the runtime's allocation profile. The later values describe memory in use.
 const (
 	objectsIndex = iota
 	bytesIndex
 )
 
-// takeAllocs records every allocation of one pass. The runtime's profile covers
-// the life of the process, so it takes the difference, and keeps only the solver's part.
+// takeAllocs records every allocation of one pass. The runtime's profile covers the life of the
+// process, so this subtracts a snapshot from before the pass, and keeps only the solver's samples.
 func takeAllocs(runner *suite.Runner) (*profile.Profile, error) {
+	var before, after bytes.Buffer
 	runtime.MemProfileRate = 1
-	var raw [2]bytes.Buffer
-	for i := range raw {
-		if i == 1 {
-			runner.Pass()
-		}
-		runtime.GC() // publishes the allocations so far
-		if err := pprof.Lookup("allocs").WriteTo(&raw[i], 0); err != nil {
-			return nil, err
-		}
+	if err := writeAllocs(&before); err != nil {
+		return nil, err
 	}
-	runtime.MemProfileRate = 0 // or parsing would be profiled, slowly
-	var parsed [2]*profile.Profile
-	for i := range raw {
-		var err error
-		if parsed[i], err = profile.Parse(&raw[i]); err != nil {
-			return nil, err
-		}
+	runner.Pass()
+	if err := writeAllocs(&after); err != nil {
+		return nil, err
 	}
-	parsed[0].Scale(-1)
-	p, err := profile.Merge(parsed[:])
+	runtime.MemProfileRate = 0 // profiling every allocation would make parsing slow
+
+	p, err := parseDifference(&before, &after)
 	if err != nil {
 		return nil, err
 	}
@@ -49,8 +41,28 @@ func takeAllocs(runner *suite.Runner) (*profile.Profile, error) {
 	})
 
 	cases := len(runner.Set.Answers)
-	keepValues(p, objectsIndex, bytesIndex+1) // memory in use would mean nothing once scaled
-	scaleToWork(p, cases)
+	keepValues(p, objectsIndex, bytesIndex+1) // memory in use is meaningless once scaled
+	scaleToFixedCases(p, cases)
 	p.Comments = []string{rowComment(runner.Row, cases)}
 	return p, runner.Check()
+}
+
+// writeAllocs writes a profile of all allocations so far.
+func writeAllocs(w io.Writer) error {
+	runtime.GC() // the profile includes only allocations from before the latest collection
+	return pprof.Lookup("allocs").WriteTo(w, 0)
+}
+
+// parseDifference parses two profiles, and returns the second minus the first.
+func parseDifference(rawBefore, rawAfter io.Reader) (*profile.Profile, error) {
+	before, err := profile.Parse(rawBefore)
+	if err != nil {
+		return nil, err
+	}
+	after, err := profile.Parse(rawAfter)
+	if err != nil {
+		return nil, err
+	}
+	before.Scale(-1)
+	return profile.Merge([]*profile.Profile{before, after})
 }

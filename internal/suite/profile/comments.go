@@ -14,14 +14,14 @@ import (
 )
 
 func rowComment(row suite.Row, cases int) string {
-	return fmt.Sprintf("%s on %s: %d cases, scaled to %d", row.Impl.Name, row.Workload, cases, work)
+	return fmt.Sprintf("%s on %s: %d cases, scaled to %d", row.Impl.Name, row.Workload, cases, scaledCases)
 }
 
 func samplesComment(samples int) string { return fmt.Sprintf("samples: %d", samples) }
 
 var commentsPattern = lazy.Regexp(`^(.+) on (\w+/\S+): (\d+) cases, scaled to 1000000(?:\nsamples: (\d+))?$`)
 
-// An origin is what a CPU profile's comments say of it.
+// An origin is the row and sample count that a CPU profile's comments record.
 type origin struct {
 	impl, workload string
 	samples        int
@@ -38,11 +38,12 @@ func parseComments(p *profile.Profile) (origin, error) {
 		return origin{impl, workload, samples}, err
 	}
 
-	// Some released files lack the count, which follows from undoing the scaling.
+	// Some released files lack the sample count. Recover it by undoing the scaling.
 	cases, err := strconv.ParseFloat(casesText, 64)
 	if err != nil || p.Period <= 0 {
 		return origin{}, errors.New("it does not say how many samples it has")
 	}
-	cpuTime := float64(total(p, 0)) * cases / work
-	return origin{impl, workload, int(math.Round(cpuTime / float64(p.Period)))}, nil
+	cpuTime := float64(total(p, 0)) * cases / scaledCases
+	samples := int(math.Round(cpuTime / float64(p.Period)))
+	return origin{impl, workload, samples}, nil
 }

@@ -16,7 +16,7 @@ import (
 // runtimePeriod is the CPU time between the samples that the runtime takes by itself.
 const runtimePeriod = 10 * time.Millisecond
 
-// The values of a sample in the runtime's CPU profile.
+// Indexes of a sample's values in the runtime's CPU profile.
 const (
 	countIndex = iota
 	nanosecondsIndex
@@ -24,23 +24,23 @@ const (
 
 // A recording is one round's CPU profile of a row.
 type recording struct {
-	raw     []byte // parsed only at the end, or the collector would scan it in later rounds
+	raw     []byte // left unparsed until the end, so that the collector need not scan it in later rounds
 	cases   int
 	elapsed time.Duration
-	cpuTime time.Duration // 0 if only the profile knows
+	cpuTime time.Duration // 0 if not measured; the profile's own total is then used
 }
 
 // recordCPU profiles whole passes for about duration.
 func recordCPU(runner *suite.Runner, duration time.Duration) (recording, error) {
-	runtime.GC() // so that no row pays for another's garbage
+	runtime.GC() // so that no row is charged for collecting another row's allocations
 	var raw bytes.Buffer
 	if err := pprof.StartCPUProfile(&raw); err != nil {
 		return recording{}, err
 	}
-	began := time.Now()
+	start := time.Now()
 	timer := startSampleTimer()
 	passes := 0
-	for passes == 0 || time.Since(began) < duration {
+	for passes == 0 || time.Since(start) < duration {
 		timer.followThread()
 		// Reading the clock after each pass would show in the profile of a small workload.
 		for range passes/16 + 1 {
@@ -49,15 +49,16 @@ func recordCPU(runner *suite.Runner, duration time.Duration) (recording, error) 
 		}
 	}
 	cpuTime := timer.stop()
-	elapsed := time.Since(began)
+	elapsed := time.Since(start)
 	pprof.StopCPUProfile()
-	return recording{raw.Bytes(), passes * len(runner.Set.Answers), elapsed, cpuTime}, runner.Check()
+	cases := passes * len(runner.Set.Answers)
+	return recording{raw: raw.Bytes(), cases: cases, elapsed: elapsed, cpuTime: cpuTime}, runner.Check()
 }
 
-// mergeCPU makes one scaled profile of a row's recordings, and counts its samples.
+// mergeCPU merges a row's recordings into one scaled profile, and counts its samples.
 //
-// The runtime takes every sample for runtimePeriod, however many arrive. Here
-// they share the CPU time that was used, so the total is true at any rate.
+// The runtime weights every sample as runtimePeriod, whatever the actual rate. mergeCPU instead
+// divides the measured CPU time among the samples, so that the total is correct at any rate.
 func mergeCPU(row suite.Row, recordings []recording) (p *profile.Profile, samples int, err error) {
 	var parts []*profile.Profile
 	var cases int
@@ -71,7 +72,8 @@ func mergeCPU(row suite.Row, recordings []recording) (p *profile.Profile, sample
 		cases += r.cases
 		cpuTime += cmp.Or(r.cpuTime, time.Duration(total(part, nanosecondsIndex)))
 	}
-	if p, err = profile.Merge(parts); err != nil {
+	p, err = profile.Merge(parts)
+	if err != nil {
 		return nil, 0, err
 	}
 
@@ -84,12 +86,13 @@ func mergeCPU(row suite.Row, recordings []recording) (p *profile.Profile, sample
 	}
 	samples = int(total(p, countIndex))
 
-	keepValues(p, nanosecondsIndex, nanosecondsIndex+1) // a count would mean nothing once scaled
-	scaleToWork(p, cases)
+	keepValues(p, nanosecondsIndex, nanosecondsIndex+1) // a count is meaningless once scaled
+	scaleToFixedCases(p, cases)
 	p.Comments = []string{rowComment(row, cases), samplesComment(samples)}
 	return p, samples, nil
 }
 
+// deleteSamplesIn deletes the samples whose stack has a function with one of the prefixes.
 func deleteSamplesIn(p *profile.Profile, prefixes ...string) {
 	p.Sample = slices.DeleteFunc(p.Sample, func(s *profile.Sample) bool { return stackOf(s).calls(prefixes...) })
 }

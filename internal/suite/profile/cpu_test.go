@@ -30,7 +30,8 @@ func TestMergeCPU(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			if got := total(p, 0) / work; got != test.wantPerCase || samples != test.wantSamples {
+			got := total(p, 0) / scaledCases
+			if got != test.wantPerCase || samples != test.wantSamples {
 				t.Errorf("%d ns/case from %d samples, want %d from %d",
 					got, samples, test.wantPerCase, test.wantSamples)
 			}

@@ -10,14 +10,14 @@ import (
 	"github.com/boardbench/boardbench/internal/sys/atomicfile"
 )
 
-// The endings of a row's files.
+// Suffixes of a row's file names.
 const (
 	cpuSuffix    = ".cpu.pprof"
 	allocsSuffix = ".allocs.pprof"
 	flameSuffix  = ".flame.svg"
 )
 
-// Files returns profiles as files in dir: two of each for go tool pprof, and a flame graph.
+// Files returns three files in dir for each row: CPU and allocation profiles for go tool pprof, and a flame graph.
 func Files(profiles []Profile, dir string) ([]atomicfile.File, error) {
 	var files []atomicfile.File
 	for _, p := range profiles {
@@ -41,7 +41,7 @@ func Files(profiles []Profile, dir string) ([]atomicfile.File, error) {
 func encode(p *profile.Profile) ([]byte, error) {
 	p = p.Compact()
 	if builtWithTrimpath() {
-		// The binary's own path is then the only one of this machine, and only pprof -disasm needs it.
+		// The binary's path would be the only local path left in the profile, and only pprof -disasm needs it.
 		for _, mapping := range p.Mapping {
 			_, mapping.File = filepath.Split(mapping.File)
 		}
@@ -52,5 +52,6 @@ func encode(p *profile.Profile) ([]byte, error) {
 }
 
 func (p Profile) path(dir, suffix string) string {
-	return filepath.Join(dir, fmt.Sprintf("%s-%s-%s%s", p.Workload.Puzzle, p.Workload.Name, p.Impl.Name, suffix))
+	name := fmt.Sprintf("%s-%s-%s%s", p.Workload.Puzzle, p.Workload.Name, p.Impl.Name, suffix)
+	return filepath.Join(dir, name)
 }

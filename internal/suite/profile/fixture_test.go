@@ -30,7 +30,8 @@ var (
 )
 
 func vectorFrame(function, file string, line int) frame {
-	return frame{modulePrefix + "impl/internal/vector." + function, sourceRoot + "impl/internal/vector/" + file, line}
+	const pkg = "impl/internal/vector"
+	return frame{function: modulePrefix + pkg + "." + function, file: sourceRoot + pkg + "/" + file, line: line}
 }
 
 // A hit is a stack and the number of its samples.
@@ -85,7 +86,7 @@ func encoded(t *testing.T, p *profile.Profile) []byte {
 // profileOf returns the profile of a million cases in 100 ms.
 func profileOf(t *testing.T, hits []hit) Profile {
 	t.Helper()
-	r := recording{raw: encoded(t, runtimeProfile(hits)), cases: work, cpuTime: 1e8}
+	r := recording{raw: encoded(t, runtimeProfile(hits)), cases: scaledCases, cpuTime: 1e8}
 	cpu, samples, err := mergeCPU(testRow, []recording{r})
 	if err != nil {
 		t.Fatal(err)

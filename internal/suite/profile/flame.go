@@ -11,7 +11,7 @@ import (
 	"github.com/boardbench/boardbench/internal/suite/profile/flamegraph"
 )
 
-// Dark text can be read on each of these, whatever the theme.
+// kindColors are light enough for dark labels, which both themes use.
 var kindColors = [numKinds]string{
 	Assembly:   "#f0b43c",
 	Go:         "#7cc4ee",
@@ -37,10 +37,11 @@ func flameGraph(p *profile.Profile, o origin) string {
 	return graph.SVG()
 }
 
-// flameFrames leaves out the solver's callers, which are the same for every sample. It
-// folds recursion, or a search would spread each function over a box for every depth.
+// flameFrames converts a stack for the flame graph. It omits the solver's callers, which are the same in every
+// sample. It also folds recursion, so that a recursive search does not get a separate box at every depth.
 func flameFrames(s stack) []flamegraph.Frame {
-	first := max(slices.IndexFunc(s, func(f frame) bool { return f.function == passFunction }), 0)
+	passIndex := slices.IndexFunc(s, func(f frame) bool { return f.function == passFunction })
+	first := max(passIndex, 0)
 	for first < len(s)-1 && strings.HasPrefix(s[first].function, suitePrefix) {
 		first++
 	}

@@ -1,6 +1,6 @@
 package profile
 
-// A Kind is a kind of time.
+// A Kind is a category of CPU time.
 type Kind int
 
 // The kinds, in the order in which tables show them.
@@ -17,7 +17,7 @@ func (k Kind) String() string {
 	return [numKinds]string{"assembly", "Go", "allocation", "GC", "other"}[k]
 }
 
-// The prefixes of the runtime's functions that mark a kind.
+// Name prefixes of the runtime functions that identify a kind.
 var (
 	gcFunctions = []string{
 		"runtime.gc", "runtime._GC", "runtime.bgsweep", "runtime.bgscavenge", "runtime.(*sweepLocked)",
@@ -26,7 +26,7 @@ var (
 	allocationFunctions = []string{"runtime.mallocgc", "runtime.newobject", "runtime.makeslice", "runtime.growslice"}
 )
 
-// kind puts GC first, as an allocation may be made to help with it.
+// kind classifies a stack. It tests for GC first, because an allocation may have to assist the collector.
 func (s stack) kind() Kind {
 	switch {
 	case s.calls(gcFunctions...):

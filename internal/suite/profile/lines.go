@@ -7,8 +7,8 @@ import (
 	"github.com/google/pprof/profile"
 )
 
-// enoughSamples is the fewest that rank lines. A line with 5% of the time then has 50 samples, give or take 7.
-const enoughSamples = 1000
+// minSamples is the minimum for ranking lines. A line with 5% of the time then has 50 ± 7 samples.
+const minSamples = 1000
 
 // A line is a source line and its time.
 type line struct {
@@ -20,14 +20,14 @@ type line struct {
 // linesOf returns the lines of a scaled CPU profile, the hottest first. Time in the
 // runtime or the standard library goes to the solver's line that called it, if there is one.
 func linesOf(p *profile.Profile) []line {
-	spent := map[line]int64{}
+	nsByLine := map[line]int64{}
 	for _, sample := range p.Sample {
 		f := stackOf(sample).innermost(func(f frame) bool { return hasSource(f.file) })
-		spent[line{file: f.file, number: f.line}] += sample.Value[0]
+		nsByLine[line{file: f.file, number: f.line}] += sample.Value[0]
 	}
 
 	var lines []line
-	for l, ns := range spent {
+	for l, ns := range nsByLine {
 		l.ns = ns
 		lines = append(lines, l)
 	}

@@ -9,7 +9,7 @@ import (
 	"github.com/boardbench/boardbench/internal/cli/ui"
 )
 
-// nextSteps says how to open the files of one workload's profiles.
+// nextSteps returns the commands that open the profile files of one workload.
 func nextSteps(group []Profile, dir string) string {
 	first, last := group[0], group[len(group)-1]
 	file := func(p Profile, suffix string) string { return ui.Clean(ui.ShellWord(p.path(dir, suffix))) }
@@ -38,7 +38,7 @@ func nextSteps(group []Profile, dir string) string {
 	return out.String()
 }
 
-// hottestGoFunction returns a pattern for pprof -list.
+// hottestGoFunction returns a pprof -list pattern for the solver's Go function with the most time.
 func (p Profile) hottestGoFunction() (pattern string, ok bool) {
 	for _, stage := range stagesOf(p.cpu) {
 		if stage.Kind == Go {

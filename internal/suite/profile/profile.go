@@ -1,9 +1,9 @@
 // Package profile takes CPU and allocation profiles of a row's solver alone, and
-// sums them by kind of time, by stage and by source line.
+// breaks them down by kind of time, by stage and by source line.
 //
-// Two profiles of equal duration would hide a speed-up, and equal work would
-// leave a solver 100 times faster with no samples. So each row runs whole
-// passes for the same time, and its profiles are scaled to the same work.
+// Profiles of equal duration would hide a speed-up, and profiles of equal work would
+// leave a solver that is 100 times faster with no samples. So each row runs whole passes
+// for the same time, and its profiles are then scaled to the same number of cases.
 package profile
 
 import (
@@ -18,15 +18,15 @@ import (
 	"github.com/boardbench/boardbench/internal/suite/heap"
 )
 
-// rounds is the number of turns in which the rows share out a drift of the machine.
+// rounds is the number of interleaved rounds, which spread any drift in the machine's speed over all rows.
 const rounds = 3
 
-// A Profile is one row's profiles.
+// A Profile holds one row's CPU and allocation profiles.
 type Profile struct {
 	suite.Row
 	cpu, allocs *profile.Profile
-	samples     int           // of the CPU
-	duration    time.Duration // in which they were taken
+	samples     int           // number of CPU samples
+	duration    time.Duration // wall time of the CPU profile
 }
 
 // Take verifies rows and profiles each for about duration, on one thread.
@@ -34,7 +34,7 @@ func Take(rows []suite.Row, duration time.Duration, progress ui.Progress) ([]Pro
 	defer progress.Clear()
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
 	defer func(rate int) { runtime.MemProfileRate = rate }(runtime.MemProfileRate)
-	runtime.MemProfileRate = 0 // or the heap profiler would show in the CPU profile
+	runtime.MemProfileRate = 0 // keeps the heap profiler out of the CPU profile
 	runners, err := suite.VerifyAll(rows, progress.Show)
 	if err != nil {
 		return nil, err
@@ -63,10 +63,12 @@ func Take(rows []suite.Row, duration time.Duration, progress ui.Progress) ([]Pro
 		for _, r := range recordings[i] {
 			p.duration += r.elapsed
 		}
-		if p.cpu, p.samples, err = mergeCPU(runner.Row, recordings[i]); err != nil {
+		p.cpu, p.samples, err = mergeCPU(runner.Row, recordings[i])
+		if err != nil {
 			return nil, err
 		}
-		if p.allocs, err = takeAllocs(runner); err != nil {
+		p.allocs, err = takeAllocs(runner)
+		if err != nil {
 			return nil, err
 		}
 		profiles[i] = p

@@ -10,7 +10,7 @@ import (
 	"github.com/boardbench/boardbench"
 )
 
-// sourceRoot is what the compiler put before the names of this module's files:
+// sourceRoot is the prefix of this module's file names, as the compiler recorded them:
 // a folder or, under -trimpath, the module's path and perhaps its version.
 var sourceRoot = func() string {
 	_, file, _, _ := runtime.Caller(0)
@@ -19,7 +19,7 @@ var sourceRoot = func() string {
 
 func builtWithTrimpath() bool { return !filepath.IsAbs(sourceRoot) }
 
-// hasSource reports whether this binary holds the text of a file that it was compiled from.
+// hasSource reports whether the source of file is embedded in this binary.
 func hasSource(file string) bool {
 	name, inModule := strings.CutPrefix(file, sourceRoot)
 	if !inModule {

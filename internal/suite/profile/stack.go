@@ -42,11 +42,12 @@ func stackOf(sample *profile.Sample) stack {
 // calls reports whether the name of a function on the stack has one of the prefixes.
 func (s stack) calls(prefixes ...string) bool {
 	return slices.ContainsFunc(s, func(f frame) bool {
-		return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(f.function, prefix) })
+		matches := func(prefix string) bool { return strings.HasPrefix(f.function, prefix) }
+		return slices.ContainsFunc(prefixes, matches)
 	})
 }
 
-// innermost returns the last frame that matches, or else the last of all.
+// innermost returns the innermost frame that matches, or the leaf frame if none does.
 func (s stack) innermost(matches func(frame) bool) frame {
 	for _, f := range slices.Backward(s) {
 		if matches(f) {
@@ -58,7 +59,7 @@ func (s stack) innermost(matches func(frame) bool) frame {
 
 func (f frame) inModule() bool { return strings.HasPrefix(f.function, modulePrefix) }
 
-// isKernel reports whether f is this module's assembly. The runtime's, such as memmove, is part of the cost of Go.
+// isKernel reports whether f is this module's assembly. The runtime's assembly, such as memmove, counts as Go.
 func (f frame) isKernel() bool { return f.inModule() && strings.HasSuffix(f.file, ".s") }
 
 var (

@@ -11,21 +11,22 @@ import (
 type Stage struct {
 	Name  string // such as "vector.(*Frontier).step" or "vector.expand*"
 	Kind  Kind
-	Share float64 // of the profile's time, from 0 to 1, without the stages that it calls
+	Share float64 // fraction of the profile's time, excluding the stages that it calls
 
-	own, withCallees int64 // nanoseconds
+	self, withCallees int64 // nanoseconds
 }
 
 // stagesOf returns the stages of a scaled CPU profile, the largest first.
 func stagesOf(p *profile.Profile) []Stage {
-	own := map[Stage]int64{}
+	self := map[Stage]int64{}
 	withCallees := map[string]int64{}
 	for _, sample := range p.Sample {
 		s := stackOf(sample)
-		own[s.stage()] += sample.Value[0]
+		self[s.stage()] += sample.Value[0]
 		counted := map[string]bool{} // a recursive function counts once
 		for _, f := range s {
-			if name := f.name(); !counted[name] {
+			name := f.name()
+			if !counted[name] {
 				counted[name] = true
 				withCallees[name] += sample.Value[0]
 			}
@@ -33,15 +34,15 @@ func stagesOf(p *profile.Profile) []Stage {
 	}
 
 	var stages []Stage
-	all := total(p, 0)
-	for stage, ns := range own {
-		stage.Share = float64(ns) / float64(all)
-		stage.own = ns
+	totalNs := total(p, 0)
+	for stage, ns := range self {
+		stage.Share = float64(ns) / float64(totalNs)
+		stage.self = ns
 		stage.withCallees = withCallees[stage.Name]
 		stages = append(stages, stage)
 	}
 	slices.SortFunc(stages, func(a, b Stage) int {
-		return cmp.Or(cmp.Compare(b.own, a.own), cmp.Compare(a.Name, b.Name), cmp.Compare(a.Kind, b.Kind))
+		return cmp.Or(cmp.Compare(b.self, a.self), cmp.Compare(a.Name, b.Name), cmp.Compare(a.Kind, b.Kind))
 	})
 	return stages
 }

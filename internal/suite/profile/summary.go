@@ -9,17 +9,17 @@ import (
 	"github.com/google/pprof/profile"
 )
 
-// A Summary is where a row's time goes. It depends on the profile alone, and holds no file names.
+// A Summary is a breakdown of a row's CPU time. It depends on the profile alone, and holds no file names.
 type Summary struct {
 	Workload   string // such as "shark/live"
 	Impl       string
 	Samples    int
-	Shares     [numKinds]float64 // of the time, from 0 to 1, by Kind
+	Shares     [numKinds]float64 // fraction of the time, indexed by Kind
 	Stages     []Stage           // the largest first
-	FlameGraph string            // SVG that stands alone or inline in a page
+	FlameGraph string            // SVG, usable as a file or inline in a page
 }
 
-// ReadSummary summarizes a *.cpu.pprof file of Files.
+// ReadSummary summarizes a *.cpu.pprof file that Files produced.
 func ReadSummary(path string) (Summary, error) {
 	data, err := os.ReadFile(path)
 	if err != nil {

@@ -10,7 +10,7 @@ import (
 	"github.com/boardbench/boardbench/internal/suite"
 )
 
-// Text returns profiles for a terminal, with the top stages and lines of each and
+// Text formats profiles for a terminal, with the top stages and lines of each and
 // the commands that open their files in dir.
 func Text(profiles []Profile, top int, dir string, style ui.Style) string {
 	var out strings.Builder
@@ -19,8 +19,8 @@ func Text(profiles []Profile, top int, dir string, style ui.Style) string {
 		for _, p := range group {
 			heading := fmt.Sprintf("%s (%s)", p, ui.Count(p.samples, "sample"))
 			fmt.Fprintln(&out, style.Paint(ui.Bold, heading))
-			if p.samples < enoughSamples {
-				out.WriteString(p.tooFewSamples())
+			if p.samples < minSamples {
+				out.WriteString(p.tooFewSamplesWarning())
 			}
 			if p.samples > 0 {
 				fmt.Fprintln(&out, p.stageTable(top).Text(style))
@@ -36,22 +36,22 @@ func Text(profiles []Profile, top int, dir string, style ui.Style) string {
 	return out.String()
 }
 
-// tooFewSamples suggests a duration from the rate at which the samples came.
-func (p Profile) tooFewSamples() string {
+// tooFewSamplesWarning suggests a longer duration, based on the observed sampling rate.
+func (p Profile) tooFewSamplesWarning() string {
 	period := runtimePeriod
 	if p.samples > 0 {
 		period = p.duration / time.Duration(p.samples)
 	}
 	const margin = 1.2
-	seconds := math.Ceil(margin * enoughSamples * period.Seconds())
-	return fmt.Sprintf("Too few samples to rank lines: that takes %d. Try --duration %.0fs.\n", enoughSamples, seconds)
+	seconds := math.Ceil(margin * minSamples * period.Seconds())
+	return fmt.Sprintf("Too few samples to rank lines: that takes %d. Try --duration %.0fs.\n", minSamples, seconds)
 }
 
 func (p Profile) stageTable(top int) *ui.Table {
 	t := ui.NewTable("stage", "kind", "ns/case>", "share>", "with callees>")
 	stages := stagesOf(p.cpu)
 	for _, stage := range stages[:min(top, len(stages))] {
-		t.Add(stage.Name, stage.Kind.String(), perCase(stage.own), p.percent(stage.own), perCase(stage.withCallees))
+		t.Add(stage.Name, stage.Kind.String(), perCase(stage.self), p.percent(stage.self), perCase(stage.withCallees))
 	}
 	return t
 }
@@ -72,7 +72,7 @@ func (p Profile) lineTable(top int) *ui.Table {
 	return t
 }
 
-// kindTable sets a workload's implementations side by side.
+// kindTable compares the implementations of one workload by kind of time.
 func kindTable(group []Profile) *ui.Table {
 	headings := []string{"impl", "total>"}
 	for kind := range numKinds {
@@ -80,15 +80,18 @@ func kindTable(group []Profile) *ui.Table {
 	}
 	t := ui.NewTable(append(headings, "allocs/case>", "B/case>")...)
 	for _, p := range group {
-		var spent [numKinds]int64
+		var nsByKind [numKinds]int64
 		for _, stage := range stagesOf(p.cpu) {
-			spent[stage.Kind] += stage.own
+			nsByKind[stage.Kind] += stage.self
 		}
 		cells := []string{p.Impl.Name, perCase(total(p.cpu, 0))}
-		for _, ns := range spent {
+		for _, ns := range nsByKind {
 			cells = append(cells, perCase(ns))
 		}
-		t.Add(append(cells, perCase(total(p.allocs, objectsIndex)), perCase(total(p.allocs, bytesIndex)))...)
+		objects := total(p.allocs, objectsIndex)
+		bytes := total(p.allocs, bytesIndex)
+		cells = append(cells, perCase(objects), perCase(bytes))
+		t.Add(cells...)
 	}
 	return t
 }
@@ -97,4 +100,4 @@ func (p Profile) percent(ns int64) string {
 	return fmt.Sprintf("%.1f%%", 100*float64(ns)/float64(total(p.cpu, 0)))
 }
 
-func perCase(value int64) string { return ui.Number(float64(value) / work) }
+func perCase(value int64) string { return ui.Number(float64(value) / scaledCases) }

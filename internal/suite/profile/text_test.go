@@ -14,7 +14,7 @@ func TestTables(t *testing.T) {
 	testenv.Golden(t, "tables.txt", got)
 }
 
-func TestLinesHaveTheirTextAndTheTimeOfTheirCalls(t *testing.T) {
+func TestLineTableShowsSourceAndIncludesCallees(t *testing.T) {
 	p := profileOf(t, []hit{{50, stack{pass, step}}, {40, stack{pass, step, mallocgc}}, {10, stack{schedule}}})
 	want := `line                                ns/case  share
 impl/internal/vector/frontier.go:1     90.0  90.0%
@@ -39,8 +39,8 @@ func TestSourceTextOfUnknownLines(t *testing.T) {
 	}
 }
 
-func TestTextSaysWhenSamplesAreTooFew(t *testing.T) {
-	for samples, want := range map[int64]bool{0: true, enoughSamples - 1: true, enoughSamples: false} {
+func TestTextWarnsOfTooFewSamples(t *testing.T) {
+	for samples, want := range map[int64]bool{0: true, minSamples - 1: true, minSamples: false} {
 		p := profileOf(t, []hit{{samples, stack{pass, step}}})
 		text := Text([]Profile{p}, 8, "", ui.Style{})
 		if strings.Contains(text, "Too few samples") != want || strings.Contains(text, "NaN") {

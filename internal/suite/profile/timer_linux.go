@@ -7,7 +7,7 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// samplePeriod is no round number, so that it keeps step with nothing periodic.
+// samplePeriod is not a round number, so that sampling does not synchronise with periodic activity.
 const samplePeriod = 997 * time.Microsecond
 
 // A sampleTimer adds to the 100 samples a second that the runtime takes.
@@ -29,7 +29,7 @@ type sampleTimer struct {
 func startSampleTimer() *sampleTimer { return &sampleTimer{cpuAtStart: processCPUTime()} }
 
 // followThread directs the signals to the caller's thread, which changes now and then.
-// If the kernel refuses, the runtime's samples remain, and the output says if they are too few.
+// If the kernel refuses, only the runtime's samples are taken, and the output warns if they are too few.
 func (t *sampleTimer) followThread() {
 	thread := unix.Gettid()
 	if thread == t.thread {
@@ -63,7 +63,7 @@ func (t *sampleTimer) deleteTimer() {
 	}
 }
 
-// A sigevent is the kernel's struct of that name, which package unix lacks.
+// A sigevent is the kernel's struct sigevent, which package unix lacks.
 type sigevent struct {
 	_      uintptr // a value for the handler
 	signal int32

@@ -4,7 +4,7 @@ package profile
 
 import "time"
 
-// A sampleTimer adds no samples outside Linux, so the times in the runtime's profile are true as they are.
+// A sampleTimer adds no samples outside Linux, so the times in the runtime's profile need no correction.
 type sampleTimer struct{}
 
 func startSampleTimer() *sampleTimer { return new(sampleTimer) }

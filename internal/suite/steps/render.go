@@ -10,15 +10,15 @@ import (
 	"github.com/boardbench/boardbench/internal/suite/rank"
 )
 
-// A Run is ladders and the machine that gave them.
+// A Run holds the ladder of every workload, and describes the machine that measured them.
 type Run struct {
 	rank.Header
-	NoCounts string   `json:"no_counts,omitempty"` // why there are none
+	NoCounts string   `json:"no_counts,omitempty"` // why counts are unavailable
 	Ladders  []Ladder `json:"ladders"`
 }
 
-// NewRun arranges results, and holds their ratios to a precision, if that is not 0.
-// With a baseline, each step also gets its speed-up over that one.
+// NewRun builds a Run from results, and checks its ratios against precision, unless that is 0.
+// If baseline names a step, every other step also gets its speed-up over that step.
 func NewRun(results []*benchfmt.Result, baseline string, precision float64, noCounts string) Run {
 	ladders := Ladders(results)
 	var ratios []benchfile.Summary
@@ -31,7 +31,7 @@ func NewRun(results []*benchfmt.Result, baseline string, precision float64, noCo
 	return r
 }
 
-// Document returns r for people.
+// Document returns r in human-readable form.
 func (r Run) Document() (d ui.Document) {
 	for i, l := range r.Ladders {
 		if i == 0 || l.Puzzle != r.Ladders[i-1].Puzzle {
@@ -39,7 +39,7 @@ func (r Run) Document() (d ui.Document) {
 		}
 		d.AddTable(l.Title(), l.Table())
 		if l.Baseline != "" {
-			d.AddTable(l.Title()+", against "+l.Baseline, l.speedups())
+			d.AddTable(l.Title()+", against "+l.Baseline, l.speedupTable())
 		}
 	}
 	source := "There are no counts: " + r.NoCounts + "."
@@ -62,7 +62,7 @@ func (s Step) Label() string {
 	return s.Name
 }
 
-func (l Ladder) speedups() *ui.Table {
+func (l Ladder) speedupTable() *ui.Table {
 	t := ui.NewTable("step", "vs "+l.Baseline+">", "interval>")
 	for _, s := range l.Steps {
 		if s.Speedup != nil {
@@ -72,40 +72,45 @@ func (l Ladder) speedups() *ui.Table {
 	return t
 }
 
-// Ideas returns what each step adds.
+// Ideas returns a table of the optimisation that each step adds.
 func (l Ladder) Ideas() *ui.Table {
 	t := ui.NewTable("step", "after", "kind", "idea")
 	for _, s := range l.Steps {
-		kind := "layout"
-		if s.Shortcut {
+		var kind string
+		switch {
+		case s.After == "": // the first step optimises nothing
+		case s.Shortcut:
 			kind = "algorithm"
-		}
-		if s.After == "" {
-			kind = ""
+		default:
+			kind = "layout"
 		}
 		t.Add(s.Label(), s.After, kind, s.Idea)
 	}
 	return t
 }
 
-// Table returns l's figures.
+// Table returns a table of each step's measurements.
 func (l Ladder) Table() *ui.Table {
-	counted := slices.ContainsFunc(l.Steps, func(s Step) bool { return s.Counts != nil })
+	hasCounts := slices.ContainsFunc(l.Steps, func(s Step) bool { return s.Counts != nil })
 	headings := []string{"step", "time>", "gain>", "over", "interval>", "allocs>"}
-	if counted {
+	if hasCounts {
 		headings = append(headings, "instrs>", "mispredicts>")
 	}
 	t := ui.NewTable(headings...)
 	for _, s := range l.Steps {
-		gain, over, interval := "", "", ""
+		cells := []string{s.Label(), ui.Time(s.Time.Median)}
 		if s.Gain != nil {
-			gain, over, interval = s.Gain.Times(), s.After, s.Gain.Range()
+			cells = append(cells, s.Gain.Times(), s.After, s.Gain.Range())
+		} else {
+			cells = append(cells, "", "", "")
 		}
-		cells := []string{s.Label(), ui.Time(s.Time.Median), gain, over, interval, rank.Amount(s.Allocs), "-", "-"}
+		cells = append(cells, rank.Amount(s.Allocs))
 		if s.Counts != nil {
-			cells[6], cells[7] = ui.Number(s.Counts.Instructions), rank.Amount(&s.Counts.Mispredicts)
+			cells = append(cells, ui.Number(s.Counts.Instructions), rank.Amount(&s.Counts.Mispredicts))
+		} else if hasCounts {
+			cells = append(cells, "-", "-")
 		}
-		t.Add(cells[:len(headings)]...)
+		t.Add(cells...)
 	}
 	return t
 }

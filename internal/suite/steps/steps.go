@@ -1,4 +1,4 @@
-// Package steps says what each step of the ladder gained over the one before.
+// Package steps reports the speed-up of each ladder step over the step that it builds on.
 package steps
 
 import (
@@ -24,7 +24,7 @@ func Implementations() (all []impl.Implementation) {
 	return all
 }
 
-// Rows returns each step on each of the workloads of its puzzle.
+// Rows returns a row for each step on each workload of the step's puzzle.
 func Rows(workloads []suite.Workload) []suite.Row {
 	rows := suite.Cross(workloads, Implementations())
 	for i := range rows {
@@ -33,17 +33,17 @@ func Rows(workloads []suite.Workload) []suite.Row {
 	return rows
 }
 
-// A Ladder is the steps on one workload, in order.
+// A Ladder holds the results of the steps on one workload, in order.
 type Ladder struct {
 	Puzzle    string   `json:"puzzle"`
 	Workload  string   `json:"workload"`
 	Hash      string   `json:"hash"`
-	Baseline  string   `json:"baseline,omitempty"` // of the speed-ups, if one was chosen
+	Baseline  string   `json:"baseline,omitempty"` // the step that speed-ups are relative to, if any
 	IdleShare *float64 `json:"idle_share,omitempty"`
 	Steps     []Step   `json:"steps"`
 }
 
-// A Step is one step's figures. Those that were not measured are nil.
+// A Step holds one step's measurements. Those that were not taken are nil.
 type Step struct {
 	Name     string `json:"name"`
 	Idea     string `json:"idea"`
@@ -53,7 +53,7 @@ type Step struct {
 
 	Samples int                `json:"samples"`
 	Time    benchfile.Summary  `json:"ns_per_case"`
-	Gain    *benchfile.Summary `json:"gain"` // over the step that it is after
+	Gain    *benchfile.Summary `json:"gain"` // speed-up over the step named by After
 	Speedup *benchfile.Summary `json:"speedup,omitempty"`
 	Held    *float64           `json:"held_bytes"`
 	Allocs  *float64           `json:"allocs_per_case"`
@@ -73,8 +73,8 @@ func (l Ladder) Step(name string) *Step {
 	return nil
 }
 
-// ShortcutGain returns what the steps that leave work out gain together, branches aside.
-// That part of a speed-up is algorithm, and the rest is data layout.
+// ShortcutGain returns the combined gain of the steps that skip work, excluding side branches.
+// This is the algorithmic part of the total speed-up; the rest comes from data layout.
 func (l Ladder) ShortcutGain() float64 {
 	gain := 1.0
 	for _, s := range l.Steps {
@@ -85,12 +85,14 @@ func (l Ladder) ShortcutGain() float64 {
 	return gain
 }
 
-// Ladders arranges results, which must all have a positive ns/case and come from one machine.
+// Ladders groups results by workload. They must all have a positive ns/case and come from one machine.
 func Ladders(results []*benchfmt.Result) (ladders []Ladder) {
 	for _, group := range benchfile.GroupBy(results, ".name,/workload") {
 		first := group[0]
 		l := Ladder{
-			Puzzle: rank.PuzzleOf(first), Workload: benchfile.Part(first.Name, "workload"), Hash: benchfile.WorkloadHash(first),
+			Puzzle:    rank.PuzzleOf(first),
+			Workload:  benchfile.Part(first.Name, "workload"),
+			Hash:      benchfile.WorkloadHash(first),
 			IdleShare: benchfile.Median(group, suite.IdleShareUnit),
 		}
 		for _, samples := range benchfile.GroupBy(group, "/step") {
@@ -114,16 +116,29 @@ func Of(name puzzle.Name) []ladder.Step {
 	return ladder.Shark()
 }
 
-func newStep(samples []*benchfmt.Result, known []ladder.Step) Step {
-	e := rank.NewEntry(samples)
-	s := Step{Name: e.Impl, Samples: e.Samples, Time: e.Time, Allocs: e.Allocs, Held: e.Held, Counts: counts.Of(samples), entry: e}
-	if i := slices.IndexFunc(known, func(k ladder.Step) bool { return k.Name == s.Name }); i >= 0 {
-		s.Idea, s.After, s.Shortcut, s.Branch = known[i].Idea, known[i].After, known[i].Shortcut, known[i].Branch
+// newStep summarises one step's samples, and takes its description from definitions if it is there.
+func newStep(samples []*benchfmt.Result, definitions []ladder.Step) Step {
+	entry := rank.NewEntry(samples)
+	s := Step{
+		Name:    entry.Impl,
+		Samples: entry.Samples,
+		Time:    entry.Time,
+		Allocs:  entry.Allocs,
+		Held:    entry.Held,
+		Counts:  counts.Of(samples),
+		entry:   entry,
+	}
+	if i := slices.IndexFunc(definitions, func(d ladder.Step) bool { return d.Name == s.Name }); i >= 0 {
+		definition := definitions[i]
+		s.Idea = definition.Idea
+		s.After = definition.After
+		s.Shortcut = definition.Shortcut
+		s.Branch = definition.Branch
 	}
 	return s
 }
 
-// compareWith gives each other step its Speedup over baseline. If l lacks that step, its first stands in.
+// compareWith sets every other step's Speedup over baseline. If l has no such step, it uses l's first step.
 func (l *Ladder) compareWith(baseline string) {
 	if baseline == "" {
 		return

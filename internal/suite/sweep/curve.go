@@ -14,7 +14,7 @@ import (
 	"github.com/boardbench/boardbench/internal/suite/rank"
 )
 
-// A Curve is the rankings of one workload at each size.
+// A Curve holds the rankings of one workload at each size.
 type Curve struct {
 	Dimension  string      `json:"dimension"`
 	Puzzle     string      `json:"puzzle"`
@@ -22,7 +22,7 @@ type Curve struct {
 	Points     []Point     `json:"points"`
 	Crossovers []Crossover `json:"crossovers"`
 
-	Labels []string `json:"-"` // of the implementations, in the order of their results
+	Labels []string `json:"-"` // the implementations, in the order of their results
 }
 
 // A Point is the ranking at one size.
@@ -32,7 +32,8 @@ type Point struct {
 	rank.Ranking
 }
 
-// A Crossover is where one implementation overtakes another. At any size in between, neither beats the other.
+// A Crossover is a range of sizes in which one implementation overtakes another.
+// At the sizes strictly between its ends, neither beats the other.
 type Crossover struct {
 	Winner    string `json:"winner"`
 	Loser     string `json:"loser"`
@@ -49,27 +50,35 @@ func (d Dimension) SizeOf(r *benchfmt.Result) int {
 	return size
 }
 
-// labelOf marks a batch that repeats its workload's cases.
+// labelOf returns r's size as text, marked if the batch is so large that it repeats the workload's cases.
 func (d Dimension) labelOf(r *benchfmt.Result) string {
-	label := strconv.Itoa(d.SizeOf(r))
+	size := d.SizeOf(r)
+	label := strconv.Itoa(size)
+	hasDistinctCases := benchfile.Part(r.Name, "cases") != ""
+	if d.Key != "batch" || hasDistinctCases {
+		return label
+	}
+	workload := benchfile.Part(r.Name, "workload")
 	for _, w := range suite.Workloads() {
-		if d.Key == "batch" && w.Name == benchfile.Part(r.Name, "workload") && d.SizeOf(r) > w.Size && benchfile.Part(r.Name, "cases") == "" {
+		if w.Name == workload && size > w.Size {
 			return label + " (repeats)"
 		}
 	}
 	return label
 }
 
-// Curves arranges results of d's family, which must all have a positive ns/case and come from one machine.
+// Curves groups results of d's family by workload. They must all have a positive ns/case and come from one machine.
 func (d Dimension) Curves(results []*benchfmt.Result, baseline string) (curves []Curve) {
 	for _, group := range benchfile.GroupBy(results, ".name,/workload") {
-		c := Curve{Dimension: d.Key, Puzzle: rank.PuzzleOf(group[0]), Workload: benchfile.Part(group[0].Name, "workload")}
+		first := group[0]
+		c := Curve{Dimension: d.Key, Puzzle: rank.PuzzleOf(first), Workload: benchfile.Part(first.Name, "workload")}
 		for _, samples := range benchfile.GroupBy(group, rank.ByLabel) {
 			c.Labels = append(c.Labels, rank.LabelOf(samples[0]))
 		}
-		// A batch of repeated cases and one of distinct cases have one size, and are two points.
+		// A batch of repeated cases and one of distinct cases are separate points, even at the same size.
 		for _, input := range benchfile.GroupBy(group, "/batch,/cases,/depth,/size,/pieces") {
-			c.Points = append(c.Points, Point{d.SizeOf(input[0]), d.labelOf(input[0]), rank.Of(input, baseline)})
+			point := Point{Size: d.SizeOf(input[0]), Label: d.labelOf(input[0]), Ranking: rank.Of(input, baseline)}
+			c.Points = append(c.Points, point)
 		}
 		slices.SortStableFunc(c.Points, func(a, b Point) int { return cmp.Compare(a.Size, b.Size) })
 		c.Crossovers = c.findCrossovers()
@@ -78,40 +87,55 @@ func (d Dimension) Curves(results []*benchfmt.Result, baseline string) (curves [
 	return curves
 }
 
+// findCrossovers returns the crossovers of every two implementations, ordered by size.
 func (c Curve) findCrossovers() []Crossover {
-	all := []Crossover{}
+	all := []Crossover{} // not nil, so that JSON has [] instead of null
 	for i, a := range c.Labels {
 		for _, b := range c.Labels[:i] {
-			leader, ledAt := "", 0
-			for _, p := range c.Points {
-				winner := p.winnerOf(a, b)
-				if winner == "" {
-					continue
-				}
-				if leader != "" && winner != leader {
-					all = append(all, Crossover{Winner: winner, Loser: leader, LosesUpTo: ledAt, WinsFrom: p.Size})
-				}
-				leader, ledAt = winner, p.Size
-			}
+			all = append(all, c.crossoversOf(a, b)...)
 		}
 	}
 	slices.SortStableFunc(all, func(a, b Crossover) int { return cmp.Compare(a.WinsFrom, b.WinsFrom) })
 	return all
 }
 
-// winnerOf returns the one that beats the other, or "".
+// crossoversOf returns each change of winner between implementations a and b. It skips ties.
+func (c Curve) crossoversOf(a, b string) []Crossover {
+	var (
+		found      []Crossover
+		lastWinner string
+		lastSize   int // at which lastWinner won
+	)
+	for _, p := range c.Points {
+		winner := p.winnerOf(a, b)
+		if winner == "" {
+			continue
+		}
+		if lastWinner != "" && winner != lastWinner {
+			found = append(found, Crossover{Winner: winner, Loser: lastWinner, LosesUpTo: lastSize, WinsFrom: p.Size})
+		}
+		lastWinner = winner
+		lastSize = p.Size
+	}
+	return found
+}
+
+// winnerOf returns whichever of a and b beats the other, or "" if they tie or one is missing.
 func (p Point) winnerOf(a, b string) string {
-	switch first, second := p.Entry(a), p.Entry(b); {
-	case first == nil || second == nil:
-	case first.Beats(*second):
+	entryA, entryB := p.Entry(a), p.Entry(b)
+	if entryA == nil || entryB == nil {
+		return ""
+	}
+	switch {
+	case entryA.Beats(*entryB):
 		return a
-	case second.Beats(*first):
+	case entryB.Beats(*entryA):
 		return b
 	}
 	return ""
 }
 
-// Sentences names each crossover, or says that there is none.
+// Sentences returns a sentence for each crossover, or one that says that there is none.
 func (c Curve) Sentences() (sentences []string) {
 	for _, x := range c.Crossovers {
 		sentences = append(sentences, fmt.Sprintf("Crossover: %s loses to %s at %s=%d, and beats it from %d.",
@@ -123,7 +147,7 @@ func (c Curve) Sentences() (sentences []string) {
 	return sentences
 }
 
-// Overtakings lists the crossovers briefly. It is empty if there are none.
+// Overtakings lists the crossovers on one line. It returns "" if there are none.
 func (c Curve) Overtakings() string {
 	var all []string
 	for _, x := range c.Crossovers {

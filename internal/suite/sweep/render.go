@@ -10,13 +10,13 @@ import (
 	"github.com/boardbench/boardbench/internal/suite/rank"
 )
 
-// A Run is curves and the machine that gave them.
+// A Run holds the curve of every workload, and describes the machine that measured them.
 type Run struct {
 	rank.Header
 	Curves []Curve `json:"sweeps"`
 }
 
-// NewRun arranges results, and holds their speed-ups to a precision, if that is not 0.
+// NewRun builds a Run from results, and checks its speed-ups against precision, unless that is 0.
 func (d Dimension) NewRun(results []*benchfmt.Result, baseline string, precision float64) Run {
 	curves := d.Curves(results, baseline)
 	var speedups []benchfile.Summary
@@ -25,12 +25,12 @@ func (d Dimension) NewRun(results []*benchfmt.Result, baseline string, precision
 			speedups = append(speedups, p.Speedups()...)
 		}
 	}
-	r := Run{rank.NewHeader(results), curves}
+	r := Run{Header: rank.NewHeader(results), Curves: curves}
 	r.Judge(speedups, precision)
 	return r
 }
 
-// Document returns r for people.
+// Document returns r in human-readable form.
 func (r Run) Document() (d ui.Document) {
 	for _, c := range r.Curves {
 		d.AddTable(c.Title()+": time/case, by "+Named(c.Dimension).About, c.Times())
@@ -42,14 +42,15 @@ func (r Run) Document() (d ui.Document) {
 	return d
 }
 
-// Times returns the time of a case at each size.
+// Times returns a table of the time per case at each size.
 func (c Curve) Times() *ui.Table {
 	return c.table(c.Labels, func(e rank.Entry) string { return ui.Time(e.Time.Median) })
 }
 
-// Speedups returns those at each size, with their intervals.
+// Speedups returns a table of the speed-ups over the baseline at each size, with their intervals.
 func (c Curve) Speedups() *ui.Table {
-	others := slices.DeleteFunc(slices.Clone(c.Labels), func(label string) bool { return label == c.Points[0].Baseline })
+	isBaseline := func(label string) bool { return label == c.Points[0].Baseline }
+	others := slices.DeleteFunc(slices.Clone(c.Labels), isBaseline)
 	return c.table(others, func(e rank.Entry) string { return e.Speedup.Times() + " " + e.Speedup.Spread() })
 }
 

@@ -15,42 +15,47 @@ import (
 // A Dimension is a size that can be varied.
 type Dimension struct {
 	Key    string // in benchmark names, and for --sweep
-	Family string // of its benchmarks
+	Family string // the benchmark family
 	Title  string
 	About  string // what the size counts
 
-	// Workload is the kind from which it picks its cases, or "" if it can vary any.
+	// Workload names the workload that the cases are drawn from, or is "" if any workload can be varied.
 	Workload string
 
 	// inputs returns a row without an implementation for each size.
 	inputs func(suite.Workload) []suite.Row
 }
 
-// Dimensions returns all that can be varied.
+// Dimensions returns every dimension that can be swept.
 func Dimensions() []Dimension {
 	return []Dimension{
-		{"batch", "Batch", "Batch size", "cases in a call", "", batches},
-		{"cases", "Cases", "Distinct cases", "distinct cases", "", distinctCases},
-		{"depth", "Depth", "Depth of the search", "bites in the best hunt", "live", depths},
-		{"size", "Size", "Board size", "cells on a side of the board", "mixed", sizes},
-		{"pieces", "Pieces", "Pieces", "pieces in a game", "mixed", pieces},
+		{"batch", "Batch", "Batch size", "cases in a call", "", batchInputs},
+		{"cases", "Cases", "Distinct cases", "distinct cases", "", distinctCaseInputs},
+		{"depth", "Depth", "Depth of the search", "bites in the best hunt", "live", depthInputs},
+		{"size", "Size", "Board size", "cells on a side of the board", "mixed", boardSizeInputs},
+		{"pieces", "Pieces", "Pieces", "pieces in a game", "mixed", pieceCountInputs},
 	}
 }
 
-// Named returns the dimension with that key, which must be one.
+// Named returns the dimension with the given key. It panics if there is none.
 func Named(key string) Dimension {
-	return Dimensions()[slices.IndexFunc(Dimensions(), func(d Dimension) bool { return d.Key == key })]
+	all := Dimensions()
+	i := slices.IndexFunc(all, func(d Dimension) bool { return d.Key == key })
+	return all[i]
 }
 
-// Vary returns rows at each size. Unless the user has chosen their workloads, it keeps the usual ones for d.
-func (d Dimension) Vary(rows []suite.Row, isChosen bool) (varied []suite.Row, err error) {
+// Vary returns a copy of each row for every size of d.
+// Unless the user chose the workloads, it keeps only the rows of d's default workloads.
+func (d Dimension) Vary(rows []suite.Row, userChoseWorkloads bool) (varied []suite.Row, err error) {
 	for _, group := range suite.ByWorkload(rows) {
 		w := group[0].Workload
-		if !isChosen && w.Name != cmp.Or(d.Workload, suite.Brief(w.Puzzle)) {
+		defaultWorkload := cmp.Or(d.Workload, suite.Brief(w.Puzzle))
+		if !userChoseWorkloads && w.Name != defaultWorkload {
 			continue
 		}
 		if d.Workload != "" && w.Name != d.Workload {
-			return nil, fmt.Errorf("--sweep %s picks its cases from the workload %s, and cannot use %s", d.Key, d.Workload, w)
+			const message = "--sweep %s picks its cases from the workload %s, and cannot use %s"
+			return nil, fmt.Errorf(message, d.Key, d.Workload, w)
 		}
 		inputs := d.inputs(w)
 		if len(inputs) < 2 {
@@ -58,57 +63,67 @@ func (d Dimension) Vary(rows []suite.Row, isChosen bool) (varied []suite.Row, er
 		}
 		for _, input := range inputs {
 			for _, row := range group {
-				row.Workload, row.Batch, row.Family = input.Workload, input.Batch, d.Family
+				row.Workload = input.Workload
+				row.Batch = input.Batch
+				row.Family = d.Family
 				varied = append(varied, row)
 			}
 		}
 	}
 	if len(varied) == 0 {
-		return nil, fmt.Errorf("--sweep %s varies the %s, which %s does not have", d.Key, d.About, rows[0].Workload.Puzzle)
+		const message = "--sweep %s varies the %s, which %s does not have"
+		return nil, fmt.Errorf(message, d.Key, d.About, rows[0].Workload.Puzzle)
 	}
 	return varied, nil
 }
 
-// upTo returns those of sizes that are below most, and then most.
-func upTo(most int, sizes ...int) []int {
-	return append(slices.DeleteFunc(sizes, func(size int) bool { return size >= most }), most)
+// upTo returns the sizes that are below limit, followed by limit.
+func upTo(limit int, sizes ...int) []int {
+	below := slices.DeleteFunc(sizes, func(size int) bool { return size >= limit })
+	return append(below, limit)
 }
 
-// mostCases keeps a sweep of a large file quick.
-const mostCases = 1 << 14
+// maxCases keeps a sweep of a large file quick.
+const maxCases = 1 << 14
 
-func batches(w suite.Workload) (inputs []suite.Row) {
-	for _, size := range upTo(min(w.MostDistinct(), mostCases), 1, 2, 4, 8, 16, 32, 256, 4096) {
+func batchInputs(w suite.Workload) (inputs []suite.Row) {
+	for _, size := range upTo(min(w.MostDistinct(), maxCases), 1, 2, 4, 8, 16, 32, 256, 4096) {
 		inputs = append(inputs, suite.Row{Workload: w.ForBatch(size), Batch: size})
 	}
 	return inputs
 }
 
-// distinctCases repeats a few cases up to the workload's size, so that no batch is small.
-func distinctCases(w suite.Workload) (inputs []suite.Row) {
-	for _, size := range upTo(min(w.MostDistinct(), mostCases), 16, 64, 256, 512, 4096) {
-		inputs = append(inputs, suite.Row{Workload: w.Distinct(size).Repeated(min(w.Size, mostCases))})
+// distinctCaseInputs repeats a few cases up to the workload's size, so that no batch is small.
+func distinctCaseInputs(w suite.Workload) (inputs []suite.Row) {
+	for _, size := range upTo(min(w.MostDistinct(), maxCases), 16, 64, 256, 512, 4096) {
+		inputs = append(inputs, suite.Row{Workload: w.Distinct(size).Repeated(min(w.Size, maxCases))})
 	}
 	return inputs
 }
 
-func depths(w suite.Workload) []suite.Row {
-	return where(suite.Shark(), w, "depth", []int{2, 3, 4, 5, 6, 7, 8}, func(b shark.Board) int { return len(shark.BestHunt(b)) })
+func depthInputs(w suite.Workload) []suite.Row {
+	depth := func(b shark.Board) int { return len(shark.BestHunt(b)) }
+	return filteredInputs(suite.Shark(), w, "depth", []int{2, 3, 4, 5, 6, 7, 8}, depth)
 }
 
-func sizes(w suite.Workload) []suite.Row {
-	return where(suite.Stacks(), w, "size", []int{4, 6, 8, 10, 12}, func(g stacks.Game) int { return int(g.Size) })
+func boardSizeInputs(w suite.Workload) []suite.Row {
+	boardSize := func(g stacks.Game) int { return int(g.Size) }
+	return filteredInputs(suite.Stacks(), w, "size", []int{4, 6, 8, 10, 12}, boardSize)
 }
 
-func pieces(w suite.Workload) []suite.Row {
-	return where(suite.Stacks(), w, "pieces", []int{4, 6, 8, 10}, func(g stacks.Game) int { return int(g.Count) })
+func pieceCountInputs(w suite.Workload) []suite.Row {
+	pieceCount := func(g stacks.Game) int { return int(g.Count) }
+	return filteredInputs(suite.Stacks(), w, "pieces", []int{4, 6, 8, 10}, pieceCount)
 }
 
-// where returns, for each of values, as many cases as w has that are of its kind and of that size.
-func where[C puzzle.Case](p suite.Puzzle[C], w suite.Workload, key string, values []int, sizeOf func(C) int) (inputs []suite.Row) {
-	for _, value := range values {
-		parameters := fmt.Sprintf("/%s=%d", key, value)
-		inputs = append(inputs, suite.Row{Workload: p.Where(w.Name, w.Size, parameters, func(c C) bool { return sizeOf(c) == value })})
+// filteredInputs returns one input per size. Each has w.Size cases of w's kind, all of that size.
+func filteredInputs[C puzzle.Case](
+	p suite.Puzzle[C], w suite.Workload, key string, sizes []int, sizeOf func(C) int,
+) (inputs []suite.Row) {
+	for _, size := range sizes {
+		parameters := fmt.Sprintf("/%s=%d", key, size)
+		hasSize := func(c C) bool { return sizeOf(c) == size }
+		inputs = append(inputs, suite.Row{Workload: p.Where(w.Name, w.Size, parameters, hasSize)})
 	}
 	return inputs
 }

@@ -11,12 +11,18 @@ import (
 	"github.com/boardbench/boardbench/internal/suite"
 )
 
-// b and c swap places by 1%, which is no crossover.
+// Implementations b and c swap places by only 1%, which is not a crossover.
 func TestCrossoversSpanTies(t *testing.T) {
 	var text strings.Builder
-	for size, times := range map[int][3]float64{1: {300, 100, 101}, 2: {150, 100, 99}, 4: {100.5, 100, 101}, 8: {50, 100, 99}} {
+	for size, times := range map[int][3]float64{
+		1: {300, 100, 101},
+		2: {150, 100, 99},
+		4: {100.5, 100, 101},
+		8: {50, 100, 99},
+	} {
 		for i, ns := range times {
-			text.WriteString(strings.Repeat(fmt.Sprintf("BenchmarkSharkBatch/workload=w/batch=%d/impl=%c 1 %g ns/case\n", size, 'a'+i, ns), 6))
+			line := fmt.Sprintf("BenchmarkSharkBatch/workload=w/batch=%d/impl=%c 1 %g ns/case\n", size, 'a'+i, ns)
+			text.WriteString(strings.Repeat(line, 6))
 		}
 	}
 	file, err := benchfile.Read(strings.NewReader(text.String()), "f")
@@ -29,7 +35,7 @@ func TestCrossoversSpanTies(t *testing.T) {
 	}
 }
 
-func TestGamesAreOfTheirRowsSize(t *testing.T) {
+func TestGamesMatchSizeInRowName(t *testing.T) {
 	rows, err := suite.Selection{Impls: []string{"memo"}}.Rows(all.Implementations())
 	if err != nil {
 		t.Fatal(err)
@@ -39,10 +45,14 @@ func TestGamesAreOfTheirRowsSize(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		set := varied[1].Workload.Load()
+		row := varied[1]
+		if want := "/" + key + "=6/"; !strings.Contains(row.Benchmark(), want) {
+			t.Fatalf("%s does not contain %s", row.Benchmark(), want)
+		}
+		set := row.Workload.Load()
 		for i := range set.Answers {
-			if got := strings.Fields(set.Text(i))[field]; got != "6" || !strings.Contains(varied[1].Benchmark(), "/"+key+"=6/") {
-				t.Fatalf("%s has a game with %s", varied[1], got)
+			if got := strings.Fields(set.Text(i))[field]; got != "6" {
+				t.Fatalf("%s has a game with %s=%s", row, key, got)
 			}
 		}
 	}

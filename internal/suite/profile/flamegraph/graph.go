@@ -10,7 +10,7 @@ import (
 	"slices"
 )
 
-// A Graph is stacks and the text around them.
+// A Graph is a set of weighted call stacks, with a title and a legend.
 type Graph struct {
 	Title, Subtitle string
 	Categories      []Category
@@ -50,7 +50,7 @@ func (g *Graph) Add(stack []Frame, value int64) {
 	}
 }
 
-// A box is a frame's place in the graph. It spans the values from start to start+value.
+// A box is a frame's position in the graph. It spans the values from start to start+value.
 type box struct {
 	Frame
 	depth        int

@@ -48,7 +48,7 @@ func TestAnyNameGivesWellFormedXML(t *testing.T) {
 }
 
 func TestLabel(t *testing.T) {
-	for room, want := range map[int]string{
+	for maxChars, want := range map[int]string{
 		28: "vector.(*Frontier).listBites",
 		27: "(*Frontier).listBites",
 		20: "listBites",
@@ -56,8 +56,8 @@ func TestLabel(t *testing.T) {
 		3:  "",
 		-1: "",
 	} {
-		if got := label("vector.(*Frontier).listBites", room); got != want {
-			t.Errorf("in %d characters: got %q, want %q", room, got, want)
+		if got := label("vector.(*Frontier).listBites", maxChars); got != want {
+			t.Errorf("in %d characters: got %q, want %q", maxChars, got, want)
 		}
 	}
 }

@@ -19,7 +19,7 @@ const (
 	charWidth    = 6.7 // of the monospaced font, so that a label's width is known without a script
 )
 
-// Every rule names the class, as the style of an inline SVG applies to the whole page.
+// style scopes every rule to the class .flame, because an inline SVG's styles apply to the whole page.
 const style = `.flame{--paper:#fff;--ink:#1f2328;--faint:#59636e;font:11px ui-monospace,Menlo,Consolas,monospace}` +
 	`@media(prefers-color-scheme:dark){.flame{--paper:#161b22;--ink:#e6edf3;--faint:#9da7b1}}` +
 	`.flame .paper{fill:var(--paper)}` +
@@ -55,7 +55,7 @@ func (g *Graph) SVG() string {
 
 // drawLegend draws the categories that have a box.
 func (g *Graph) drawLegend(out *strings.Builder, boxes []box) {
-	const pitch = 96
+	const entryWidth = 96
 	x := margin
 	for i, category := range g.Categories {
 		if !slices.ContainsFunc(boxes, func(b box) bool { return b.Category == i }) {
@@ -63,7 +63,7 @@ func (g *Graph) drawLegend(out *strings.Builder, boxes []box) {
 		}
 		fmt.Fprintf(out, `<rect x="%d" y="49" width="11" height="11" fill="%s"/>`, x, escape(category.Color))
 		fmt.Fprintf(out, `<text class="faint" x="%d" y="59">%s</text>`+"\n", x+16, escape(category.Name))
-		x += pitch
+		x += entryWidth
 	}
 }
 
@@ -77,32 +77,34 @@ func (g *Graph) drawBox(out *strings.Builder, b box, y int) {
 	fmt.Fprintf(out, "<g><title>%s</title>", escape(tooltip))
 	fmt.Fprintf(out, `<rect x="%.1f" y="%d" width="%.1f" height="%d" fill="%s"/>`,
 		x, y, boxWidth, rowHeight, escape(category.Color))
-	if text := label(b.Name, int((boxWidth-2*labelPadding)/charWidth)); text != "" {
+	maxChars := int((boxWidth - 2*labelPadding) / charWidth)
+	if text := label(b.Name, maxChars); text != "" {
 		fmt.Fprintf(out, `<text x="%.1f" y="%d">%s</text>`, x+labelPadding, y+13, escape(text))
 	}
 	fmt.Fprintln(out, "</g>")
 }
 
-// label fits a name into that many characters. Its package and receiver go first, as they say least.
-func label(name string, room int) string {
-	const fewestUseful = 4
+// label shortens name to at most maxChars characters.
+// It drops the package and then the receiver before it truncates, as they are the least informative.
+func label(name string, maxChars int) string {
+	const minUsefulChars = 4
 	for {
 		runes := []rune(name)
 		_, rest, qualified := strings.Cut(name, ".")
 		switch {
-		case len(runes) <= room:
+		case len(runes) <= maxChars:
 			return name
-		case qualified && !strings.HasPrefix(rest, "func"): // "func1" alone would say nothing
+		case qualified && !strings.HasPrefix(rest, "func"): // "func1" alone would not identify a closure
 			name = rest
-		case room < fewestUseful:
+		case maxChars < minUsefulChars:
 			return ""
 		default:
-			return string(runes[:room-1]) + "…"
+			return string(runes[:maxChars-1]) + "…"
 		}
 	}
 }
 
-// escape also replaces what XML cannot hold, such as invalid UTF-8.
+// escape escapes text for XML, and replaces what XML cannot hold, such as invalid UTF-8.
 func escape(text string) string {
 	var out strings.Builder
 	_ = xml.EscapeText(&out, []byte(ui.Clean(text))) // a Builder never fails
