@@ -22,26 +22,28 @@ import (
 	"github.com/boardbench/boardbench/internal/sys/proc"
 )
 
-// Others are the paths of the programs that take turns with this one. Each may be "".
+// Others are the paths of the external programs whose rows are interleaved with this process's. Each may be "".
 type Others struct {
 	C        string
-	Compiler string // of C, for the record
+	Compiler string // the C compiler, as named in the results
 	PGO      string
 }
 
-// ServeCommand is the command with which a build of boardbench serves the rows that follow it.
+// ServeCommand is the boardbench command that solves the rows in its arguments on behalf of another process.
 const ServeCommand = "serve-rows"
 
-// Measure times rows, the ladder on their workloads, and the other programs.
-// A step that is one of rows is measured once, and has the same samples under both names.
-func Measure(ctx context.Context, rows []suite.Row, others Others, o timing.Options) (results []*benchfmt.Result, err error) {
+// Measure times rows, the ladder on their workloads, and the external programs.
+// A step with the same solver as one of rows is measured once, and has the same samples under both names.
+func Measure(
+	ctx context.Context, rows []suite.Row, programs Others, o timing.Options,
+) (results []*benchfmt.Result, err error) {
 	scratch, err := proc.NewScratch()
 	if err != nil {
 		return nil, err
 	}
-	r := recorder{Others: others, scratch: scratch}
+	r := recorder{programs: programs, scratch: scratch}
 	defer func() { err = errors.Join(err, r.close()) }()
-	if others.PGO != "" {
+	if programs.PGO != "" {
 		if err := r.startPGO(ctx, rows); err != nil {
 			return nil, err
 		}
@@ -58,33 +60,36 @@ func Measure(ctx context.Context, rows []suite.Row, others Others, o timing.Opti
 	if err != nil {
 		return nil, err
 	}
-	return withWholeLadder(measured, rows), nil
+	return withAllSteps(measured, rows), nil
 }
 
+// A recorder manages the external processes of one Measure call.
 type recorder struct {
-	Others
+	programs  Others
 	scratch   proc.Scratch
 	processes []*timing.Process
 	pgo       *timing.Process
-	served    []suite.Row // by pgo
+	pgoRows   []suite.Row // the rows that pgo solves
 }
 
-// targets returns the rows of one workload, its other steps, and the other programs on it.
+// targets returns everything to time on one workload: rows, the steps that are not among them,
+// and the external programs.
 func (r *recorder) targets(ctx context.Context, rows []suite.Row) ([]timing.Target, error) {
-	w, targets := rows[0].Workload, timing.Targets(rows)
+	w := rows[0].Workload
+	targets := timing.Targets(rows)
 	for _, step := range steps.Rows([]suite.Workload{w}) {
-		if _, isShared := sameAs(step, rows); !isShared {
+		if _, isShared := equivalentRow(step, rows); !isShared {
 			targets = append(targets, timing.Target{Row: step})
 		}
 	}
-	if r.C != "" {
+	if r.programs.C != "" {
 		target, err := r.startC(ctx, w)
 		if err != nil {
 			return nil, err
 		}
 		targets = append(targets, target)
 	}
-	for i, row := range r.served {
+	for i, row := range r.pgoRows {
 		if row.Workload.Name == w.Name {
 			remote := &timing.Remote{Process: r.pgo, Index: i, Setting: benchfile.Setting("variant", "pgo")}
 			targets = append(targets, timing.Target{Row: row, Remote: remote})
@@ -93,7 +98,7 @@ func (r *recorder) targets(ctx context.Context, rows []suite.Row) ([]timing.Targ
 	return targets, nil
 }
 
-// startPGO has the other build serve those of rows that do not allocate.
+// startPGO starts the profile-guided build on the rows that do not allocate, as timing.Remote requires.
 func (r *recorder) startPGO(ctx context.Context, rows []suite.Row) (err error) {
 	arguments := []string{ServeCommand}
 	for _, row := range rows {
@@ -102,15 +107,18 @@ func (r *recorder) startPGO(ctx context.Context, rows []suite.Row) (err error) {
 			return err
 		}
 		if heap.AllocatedBy(runner.Pass).Objects == 0 {
-			r.served, arguments = append(r.served, row), append(arguments, nameOf(row))
+			r.pgoRows = append(r.pgoRows, row)
+			arguments = append(arguments, nameOf(row))
 		}
 	}
-	r.pgo, err = r.start(ctx, r.PGO, arguments...)
+	r.pgo, err = r.start(ctx, r.programs.PGO, arguments...)
 	return err
 }
 
+// startC writes w's cases to a file, and starts the C program on it.
 func (r *recorder) startC(ctx context.Context, w suite.Workload) (timing.Target, error) {
-	set, path := w.Load(), r.scratch.Path(w.Name)
+	set := w.Load()
+	path := r.scratch.Path(w.Name)
 	var cases strings.Builder
 	for i := range set.Answers {
 		cases.WriteString(set.Text(i))
@@ -118,10 +126,10 @@ func (r *recorder) startC(ctx context.Context, w suite.Workload) (timing.Target,
 	if err := os.WriteFile(path, []byte(cases.String()), 0o666); err != nil {
 		return timing.Target{}, err
 	}
-	process, err := r.start(ctx, r.C, string(w.Puzzle), "-s", path)
+	process, err := r.start(ctx, r.programs.C, string(w.Puzzle), "-s", path)
 	return timing.Target{
 		Row:    suite.Row{Workload: w, Impl: impl.Implementation{Name: rank.PlainC, Sequential: true}},
-		Remote: &timing.Remote{Process: process, Setting: benchfile.Setting("cc", r.Compiler)},
+		Remote: &timing.Remote{Process: process, Setting: benchfile.Setting("cc", r.programs.Compiler)},
 	}, err
 }
 
@@ -142,38 +150,43 @@ func (r *recorder) close() (err error) {
 	return errors.Join(err, r.scratch.Remove())
 }
 
+// nameOf returns row's name as an argument of ServeCommand.
 func nameOf(row suite.Row) string { return row.Workload.Name + "/" + row.Impl.Name }
 
 // Named returns the rows that the arguments of ServeCommand name.
 func Named(names []string, from []suite.Row) (rows []suite.Row, err error) {
 	for _, name := range names {
-		at := slices.IndexFunc(from, func(row suite.Row) bool { return nameOf(row) == name })
-		if at < 0 {
+		i := slices.IndexFunc(from, func(row suite.Row) bool { return nameOf(row) == name })
+		if i < 0 {
 			return nil, fmt.Errorf("there is no row %s", name)
 		}
-		rows = append(rows, from[at])
+		rows = append(rows, from[i])
 	}
 	return rows, nil
 }
 
-// sameAs returns the one of a workload's rows whose solver a step is.
-func sameAs(step suite.Row, rows []suite.Row) (suite.Row, bool) {
+// equivalentRow returns the row, among one workload's rows, that has the same solver as step.
+func equivalentRow(step suite.Row, rows []suite.Row) (suite.Row, bool) {
 	for _, known := range steps.Of(step.Workload.Puzzle) {
-		at := slices.IndexFunc(rows, func(row suite.Row) bool { return row.Impl.Name == known.SameAs })
-		if known.Name == step.Impl.Name && at >= 0 {
-			return rows[at], true
+		if known.Name != step.Impl.Name {
+			continue
+		}
+		if i := slices.IndexFunc(rows, func(row suite.Row) bool { return row.Impl.Name == known.SameAs }); i >= 0 {
+			return rows[i], true
 		}
 	}
 	return suite.Row{}, false
 }
 
-// withWholeLadder returns the results that are no steps, and then every step in the ladder's order.
-func withWholeLadder(measured []*benchfmt.Result, rows []suite.Row) []*benchfmt.Result {
-	results := slices.DeleteFunc(slices.Clone(measured), func(r *benchfmt.Result) bool { return benchfile.Part(r.Name, "step") != "" })
+// withAllSteps returns the results of everything but steps, followed by every step in ladder order.
+// A step that was not measured itself gets copies of the samples of its equivalent row.
+func withAllSteps(measured []*benchfmt.Result, rows []suite.Row) []*benchfmt.Result {
+	isStep := func(r *benchfmt.Result) bool { return benchfile.Part(r.Name, "step") != "" }
+	results := slices.DeleteFunc(slices.Clone(measured), isStep)
 	for _, group := range suite.ByWorkload(rows) {
 		for _, step := range steps.Rows([]suite.Workload{group[0].Workload}) {
 			source := step
-			if row, isShared := sameAs(step, group); isShared {
+			if row, isShared := equivalentRow(step, group); isShared {
 				source = row
 			}
 			for _, r := range measured {

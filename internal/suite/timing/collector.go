@@ -16,12 +16,14 @@ import (
 	"github.com/boardbench/boardbench/internal/suite/heap"
 )
 
-// MeasureCollector verifies rows and samples them on one thread, beside each live heap and under each GOGC.
+// MeasureCollector verifies rows and samples them on one thread, with each live heap size and each GOGC.
 //
-// A sample is whole collections, which can take seconds, so it is not made of slices. Of a row's
-// samples it keeps those in which the core was idle most. If o.Budget runs out, there are fewer
-// than o.Samples, and it also returns how many ended before they had their collections.
-func MeasureCollector(rows []suite.Row, heaps []collector.Size, gogcs []collector.GOGC, o Options) (results []*benchfmt.Result, cutShort int, err error) {
+// A sample spans whole collection cycles, which can take seconds, so it is not made of slices. For each row,
+// the samples with the least contention are kept. If o.Budget runs out, there are fewer than o.Samples,
+// and cutShort counts those that ended before collector.Collections cycles.
+func MeasureCollector(
+	rows []suite.Row, heaps []collector.Size, gogcs []collector.GOGC, o Options,
+) (results []*benchfmt.Result, cutShort int, err error) {
 	defer o.Progress.Clear()
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
 	r := collectorRun{Options: o, began: time.Now(), pacer: heap.NewPacer()}
@@ -33,23 +35,25 @@ func MeasureCollector(rows []suite.Row, heaps []collector.Size, gogcs []collecto
 
 	var all []*settingSeries
 	for i, size := range heaps {
-		var beside []*settingSeries
+		var withHeap []*settingSeries
 		for _, gogc := range gogcs {
+			setting := collector.Setting{GOGC: gogc, LiveHeap: size}
 			for _, runner := range runners {
-				beside = append(beside, &settingSeries{Sampler: collector.NewSampler(runner, collector.Setting{GOGC: gogc, LiveHeap: size})})
+				withHeap = append(withHeap, &settingSeries{Sampler: collector.NewSampler(runner, setting)})
 			}
 		}
-		if err := r.sampleBeside(size, beside, r.timeFor(heaps[i:])); err != nil {
+		if err := r.sampleWithHeap(size, withHeap, r.budgetFor(heaps[i:])); err != nil {
 			return nil, 0, err
 		}
-		all = append(all, beside...)
+		all = append(all, withHeap...)
 	}
 
-	level, config := idleLevel(r.readings), suite.Config(rows)
-	// The settings are in the names, and would contradict the environment's.
+	level := idleLevel(r.readings)
+	config := suite.Config(rows)
+	// Each benchmark name has its own GOGC, which the process's value would contradict.
 	config = slices.DeleteFunc(config, func(c benchfmt.Config) bool { return c.Key == "gogc" })
 	for _, s := range all {
-		kept, idleShare := s.idlest(level, o.Samples)
+		kept, idleShare := s.leastContended(level, o.Samples)
 		kept[0].figures[suite.IdleShareUnit] = idleShare
 		for _, sample := range kept {
 			results = append(results, sample.figures.Result(s.Row().Benchmark(), sample.Passes, config))
@@ -61,6 +65,7 @@ func MeasureCollector(rows []suite.Row, heaps []collector.Size, gogcs []collecto
 	return results, cutShort, nil
 }
 
+// A collectorRun is the state of one MeasureCollector call.
 type collectorRun struct {
 	Options
 	began    time.Time
@@ -74,38 +79,51 @@ type settingSeries struct {
 	samples []settingSample
 }
 
+// A settingSample is one sample, with the contention readings taken during it.
 type settingSample struct {
 	collector.Sample
 	figures  benchfile.Figures
 	readings []contention
 }
 
-// timeFor returns the first heap's part of what is left of the budget. A larger heap takes longer.
-func (r *collectorRun) timeFor(heaps []collector.Size) time.Duration {
-	const overhead = 64 << 20 // what a run without a live heap costs, in terms of one
+// budgetFor returns the part of the remaining budget that goes to heaps[0]. A larger heap gets more time.
+func (r *collectorRun) budgetFor(heaps []collector.Size) time.Duration {
+	const overhead = 64 << 20 // the cost of a run without a live heap, as an equivalent heap size
 	total := 0.0
 	for _, size := range heaps {
 		total += float64(size + overhead)
 	}
-	return time.Duration(float64(r.Budget-time.Since(r.began)) * float64(heaps[0]+overhead) / total)
+	remaining := r.Budget - time.Since(r.began)
+	return time.Duration(float64(remaining) * float64(heaps[0]+overhead) / total)
 }
 
-// sampleBeside takes rounds of samples until all have enough on an idle core, or another round would overrun.
-func (r *collectorRun) sampleBeside(size collector.Size, all []*settingSeries, budget time.Duration) error {
-	const mostRoundsASample = 3
+// sampleWithHeap allocates a live heap and takes rounds of samples, until every series has
+// enough samples on an idle core or another round would exceed the budget.
+func (r *collectorRun) sampleWithHeap(size collector.Size, all []*settingSeries, budget time.Duration) error {
+	const maxRoundsPerSample = 3
 	deadline := time.Now().Add(budget)
-	debug.SetGCPercent(heap.Off) // or building it would collect many times
+	debug.SetGCPercent(heap.Off) // building the live heap would otherwise trigger many collections
 	live := collector.NewLiveHeap(size)
 	defer runtime.KeepAlive(live)
 
-	collecting := len(slices.DeleteFunc(slices.Clone(all), func(s *settingSeries) bool { return !s.Collects() }))
-	limits := collector.Limits{Passes: r.Length.Passes, Least: r.Length.Time, Most: budget / time.Duration(max(collecting, 1))}
-	open := slices.Clone(all)
-	for round := 1; round <= mostRoundsASample*r.Samples && len(open) > 0; round++ {
+	collecting := 0
+	for _, s := range all {
+		if s.Collects() {
+			collecting++
+		}
+	}
+	limits := collector.Limits{
+		Passes: r.Length.Passes,
+		Least:  r.Length.Time,
+		Most:   budget / time.Duration(max(collecting, 1)),
+	}
+	pending := slices.Clone(all)
+	for round := 1; round <= maxRoundsPerSample*r.Samples && len(pending) > 0; round++ {
 		began := time.Now()
-		for _, i := range rand.Perm(len(open)) {
-			r.Progress.Show(float64(time.Since(r.began))/float64(r.Budget), "sampling "+open[i].Row().String())
-			if err := r.take(open[i], limits); err != nil {
+		for _, i := range rand.Perm(len(pending)) {
+			budgetUsed := float64(time.Since(r.began)) / float64(r.Budget)
+			r.Progress.Show(budgetUsed, "sampling "+pending[i].Row().String())
+			if err := r.take(pending[i], limits); err != nil {
 				return err
 			}
 		}
@@ -113,7 +131,7 @@ func (r *collectorRun) sampleBeside(size collector.Size, all []*settingSeries, b
 			break
 		}
 		level := idleLevel(r.readings)
-		open = slices.DeleteFunc(open, func(s *settingSeries) bool { return s.countIdle(level) >= r.Samples })
+		pending = slices.DeleteFunc(pending, func(s *settingSeries) bool { return s.countIdle(level) >= r.Samples })
 	}
 	return nil
 }
@@ -127,17 +145,20 @@ func (r *collectorRun) take(s *settingSeries, limits collector.Limits) error {
 		sample.readings = append(sample.readings, max(last, next))
 		last = next
 	})
-	s.samples, r.readings = append(s.samples, sample), append(r.readings, sample.readings...)
+	s.samples = append(s.samples, sample)
+	r.readings = append(r.readings, sample.readings...)
 	return s.Report(sample.figures.Set, sample.Sample)
 }
 
-// mostlyIdle is the share of its readings from which a long sample counts as idle.
+// mostlyIdle is the share of a sample's readings that must be idle for the sample to count as idle.
 const mostlyIdle = 0.75
+
+// idleShare returns the share of s's readings that show an idle core.
 
 func (s settingSample) idleShare(level contention) float64 {
 	idle := 0
 	for _, reading := range s.readings {
-		if reading <= idleUpTo*level {
+		if reading <= idleThreshold*level {
 			idle++
 		}
 	}
@@ -153,13 +174,13 @@ func (s *settingSeries) countIdle(level contention) (count int) {
 	return count
 }
 
-// idlest returns at most count samples, and their figure in suite.IdleShareUnit.
-func (s *settingSeries) idlest(level contention, count int) (kept []settingSample, idleShare float64) {
+// leastContended returns up to count samples with the highest idle shares, and the row's value in suite.IdleShareUnit.
+func (s *settingSeries) leastContended(level contention, count int) (kept []settingSample, idleShare float64) {
 	kept = slices.SortedStableFunc(slices.Values(s.samples), func(a, b settingSample) int {
 		return cmp.Compare(b.idleShare(level), a.idleShare(level))
 	})
 	kept = kept[:min(count, len(kept))]
-	// Left in this order, the rows' worst samples would be paired, and a ratio would seem surer than it is.
+	// Ratios pair samples by index. Sorted order would pair the rows' worst samples and make intervals too narrow.
 	rand.Shuffle(len(kept), func(i, j int) { kept[i], kept[j] = kept[j], kept[i] })
 	if idle := s.countIdle(level); idle > len(kept)/2 {
 		idleShare = float64(idle) / float64(len(s.samples))

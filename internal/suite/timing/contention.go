@@ -8,11 +8,12 @@ import (
 	"github.com/boardbench/boardbench/internal/sys/monotonic"
 )
 
-// A contention is the time of independent additions over that of dependent multiplications.
+// A contention is a reading of how busy the SMT sibling is: the time of a loop of independent
+// additions divided by the time of a loop of dependent multiplications.
 //
-// A busy hardware thread on the same core takes up to half of the instruction slots. That
-// slows the additions, which could fill them all, and not the multiplications, which wait
-// for each other. The core's frequency cancels out.
+// A busy sibling takes up to half of the core's issue slots. That slows the additions, which are
+// limited by throughput, but not the multiplications, which are limited by latency.
+// The core's frequency cancels out.
 type contention float32
 
 // readContention takes about 7 µs.
@@ -27,7 +28,7 @@ func readContention() contention {
 	return contention(middle-start) / contention(max(end-middle, 1))
 }
 
-// addIndependently does 32 operations an iteration, in chains of four.
+// addIndependently does 32 operations per iteration, in chains of four.
 //
 //go:noinline
 func addIndependently(iterations int, k uint64) uint64 {
@@ -41,7 +42,7 @@ func addIndependently(iterations int, k uint64) uint64 {
 	return a + b + c + d + e + f + g + h
 }
 
-// multiplyDependently takes 12 cycles an iteration on x86-64.
+// multiplyDependently takes 12 cycles per iteration on x86-64.
 //
 //go:noinline
 func multiplyDependently(iterations int, x uint64) uint64 {
@@ -54,25 +55,26 @@ func multiplyDependently(iterations int, x uint64) uint64 {
 	return x
 }
 
-// Multiples of the idle level. An idle core's readings agree within 1%, and a busy one's reach 2.
+// Thresholds, as multiples of the idle level. An idle core's readings agree within 1%, and a busy one's reach 2.
 const (
-	idleUpTo = 1.05
-	busyFrom = 1.2
+	idleThreshold = 1.05
+	busyThreshold = 1.2
 )
 
-// idleLevel returns the reading of an idle core: one of the lowest, but not a freak.
+// idleLevel estimates the reading of an idle core as the lowest reading that is not an outlier. It sorts readings.
 func idleLevel(readings []contention) contention {
-	const leastFreaks, freakShare = 5, 0.02
-	level := contention(math.MaxFloat32 / 2)
+	const minOutliers, outlierShare = 5, 0.02
+	level := contention(math.MaxFloat32 / 2) // with no readings yet, any reading counts as idle
 	if len(readings) > 0 {
 		slices.Sort(readings)
-		freaks := max(leastFreaks, int(freakShare*float64(len(readings))))
-		level = readings[min(freaks, len(readings)/2)]
+		outliers := max(minOutliers, int(outlierShare*float64(len(readings))))
+		level = readings[min(outliers, len(readings)/2)]
 	}
 	if runtime.GOARCH == "amd64" {
-		// That is 2.5 operations a cycle, which any idle core with two threads exceeds.
-		// It shows up a neighbour that was busy for the whole run.
-		return min(level, 1.07)
+		// This reading means 2.5 operations per cycle, which every idle SMT core exceeds.
+		// The cap detects a sibling that was busy for the whole run.
+		const maxIdleLevel = 1.07
+		return min(level, maxIdleLevel)
 	}
 	return level
 }

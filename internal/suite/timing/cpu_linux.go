@@ -7,24 +7,26 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// changeCPU moves the calling thread to any of the CPUs that it may use, and leaves it free to move again.
+// changeCPU moves the calling thread to a random CPU in its affinity mask, and then restores the mask.
 func changeCPU() {
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
-	var allowed, one unix.CPUSet
+	var allowed unix.CPUSet
 	if unix.SchedGetaffinity(0, &allowed) != nil || allowed.Count() < 2 {
 		return
 	}
-	for cpu, skip := 0, rand.IntN(allowed.Count()); one.Count() == 0; cpu++ {
+	var target unix.CPUSet
+	skip := rand.IntN(allowed.Count())
+	for cpu := 0; target.Count() == 0; cpu++ {
 		if !allowed.IsSet(cpu) {
 			continue
 		}
 		if skip == 0 {
-			one.Set(cpu)
+			target.Set(cpu)
 		}
 		skip--
 	}
-	if unix.SchedSetaffinity(0, &one) == nil {
-		_ = unix.SchedSetaffinity(0, &allowed) // it took a narrower set
+	if unix.SchedSetaffinity(0, &target) == nil {
+		_ = unix.SchedSetaffinity(0, &allowed) // the kernel has just accepted a subset of this mask
 	}
 }

@@ -8,8 +8,9 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// blocking returns f as a pipe that waits without telling the Go scheduler. After a wait that it knows
-// of, its monitor thread wakes every few microseconds, and on a shared CPU would interrupt the next slice.
+// blocking returns f as a pipe that blocks in raw system calls, bypassing the Go scheduler.
+// After an ordinary blocking call, the runtime's monitor thread (sysmon) wakes every few microseconds,
+// and on a shared CPU it would interrupt the next slice.
 func blocking(f *os.File) io.ReadWriter { return rawPipe(f.Fd()) }
 
 type rawPipe uintptr
@@ -31,13 +32,16 @@ func (p rawPipe) Write(data []byte) (written int, err error) {
 	return written, err
 }
 
-func (p rawPipe) call(trap uintptr, data []byte) (int, error) {
+// call makes a read or write system call, and retries it if a signal interrupts it.
+func (p rawPipe) call(number uintptr, data []byte) (int, error) {
+	buffer := unsafe.Pointer(unsafe.SliceData(data))
 	for {
-		n, _, errno := unix.RawSyscall(trap, uintptr(p), uintptr(unsafe.Pointer(unsafe.SliceData(data))), uintptr(len(data)))
+		n, _, errno := unix.RawSyscall(number, uintptr(p), uintptr(buffer), uintptr(len(data)))
 		switch errno {
 		case 0:
 			return int(n), nil
 		case unix.EINTR:
+			continue
 		default:
 			return 0, errno
 		}

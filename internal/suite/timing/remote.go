@@ -18,16 +18,18 @@ import (
 	"github.com/boardbench/boardbench/internal/suite"
 )
 
-// A Remote says how another process solves a row, and so lets another build or language take turns.
+// A Remote describes a row that another process solves, so that another build or language
+// can be interleaved with the rows of this process.
 //
-// The process reads lines of four numbers: Index, and the first case, the end and the repeats
-// of a span. It answers each with a line of the nanoseconds that this took, and the span's answers.
-// It must be pinned to the same CPU as this one, or the readings of contention are of another core.
-// The row must not allocate: what that costs depends on the heap of the process.
+// A request is a line of four numbers: Index, and the first case, end and repeats of a span.
+// The reply is a line with the elapsed nanoseconds, followed by the span's answers.
+//
+// The process must be pinned to the same CPU as this one, or the contention readings would be of another core.
+// The row must not allocate, because the cost of allocating depends on the heap of the process.
 type Remote struct {
 	*Process
-	Index   int             // of the row, among those that the process solves
-	Setting benchfmt.Config // that tells its results from this process's
+	Index   int             // the row's index among those that the process solves
+	Setting benchfmt.Config // distinguishes its results from those of this process
 }
 
 // A Process is a running program that solves rows.
@@ -51,26 +53,28 @@ func Start(cmd *exec.Cmd) (*Process, error) {
 		return nil, errors.Join(err, requests.Close())
 	}
 	defer stdout.Close()
-	cmd.Stdin, cmd.Stdout = stdin, stdout
+	cmd.Stdin = stdin
+	cmd.Stdout = stdout
 	if err := cmd.Start(); err != nil {
 		return nil, errors.Join(err, requests.Close(), replies.Close())
 	}
-	const longestReply = 1 << 16
-	return &Process{cmd: cmd, requests: requests, replies: replies, reader: bufio.NewReaderSize(blocking(replies), longestReply)}, nil
+	const maxReplySize = 1 << 16
+	reader := bufio.NewReaderSize(blocking(replies), maxReplySize)
+	return &Process{cmd: cmd, requests: requests, replies: replies, reader: reader}, nil
 }
 
-// Close ends the process's input, and waits for it to exit.
+// Close closes the process's input, and waits for it to exit.
 func (p *Process) Close() error {
 	return errors.Join(p.requests.Close(), p.cmd.Wait(), p.replies.Close())
 }
 
-// A remote is a solver in another process.
-type remote struct {
+// A remoteSolver is a solver in another process.
+type remoteSolver struct {
 	*Remote
 	row suite.Row
 }
 
-func (r remote) solve(s span) (cost, error) {
+func (r remoteSolver) solve(s span) (cost, error) {
 	_, writeErr := fmt.Fprintln(blocking(r.requests), r.Index, s.first, s.end, s.repeats)
 	line, readErr := r.reader.ReadSlice('\n')
 	if err := cmp.Or(writeErr, readErr); err != nil {
@@ -78,12 +82,15 @@ func (r remote) solve(s span) (cost, error) {
 	}
 	numbers, err := r.parse(line)
 	if err != nil || len(numbers) != 1+s.end-s.first {
-		return cost{}, fmt.Errorf("%s gives %.40q, and not a time and %d answers", r.cmd.Path, line, s.end-s.first)
+		return cost{}, fmt.Errorf("%s replied %.40q, want a time and %d answers", r.cmd.Path, line, s.end-s.first)
 	}
-	return cost{time: time.Duration(numbers[0])}, r.row.CheckAnswers(numbers[1:], s.first)
+	elapsed := time.Duration(numbers[0])
+	answers := numbers[1:]
+	return cost{time: elapsed}, r.row.CheckAnswers(answers, s.first)
 }
 
-// parse reuses its result. Garbage would start collections in other rows' turns.
+// parse returns the numbers in line. It reuses the returned slice, because
+// allocating would trigger collections during other rows' bursts.
 func (p *Process) parse(line []byte) ([]int, error) {
 	p.numbers = p.numbers[:0]
 	for field := range bytes.FieldsSeq(line) {
@@ -96,30 +103,37 @@ func (p *Process) parse(line []byte) ([]int, error) {
 	return p.numbers, nil
 }
 
-// Serve is the other end of a Remote, for rows.
+// Serve answers the requests of a Remote for rows, until requests is closed.
 func Serve(rows []suite.Row, requests, replies *os.File) error {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
-	solvers := make([]*local, len(rows))
+	solvers := make([]*localSolver, len(rows))
 	for i, row := range rows {
-		var err error
-		if solvers[i], err = newLocal(row); err != nil {
+		l, err := newLocalSolver(row)
+		if err != nil {
 			return err
 		}
+		solvers[i] = l
 	}
 
 	var reply []byte
-	for reader := bufio.NewReader(blocking(requests)); ; {
+	reader := bufio.NewReader(blocking(requests))
+	for {
 		var index int
 		var s span
-		if _, err := fmt.Fscanln(reader, &index, &s.first, &s.end, &s.repeats); errors.Is(err, io.EOF) {
+		_, err := fmt.Fscanln(reader, &index, &s.first, &s.end, &s.repeats)
+		if errors.Is(err, io.EOF) {
 			return nil
-		} else if err != nil {
+		}
+		if err != nil {
 			return err
 		}
-		reply = strconv.AppendInt(reply[:0], int64(solvers[index].time(s).time), 10)
+		elapsed := solvers[index].measure(s).time
 		answers := solvers[index].Answers()[s.first:s.end]
+
+		reply = strconv.AppendInt(reply[:0], int64(elapsed), 10)
 		for _, answer := range answers {
-			reply = strconv.AppendInt(append(reply, ' '), int64(answer), 10)
+			reply = append(reply, ' ')
+			reply = strconv.AppendInt(reply, int64(answer), 10)
 		}
 		clear(answers)
 		reply = append(reply, '\n')

@@ -11,7 +11,8 @@ import (
 	"github.com/boardbench/boardbench/internal/suite"
 )
 
-// results returns the samples of the group's rows: on an idle core, if they met one for long enough.
+// results returns the samples of the group's rows. They are made of the slices
+// on an idle core if there are enough of those, and of all slices otherwise.
 func (g *group) results(level contention, config []benchfmt.Config, withBusy bool) (all []*benchfmt.Result) {
 	idleShare := g.share(idleAt(level))
 	withBusy = withBusy && idleShare > 0 && g.share(busyAt(level)) > 0
@@ -29,26 +30,29 @@ func (g *group) results(level contention, config []benchfmt.Config, withBusy boo
 		cases := float64(len(s.Workload.Load().Answers))
 		for i, sample := range samples {
 			f := s.figures(sample)
-			f["ns/op"], f["ns/case"] = sample.nsPerPass(), sample.nsPerPass()/cases
+			f["ns/op"] = sample.nsPerPass()
+			f["ns/case"] = sample.nsPerPass() / cases
 			if withBusy {
 				f[suite.BusyTimeUnit] = busy[i].nsPerPass() / cases
 			}
 			if i == 0 {
 				f[suite.IdleShareUnit] = idleShare
 			}
-			all = append(all, f.Result(s.Benchmark(), max(int(math.Round(sample.passes)), 1), s.config(config)))
+			iterations := max(int(math.Round(sample.passes)), 1)
+			all = append(all, f.Result(s.Benchmark(), iterations, s.config(config)))
 		}
 	}
 	return all
 }
 
-// figures returns those of a sample that are not times. Another process reports none.
+// figures returns a sample's metrics other than its times. A remote row has none.
 func (s *series) figures(sample sample) benchfile.Figures {
-	l, ok := s.solver.(*local)
+	l, ok := s.solver.(*localSolver)
 	if !ok {
 		return benchfile.Figures{}
 	}
-	f, cases := maps.Clone(l.figures), len(l.Set.Answers)
+	f := maps.Clone(l.figures)
+	cases := len(l.Set.Answers)
 	suite.ReportAllocations(f.Set, l.allocated, 1, cases)
 	suite.ReportFootprint(f.Set, s.footprint)
 	suite.ReportCollector(f.Set, sample.collector, sample.passes*float64(cases))

@@ -3,55 +3,59 @@ package timing
 import "time"
 
 const (
-	// sliceTime is so short that the core seldom changes its state within a slice.
+	// sliceTime is short enough that the SMT sibling seldom starts or stops within a slice.
 	sliceTime = time.Millisecond
 
-	// turnTime is short beside a drift of the machine, and long beside a warm-up.
-	turnTime = 4 * time.Millisecond
+	// burstTime is short compared with drift in the machine's speed, and long compared with a warm-up.
+	burstTime = 4 * time.Millisecond
 
-	// warmUpTime refills the caches and the branch predictor after other rows.
+	// warmUpTime is enough to refill the caches and the branch predictor after other rows have run.
 	warmUpTime = 700 * time.Microsecond
 
-	// longWarmUpTime is for a row that has a whole heap to bring into the caches, or a small input to learn.
+	// longWarmUpTime is for a row that must bring its whole heap into the caches,
+	// or whose input is so small that the branch predictor keeps learning it.
 	longWarmUpTime = 4 * time.Millisecond
 
-	// longestShortCycle is the longest that is worth waiting out in a warm-up. A row that collects more
-	// rarely gets through its heap so slowly that it hardly matters whether that is in the caches.
-	longestShortCycle = 25 * time.Millisecond
+	// maxShortCycle is the longest collection cycle that a warm-up waits for. A row with longer cycles
+	// moves through its heap so slowly that it hardly matters whether the heap is cached.
+	maxShortCycle = 25 * time.Millisecond
 
-	// longestCycle bounds the wait for a collection. Any that are rarer cost a row only a few percent at most.
-	longestCycle = 400 * time.Millisecond
+	// maxCycle bounds the wait for a collection. Rarer collections cost a row a few percent at most.
+	maxCycle = 400 * time.Millisecond
 )
 
-// A schedule says how a row's turn begins and ends.
+// A schedule says how a row's bursts begin and end.
 type schedule struct {
-	warmUp, turn time.Duration // at least
-	cycles       cycles
-	turns        int // in a sample, if it needs more than one
+	warmUp, burst   time.Duration // minimum lengths
+	cycles          cycleMode
+	burstsPerSample int // the minimum; 0 means 1
 }
 
-// A cycles says how a turn comes to be whole cycles of the collector. Then it has its full share of
-// the collector's work, and leaves none to the next row.
-type cycles int
+// A cycleMode says how a burst is aligned with the garbage collector's cycles. A burst of whole
+// cycles includes its full share of the collector's work, and leaves none to the next row.
+type cycleMode int
 
 const (
-	noCycles    cycles = iota // the row causes next to no collections
-	shortCycles               // the warm-up goes on to the end of a collection, and so does the turn
-	longCycles                // the turn starts with a forced collection, and goes on to the end of its own
+	noCycles    cycleMode = iota // the row triggers almost no collections
+	shortCycles                  // the warm-up and the burst each continue until a collection ends
+	longCycles                   // the burst starts with a forced collection, and continues until the next one ends
 )
 
-// newSchedule returns the schedule of a row that causes a collection in each period.
-func newSchedule(period time.Duration, o Options) schedule {
-	s := schedule{warmUp: warmUpTime, turn: turnTime}
+// newSchedule returns the schedule of a row that triggers one collection per gcPeriod.
+func newSchedule(gcPeriod time.Duration, o Options) schedule {
+	s := schedule{warmUp: warmUpTime, burst: burstTime}
 	switch {
-	case period <= longestShortCycle:
+	case gcPeriod <= maxShortCycle:
 		s.cycles = shortCycles
-	case period <= longestCycle/2:
-		s.cycles, s.turns = longCycles, o.Cycles
+	case gcPeriod <= maxCycle/2:
+		s.cycles = longCycles
+		s.burstsPerSample = o.Cycles
 	}
 	if s.cycles == shortCycles || o.LongWarmUp {
-		s.warmUp, s.turn = longWarmUpTime, 2*turnTime
+		s.warmUp = longWarmUpTime
+		s.burst = 2 * burstTime
 	}
-	s.warmUp, s.turn = min(s.warmUp, o.Length.Time), min(s.turn, o.Length.Time)
+	s.warmUp = min(s.warmUp, o.Length.Time)
+	s.burst = min(s.burst, o.Length.Time)
 	return s
 }

@@ -14,30 +14,33 @@ type series struct {
 	solver    solver
 	footprint heap.Footprint
 	slices    []slice
-	turns     int
-	spent     time.Duration // in the slices
+	bursts    int
+	spent     time.Duration // the total time of slices
 }
 
-// A slice is one timed part.
+// A slice is one timed run of a part, with the contention readings around it.
 type slice struct {
 	cost
-	part          int // of the plan
+	part          int // index in plan.parts
 	before, after contention
 }
 
-func (s slice) least() contention { return min(s.before, s.after) }
-func (s slice) most() contention  { return max(s.before, s.after) }
+func (s slice) minReading() contention { return min(s.before, s.after) }
+func (s slice) maxReading() contention { return max(s.before, s.after) }
 
+// newSeries verifies target and plans its slices.
 func newSeries(target Target, o Options) (*series, error) {
-	s := &series{Target: target, solver: remote{target.Remote, target.Row}}
+	s := &series{Target: target, solver: remoteSolver{target.Remote, target.Row}}
 	var allocated heap.Allocated
 	if target.Remote == nil {
-		l, err := newLocal(target.Row)
+		l, err := newLocalSolver(target.Row)
 		if err != nil {
 			return nil, err
 		}
-		s.solver, allocated = l, l.allocated
-		if s.footprint, err = target.Footprint(); err != nil {
+		s.solver = l
+		allocated = l.allocated
+		s.footprint, err = target.Footprint()
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -51,55 +54,76 @@ func newSeries(target Target, o Options) (*series, error) {
 	if err != nil {
 		return nil, err
 	}
-	period := time.Hour // as good as never
-	if allocated.Bytes > 0 {
-		period = time.Duration(min(float64(pass)*float64(heap.Room())/float64(allocated.Bytes), float64(period)))
-	}
-	s.schedule = newSchedule(period, o)
+	s.schedule = newSchedule(estimateGCPeriod(pass, allocated), o)
 	s.plan, err = planSlices(s.solver, target.Row, cases, pass, s.schedule)
 	return s, err
 }
 
-// takeTurn takes a turn, unless the row has had the time that is due to it, and its turns for each round.
-func (s *series) takeTurn(due time.Duration, rounds int, read func() contention, w *waiter) error {
-	if s.spent >= due && s.turns >= rounds*max(s.schedule.turns, 1) {
+// maxGCPeriod is the collection period of a row that, in effect, never triggers a collection.
+const maxGCPeriod = time.Hour
+
+// estimateGCPeriod returns the time between collections, given the time and allocations of one pass.
+func estimateGCPeriod(pass time.Duration, allocated heap.Allocated) time.Duration {
+	if allocated.Bytes == 0 {
+		return maxGCPeriod
+	}
+	period := float64(pass) * float64(heap.Room()) / float64(allocated.Bytes)
+	return time.Duration(min(period, float64(maxGCPeriod)))
+}
+
+// runBurst warms up and then times slices, for at least the scheduled length of a burst and until s.spent reaches goal.
+// It does nothing if the row has already reached goal and has had enough bursts for the given number of rounds.
+func (s *series) runBurst(goal time.Duration, rounds int, read func() contention, w *waiter) error {
+	minBursts := rounds * max(s.schedule.burstsPerSample, 1)
+	if s.spent >= goal && s.bursts >= minBursts {
 		return nil
 	}
-	s.turns++
+	s.bursts++
 	w.wait()
-	if err := s.warm(); err != nil {
+	if err := s.runWarmUp(); err != nil {
 		return err
 	}
-	due = max(due, s.spent+s.schedule.turn)
-	for before := read(); ; {
+	goal = max(goal, s.spent+s.schedule.burst)
+	before := read()
+	for {
 		part := len(s.slices) % len(s.parts)
 		c, err := s.solver.solve(s.parts[part].span)
 		if err != nil {
 			return err
 		}
-		c.time = max(c.time, 1) // a coarse clock may not have moved
+		c.time = max(c.time, 1) // a coarse clock may not have advanced
 		after := read()
 		s.slices = append(s.slices, slice{c, part, before, after})
 		s.spent += c.time
 		before = after
 
 		endsCycle := s.schedule.cycles == noCycles || c.collector.Collections > 0
-		if (s.spent >= due && endsCycle) || s.spent >= due+longestCycle {
+		if (s.spent >= goal && endsCycle) || s.spent >= goal+maxCycle {
 			return nil
 		}
 	}
 }
 
-func (s *series) warm() error {
+// runWarmUp does the untimed work at the start of a burst. See cycleMode.
+func (s *series) runWarmUp() error {
 	if s.schedule.cycles == longCycles {
 		if _, err := s.solver.solve(forcedCollection); err != nil {
 			return err
 		}
 	}
-	if _, err := s.solver.solve(s.warmUp); err != nil || s.schedule.cycles != shortCycles {
+	if _, err := s.solver.solve(s.warmUp); err != nil {
 		return err
 	}
-	for i, waited := 0, time.Duration(0); waited < longestCycle; i++ {
+	if s.schedule.cycles == shortCycles {
+		return s.runUntilCollection()
+	}
+	return nil
+}
+
+// runUntilCollection solves parts until a collection ends, or for maxCycle at most.
+func (s *series) runUntilCollection() error {
+	var waited time.Duration
+	for i := 0; waited < maxCycle; i++ {
 		c, err := s.solver.solve(s.parts[i%len(s.parts)].span)
 		if err != nil || c.collector.Collections > 0 {
 			return err

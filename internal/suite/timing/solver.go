@@ -10,13 +10,13 @@ import (
 	"github.com/boardbench/boardbench/internal/sys/monotonic"
 )
 
-// A span is some of a workload's cases, to be solved a number of times.
+// A span is a range of a workload's cases, to be solved a number of times.
 type span struct{ first, end, repeats int }
 
-// forcedCollection is the span that has a solver collect its garbage.
+// forcedCollection is a special span that makes the solver's process run a garbage collection.
 var forcedCollection = span{}
 
-// A cost is what solving a span took.
+// A cost is the time and the garbage collector's work that solving a span took.
 type cost struct {
 	time      time.Duration
 	collector heap.Work
@@ -27,32 +27,38 @@ type solver interface {
 	solve(span) (cost, error)
 }
 
-// A local is a solver in this process.
-type local struct {
+// A localSolver is a solver in this process.
+type localSolver struct {
 	*suite.Runner
-	allocated heap.Allocated    // in a pass
-	figures   benchfile.Figures // the runner's own, of whole passes
+	allocated heap.Allocated    // per pass
+	figures   benchfile.Figures // from Runner.Report, taken after whole passes
 	meter     heap.Meter
 }
 
-func newLocal(row suite.Row) (*local, error) {
+func newLocalSolver(row suite.Row) (*localSolver, error) {
 	runner, err := row.Verify()
 	if err != nil {
 		return nil, err
 	}
-	l := &local{Runner: runner, allocated: heap.AllocatedBy(runner.Pass), figures: benchfile.Figures{}, meter: heap.NewMeter()}
+	l := &localSolver{
+		Runner:    runner,
+		allocated: heap.AllocatedBy(runner.Pass),
+		figures:   benchfile.Figures{},
+		meter:     heap.NewMeter(),
+	}
 	runner.Report(l.figures.Set)
 	return l, runner.Check()
 }
 
-func (l *local) allocates() bool { return l.allocated.Objects > 0 }
+func (l *localSolver) allocates() bool { return l.allocated.Objects > 0 }
 
-func (l *local) solve(s span) (cost, error) {
-	c := l.time(s)
+func (l *localSolver) solve(s span) (cost, error) {
+	c := l.measure(s)
 	return c, l.CheckAnswers(l.Answers()[s.first:s.end], s.first)
 }
 
-func (l *local) time(s span) cost {
+// measure times s without checking its answers.
+func (l *localSolver) measure(s span) cost {
 	if s == forcedCollection {
 		runtime.GC()
 	}
@@ -67,8 +73,8 @@ func (l *local) time(s span) cost {
 	return c
 }
 
-// collectorWork is none for a row that does not allocate.
-func (l *local) collectorWork() heap.Work {
+// collectorWork returns the garbage collector's work so far, or zero for a row that does not allocate.
+func (l *localSolver) collectorWork() heap.Work {
 	if !l.allocates() {
 		return heap.Work{}
 	}

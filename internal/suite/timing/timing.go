@@ -1,9 +1,11 @@
-// Package timing measures rows so that the ratios of their times repeat.
+// Package timing measures rows so that the ratios of their times are repeatable.
 //
-// The rows of a workload take turns of a few milliseconds, in shuffled order, so that a
-// drift of the machine falls on all alike. A turn is an untimed warm-up and then slices of
-// about a millisecond. A reading before and after each slice tells whether the core's other
-// hardware thread was busy, and samples are made of the slices in which it was idle.
+// The rows of a workload are interleaved in bursts of a few milliseconds, in shuffled order, so that
+// drift in the machine's speed affects all of them equally. A burst is an untimed warm-up followed by
+// timed slices of about a millisecond. A round is enough bursts to add one sample to each row.
+//
+// A contention reading before and after each slice shows whether the core's SMT sibling was busy.
+// The core is called idle when its sibling is, and samples are made of the slices from an idle core.
 package timing
 
 import (
@@ -23,24 +25,24 @@ import (
 
 // Options say how long to measure.
 type Options struct {
-	Samples int // of each row
+	Samples int // per row
 	Length  Length
 
-	// Wait is how long the run may spend in waiting for an idle core.
+	// Wait is the total time that the run may spend waiting for an idle core.
 	Wait time.Duration
 
-	// IsPrecise, if set, gets the results of one workload. Its rows are sampled
+	// IsPrecise, if set, is called with the results of one workload. Its rows are sampled
 	// further until it reports true, or until the run has taken Budget.
 	IsPrecise func([]*benchfmt.Result) bool
 	Budget    time.Duration
 
-	Cycles     int  // of the collector in each sample, where one is longer than a sample; 0 is one
-	LongWarmUp bool // for inputs so small that the branch predictor goes on learning them
+	Cycles     int  // collection cycles per sample, for rows with long cycles; 0 means 1
+	LongWarmUp bool // for inputs so small that the branch predictor keeps learning them
 	WithBusy   bool // also report the times on a busy core
 	Progress   ui.Progress
 }
 
-// A Length is how much of a row makes one sample: a time, or else a number of passes.
+// A Length is the length of one sample: a time, or else a number of passes.
 type Length struct {
 	Time   time.Duration
 	Passes int
@@ -61,7 +63,7 @@ func Targets(rows []suite.Row) (targets []Target) {
 }
 
 // Measure verifies targets, times them on one thread, and returns their samples, row by row.
-// The i-th samples of a workload's rows are from the same stretch of time.
+// The i-th samples of a workload's rows are from the same period of time.
 func Measure(targets []Target, o Options) ([]*benchfmt.Result, error) {
 	defer o.Progress.Clear()
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
@@ -69,7 +71,7 @@ func Measure(targets []Target, o Options) ([]*benchfmt.Result, error) {
 	defer pacer.Restore()
 
 	r := run{Options: o, began: time.Now(), read: readContention}
-	r.waiter = waiter{read: readContention, changeCPU: changeCPU, now: monotonic.Now, left: o.Wait}
+	r.waiter = waiter{read: readContention, changeCPU: changeCPU, now: monotonic.Now, remaining: o.Wait}
 	var rows []suite.Row
 	for _, target := range targets {
 		o.Progress.Show(0, "verifying "+target.String())
@@ -93,7 +95,7 @@ func Measure(targets []Target, o Options) ([]*benchfmt.Result, error) {
 	return results, nil
 }
 
-// A run is the state of one Measure.
+// A run is the state of one Measure call.
 type run struct {
 	Options
 	began  time.Time
@@ -103,33 +105,33 @@ type run struct {
 	groups []*group
 }
 
-// A group is the rows that are compared with each other.
+// A group holds the rows that have the same input and are compared with each other.
 type group struct {
 	rows   []*series
-	rounds int // each adds a sample to each row
+	rounds int // completed so far; each adds one sample to each row
 }
 
+// add appends s to the last group, or to a new group if its input is different.
 func (r *run) add(s *series) {
-	last := len(r.groups) - 1
-	if last < 0 || r.groups[last].rows[0].InputPath() != s.InputPath() {
-		r.groups, last = append(r.groups, new(group)), last+1
+	if len(r.groups) > 0 {
+		last := r.groups[len(r.groups)-1]
+		if last.rows[0].InputPath() == s.InputPath() {
+			last.rows = append(last.rows, s)
+			return
+		}
 	}
-	r.groups[last].rows = append(r.groups[last].rows, s)
+	r.groups = append(r.groups, &group{rows: []*series{s}})
 }
 
 // sample runs rounds until no group needs another, and calls prepare before each.
 func (r *run) sample(prepare func()) error {
-	open := slices.Clone(r.groups)
-	for round := 1; len(open) > 0; round++ {
-		share, doing := float64(round-1)/float64(r.Samples), fmt.Sprintf("sample %d of %d", round, r.Samples)
-		if round > r.Samples {
-			share, doing = float64(time.Since(r.began))/float64(r.Budget), fmt.Sprintf("sample %d, for precision", round)
-		}
-		r.Progress.Show(share, doing)
-		renewSolvers(open)
+	pending := slices.Clone(r.groups)
+	for round := 1; len(pending) > 0; round++ {
+		r.showProgress(round)
+		renewSolvers(pending)
 		r.waiter.level = r.idleLevel()
 		prepare()
-		if err := r.round(open); err != nil {
+		if err := r.round(pending); err != nil {
 			return err
 		}
 		if round < r.Samples {
@@ -139,32 +141,46 @@ func (r *run) sample(prepare func()) error {
 			break
 		}
 		level := r.idleLevel()
-		open = slices.DeleteFunc(open, func(g *group) bool { return r.IsPrecise(g.results(level, r.config, false)) })
+		pending = slices.DeleteFunc(pending, func(g *group) bool {
+			return r.IsPrecise(g.results(level, r.config, false))
+		})
 	}
 	return nil
 }
 
-// renewSolvers gives each sample other addresses. Where a solver lies in memory can shift its time
-// by several percent, and would otherwise be luck that no interval shows.
+func (r *run) showProgress(round int) {
+	if round <= r.Samples {
+		done := float64(round-1) / float64(r.Samples)
+		r.Progress.Show(done, fmt.Sprintf("sample %d of %d", round, r.Samples))
+		return
+	}
+	budgetUsed := float64(time.Since(r.began)) / float64(r.Budget)
+	r.Progress.Show(budgetUsed, fmt.Sprintf("sample %d, for precision", round))
+}
+
+// renewSolvers replaces the solvers, so that each sample uses different addresses. A solver's placement in
+// memory can change its time by several percent, which would otherwise be a bias that no interval shows.
 func renewSolvers(groups []*group) {
 	for _, g := range groups {
 		for _, s := range g.rows {
-			if l, ok := s.solver.(*local); ok {
+			if l, ok := s.solver.(*localSolver); ok {
 				l.Renew()
 			}
 		}
 	}
 }
 
-// round gives each row of groups the time of one sample, in turns.
+// round adds one sample's worth of slices to each row of groups, in interleaved bursts.
 func (r *run) round(groups []*group) error {
-	turns := max(int(r.Length.Time/turnTime), 1)
-	for turn := 1; turn <= turns; turn++ {
+	bursts := max(int(r.Length.Time/burstTime), 1)
+	timePerBurst := r.Length.Time / time.Duration(bursts)
+	for burst := 1; burst <= bursts; burst++ {
 		for _, g := range groups {
-			due := time.Duration(g.rounds)*r.Length.Time + r.Length.Time/time.Duration(turns)*time.Duration(turn)
-			// In a fixed order, a row would always inherit the caches and predictors of the same other row.
+			// The goal is cumulative, so a row that overran earlier skips bursts until the others catch up.
+			goal := time.Duration(g.rounds)*r.Length.Time + time.Duration(burst)*timePerBurst
+			// In a fixed order, a row would always inherit the cache and predictor state of the same row.
 			for _, i := range rand.Perm(len(g.rows)) {
-				if err := g.rows[i].takeTurn(due, g.rounds+1, r.read, &r.waiter); err != nil {
+				if err := g.rows[i].runBurst(goal, g.rounds+1, r.read, &r.waiter); err != nil {
 					return err
 				}
 			}
@@ -176,12 +192,13 @@ func (r *run) round(groups []*group) error {
 	return nil
 }
 
+// idleLevel estimates the reading of an idle core from all slices so far.
 func (r *run) idleLevel() contention {
 	var readings []contention
 	for _, g := range r.groups {
 		for _, s := range g.rows {
 			for _, slice := range s.slices {
-				readings = append(readings, slice.most())
+				readings = append(readings, slice.maxReading())
 			}
 		}
 	}

@@ -17,7 +17,7 @@ import (
 
 const cases = 2048 // in the workload of the fake rows
 
-// A fakeCore has a clock that only fake solvers move.
+// A fakeCore has a clock that advances only when a fake solver runs.
 type fakeCore struct {
 	now    time.Duration
 	isBusy func(now time.Duration) bool
@@ -35,15 +35,15 @@ func (c *fakeCore) read() contention {
 }
 
 type fakeSolver struct {
-	core        *fakeCore
-	name        string
-	nsOf        func(i int) float64 // for case i, on an idle core
-	busyFactor  float64
-	cycle       int // cases from one collection to the next, or 0
-	collection  time.Duration
-	isWholeOnly bool
+	core            *fakeCore
+	name            string
+	nsOf            func(i int) float64 // for case i, on an idle core
+	busyFactor      float64
+	casesPerGC      int           // cases from one collection to the next; 0 means no collections
+	gcTime          time.Duration // of one collection
+	needsWholeBatch bool          // its speed would change if a pass were split
 
-	solved int
+	solved int // cases since the last forced collection
 }
 
 func (f *fakeSolver) solve(s span) (c cost, _ error) {
@@ -55,8 +55,9 @@ func (f *fakeSolver) solve(s span) (c cost, _ error) {
 	for range s.repeats {
 		for i := s.first; i < s.end; i++ {
 			ns += f.nsOf(i)
-			if f.solved++; f.cycle > 0 && f.solved%f.cycle == 0 {
-				c.collector = c.collector.Plus(heap.Work{Collections: 1, CPU: f.collection})
+			f.solved++
+			if f.casesPerGC > 0 && f.solved%f.casesPerGC == 0 {
+				c.collector = c.collector.Plus(heap.Work{Collections: 1, CPU: f.gcTime})
 			}
 		}
 	}
@@ -68,21 +69,24 @@ func (f *fakeSolver) solve(s span) (c cost, _ error) {
 	return c, nil
 }
 
-func each(ns float64) func(int) float64 { return func(int) float64 { return ns } }
+// uniform returns an nsOf function for cases that all take the same time.
+func uniform(ns float64) func(int) float64 { return func(int) float64 { return ns } }
 
 func newFakeRun(t *testing.T, o Options, solvers ...*fakeSolver) *run {
 	r := &run{Options: o, began: time.Now(), read: solvers[0].core.read}
 	r.waiter.read = func() contention { return 0 } // it never waits
 	for _, f := range solvers {
-		row := suite.Row{Workload: suite.Workloads()[0], Impl: impl.Implementation{Name: f.name, Sequential: !f.isWholeOnly}}
+		im := impl.Implementation{Name: f.name, Sequential: !f.needsWholeBatch}
+		row := suite.Row{Workload: suite.Workloads()[0], Impl: im}
 		pass, _ := timePass(f, cases)
-		period := time.Hour
-		if f.cycle > 0 {
-			period = pass * time.Duration(f.cycle) / cases
+		gcPeriod := maxGCPeriod
+		if f.casesPerGC > 0 {
+			gcPeriod = pass * time.Duration(f.casesPerGC) / cases
 		}
-		s := &series{Target: Target{Row: row}, solver: f, schedule: newSchedule(period, o)}
+		s := &series{Target: Target{Row: row}, solver: f, schedule: newSchedule(gcPeriod, o)}
 		var err error
-		if s.plan, err = planSlices(f, row, cases, pass, s.schedule); err != nil {
+		s.plan, err = planSlices(f, row, cases, pass, s.schedule)
+		if err != nil {
 			t.Fatal(err)
 		}
 		r.add(s)
@@ -110,11 +114,12 @@ func wantNear(t *testing.T, samples []*benchfmt.Result, unit string, want, toler
 	}
 }
 
-func TestTheIdleCoreIsReported(t *testing.T) {
-	core := &fakeCore{isBusy: func(now time.Duration) bool { return now%(200*time.Millisecond) > 60*time.Millisecond }}
+func TestTimesComeFromIdleSlices(t *testing.T) {
+	isBusy := func(now time.Duration) bool { return now%(200*time.Millisecond) > 60*time.Millisecond }
+	core := &fakeCore{isBusy: isBusy}
 	rows := measure(t, tenSamples,
-		&fakeSolver{core: core, name: "scalar", nsOf: each(700), busyFactor: 1.2},
-		&fakeSolver{core: core, name: "vector", nsOf: each(50), busyFactor: 1.8, isWholeOnly: true})
+		&fakeSolver{core: core, name: "scalar", nsOf: uniform(700), busyFactor: 1.2},
+		&fakeSolver{core: core, name: "vector", nsOf: uniform(50), busyFactor: 1.8, needsWholeBatch: true})
 	wantNear(t, rows[0], "ns/case", 700, 0.001)
 	wantNear(t, rows[1], "ns/case", 50, 0.001)
 	wantNear(t, rows[1], suite.BusyTimeUnit, 90, 0.001)
@@ -124,118 +129,134 @@ func TestTheIdleCoreIsReported(t *testing.T) {
 	}
 }
 
-func TestATurnWaitsForAnIdleCPU(t *testing.T) {
+func TestBurstWaitsForIdleCPU(t *testing.T) {
 	for idleAfter, want := range map[int]float64{3: 50, math.MaxInt: 90} {
 		moves := 0
-		core := &fakeCore{isBusy: func(now time.Duration) bool { return now > 50*time.Millisecond && moves < idleAfter }}
-		r := newFakeRun(t, Options{Samples: 40, Length: tenSamples.Length}, &fakeSolver{core: core, name: "a", nsOf: each(50), busyFactor: 1.8})
+		isBusy := func(now time.Duration) bool { return now > 50*time.Millisecond && moves < idleAfter }
+		core := &fakeCore{isBusy: isBusy}
+		o := Options{Samples: 40, Length: tenSamples.Length}
+		r := newFakeRun(t, o, &fakeSolver{core: core, name: "a", nsOf: uniform(50), busyFactor: 1.8})
 		move := func() {
 			moves++
 			core.now += time.Millisecond
 		}
-		r.waiter = waiter{read: core.read, changeCPU: move, now: func() time.Duration { return core.now }, left: 10 * time.Millisecond}
+		r.waiter = waiter{
+			read:      core.read,
+			changeCPU: move,
+			now:       func() time.Duration { return core.now },
+			remaining: 10 * time.Millisecond,
+		}
 		if err := r.sample(func() {}); err != nil {
 			t.Fatal(err)
 		}
 		wantNear(t, r.groups[0].results(r.idleLevel(), nil, false), "ns/case", want, 0.001)
-		if most := 10 + r.groups[0].rows[0].turns; moves < 3 || moves > min(idleAfter, most) {
-			t.Errorf("it moved %d times", moves)
+		// The budget allows ten moves, and after that each burst may make one.
+		maxMoves := min(idleAfter, 10+r.groups[0].rows[0].bursts)
+		if moves < 3 || moves > maxMoves {
+			t.Errorf("changed CPU %d times, want 3 to %d", moves, maxMoves)
 		}
 	}
 }
 
-func TestARareIdleSpellIsNotReported(t *testing.T) {
+func TestRarelyIdleCoreUsesAllSlices(t *testing.T) {
 	core := &fakeCore{isBusy: func(now time.Duration) bool { return now%time.Second > 50*time.Millisecond }}
 	o := Options{Samples: 10, Length: Length{Time: 200 * time.Millisecond}}
-	rows := measure(t, o, &fakeSolver{core: core, name: "a", nsOf: each(50), busyFactor: 1.8})
+	rows := measure(t, o, &fakeSolver{core: core, name: "a", nsOf: uniform(50), busyFactor: 1.8})
 	wantNear(t, rows[0], "ns/case", 90, 0.05)
 	wantNear(t, rows[0], suite.IdleShareUnit, 0, 0)
 }
 
 // A sample covers under half of this pass, whose cases are sorted by their cost.
 func TestPartsAreWeightedByTheirCost(t *testing.T) {
-	rows := measure(t, tenSamples, &fakeSolver{core: new(fakeCore), name: "a", nsOf: func(i int) float64 { return 30 * float64(i) }})
+	increasing := func(i int) float64 { return 30 * float64(i) }
+	rows := measure(t, tenSamples, &fakeSolver{core: new(fakeCore), name: "a", nsOf: increasing})
 	for i := range rows[0] {
 		wantNear(t, rows[0][i:i+1], "ns/case", 30*(cases-1)/2, 0.001)
 	}
 }
 
-func TestOnlyASequentialPassIsDivided(t *testing.T) {
+func TestOnlySequentialPassesAreSplit(t *testing.T) {
 	core := new(fakeCore)
 	r := newFakeRun(t, tenSamples,
-		&fakeSolver{core: core, name: "a", nsOf: each(5000)}, &fakeSolver{core: core, name: "b", nsOf: each(5000), isWholeOnly: true})
-	if a, b := len(r.groups[0].rows[0].parts), len(r.groups[0].rows[1].parts); a != 10 || b != 1 {
-		t.Errorf("passes of 10 ms are in %d and %d parts", a, b)
+		&fakeSolver{core: core, name: "a", nsOf: uniform(5000)},
+		&fakeSolver{core: core, name: "b", nsOf: uniform(5000), needsWholeBatch: true})
+	rows := r.groups[0].rows
+	if a, b := len(rows[0].parts), len(rows[1].parts); a != 10 || b != 1 {
+		t.Errorf("passes of 10 ms have %d and %d parts, want 10 and 1", a, b)
 	}
-	if got := indivisible(suite.Row{Batch: 32}, cases); got != 32 {
+	if got := minChunkSize(suite.Row{Batch: 32}, cases); got != 32 {
 		t.Errorf("a row in batches of 32 is divided into multiples of %d", got)
 	}
 }
 
 // Most slices hold no collection, and the slow row's cycle is longer than a sample.
-func TestTheCollectorsWorkCountsInFull(t *testing.T) {
+func TestGCWorkCountsInFull(t *testing.T) {
 	core := new(fakeCore)
 	rows := measure(t, tenSamples,
-		&fakeSolver{core: core, name: "fast", nsOf: each(8000), cycle: 400, collection: 800 * time.Microsecond},
-		&fakeSolver{core: core, name: "slow", nsOf: each(100_000), cycle: 700, collection: 14 * time.Millisecond})
+		&fakeSolver{core: core, name: "fast", nsOf: uniform(8000), casesPerGC: 400, gcTime: 800 * time.Microsecond},
+		&fakeSolver{core: core, name: "slow", nsOf: uniform(100_000), casesPerGC: 700, gcTime: 14 * time.Millisecond})
 	wantNear(t, rows[0], "ns/case", 10_000, 0.02)
 	wantNear(t, rows[1], "ns/case", 120_000, 0.02)
 }
 
-func TestASampleCanHoldSeveralLongCycles(t *testing.T) {
+func TestSampleCanSpanSeveralLongCycles(t *testing.T) {
 	o := tenSamples
 	o.Cycles = 4
-	r := newFakeRun(t, o, &fakeSolver{core: new(fakeCore), name: "a", nsOf: each(100_000), cycle: 700, collection: time.Millisecond})
+	f := &fakeSolver{core: new(fakeCore), name: "a", nsOf: uniform(100_000), casesPerGC: 700, gcTime: time.Millisecond}
+	r := newFakeRun(t, o, f)
 	if err := r.sample(func() {}); err != nil {
 		t.Fatal(err)
 	}
 	s := r.groups[0].rows[0]
 	if got := s.samples(s.slices, 1)[0].collector.Collections; got != 40 {
-		t.Errorf("ten samples hold %d collections", got)
+		t.Errorf("ten samples contain %d collections, want 40", got)
 	}
 }
 
-func TestTurnsAreShuffledAndStartWarm(t *testing.T) {
+func TestBurstsAreShuffledAndWarmedUp(t *testing.T) {
 	core := new(fakeCore)
 	var solvers []*fakeSolver
 	for _, name := range []string{"a", "b", "c"} {
-		solvers = append(solvers, &fakeSolver{core: core, name: name, nsOf: each(100)})
+		solvers = append(solvers, &fakeSolver{core: core, name: name, nsOf: uniform(100)})
 	}
 	measure(t, tenSamples, solvers...)
 	log := strings.Join(core.log, "")
 	for _, order := range []string{"ab", "ba", "ac", "ca", "bc", "cb"} {
 		before, next := order[:1], order[1:]
-		// A slice stands between two readings, and a warm-up follows the last of another turn.
+		// The pattern is one row's last slice, a reading, the next row's warm-up, and a reading.
 		if !strings.Contains(log, before+"|"+next+"|") {
 			t.Errorf("%s never follows %s", next, before)
 		}
 	}
-	turns := strings.Count(log, "|")
-	for _, name := range []string{"a", "b", "c"} {
-		turns -= strings.Count(log, name)
-	}
-	if turns != 0 {
-		t.Errorf("each turn has a reading more than its slices, and so needs a warm-up, but %d lack one", turns)
+	// A burst of n slices has n+1 readings, so with its warm-up it has as many spans as readings.
+	readings := strings.Count(log, "|")
+	spans := len(core.log) - readings
+	if spans != readings {
+		t.Errorf("%d bursts have no warm-up", readings-spans)
 	}
 }
 
-func TestSamplingGoesOnUntilItIsPrecise(t *testing.T) {
+func TestSamplingContinuesUntilPrecise(t *testing.T) {
 	o := tenSamples
 	o.IsPrecise = func(results []*benchfmt.Result) bool { return len(results) >= 14 }
 	for budget, want := range map[time.Duration]int{time.Hour: 14, 0: 10} {
 		o.Budget = budget
-		if got := len(measure(t, o, &fakeSolver{core: new(fakeCore), name: "a", nsOf: each(100)})[0]); got != want {
+		rows := measure(t, o, &fakeSolver{core: new(fakeCore), name: "a", nsOf: uniform(100)})
+		if got := len(rows[0]); got != want {
 			t.Errorf("with a budget of %v there are %d samples, want %d", budget, got, want)
 		}
 	}
 }
 
-func TestTheIdleLevelIgnoresFreaks(t *testing.T) {
-	readings := slices.Concat([]contention{0.1, 0.2}, slices.Repeat([]contention{0.8}, 20), slices.Repeat([]contention{1.5}, 500))
+func TestIdleLevelIgnoresOutliers(t *testing.T) {
+	outliers := []contention{0.1, 0.2}
+	idle := slices.Repeat([]contention{0.8}, 20)
+	busy := slices.Repeat([]contention{1.5}, 500)
+	readings := slices.Concat(outliers, idle, busy)
 	if got := idleLevel(readings); got != 0.8 {
-		t.Errorf("got %v", got)
+		t.Errorf("got %v, want 0.8", got)
 	}
 	if got := idleLevel(slices.Repeat(readings, 1000)); got != 0.8 {
-		t.Errorf("in a long run, got %v", got)
+		t.Errorf("in a long run, got %v, want 0.8", got)
 	}
 }

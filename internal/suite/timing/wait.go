@@ -2,31 +2,31 @@ package timing
 
 import "time"
 
-// A waiter holds a turn back while the core is busy, and looks for an idle one meanwhile.
+// A waiter delays a burst while the core is busy, and tries other CPUs in the meantime.
 type waiter struct {
 	read      func() contention
 	changeCPU func()
 	now       func() time.Duration
 
-	level contention    // of an idle core, as far as it is known
-	left  time.Duration // of the time that the run may spend in waiting
+	level     contention    // the current estimate of an idle core's reading
+	remaining time.Duration // of the run's budget for waiting
 }
 
-// wait returns when the core is idle. Once the time for waiting is used up, it tries only one other CPU.
+// wait returns when the core is idle. Once the budget is used up, it tries at most one other CPU.
 func (w *waiter) wait() {
 	for !w.isIdle() {
 		began := w.now()
 		if !w.becomesIdle() {
 			w.changeCPU()
 		}
-		w.left -= max(w.now()-began, time.Microsecond)
-		if w.left <= 0 {
+		w.remaining -= max(w.now()-began, time.Microsecond)
+		if w.remaining <= 0 {
 			return
 		}
 	}
 }
 
-// becomesIdle waits out a short interruption, as a move would cost the caches.
+// becomesIdle polls the core for a short while, because moving to another CPU would lose the cache contents.
 func (w *waiter) becomesIdle() bool {
 	const tries = 20
 	for range tries {
@@ -37,11 +37,11 @@ func (w *waiter) becomesIdle() bool {
 	return false
 }
 
-// isIdle takes several readings, as a busy neighbour also pauses for a moment now and then.
+// isIdle takes several readings, because even a busy SMT sibling pauses briefly at times.
 func (w *waiter) isIdle() bool {
 	const readings = 8
 	for range readings {
-		if w.read() > idleUpTo*w.level {
+		if w.read() > idleThreshold*w.level {
 			return false
 		}
 	}
