@@ -11,20 +11,21 @@ import (
 	"github.com/boardbench/boardbench/internal/suite"
 )
 
-// A Header is what every view of a run says about how it was measured, and how far to trust it.
+// A Header describes how a run was measured and how reliable its figures are. Every view of a run embeds one.
 type Header struct {
 	Version  int               `json:"version"`
 	Config   map[string]string `json:"config"`
 	Warnings []string          `json:"warnings,omitempty"`
 
-	IsPrecise bool `json:"-"` // every ratio is within the precision that was asked for
+	IsPrecise bool `json:"-"` // every ratio is within the requested precision
 
-	method, core string
-	times        []benchfile.Summary // of each row
+	methodNote  string
+	siblingNote string              // whether the SMT sibling was busy; "" if unknown
+	times       []benchfile.Summary // one per row
 }
 
-// unstableFrom is the uncertainty above which a figure gets a warning, unless a precision is asked for.
-const unstableFrom = 0.1
+// maxUncertainty is the uncertainty above which a figure gets a warning, if no precision is requested.
+const maxUncertainty = 0.1
 
 // NewHeader describes results.
 func NewHeader(results []*benchfmt.Result) Header {
@@ -32,19 +33,21 @@ func NewHeader(results []*benchfmt.Result) Header {
 	for _, setting := range results[0].Config {
 		h.Config[setting.Key] = string(setting.Value)
 	}
-	var samples []int
+	var sampleCounts []int
 	var idleShares []float64
 	for _, row := range benchfile.GroupBy(results, ".fullname,variant") {
 		time, _ := benchfile.Summarize(row, "ns/case")
-		h.times, samples = append(h.times, time), append(samples, len(row))
+		h.times = append(h.times, time)
+		sampleCounts = append(sampleCounts, len(row))
 		idleShares = append(idleShares, benchfile.Values(row[:1], suite.IdleShareUnit)...)
 	}
-	h.method = method(slices.Min(samples), slices.Max(samples), h.Config)
-	h.describeCore(idleShares)
+	h.methodNote = describeMethod(slices.Min(sampleCounts), slices.Max(sampleCounts), h.Config)
+	h.describeSibling(idleShares)
 	return h
 }
 
-// Judge warns if a view's ratios are too uncertain. precision is a fraction, or 0 if none is asked for.
+// Judge adds a warning if a view's ratios are too uncertain, and sets IsPrecise. Without ratios it checks the times.
+// The precision is a fraction, or 0 if none is requested.
 func (h *Header) Judge(ratios []benchfile.Summary, precision float64) {
 	if precision == 0 {
 		h.WarnIfUnstable(ratios, "Stop other work, or add --precision 2.")
@@ -61,16 +64,20 @@ func (h *Header) Judge(ratios []benchfile.Summary, precision float64) {
 	}
 }
 
-// WarnIfUnstable gives advice if any time, or any of ratios, is very uncertain.
+// WarnIfUnstable adds a warning that ends with advice if any time or ratio is very uncertain.
 func (h *Header) WarnIfUnstable(ratios []benchfile.Summary, advice string) {
-	lacksInterval := func(s benchfile.Summary) bool { return s.Interval == nil } // which the method says
-	if wide := countWider(slices.DeleteFunc(slices.Concat(ratios, h.times), lacksInterval), unstableFrom); wide > 0 {
-		warning := fmt.Sprintf("Unstable: %s wider than ±%s. %s", ui.Count(wide, "interval"), ui.Percent(unstableFrom), advice)
+	// The method note already says when there are too few samples for an interval.
+	lacksInterval := func(s benchfile.Summary) bool { return s.Interval == nil }
+	figures := slices.DeleteFunc(slices.Concat(ratios, h.times), lacksInterval)
+	if wide := countWider(figures, maxUncertainty); wide > 0 {
+		intervals := ui.Count(wide, "interval")
+		warning := fmt.Sprintf("Unstable: %s wider than ±%s. %s", intervals, ui.Percent(maxUncertainty), advice)
 		h.Warnings = append(h.Warnings, warning)
 	}
 }
 
-func method(fewest, most int, config map[string]string) string {
+// describeMethod returns the method note of a run whose rows have from fewest to most samples.
+func describeMethod(fewest, most int, config map[string]string) string {
 	samples := ui.Count(most, "sample")
 	if fewest < most {
 		samples = fmt.Sprint(fewest, " to ", samples)
@@ -81,30 +88,37 @@ func method(fewest, most int, config map[string]string) string {
 	} else if fewest < benchfile.LeastForInterval {
 		interval += fmt.Sprintf(" from %d on", benchfile.LeastForInterval)
 	}
-	return fmt.Sprintf("Every answer verified. Medians of %s, %s. One thread of %s, %s.", samples, interval, config["cpu"], config["go"])
+	return fmt.Sprintf("Every answer verified. Medians of %s, %s. One thread of %s, %s.",
+		samples, interval, config["cpu"], config["go"])
 }
 
-// describeCore takes each row's figure in suite.IdleShareUnit.
-func (h *Header) describeCore(idleShares []float64) {
+// describeSibling sets the sibling note from the rows' values in suite.IdleShareUnit.
+// If the SMT sibling was busy for any row, the note is also a warning.
+func (h *Header) describeSibling(idleShares []float64) {
+	if len(idleShares) == 0 {
+		return
+	}
 	idle := slices.DeleteFunc(slices.Clone(idleShares), func(share float64) bool { return share == 0 })
-	switch busy := len(idleShares) - len(idle); {
-	case len(idleShares) == 0:
-	case busy == 0:
+	busyRows := len(idleShares) - len(idle)
+	switch {
+	case busyRows == 0:
 		share := ui.Percent(benchfile.SummaryOf(idle).Median)
-		h.core = "The core had no busy neighbour for " + share + " of the run. Figures are from that part."
+		h.siblingNote = "The SMT sibling was idle for " + share + " of the run. Figures are from that part."
 	case len(idle) == 0:
-		h.core = "Unstable: a busy neighbour on the core skews these ratios. Run again later."
+		h.siblingNote = "Unstable: a busy SMT sibling skews these ratios. Run again later."
 	default:
-		h.core = fmt.Sprintf("Unstable: a busy neighbour on the core skews %d of %d rows. Run again later.", busy, len(idleShares))
+		h.siblingNote = fmt.Sprintf("Unstable: a busy SMT sibling skews %d of %d rows. Run again later.",
+			busyRows, len(idleShares))
 	}
-	if len(idle) < len(idleShares) {
-		h.Warnings = append(h.Warnings, h.core)
+	if busyRows > 0 {
+		h.Warnings = append(h.Warnings, h.siblingNote)
 	}
 }
 
-// Core says in what state of the core the figures were taken, or nothing if that is unknown.
-func (h Header) Core() string { return h.core }
+// Core returns a note on whether the SMT sibling was busy during the run, or "" if that is unknown.
+func (h Header) Core() string { return h.siblingNote }
 
+// countWider returns the number of figures whose uncertainty exceeds limit.
 func countWider(figures []benchfile.Summary, limit float64) (count int) {
 	for _, figure := range figures {
 		if figure.Uncertainty() > limit {
@@ -114,14 +128,14 @@ func countWider(figures []benchfile.Summary, limit float64) (count int) {
 	return count
 }
 
-// Head returns h. It lets a caller reach the header of any view.
+// Head returns h. It gives access to the embedded header of any view through an interface.
 func (h Header) Head() Header { return h }
 
-// Conclude ends a view's document.
+// Conclude appends the notes and warnings to a view's document.
 func (h Header) Conclude(d *ui.Document) {
-	lines := []string{h.method}
-	if h.core != "" && !slices.Contains(h.Warnings, h.core) {
-		lines = append(lines, h.core)
+	lines := []string{h.methodNote}
+	if h.siblingNote != "" && !slices.Contains(h.Warnings, h.siblingNote) {
+		lines = append(lines, h.siblingNote)
 	}
 	d.AddParagraph(append(lines, h.Warnings...)...)
 }

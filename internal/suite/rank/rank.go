@@ -19,15 +19,15 @@ type Ranking struct {
 	Hash      string   `json:"hash"`
 	Work      float64  `json:"work_per_case"`
 	WorkUnit  string   `json:"work_unit"`
-	Baseline  string   `json:"baseline"`             // of the speed-ups
-	IdleShare *float64 `json:"idle_share,omitempty"` // as suite.IdleShareUnit; nil if not measured
+	Baseline  string   `json:"baseline"`             // the entry that speed-ups are relative to
+	IdleShare *float64 `json:"idle_share,omitempty"` // see suite.IdleShareUnit; nil if not measured
 	Entries   []Entry  `json:"implementations"`
 }
 
 // An Entry is one implementation's place in a Ranking.
 type Entry struct {
 	Impl        string             `json:"name"`
-	Variant     string             `json:"variant,omitempty"` // how it was built, if not plainly
+	Variant     string             `json:"variant,omitempty"` // a non-default build, such as "pgo"
 	Samples     int                `json:"samples"`
 	Time        benchfile.Summary  `json:"ns_per_case"`
 	Speedup     *benchfile.Summary `json:"speedup"`
@@ -38,9 +38,9 @@ type Entry struct {
 	Collections *float64           `json:"collections_per_case"`
 	Collector   *float64           `json:"gc_ns_per_case"`
 	HitRate     *float64           `json:"hits_per_lookup,omitempty"`
-	TiedWith    string             `json:"tied_with,omitempty"` // the entry above, if the two cannot be told apart
+	TiedWith    string             `json:"tied_with,omitempty"` // the entry above, unless it is surely faster
 
-	times, busyTimes []float64 // in the order of their rounds
+	times, busyTimes []float64 // one per round, in order
 }
 
 // Label names e's implementation and variant.
@@ -51,7 +51,7 @@ func (e Entry) Label() string {
 	return e.Impl
 }
 
-// ByLabel groups results by their LabelOf.
+// ByLabel is the key with which benchfile.GroupBy groups results by LabelOf.
 const ByLabel = "/impl,/step,variant"
 
 // LabelOf returns the Label of the entry that r belongs to.
@@ -71,7 +71,7 @@ func TitleOf(r *benchfmt.Result) string {
 // Title names r's puzzle and workload.
 func (r Ranking) Title() string { return r.Puzzle + "/" + r.Workload }
 
-// Entry returns the entry with that Label, or nil.
+// Entry returns the entry with the given Label, or nil.
 func (r Ranking) Entry(label string) *Entry {
 	if i := slices.IndexFunc(r.Entries, func(e Entry) bool { return e.Label() == label }); i >= 0 {
 		return &r.Entries[i]
@@ -80,7 +80,7 @@ func (r Ranking) Entry(label string) *Entry {
 }
 
 // Rank ranks results, which must all have a positive ns/case and come from one machine.
-// On a workload that lacks the baseline, its first row stands in.
+// On a workload that lacks the baseline, the first row is used instead.
 func Rank(results []*benchfmt.Result, baseline string) []Ranking {
 	var rankings []Ranking
 	for _, group := range benchfile.GroupBy(results, ".name,/workload") {
@@ -89,28 +89,31 @@ func Rank(results []*benchfmt.Result, baseline string) []Ranking {
 	return rankings
 }
 
-// Of is Rank for the results of one input.
+// Of is like Rank, for the results of a single input.
 func Of(results []*benchfmt.Result, baseline string) Ranking {
 	first := results[0]
 	r := Ranking{
-		Puzzle: PuzzleOf(first), Workload: benchfile.Part(first.Name, "workload"), Hash: benchfile.WorkloadHash(first),
+		Puzzle:    PuzzleOf(first),
+		Workload:  benchfile.Part(first.Name, "workload"),
+		Hash:      benchfile.WorkloadHash(first),
 		IdleShare: benchfile.Median(results, suite.IdleShareUnit),
 	}
 	for _, unit := range []string{"states", "turns"} {
 		if work, ok := benchfile.Summarize(results, unit+"/case"); ok {
-			r.Work, r.WorkUnit = work.Median, unit
+			r.Work = work.Median
+			r.WorkUnit = unit
 		}
 	}
 	for _, samples := range benchfile.GroupBy(results, ByLabel) {
 		r.Entries = append(r.Entries, NewEntry(samples))
 	}
-	r.compareWith(baseline)
+	r.setSpeedups(baseline)
 	slices.SortStableFunc(r.Entries, func(a, b Entry) int { return cmp.Compare(a.Time.Median, b.Time.Median) })
 	r.MarkTies()
 	return r
 }
 
-// Speedups returns those of all entries but the baseline.
+// Speedups returns the speed-ups of all entries but the baseline.
 func (r Ranking) Speedups() (all []benchfile.Summary) {
 	for _, e := range r.Entries {
 		if e.Label() != r.Baseline {
@@ -130,18 +133,29 @@ func PuzzleOf(r *benchfmt.Result) string {
 	return ""
 }
 
-// NewEntry summarises one row's samples. It has no Speedup yet.
+// NewEntry summarises one row's samples. It leaves Speedup nil.
 func NewEntry(samples []*benchfmt.Result) Entry {
 	median := func(unit string) *float64 { return benchfile.Median(samples, unit) }
 	e := Entry{
-		Impl: solverOf(samples[0]), Variant: samples[0].GetConfig("variant"), Samples: len(samples),
-		Allocs: median("allocs/case"), Held: median(suite.HeldUnit), Peak: median(suite.PeakUnit),
-		Collections: median(suite.CollectionsUnit), Collector: median(suite.CollectorUnit), HitRate: median("hits/lookup"),
-		times: benchfile.Values(samples, "ns/case"), busyTimes: benchfile.Values(samples, suite.BusyTimeUnit),
+		Impl:        solverOf(samples[0]),
+		Variant:     samples[0].GetConfig("variant"),
+		Samples:     len(samples),
+		Allocs:      median("allocs/case"),
+		Held:        median(suite.HeldUnit),
+		Peak:        median(suite.PeakUnit),
+		Collections: median(suite.CollectionsUnit),
+		Collector:   median(suite.CollectorUnit),
+		HitRate:     median("hits/lookup"),
+		times:       benchfile.Values(samples, "ns/case"),
+		busyTimes:   benchfile.Values(samples, suite.BusyTimeUnit),
 	}
 	e.Time, _ = benchfile.Summarize(samples, "ns/case")
-	if bytes, pass := median("B/op"), median("ns/op"); bytes != nil && pass != nil && *pass > 0 {
-		e.Bytes = new(*bytes * e.Time.Median / *pass)
+
+	// Results do not state the number of cases in an op, but it is ns/op over ns/case.
+	bytesPerOp := median("B/op")
+	nsPerOp := median("ns/op")
+	if bytesPerOp != nil && nsPerOp != nil && *nsPerOp > 0 {
+		e.Bytes = new(*bytesPerOp * e.Time.Median / *nsPerOp)
 	}
 	return e
 }
@@ -149,45 +163,53 @@ func NewEntry(samples []*benchfmt.Result) Entry {
 // Over returns how many times faster e is than other.
 func (e Entry) Over(other Entry) benchfile.Summary { return benchfile.Ratio(other.times, e.times) }
 
-// BusyOver is Over on a busy core, or nil if that was not recorded.
+// BusyOver returns how many times faster e is than other while the SMT sibling is busy,
+// or nil if that was not recorded.
 func (e Entry) BusyOver(other Entry) *benchfile.Summary {
-	if len(e.busyTimes) == 0 || len(other.busyTimes) == 0 || min(slices.Min(e.busyTimes), slices.Min(other.busyTimes)) <= 0 {
+	if !e.hasBusyTimes() || !other.hasBusyTimes() {
 		return nil
 	}
 	return new(benchfile.Ratio(other.busyTimes, e.busyTimes))
 }
 
-// Beats reports whether e is faster than other by more than chance and the order of linking explain.
+func (e Entry) hasBusyTimes() bool { return len(e.busyTimes) > 0 && slices.Min(e.busyTimes) > 0 }
+
+// linkOrderMargin is roughly the largest factor by which link order changes a row's time.
+// A run has only one link order, so more samples do not average it out.
+const linkOrderMargin = 1.03
+
+// Beats reports whether e is faster than other by more than noise and link order can explain.
 func (e Entry) Beats(other Entry) bool {
-	leastLead := slices.Min(other.times) / slices.Max(e.times)
-	if lead := e.Over(other); lead.Interval != nil {
-		leastLead = lead.Interval.Low
+	minSpeedup := slices.Min(other.times) / slices.Max(e.times)
+	if speedup := e.Over(other); speedup.Interval != nil {
+		minSpeedup = speedup.Interval.Low
 	}
-	return leastLead >= linkOrderLuck
+	return minSpeedup >= linkOrderMargin
 }
 
-// compareWith prefers the baseline's plain build, and takes a variant if that is all there is.
-func (r *Ranking) compareWith(baseline string) {
-	at := slices.IndexFunc(r.Entries, func(e Entry) bool { return e.Label() == baseline })
-	if at < 0 {
-		at = max(slices.IndexFunc(r.Entries, func(e Entry) bool { return e.Impl == baseline }), 0)
+// setSpeedups sets r.Baseline and each entry's Speedup. The baseline is the entry with the given label,
+// or else a variant of that implementation, or else the first entry.
+func (r *Ranking) setSpeedups(baseline string) {
+	base := slices.IndexFunc(r.Entries, func(e Entry) bool { return e.Label() == baseline })
+	if base < 0 {
+		base = slices.IndexFunc(r.Entries, func(e Entry) bool { return e.Impl == baseline })
 	}
-	r.Baseline = r.Entries[at].Label()
+	if base < 0 {
+		base = 0
+	}
+	r.Baseline = r.Entries[base].Label()
 	for i, e := range r.Entries {
-		r.Entries[i].Speedup = new(e.Over(r.Entries[at]))
+		r.Entries[i].Speedup = new(e.Over(r.Entries[base]))
 	}
-	r.Entries[at].Speedup = &benchfile.Summary{Median: 1, Interval: &benchfile.Interval{Low: 1, High: 1}}
+	r.Entries[base].Speedup = &benchfile.Summary{Median: 1, Interval: &benchfile.Interval{Low: 1, High: 1}}
 }
 
-// linkOrderLuck is about how far the order of the code in a binary can shift a row.
-// A run has only one order, so no number of samples takes that out.
-const linkOrderLuck = 1.03
-
-// MarkTies marks each entry that the one above may not really beat.
+// MarkTies sets TiedWith on each entry that is not surely slower than the one above it.
 func (r *Ranking) MarkTies() {
 	r.Entries[0].TiedWith = ""
 	for i := 1; i < len(r.Entries); i++ {
-		above, e := r.Entries[i-1], &r.Entries[i]
+		above := r.Entries[i-1]
+		e := &r.Entries[i]
 		e.TiedWith = ""
 		if !above.Beats(*e) {
 			e.TiedWith = above.Label()

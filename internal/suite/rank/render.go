@@ -11,16 +11,16 @@ import (
 	"github.com/boardbench/boardbench/internal/suite"
 )
 
-// A Run is rankings and the machine that gave them.
+// A Run is the rankings of all workloads, with a header that says how they were measured.
 type Run struct {
 	Header
 	Baseline string    `json:"baseline"`
 	Rankings []Ranking `json:"workloads"`
 
-	ShowMemory bool `json:"-"` // in place of the speed-ups
+	ShowMemory bool `json:"-"` // show memory tables instead of speed-ups
 }
 
-// NewRun ranks results, and holds their speed-ups to a precision, if that is not 0.
+// NewRun ranks results, and checks their speed-ups against precision, which is 0 if none is requested.
 func NewRun(results []*benchfmt.Result, baseline string, precision float64) Run {
 	rankings := Rank(results, baseline)
 	var speedups []benchfile.Summary
@@ -32,7 +32,7 @@ func NewRun(results []*benchfmt.Result, baseline string, precision float64) Run 
 	return r
 }
 
-// Document returns r for people.
+// Document renders r as tables and notes.
 func (r Run) Document() (d ui.Document) {
 	for _, ranking := range r.Rankings {
 		if r.ShowMemory {
@@ -51,16 +51,19 @@ func (r Run) Document() (d ui.Document) {
 }
 
 // MemoryNote explains a MemoryTable.
-const MemoryNote = "Held is the heap that a solver keeps between calls, without the tables that solvers share. " +
-	"Peak is the most that it has in a pass, garbage included. GC is the collector's CPU time in marking and pauses."
+const MemoryNote = "Held is the heap memory that a solver keeps between calls, excluding shared lookup tables. " +
+	"Peak is its largest heap size during a pass, including uncollected objects. " +
+	"GC is the garbage collector's CPU time in marking and pauses."
 
-// PlainC is the name under which the C program is recorded. It is no benchmark of the suite.
+// PlainC is the name under which the C program is recorded. It is not one of the suite's benchmarks.
 const PlainC = "c"
 
-// TieNote explains the mark on ties, and leads up to the PairCommand.
-const TieNote = "≈ marks a row that is too close to the one above to tell them apart. In a clone of boardbench, compare can settle that:"
+// TieNote explains the mark on ties, and introduces the PairCommand.
+const TieNote = "≈ marks a row that is not measurably slower than the one above. " +
+	"To compare the two more precisely, run this in a clone of boardbench:"
 
-// PairCommand returns the command that settles the first tie, or "" if there is none.
+// PairCommand returns the command that compares the first tied pair, or "" if there is none.
+// It skips ties with the C program, which compare cannot run.
 func PairCommand(rankings []Ranking) string {
 	for _, r := range rankings {
 		for _, e := range r.Entries {
@@ -71,7 +74,8 @@ func PairCommand(rankings []Ranking) string {
 			if r.Workload != suite.InputName {
 				pattern += "/" + r.Workload
 			}
-			return "boardbench compare --pair " + ui.ShellWord("impl="+e.TiedWith+","+e.Label()) + " --bench " + ui.ShellWord(pattern)
+			pair := "impl=" + e.TiedWith + "," + e.Label()
+			return "boardbench compare --pair " + ui.ShellWord(pair) + " --bench " + ui.ShellWord(pattern)
 		}
 	}
 	return ""
@@ -81,11 +85,13 @@ func (r Ranking) heading() string {
 	return fmt.Sprintf("%s (%s %s a case)", r.Title(), ui.Number(r.Work), r.WorkUnit)
 }
 
-// Table returns r's entries.
+// Table returns the times, speed-ups and allocations of r's entries.
 func (r Ranking) Table() *ui.Table {
 	t := ui.NewTable("impl", "time>", ">", "vs "+r.Baseline+">", "interval>", "allocs/case>", "B/case>", "")
 	for _, e := range r.Entries {
-		t.Add(e.Label(), ui.Time(e.Time.Median), e.Time.Spread(), e.Speedup.Times(), r.IntervalOf(e), Amount(e.Allocs), Amount(e.Bytes), e.TieMark())
+		t.Add(e.Label(), ui.Time(e.Time.Median), e.Time.Spread(),
+			e.Speedup.Times(), r.IntervalOf(e),
+			Amount(e.Allocs), Amount(e.Bytes), e.TieMark())
 	}
 	return t
 }
@@ -115,7 +121,7 @@ func (r Ranking) hitRates() (lines []string) {
 	return lines
 }
 
-// HitRate formats a share that is often tiny.
+// HitRate formats a cache hit rate, with enough digits for a very low one.
 func HitRate(share float64) string { return fmt.Sprintf("%.3f%%", 100*share) }
 
 // MemoryTable returns what r's entries allocate and keep, and what that costs the collector.
@@ -123,12 +129,13 @@ func (r Ranking) MemoryTable() *ui.Table {
 	t := ui.NewTable("impl", "allocs/case>", "B/case>", "held>", "peak>", "GCs/case>", "GC/case>")
 	for _, e := range r.Entries {
 		t.Add(e.Label(), Amount(e.Allocs), Amount(e.Bytes),
-			OrDash(e.Held, ui.Bytes), OrDash(e.Peak, ui.Bytes), OrDash(e.Collections, ui.Number), OrDash(e.Collector, ui.Time))
+			OrDash(e.Held, ui.Bytes), OrDash(e.Peak, ui.Bytes),
+			OrDash(e.Collections, ui.Number), OrDash(e.Collector, ui.Time))
 	}
 	return t
 }
 
-// OrDash formats a figure that may be missing.
+// OrDash formats x, or returns "-" if it is nil.
 func OrDash(x *float64, format func(float64) string) string {
 	if x == nil {
 		return "-"
@@ -136,7 +143,7 @@ func OrDash(x *float64, format func(float64) string) string {
 	return format(*x)
 }
 
-// Amount formats a count of allocations or bytes for each case, which may be missing.
+// Amount formats a number of allocations or bytes per case, or returns "-" if it is nil.
 func Amount(x *float64) string {
 	switch {
 	case x == nil:
