@@ -9,12 +9,12 @@ import (
 	"github.com/boardbench/boardbench/internal/suite/heap"
 )
 
-// Benchmark runs row as a sub-benchmark with that name.
+// Benchmark runs row as a sub-benchmark with the given name.
 func Benchmark(b *testing.B, name string, row Row) {
 	BenchmarkWith(b, name, row, func(b *testing.B, r *Runner) error { return r.bench(b) })
 }
 
-// BenchmarkMemory is Benchmark with the solver's footprint and the collector's work.
+// BenchmarkMemory is like Benchmark, and also reports the solver's footprint and the garbage collector's work.
 func BenchmarkMemory(b *testing.B, row Row) {
 	BenchmarkWith(b, row.Path(), row, func(b *testing.B, r *Runner) error {
 		footprint, err := row.Footprint()
@@ -24,16 +24,21 @@ func BenchmarkMemory(b *testing.B, row Row) {
 		meter := heap.NewMeter()
 		before := meter.Read()
 		err = r.bench(b)
-		ReportCollector(b.ReportMetric, meter.Read().Minus(before), float64(b.N)*float64(len(r.got)))
+		gcWork := meter.Read().Minus(before)
+		ReportCollector(b.ReportMetric, gcWork, float64(b.N)*float64(len(r.answers)))
 		ReportFootprint(b.ReportMetric, footprint)
 		return err
 	})
 }
 
-// BenchmarkWith runs body as a sub-benchmark, on a verified runner whose later answers body must check.
+// BenchmarkWith runs body as a sub-benchmark, and passes it a verified runner of row.
+// The body must check the answers of the passes that it runs.
 func BenchmarkWith(b *testing.B, name string, row Row, body func(*testing.B, *Runner) error) {
-	PrintSettings()
-	verify := sync.OnceValues(row.Verify) // not again for each -count
+	// Under testing.Benchmark, b has no name and no results are printed, so no settings should be.
+	if b.Name() != "" {
+		PrintSettings()
+	}
+	verify := sync.OnceValues(row.Verify) // b.Run calls its function once for each -count
 	b.Run(name, func(b *testing.B) {
 		runner, err := verify()
 		if err == nil {
@@ -45,8 +50,8 @@ func BenchmarkWith(b *testing.B, name string, row Row, body func(*testing.B, *Ru
 	})
 }
 
-// PrintSettings prints, once, what go test leaves out of a benchmark file's head. It must come
-// before any result, because benchstat starts a new table wherever the configuration changes.
+// PrintSettings prints, once, the configuration lines that go test omits: the collector's settings and the
+// workload hashes. Call it before any result, because benchstat starts a new table wherever the configuration changes.
 var PrintSettings = sync.OnceFunc(func() {
 	for _, setting := range benchfile.CollectorSettings() {
 		fmt.Printf("%s: %s\n", setting.Key, setting.Value)
@@ -56,16 +61,16 @@ var PrintSettings = sync.OnceFunc(func() {
 	}
 })
 
-// bench checks the last pass's answers after the clock has stopped.
+// bench times r's passes, and checks the answers of the last one after the timer has stopped.
 func (r *Runner) bench(b *testing.B) error {
-	Loop(b, len(r.got), r.Pass)
+	Loop(b, len(r.answers), r.Pass)
 	r.Report(b.ReportMetric)
 	return r.Check()
 }
 
-// Loop times pass, which handles the given number of cases, and reports its
-// cost for each. It counts allocations itself, as package testing rounds
-// allocs/op down and includes the runtime's own.
+// Loop times pass, which solves the given number of cases, and reports the cost per case.
+// It counts allocations itself, because package testing rounds allocs/op down and
+// includes the runtime's own allocations.
 func Loop(b *testing.B, cases int, pass func()) {
 	b.ReportAllocs()
 	b.ResetTimer() // its first call allocates

@@ -5,25 +5,46 @@ import (
 	"testing"
 )
 
-var allocation []byte
+// sink makes an allocation escape to the heap.
+var sink []byte
 
-func TestLoopCountsOnlyAllocationsThatRecur(t *testing.T) {
+// useOneIteration makes testing.Benchmark run a single iteration for the rest of the test.
+func useOneIteration(t *testing.T) {
 	benchtime := flag.Lookup("test.benchtime").Value
-	defer benchtime.Set(benchtime.String()) //nolint:errcheck // it was valid
+	previous := benchtime.String()
+	t.Cleanup(func() { _ = benchtime.Set(previous) }) // a previous value is valid
 	if err := benchtime.Set("1x"); err != nil {
 		t.Fatal(err)
 	}
-	for allocating, want := range map[int]bool{1: false, 100: true} {
-		calls := 0
+}
+
+func TestLoopCountsOnlyRecurringAllocations(t *testing.T) {
+	useOneIteration(t)
+	for allocatingPasses, want := range map[int]bool{1: false, 100: true} {
+		passes := 0
 		r := testing.Benchmark(func(b *testing.B) {
 			Loop(b, 4, func() {
-				if calls++; calls <= allocating {
-					allocation = make([]byte, 64)
+				passes++
+				if passes <= allocatingPasses {
+					sink = make([]byte, 64)
 				}
 			})
 		})
-		if got := [3]bool{r.AllocsPerOp() > 0, r.AllocedBytesPerOp() > 0, r.Extra["allocs/case"] > 0}; got != [3]bool{want, want, want} {
-			t.Errorf("if the first %d passes allocate: %s %s", allocating, r, r.MemString())
+		hasAllocs := r.AllocsPerOp() > 0
+		hasBytes := r.AllocedBytesPerOp() > 0
+		hasAllocsPerCase := r.Extra["allocs/case"] > 0
+		if hasAllocs != want || hasBytes != want || hasAllocsPerCase != want {
+			t.Errorf("if the first %d passes allocate: %s %s", allocatingPasses, r, r.MemString())
 		}
 	}
+}
+
+func TestUnnamedBenchmarkPrintsNoSettings(t *testing.T) {
+	useOneIteration(t)
+	original := PrintSettings
+	t.Cleanup(func() { PrintSettings = original })
+	PrintSettings = func() { t.Error("PrintSettings was called") }
+
+	row := Row{Workload: Workloads()[0], Impl: emptyImpl()}
+	testing.Benchmark(func(b *testing.B) { Benchmark(b, "row", row) })
 }

@@ -6,7 +6,7 @@ import (
 	"github.com/boardbench/boardbench/internal/benchfile"
 )
 
-// Config returns the head of a benchmark file for rows: the machine, and each workload's hash.
+// Config returns the configuration lines of a benchmark file for rows: the machine and each workload's hash.
 func Config(rows []Row) []benchfmt.Config {
 	config := benchfile.Machine()
 	for _, w := range WorkloadsOf(rows) {

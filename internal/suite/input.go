@@ -16,7 +16,7 @@ import (
 	"github.com/boardbench/boardbench/workload"
 )
 
-// InputName is the name of the workload that an Input makes.
+// InputName is the name of the workload that is read from an Input.
 const InputName = "input"
 
 // An Input is a user's file of cases, not yet opened.
@@ -33,37 +33,40 @@ func NewInput(path string, stdin io.Reader) Input {
 	return Input{path, func() (io.ReadCloser, error) { return os.Open(path) }}
 }
 
-// Difference is the finding that a file's expected answer is not the answer to its case, counted from 1.
+// Difference returns the finding that a case's answer differs from the one that its file expects.
+// Cases are numbered from 1.
 func Difference(file string, number int, expected puzzle.Expectation, answer int) error {
-	return exit.Findingf("%s:%d: case %d expects %d, but the answer is %d", file, expected.Line, number, expected.Answer, answer)
+	return exit.Findingf("%s:%d: case %d expects %d, but the answer is %d",
+		file, expected.Line, number, expected.Answer, answer)
 }
 
-// A Found is a case from a file.
-type Found[C puzzle.Case] struct {
+// A FileCase is a case read from a file, with its position and any expected answer.
+type FileCase[C puzzle.Case] struct {
 	Case     C
 	file     string
 	number   int
 	expected *puzzle.Expectation
 }
 
-// Check returns the Difference if the file expects another answer.
-func (f Found[C]) Check(answer int) error {
+// Check returns a finding if the file expects a different answer.
+func (f FileCase[C]) Check(answer int) error {
 	if f.expected == nil || f.expected.Answer == answer {
 		return nil
 	}
 	return Difference(f.file, f.number, *f.expected, answer)
 }
 
-// Find reads all of in, and returns the case with that number, counted from 1, and how many there are.
-func (p Puzzle[C]) Find(in Input, number int) (wanted Found[C], total int, err error) {
+// Find reads all of in, and returns the case with the given number, counted from 1, and the total number of cases.
+func (p Puzzle[C]) Find(in Input, number int) (wanted FileCase[C], total int, err error) {
 	f, err := in.Open()
 	if err != nil {
 		return wanted, 0, err
 	}
 	defer f.Close()
-	err = p.each(f, in.Name, func(found Found[C]) {
-		if total++; total == number {
-			wanted = found
+	err = p.forEachCase(f, in.Name, func(fc FileCase[C]) {
+		total++
+		if total == number {
+			wanted = fc
 		}
 	})
 	if err == nil && total < number {
@@ -72,7 +75,8 @@ func (p Puzzle[C]) Find(in Input, number int) (wanted Found[C], total int, err e
 	return wanted, total, err
 }
 
-func (p Puzzle[C]) each(text io.Reader, file string, visit func(Found[C])) error {
+// forEachCase calls visit for each case in text, and stops at the first malformed one.
+func (p Puzzle[C]) forEachCase(text io.Reader, file string, visit func(FileCase[C])) error {
 	r := p.NewReader(text, file)
 	for number := 1; ; number++ {
 		c, err := r.Read()
@@ -82,16 +86,15 @@ func (p Puzzle[C]) each(text io.Reader, file string, visit func(Found[C])) error
 		if err != nil {
 			return err
 		}
-		found := Found[C]{Case: c, file: file, number: number}
+		fc := FileCase[C]{Case: c, file: file, number: number}
 		if expected, ok := r.Expected(); ok {
-			found.expected = &expected
+			fc.expected = &expected
 		}
-		visit(found)
+		visit(fc)
 	}
 }
 
-// load makes a workload of in, answered by the oracle. With no puzzle named, it
-// takes the one whose first case it finds: no text is a case of both.
+// load reads in as a workload, with answers from the oracle. If name is empty, it detects the puzzle.
 func (in Input) load(name puzzle.Name) (Workload, error) {
 	f, err := in.Open()
 	if err != nil {
@@ -100,58 +103,84 @@ func (in Input) load(name puzzle.Name) (Workload, error) {
 	defer f.Close()
 	var text io.Reader = f
 	if name == "" {
-		start, err := io.ReadAll(io.LimitReader(f, 1<<20))
+		const prefixSize = 1 << 20
+		prefix, err := io.ReadAll(io.LimitReader(f, prefixSize))
 		if err != nil {
 			return Workload{}, err
 		}
-		text = io.MultiReader(bytes.NewReader(start), f)
-		_, asShark := Shark().NewReader(bytes.NewReader(start), in.Name).Read()
-		_, asStacks := Stacks().NewReader(bytes.NewReader(start), in.Name).Read()
-		switch {
-		case asShark == nil:
-			name = puzzle.Shark
-		case asStacks == nil, asShark.Error() == asStacks.Error():
-			name = puzzle.Stacks
-		default:
-			return Workload{}, fmt.Errorf("the first case fits neither puzzle\nas shark: %w\nas stacks: %w", asShark, asStacks)
+		name, err = detectPuzzle(prefix, in.Name)
+		if err != nil {
+			return Workload{}, err
 		}
+		text = io.MultiReader(bytes.NewReader(prefix), f)
 	}
 	if name == puzzle.Shark {
-		return Shark().answer(text, in.Name)
+		return Shark().readWorkload(text, in.Name)
 	}
-	return Stacks().answer(text, in.Name)
+	return Stacks().readWorkload(text, in.Name)
 }
 
-func (p Puzzle[C]) answer(text io.Reader, file string) (Workload, error) {
+// detectPuzzle returns the puzzle whose reader accepts the first case in prefix. No text is a case of both.
+func detectPuzzle(prefix []byte, file string) (puzzle.Name, error) {
+	_, sharkErr := Shark().NewReader(bytes.NewReader(prefix), file).Read()
+	_, stacksErr := Stacks().NewReader(bytes.NewReader(prefix), file).Read()
+	switch {
+	case sharkErr == nil:
+		return puzzle.Shark, nil
+	case stacksErr == nil:
+		return puzzle.Stacks, nil
+	case sharkErr.Error() == stacksErr.Error():
+		return puzzle.Stacks, nil // either will do: the caller's read reports the same error, once
+	}
+	return "", fmt.Errorf("the first case fits neither puzzle\nas shark: %w\nas stacks: %w", sharkErr, stacksErr)
+}
+
+// readWorkload reads the cases in text and solves them with the oracle. A malformed case
+// takes precedence over an unexpected answer, even if it comes later in the file.
+func (p Puzzle[C]) readWorkload(text io.Reader, file string) (Workload, error) {
 	var set workload.Set[C]
-	var difference error // bad input further on comes first
+	var firstMismatch error
 	hash := sha256.New()
-	err := p.each(text, file, func(found Found[C]) {
-		answer, work := p.Oracle(found.Case)
-		difference = cmp.Or(difference, found.Check(answer))
-		set.Cases, set.Answers, set.Work = append(set.Cases, found.Case), append(set.Answers, answer), set.Work+work
-		hash.Write([]byte(found.Case.String()))
+	err := p.forEachCase(text, file, func(fc FileCase[C]) {
+		answer, work := p.Oracle(fc.Case)
+		firstMismatch = cmp.Or(firstMismatch, fc.Check(answer))
+		set.Cases = append(set.Cases, fc.Case)
+		set.Answers = append(set.Answers, answer)
+		set.Work += work
+		hash.Write([]byte(fc.Case.String()))
 	})
-	return Workload{
-		Puzzle: p.Name, Name: InputName, About: file, Size: len(set.Cases),
-		Hash: func() string { return hex.EncodeToString(hash.Sum(nil)[:6]) },
-		Load: func() *Set { return p.erase(set) },
-	}, cmp.Or(err, difference)
+	w := Workload{
+		Puzzle: p.Name,
+		Name:   InputName,
+		About:  file,
+		Size:   len(set.Cases),
+		Hash:   func() string { return hex.EncodeToString(hash.Sum(nil)[:6]) },
+		Load:   func() *Set { return p.newSet(set) },
+	}
+	return w, cmp.Or(err, firstMismatch)
 }
 
-// Answered makes a workload of cases in judge format whose answers are known.
+// Answered returns a workload of cases, given in judge format, whose answers are already known.
 func Answered(name puzzle.Name, cases string, answers []int) (Workload, error) {
 	if name == puzzle.Shark {
-		return Shark().answered(cases, answers)
+		return Shark().parseWorkload(cases, answers)
 	}
-	return Stacks().answered(cases, answers)
+	return Stacks().parseWorkload(cases, answers)
 }
 
-func (p Puzzle[C]) answered(cases string, answers []int) (Workload, error) {
+func (p Puzzle[C]) parseWorkload(cases string, answers []int) (Workload, error) {
 	set := workload.Set[C]{Answers: answers}
-	err := p.each(strings.NewReader(cases), "cases", func(found Found[C]) { set.Cases = append(set.Cases, found.Case) })
+	err := p.forEachCase(strings.NewReader(cases), "cases", func(fc FileCase[C]) {
+		set.Cases = append(set.Cases, fc.Case)
+	})
 	if err == nil && len(set.Cases) != len(answers) {
 		err = fmt.Errorf("%d cases have %d answers", len(set.Cases), len(answers))
 	}
-	return Workload{Puzzle: p.Name, Name: InputName, Size: len(answers), Load: func() *Set { return p.erase(set) }}, err
+	w := Workload{
+		Puzzle: p.Name,
+		Name:   InputName,
+		Size:   len(answers),
+		Load:   func() *Set { return p.newSet(set) },
+	}
+	return w, err
 }

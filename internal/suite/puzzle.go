@@ -1,6 +1,6 @@
-// Package suite selects, verifies and times rows: an implementation on a
-// workload. It hides which puzzle a row belongs to, so that the benchmarks and
-// every command share one way of doing each.
+// Package suite selects, verifies and times rows. A row is an implementation on a
+// workload. Its type does not depend on the puzzle, so the benchmarks and all
+// commands use the same code for both puzzles.
 package suite
 
 import (
@@ -14,7 +14,7 @@ import (
 	"github.com/boardbench/boardbench/workload"
 )
 
-// A Puzzle gathers what generic code needs to know about one puzzle.
+// A Puzzle holds what generic code needs to know about one puzzle.
 type Puzzle[C puzzle.Case] struct {
 	Name      puzzle.Name
 	WorkUnit  string
@@ -27,7 +27,7 @@ type Puzzle[C puzzle.Case] struct {
 // A Solver is an implementation's solver of one puzzle.
 type Solver[C puzzle.Case] struct {
 	Solve    func(dst []int, src []C)
-	Reporter impl.Reporter // nil if it has no figures of its own
+	Reporter impl.Reporter // nil if the solver has no metrics of its own
 }
 
 // Shark describes the shark puzzle.
@@ -62,5 +62,5 @@ func Stacks() Puzzle[stacks.Game] {
 	}
 }
 
-// IsVector reports whether an implementation is one of those that use vectors and nothing else.
+// IsVector reports whether the named implementation uses only vector code.
 func IsVector(name string) bool { return name == "avx2" || name == "neon" }

@@ -10,69 +10,79 @@ import (
 
 // Repeated returns w with its cases repeated until there are at least size.
 func (w Workload) Repeated(size int) Workload {
-	if load := w.Load; size > w.Size {
-		w.Size, w.Load = size, sync.OnceValue(func() *Set { return load().repeated(size) })
+	if size <= w.Size {
+		return w
 	}
+	load := w.Load
+	w.Size = size
+	w.Load = sync.OnceValue(func() *Set { return load().repeated(size) })
 	return w
 }
 
-// MostDistinct returns how many different cases w can have. A named workload
-// can draw more than its own, but only so many that the oracle stays quick.
+// MostDistinct returns the largest size that Distinct accepts. A named workload can generate
+// more cases than it stores, up to a limit that keeps the oracle's time short.
 func (w Workload) MostDistinct() int {
-	const longCase = 100 // states or turns; such cases are slow to find and to answer
+	const longCaseWork = 100 // in states or turns; such cases are slow to generate and to solve
 	switch {
-	case w.drawn == nil:
+	case w.draw == nil:
 		return w.Size
-	case w.Load().Work < longCase:
+	case w.Load().Work < longCaseWork:
 		return 8 * w.Size
 	}
 	return 2 * w.Size
 }
 
-// Distinct returns w with so many different cases, at most MostDistinct: its first, and then further draws.
+// Distinct returns w with size distinct cases: its stored cases first, then newly generated ones.
+// The size must not exceed w's limit on distinct cases.
 func (w Workload) Distinct(size int) Workload {
-	own, drawn := w.Load, w.drawn
+	load := w.Load
+	draw := w.draw
 	if size <= w.Size {
-		w.Load = sync.OnceValue(func() *Set { return own().prefix(size) })
+		w.Load = sync.OnceValue(func() *Set { return load().prefix(size) })
 	} else {
-		w.Load = sync.OnceValue(func() *Set { return drawn(size) })
+		w.Load = sync.OnceValue(func() *Set { return draw(size) })
 	}
-	w.Size, w.Parameters = size, fmt.Sprint("/cases=", size)
+	w.Size = size
+	w.Parameters = fmt.Sprint("/cases=", size)
 	return w
 }
 
 // ForBatch returns w with enough cases for a batch. They are distinct as far as
-// possible, since the branch predictor would learn repeats.
+// possible, because the branch predictor would learn repeated cases.
 func (w Workload) ForBatch(size int) Workload {
-	if size > w.Size && w.drawn != nil {
+	if size > w.Size && w.draw != nil {
 		w = w.Distinct(min(size, w.MostDistinct()))
 	}
 	return w.Repeated(size)
 }
 
-// IsLearnable reports whether w has so little distinct work that a branch predictor may learn it by heart.
+// IsLearnable reports whether w has so little distinct work that a branch predictor may learn its branches.
 func (w Workload) IsLearnable() bool {
-	const leastCases, leastWork = 200, 5000 // which every named workload exceeds
-	set, distinct := w.Load(), map[string]bool{}
+	const minCases, minWork = 200, 5000 // every named workload exceeds both
+	set := w.Load()
+	distinct := map[string]bool{}
 	for i := range set.Answers {
 		distinct[set.Text(i)] = true
-		if len(distinct) >= leastCases && float64(len(distinct))*set.Work >= leastWork {
+		if len(distinct) >= minCases && float64(len(distinct))*set.Work >= minWork {
 			return false
 		}
 	}
 	return true
 }
 
-// Where returns size cases of a named workload's kind that keep accepts, which must be common among them.
+// Where returns a variant of the named workload with size cases that keep accepts.
+// It generates cases until it has enough, so keep must accept a fair share of them.
 func (p Puzzle[C]) Where(name string, size int, parameters string, keep func(C) bool) Workload {
-	at := slices.IndexFunc(p.Workloads, func(w workload.Workload[C]) bool { return w.Name == name })
-	w := p.named()[at]
-	w.Size, w.Parameters, w.drawn = size, parameters, nil
-	w.Load = sync.OnceValue(func() *Set { return p.erase(p.Draw(p.Workloads[at], size, keep)) })
+	i := slices.IndexFunc(p.Workloads, func(w workload.Workload[C]) bool { return w.Name == name })
+	w := p.namedWorkloads()[i]
+	w.Size = size
+	w.Parameters = parameters
+	w.draw = nil
+	w.Load = sync.OnceValue(func() *Set { return p.newSet(p.Draw(p.Workloads[i], size, keep)) })
 	return w
 }
 
-// Draw returns the first cases from w's seed that keep accepts, or the first of all if it is nil.
+// Draw generates cases from w's seed, and returns the first size that keep accepts. A nil keep accepts all.
 func (p Puzzle[C]) Draw(w workload.Workload[C], size int, keep func(C) bool) workload.Set[C] {
 	cases := make([]C, 0, size)
 	for c := range w.Generate(w.Seed) {
@@ -86,11 +96,13 @@ func (p Puzzle[C]) Draw(w workload.Workload[C], size int, keep func(C) bool) wor
 	return p.withAnswers(cases)
 }
 
+// withAnswers solves cases with the oracle.
 func (p Puzzle[C]) withAnswers(cases []C) workload.Set[C] {
 	set := workload.Set[C]{Cases: cases, Answers: make([]int, len(cases))}
 	for i, c := range cases {
 		answer, work := p.Oracle(c)
-		set.Answers[i], set.Work = answer, set.Work+work
+		set.Answers[i] = answer
+		set.Work += work
 	}
 	return set
 }

@@ -8,16 +8,16 @@ import (
 	"github.com/boardbench/boardbench/impl"
 )
 
-// A Row is one thing to measure.
+// A Row is one benchmark: an implementation on a workload.
 type Row struct {
 	Workload Workload
 	Impl     impl.Implementation
-	Batch    int    // the cases in each call of the solver; 0 is all of them
+	Batch    int    // cases per call of the solver; 0 means all
 	IsStep   bool   // Impl is a step of the ladder
-	Family   string // of benchmarks, if Batch and IsStep do not imply it
+	Family   string // the benchmark family, if Batch and IsStep do not imply it
 }
 
-// Benchmark returns the row's benchmark name, without "Benchmark".
+// Benchmark returns the row's benchmark name, without the prefix "Benchmark".
 func (r Row) Benchmark() string {
 	implied := ""
 	if r.IsStep {
@@ -28,13 +28,13 @@ func (r Row) Benchmark() string {
 	return r.Name(cmp.Or(r.Family, implied))
 }
 
-// Name is Benchmark for a family such as "Single", which follows the puzzle.
+// Name is like Benchmark, but for the given family: "Single" gives a name that starts with "SharkSingle/".
 func (r Row) Name(family string) string {
 	name := string(r.Workload.Puzzle)
 	return strings.ToUpper(name[:1]) + name[1:] + family + "/" + r.Path()
 }
 
-// Path returns the row's part of a benchmark name.
+// Path returns the row's sub-benchmark name, such as "workload=live/impl=arena".
 func (r Row) Path() string {
 	if r.IsStep {
 		return r.InputPath() + "/step=" + r.Impl.Name
@@ -42,7 +42,7 @@ func (r Row) Path() string {
 	return r.InputPath() + "/impl=" + r.Impl.Name
 }
 
-// InputPath returns the start of Path. Rows that share it do the same work, and can be compared.
+// InputPath returns the part of Path that names the input. Rows that share it do the same work and can be compared.
 func (r Row) InputPath() string {
 	path := "workload=" + r.Workload.Name
 	if r.Batch > 0 {
@@ -51,7 +51,7 @@ func (r Row) InputPath() string {
 	return path + r.Workload.Parameters
 }
 
-// String names the row for people.
+// String names the row in messages.
 func (r Row) String() string {
 	return r.Impl.Name + " on " + r.Workload.String()
 }

@@ -15,17 +15,17 @@ type Runner struct {
 	Row
 	Set *Set
 
-	solver SetSolver
-	got    []int
+	solver  SetSolver
+	answers []int // written by the solver, cleared by Check
 }
 
-// NewRunner returns a runner whose answers the caller must Check.
+// NewRunner returns an unverified runner. The caller must Check its answers.
 func (r Row) NewRunner() *Runner {
 	set := r.Workload.Load()
-	return &Runner{Row: r, Set: set, solver: set.NewSolver(r.Impl), got: make([]int, len(set.Answers))}
+	return &Runner{Row: r, Set: set, solver: set.NewSolver(r.Impl), answers: make([]int, len(set.Answers))}
 }
 
-// Verify returns a runner that is warm and has answered every case rightly, or the finding that it has not.
+// Verify returns a runner that has been warmed up by one pass. The error is a finding if any answer was wrong.
 func (r Row) Verify() (*Runner, error) {
 	runner := r.NewRunner()
 	runner.Pass()
@@ -37,20 +37,21 @@ func VerifyAll(rows []Row, progress func(share float64, doing string)) ([]*Runne
 	runners := make([]*Runner, len(rows))
 	for i, row := range rows {
 		progress(0, "verifying "+row.String())
-		var err error
-		if runners[i], err = row.Verify(); err != nil {
+		runner, err := row.Verify()
+		if err != nil {
 			return nil, err
 		}
+		runners[i] = runner
 	}
 	return runners, nil
 }
 
-// Renew replaces the solver by a new one, which is cold and lies elsewhere in memory.
+// Renew replaces the solver with a new one, which is cold and has a different address.
 func (r *Runner) Renew() { r.solver = r.Set.NewSolver(r.Impl) }
 
 // Pass solves every case once. It is one op of a benchmark, so that all
 // implementations and all samples do the same work.
-func (r *Runner) Pass() { r.Solve(0, len(r.got)) }
+func (r *Runner) Pass() { r.Solve(0, len(r.answers)) }
 
 // Solve solves the cases from first up to end, in the row's batches.
 func (r *Runner) Solve(first, end int) {
@@ -59,25 +60,26 @@ func (r *Runner) Solve(first, end int) {
 		batch = r.Batch
 	}
 	for ; first < end; first += batch {
-		r.solver.Solve(r.got[first:min(first+batch, end)], first)
+		batchEnd := min(first+batch, end)
+		r.solver.Solve(r.answers[first:batchEnd], first)
 	}
 }
 
 // SolveOne solves case i alone.
-func (r *Runner) SolveOne(i int) { r.solver.Solve(r.got[i:i+1], i) }
+func (r *Runner) SolveOne(i int) { r.solver.Solve(r.answers[i:i+1], i) }
 
-// Answers returns the latest answers, until they are checked.
-func (r *Runner) Answers() []int { return r.got }
+// Answers returns the latest answers. They are valid until the next Check.
+func (r *Runner) Answers() []int { return r.answers }
 
-// Check compares the latest answers with the oracle's, and then wipes them, so
-// that a solver that stops writing cannot pass on old ones.
-func (r *Runner) Check() error { return r.CheckAnswers(r.got, 0) }
+// Check compares the latest answers with the oracle's, and then clears them, so
+// that stale answers cannot hide a solver that stops writing.
+func (r *Runner) Check() error { return r.CheckAnswers(r.answers, 0) }
 
-// CheckAnswers is Runner.Check for answers to the cases from first on.
-func (r Row) CheckAnswers(got []int, first int) error {
-	defer clear(got)
+// CheckAnswers is like Runner.Check, for answers to the cases starting at index first.
+func (r Row) CheckAnswers(answers []int, first int) error {
+	defer clear(answers)
 	set := r.Workload.Load()
-	for i, answer := range got {
+	for i, answer := range answers {
 		if want := set.Answers[first+i]; answer != want {
 			return exit.Findingf("%s answers %d, not %d, to case %d of %s:\n%s",
 				r.Impl.Name, answer, want, first+i+1, r.Workload, strings.TrimSpace(set.Text(first+i)))
@@ -86,7 +88,7 @@ func (r Row) CheckAnswers(got []int, first int) error {
 	return nil
 }
 
-// Report calls metric with the figures that need no clock: the work in a case, and the solver's own.
+// Report calls metric with the metrics that need no timing: the work per case, and any of the solver's own.
 func (r *Runner) Report(metric Metric) {
 	metric(r.Set.Work, r.Set.WorkUnit+"/case")
 	if r.solver.Reporter != nil {
@@ -98,14 +100,19 @@ func (r *Runner) Report(metric Metric) {
 func (r Row) Footprint() (heap.Footprint, error) {
 	runner := r.NewRunner()
 	runner.SolveOne(0) // builds any shared tables
-	of := func(im impl.Implementation) heap.Footprint {
+	measure := func(im impl.Implementation) heap.Footprint {
 		return heap.FootprintOf(func() (pass func()) {
-			fresh := Runner{Row: r, Set: runner.Set, solver: runner.Set.NewSolver(im), got: runner.got}
+			fresh := Runner{Row: r, Set: runner.Set, solver: runner.Set.NewSolver(im), answers: runner.answers}
 			return fresh.Pass
 		})
 	}
-	ofRunner := of(impl.Both("empty", "", func() impl.Solver { return emptySolver{} }))
-	return of(r.Impl).Minus(ofRunner), runner.Check()
+	overhead := measure(emptyImpl()) // the memory of the Runner itself
+	footprint := measure(r.Impl).Minus(overhead)
+	return footprint, runner.Check()
+}
+
+func emptyImpl() impl.Implementation {
+	return impl.Both("empty", "", func() impl.Solver { return emptySolver{} })
 }
 
 // An emptySolver has no memory and does nothing.

@@ -9,16 +9,16 @@ import (
 	"github.com/boardbench/boardbench/puzzle"
 )
 
-// A Selection narrows the suite. An empty field selects everything.
+// A Selection chooses a subset of the suite. An empty field selects everything.
 type Selection struct {
 	Puzzle    string
 	Impls     []string
 	Workloads []string
-	Input     *Input // in place of the named workloads
+	Input     *Input // if set, replaces the named workloads
 }
 
 // Rows returns each selected workload with each selected implementation that
-// solves it, workload by workload. It fails rather than return none.
+// solves it, ordered by workload. An empty result is an error.
 func (s Selection) Rows(from []impl.Implementation) ([]Row, error) {
 	impls, err := pick("implementation", s.Impls, from, func(im impl.Implementation) string { return im.Name })
 	if err != nil {
@@ -35,16 +35,17 @@ func (s Selection) Rows(from []impl.Implementation) ([]Row, error) {
 	}
 	rows := Cross(workloads, impls)
 	if len(rows) == 0 {
-		var able []string
+		var alternatives []string
 		for _, row := range Cross(workloads[:1], from) {
-			able = append(able, row.Impl.Name)
+			alternatives = append(alternatives, row.Impl.Name)
 		}
-		return nil, fmt.Errorf("%s does not solve %s: choose from %s", strings.Join(s.Impls, ", "), workloads[0].Puzzle, strings.Join(able, ", "))
+		return nil, fmt.Errorf("%s does not solve %s: choose from %s",
+			strings.Join(s.Impls, ", "), workloads[0].Puzzle, strings.Join(alternatives, ", "))
 	}
 	return rows, nil
 }
 
-// Usable says why im cannot run here, or returns nil if it can.
+// Usable returns an error if im cannot run on this machine.
 func Usable(im impl.Implementation) error {
 	if im.Unavailable != nil {
 		return fmt.Errorf("%s is unavailable: %w", im.Name, im.Unavailable)
@@ -55,10 +56,12 @@ func Usable(im impl.Implementation) error {
 // PickWorkloads returns the selected workloads, of which there is at least one.
 func (s Selection) PickWorkloads() ([]Workload, error) {
 	var name puzzle.Name
-	workloads, kind := Workloads(), "workload"
+	workloads := Workloads()
+	kind := "workload"
 	if s.Puzzle != "" {
 		var err error
-		if name, err = puzzle.ParseName(s.Puzzle); err != nil {
+		name, err = puzzle.ParseName(s.Puzzle)
+		if err != nil {
 			return nil, err
 		}
 		workloads = slices.DeleteFunc(workloads, func(w Workload) bool { return w.Puzzle != name })
@@ -71,7 +74,7 @@ func (s Selection) PickWorkloads() ([]Workload, error) {
 	return pick(kind, s.Workloads, workloads, func(w Workload) string { return w.Name })
 }
 
-// Cross pairs each workload with each implementation that can solve it here.
+// Cross pairs each workload with each implementation that can solve it on this machine.
 func Cross(workloads []Workload, impls []impl.Implementation) []Row {
 	var rows []Row
 	for _, w := range workloads {
@@ -84,8 +87,9 @@ func Cross(workloads []Workload, impls []impl.Implementation) []Row {
 	return rows
 }
 
-// pick returns the choices with the wanted names, in the order asked for.
-func pick[T Workload | impl.Implementation](kind string, wanted []string, choices []T, nameOf func(T) string) ([]T, error) {
+// pick returns the choices with the wanted names, in the order of wanted and without duplicates.
+// If wanted is empty, it returns all choices. Errors call a choice by kind.
+func pick[T any](kind string, wanted []string, choices []T, nameOf func(T) string) ([]T, error) {
 	if len(wanted) == 0 {
 		return choices, nil
 	}
@@ -94,30 +98,31 @@ func pick[T Workload | impl.Implementation](kind string, wanted []string, choice
 		names = append(names, nameOf(choice))
 	}
 	var picked []T
-	for at, name := range wanted {
-		i := slices.Index(names, name)
-		if i < 0 {
+	for i, name := range wanted {
+		index := slices.Index(names, name)
+		if index < 0 {
 			return nil, fmt.Errorf("unknown %s %q: choose from %s", kind, name, strings.Join(names, ", "))
 		}
-		if !slices.Contains(wanted[:at], name) {
-			picked = append(picked, choices[i])
+		if !slices.Contains(wanted[:i], name) {
+			picked = append(picked, choices[index])
 		}
 	}
 	return picked, nil
 }
 
-// ByWorkload splits items, which are in the order of their rows, into one group for each workload.
+// ByWorkload splits items, which must be ordered by workload, into one group per workload.
 func ByWorkload[T interface{ WorkloadName() string }](items []T) (groups [][]T) {
 	for i, item := range items {
 		if i == 0 || item.WorkloadName() != items[i-1].WorkloadName() {
 			groups = append(groups, nil)
 		}
-		groups[len(groups)-1] = append(groups[len(groups)-1], item)
+		last := len(groups) - 1
+		groups[last] = append(groups[last], item)
 	}
 	return groups
 }
 
-// WorkloadsOf returns the workloads of rows, which are in their order.
+// WorkloadsOf returns the workloads of rows, which must be ordered by workload.
 func WorkloadsOf(rows []Row) (workloads []Workload) {
 	for _, group := range ByWorkload(rows) {
 		workloads = append(workloads, group[0].Workload)
@@ -125,19 +130,20 @@ func WorkloadsOf(rows []Row) (workloads []Workload) {
 	return workloads
 }
 
-// InBatches returns rows with so many cases in a call.
+// InBatches returns copies of rows that pass size cases to each call of the solver.
 func InBatches(rows []Row, size int) (batched []Row) {
 	for _, group := range ByWorkload(rows) {
 		w := group[0].Workload.ForBatch(size)
 		for _, row := range group {
-			row.Workload, row.Batch = w, size
+			row.Workload = w
+			row.Batch = size
 			batched = append(batched, row)
 		}
 	}
 	return batched
 }
 
-// CheckBaseline says what to choose if a baseline is named, and none of rows has that name.
+// CheckBaseline returns an error if baseline is neither empty nor the implementation of one of rows.
 func CheckBaseline(rows []Row, baseline string) error {
 	var names []string
 	for _, row := range rows {
@@ -151,5 +157,5 @@ func CheckBaseline(rows []Row, baseline string) error {
 	return nil
 }
 
-// WorkloadName lets ByWorkload group rows, and whatever embeds one.
+// WorkloadName lets ByWorkload group rows and types that embed a Row.
 func (r Row) WorkloadName() string { return r.Workload.Name }

@@ -2,20 +2,24 @@ package suite
 
 import "github.com/boardbench/boardbench/internal/suite/heap"
 
-// The units that several packages write or read. IdleShareUnit is of a whole row, and stands in its first sample.
+// Units that several packages write or read.
 const (
-	IdleShareUnit   = "idle-share"   // of the run, which the times are from; 0 if it was too little, and they are from all
-	BusyTimeUnit    = "busy-ns/case" // beside a busy hardware thread
+	// IdleShareUnit is the share of the run in which the SMT sibling was idle. The times come from that part.
+	// It is 0 if that part was too small, and the times then come from the whole run.
+	// It applies to a whole row, and is stored in the row's first sample.
+	IdleShareUnit = "idle-share"
+
+	BusyTimeUnit    = "busy-ns/case" // the time while the SMT sibling was busy
 	HeldUnit        = "held-B"
 	PeakUnit        = "peak-B"
 	CollectionsUnit = "GCs/case"
 	CollectorUnit   = "GC-ns/case"
 )
 
-// A Metric takes a figure, as testing.B.ReportMetric does.
+// A Metric records a measurement, as testing.B.ReportMetric does.
 type Metric = func(value float64, unit string)
 
-// ReportAllocations reports what was allocated in some passes of so many cases.
+// ReportAllocations reports a, the total over a number of passes, per pass and per case.
 func ReportAllocations(metric Metric, a heap.Allocated, passes, cases int) {
 	metric(float64(a.Bytes/uint64(passes)), "B/op")
 	metric(float64(a.Objects/uint64(passes)), "allocs/op")
@@ -28,7 +32,7 @@ func ReportFootprint(metric Metric, f heap.Footprint) {
 	metric(float64(f.Peak), PeakUnit)
 }
 
-// ReportCollector reports the collector's work on some cases.
+// ReportCollector reports the garbage collector's work per case.
 func ReportCollector(metric Metric, w heap.Work, cases float64) {
 	metric(float64(w.Collections)/cases, CollectionsUnit)
 	metric(float64(w.CPU)/cases, CollectorUnit)

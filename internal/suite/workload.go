@@ -17,19 +17,19 @@ type Workload struct {
 	Size   int
 	Seed   uint64
 
-	Parameters string // that set it apart from others of its name, as in "/cases=16"
+	Parameters string // distinguish variants of the same name, as in "/cases=16"
 
 	Hash     func() string
 	Generate func(seed uint64) iter.Seq[string] // in judge format; nil for a user's file
 	Load     func() *Set                        // loads once
 
-	drawn func(size int) *Set // the first cases from its seed; nil for a user's file
+	draw func(size int) *Set // generates the first size cases from Seed; nil for a user's file
 }
 
-// A Set is a workload's cases, answered.
+// A Set is a workload's cases and their answers.
 type Set struct {
 	Answers  []int
-	Work     float64 // for each case
+	Work     float64 // the mean per case, in WorkUnit
 	WorkUnit string
 
 	// Text returns case i in judge format.
@@ -47,29 +47,38 @@ type SetSolver struct {
 }
 
 // Workloads returns the named workloads of both puzzles.
-func Workloads() []Workload { return append(Shark().named(), Stacks().named()...) }
+func Workloads() []Workload { return append(Shark().namedWorkloads(), Stacks().namedWorkloads()...) }
 
 func (w Workload) String() string { return string(w.Puzzle) + "/" + w.Name + w.Parameters }
 
-func (p Puzzle[C]) named() []Workload {
+func (p Puzzle[C]) namedWorkloads() []Workload {
 	var all []Workload
 	for _, w := range p.Workloads {
 		all = append(all, Workload{
-			Puzzle: p.Name, Name: w.Name, About: w.About, Size: w.Size, Seed: w.Seed,
-			Hash: w.Hash,
-			Load: sync.OnceValue(func() *Set { return p.erase(w.Load()) }),
+			Puzzle: p.Name,
+			Name:   w.Name,
+			About:  w.About,
+			Size:   w.Size,
+			Seed:   w.Seed,
+			Hash:   w.Hash,
+			Load:   sync.OnceValue(func() *Set { return p.newSet(w.Load()) }),
 			Generate: func(seed uint64) iter.Seq[string] {
 				return func(yield func(string) bool) {
-					w.Generate(seed)(func(c C) bool { return yield(c.String()) })
+					for c := range w.Generate(seed) {
+						if !yield(c.String()) {
+							return
+						}
+					}
 				}
 			},
-			drawn: func(size int) *Set { return p.erase(p.Draw(w, size, nil)) },
+			draw: func(size int) *Set { return p.newSet(p.Draw(w, size, nil)) },
 		})
 	}
 	return all
 }
 
-func (p Puzzle[C]) erase(set workload.Set[C]) *Set {
+// newSet wraps set in a Set, which hides the type of its cases.
+func (p Puzzle[C]) newSet(set workload.Set[C]) *Set {
 	return &Set{
 		Answers:  set.Answers,
 		Work:     float64(set.Work) / float64(len(set.Cases)),
@@ -78,14 +87,17 @@ func (p Puzzle[C]) erase(set workload.Set[C]) *Set {
 		NewSolver: func(im impl.Implementation) SetSolver {
 			solver := p.NewSolver(im)
 			solve := solver.Solve
-			return SetSolver{func(dst []int, first int) { solve(dst, set.Cases[first:first+len(dst)]) }, solver.Reporter}
+			return SetSolver{
+				Solve:    func(dst []int, first int) { solve(dst, set.Cases[first:first+len(dst)]) },
+				Reporter: solver.Reporter,
+			}
 		},
-		prefix:   func(size int) *Set { return p.erase(p.withAnswers(set.Cases[:size])) },
-		repeated: func(size int) *Set { return p.erase(set.Repeat(size)) },
+		prefix:   func(size int) *Set { return p.newSet(p.withAnswers(set.Cases[:size])) },
+		repeated: func(size int) *Set { return p.newSet(set.Repeat(size)) },
 	}
 }
 
-// Typical names the workload that stands for a puzzle where only one can.
+// Typical returns the name of the workload that represents a puzzle where only one is used.
 func Typical(p puzzle.Name) string {
 	if p == puzzle.Shark {
 		return "live"
@@ -93,7 +105,8 @@ func Typical(p puzzle.Name) string {
 	return "mixed"
 }
 
-// Brief is Typical for questions about the cost of a call or an allocation, which long cases would hide.
+// Brief returns the name of the workload for measuring the cost of a call or an allocation,
+// which long cases would hide.
 func Brief(p puzzle.Name) string {
 	if p == puzzle.Shark {
 		return "live"
