@@ -7,22 +7,22 @@ import (
 
 func (*solver) Shark(dst []int, src []shark.Board) {
 	for i := range src {
-		score, hunter := packed.FirstBite(&src[i])
-		if hunter.Ray() != 0 {
-			score += bestGain(packed.NewSea(&src[i]), hunter)
+		score, sharkAt := packed.FirstBite(&src[i])
+		if sharkAt.Ray() != 0 {
+			score += bestGain(packed.NewBoard(&src[i]), sharkAt)
 		}
 		dst[i] = score
 	}
 }
 
 // bestGain returns the most that a shark that has just eaten can still gain.
-func bestGain(sea packed.Sea, hunter packed.Pose) int {
-	sea = sea.Moved(hunter)
+func bestGain(board packed.Board, sharkAt packed.CellHeading) int {
+	board = board.Moved(sharkAt)
 	best := 0
-	for ray := hunter.Ray(); ray != 0; ray >>= 8 {
-		place, gain, prey := sea.At(packed.Pose(ray).Cell())
+	for ray := sharkAt.Ray(); ray != 0; ray >>= 8 {
+		offset, gain, prey := board.FishAt(packed.CellHeading(ray).Cell())
 		if prey.Ray() != 0 {
-			gain += bestGain(sea.Without(place), prey)
+			gain += bestGain(board.Without(offset), prey)
 		}
 		best = max(best, gain)
 	}

@@ -33,7 +33,7 @@ type solver struct {
 	game     packed.Game
 	history  packed.History
 	byPieces [stacks.MaxPieces + 1][groupWindow + vector.OrderPadding]uint16 // places in the window
-	lone     vector.Lone
+	lone     vector.FishLanes
 	scalar   impl.SharkSolver
 	vectors  bool
 }

@@ -11,7 +11,7 @@ func (s *solver) Shark(dst []int, src []shark.Board) {
 	case !s.vectors:
 		s.scalar.Shark(dst, src)
 	case needFewSearches(src):
-		s.frontier.SearchFew(&s.lone, dst, src)
+		s.frontier.SearchSmallBatch(&s.lone, dst, src)
 	default:
 		s.frontier.Search(dst, src)
 	}
@@ -19,13 +19,13 @@ func (s *solver) Shark(dst []int, src []shark.Board) {
 
 // needFewSearches counts the boards that do not end at the first bite.
 func needFewSearches(src []shark.Board) bool {
-	if len(src) > vector.MaxFewBoards {
+	if len(src) > vector.MaxSmallBatch {
 		return false
 	}
 	searches := uint(0)
-	for i := 0; i < len(src) && searches <= vector.LoneSearches; i++ {
-		_, hunter := packed.FirstBite(&src[i])
-		searches += hunter.Onward()
+	for i := 0; i < len(src) && searches <= vector.FishLanesMaxBoards; i++ {
+		_, sharkAt := packed.FirstBite(&src[i])
+		searches += sharkAt.HasRayBit()
 	}
-	return searches <= vector.LoneSearches
+	return searches <= vector.FishLanesMaxBoards
 }

@@ -10,7 +10,7 @@ import (
 
 const (
 	// fewGames is the largest batch for which scalar code is faster.
-	fewGames = vector.ScalarGames + 2
+	fewGames = vector.ScalarMovesPerVector + 2
 
 	// groupWindow is how many games are grouped at a time.
 	groupWindow = 4096
@@ -21,7 +21,7 @@ func (s *solver) Stacks(dst []int, src []stacks.Game) {
 	case !s.vectors || len(src) <= fewGames:
 		for i := range src {
 			s.game.Load(&src[i])
-			dst[i], _, _ = s.history.Finish(&s.game, 0, packed.SparseLooks)
+			dst[i], _, _ = s.history.Finish(&s.game, 0, packed.SparseChecks)
 		}
 		return
 	case len(src) <= 2*vector.NumGameLanes: // too few for grouping to repay its cost
@@ -32,12 +32,12 @@ func (s *solver) Stacks(dst []int, src []stacks.Game) {
 		}
 	}
 
-	for s.lanes.ServesMoreThan(vector.ScalarGames) {
+	for s.lanes.UsefulLanesExceed(vector.ScalarMovesPerVector) {
 		s.playRound(dst)
 	}
 	for s.lanes.Playing() > 0 {
 		index, played := s.lanes.Unload(&s.game, src)
-		dst[index], _, _ = s.history.Finish(&s.game, played, packed.SparseLooks)
+		dst[index], _, _ = s.history.Finish(&s.game, played, packed.SparseChecks)
 	}
 }
 

@@ -10,41 +10,41 @@ import (
 const tableBits = 10
 
 type entry struct {
-	sea    packed.Sea
-	search uint64
-	hunter packed.Pose
-	gain   uint8
+	board   packed.Board
+	search  uint64
+	sharkAt packed.CellHeading
+	gain    uint8
 }
 
 func (s *solver) Shark(dst []int, src []shark.Board) {
 	for i := range src {
-		number, hunter := packed.FirstBite(&src[i])
+		number, sharkAt := packed.FirstBite(&src[i])
 		dst[i] = number
-		if hunter.Ray() != 0 {
+		if sharkAt.Ray() != 0 {
 			s.search++
-			dst[i] += s.bestGain(packed.NewSea(&src[i]), hunter)
+			dst[i] += s.bestGain(packed.NewBoard(&src[i]), sharkAt)
 		}
 	}
 }
 
 // bestGain returns the most that a shark that has just eaten can still gain.
-func (s *solver) bestGain(sea packed.Sea, hunter packed.Pose) int {
-	slot := &s.table[sea.Hash()>>(64-tableBits)]
+func (s *solver) bestGain(board packed.Board, sharkAt packed.CellHeading) int {
+	slot := &s.table[board.Hash()>>(64-tableBits)]
 	s.lookups++
-	if slot.sea == sea && slot.hunter == hunter && slot.search == s.search {
+	if slot.board == board && slot.sharkAt == sharkAt && slot.search == s.search {
 		s.hits++
 		return int(slot.gain)
 	}
 
-	moved := sea.Moved(hunter)
+	moved := board.Moved(sharkAt)
 	best := 0
-	for ray := hunter.Ray(); ray != 0; ray >>= 8 {
-		place, gain, prey := moved.At(packed.Pose(ray).Cell())
+	for ray := sharkAt.Ray(); ray != 0; ray >>= 8 {
+		offset, gain, prey := moved.FishAt(packed.CellHeading(ray).Cell())
 		if prey.Ray() != 0 {
-			gain += s.bestGain(moved.Without(place), prey)
+			gain += s.bestGain(moved.Without(offset), prey)
 		}
 		best = max(best, gain)
 	}
-	*slot = entry{sea: sea, search: s.search, hunter: hunter, gain: uint8(best)}
+	*slot = entry{board: board, search: s.search, sharkAt: sharkAt, gain: uint8(best)}
 	return best
 }

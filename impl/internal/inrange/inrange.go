@@ -1,7 +1,7 @@
-// Package inrange forces the values of a case into range, and leaves valid ones as they are.
+// Package inrange forces the values of a case into range, and leaves valid ones unchanged.
 //
-// It is how solvers with plain structs survive invalid cases. Validating would cost them
-// a tenth of a short case's time, while the packed solvers' masks cost next to nothing.
+// The solvers with plain structs use it so that an invalid case cannot make them panic. Validating
+// would cost them a tenth of a short case's time, while the packed solvers' masks cost almost nothing.
 package inrange
 
 import (
@@ -30,5 +30,8 @@ func Shape(g *stacks.Game) (size, count uint8) {
 
 // Piece returns p's row and column, counted from 0, and its direction.
 func Piece(p stacks.Piece, size uint8) (row, col uint8, d stacks.Direction) {
-	return min(p.Cell.Row-1, size-1), min(p.Cell.Col-1, size-1), (p.Direction-stacks.Right)%stacks.Down + stacks.Right
+	row = min(p.Cell.Row-1, size-1)
+	col = min(p.Cell.Col-1, size-1)
+	d = (p.Direction-stacks.Right)%stacks.Down + stacks.Right
+	return row, col, d
 }

@@ -48,32 +48,35 @@ func (g *Game) loadBoard(from *stacks.Game) {
 		line := (*[Stride]stacks.Color)(g.colors[(row+1)*Stride:])
 		colors := from.Colors[row]
 		*(*[stacks.MaxSize]stacks.Color)(line[1:]) = colors
-		line[0], line[size+1] = stacks.Blue, stacks.Blue
+		line[0] = stacks.Blue
+		line[size+1] = stacks.Blue
 	}
 	clear(g.piles[:])
 	g.count = uint32(min(from.Count, stacks.MaxPieces))
 }
 
 func (g *Game) place(i int, p stacks.Piece, above uint8) {
-	number, cell := (i+1)&15, p.Cell.Row*Stride+p.Cell.Col
-	g.cell[number], g.step[number] = cell, steps[p.Direction&7]
+	number := (i + 1) & 15
+	cell := p.Cell.Row*Stride + p.Cell.Col
+	g.cell[number] = cell
+	g.step[number] = steps[p.Direction&7]
 	g.piles[cell] |= uint16(number) << ((4 * above) & 15)
 }
 
 // Turn plays one turn and reports whether the game ended in it.
 //
-// Whether a piece bounces, how many it carries and whether they land on red are
-// close to random, so arithmetic and tables decide those, rather than branches.
-// Whether it is blocked or carries anything is worth a branch. Both neighbours
-// are loaded at once, so that a wrong guess at those comes to light early.
+// Whether a piece bounces, how many pieces it carries and whether they land on red
+// are unpredictable, so arithmetic and tables decide those in place of branches.
+// Whether it is blocked, and whether it carries anything, are worth a branch. Both
+// neighbours are loaded up front, so that a misprediction is detected early.
 func (g *Game) Turn() (ended bool) {
 	for number, count := uint32(1), g.count&15; number <= count; number++ {
 		from, step := g.cell[number], g.step[number]
 		ahead, behind := g.colors[from+step], g.colors[from-step]
-		bounce := -uint8(ahead / stacks.Blue)
-		step = (step ^ bounce) - bounce // negated where bounce is all ones
+		bounce := -uint8(ahead / stacks.Blue) // all ones if the cell ahead is blue
+		step = (step ^ bounce) - bounce       // negated on a bounce
 		g.step[number] = step
-		if ahead&behind >= stacks.Blue {
+		if ahead&behind >= stacks.Blue { // blocked both ways
 			continue
 		}
 
@@ -84,16 +87,19 @@ func (g *Game) Turn() (ended bool) {
 			if landed > fullPile {
 				return true
 			}
-			g.piles[from], g.piles[to], g.cell[number] = uint16(pile>>4), uint16(landed), to
+			g.piles[from] = uint16(pile >> 4)
+			g.piles[to] = uint16(landed)
+			g.cell[number] = to
 			continue
 		}
 
+		// The piece is second or third from the top, and carries those above it.
 		top, second := pile&15, (pile>>4)&15
-		isThird := ((second ^ number) + 15) / 16
+		isThird := ((second ^ number) + 15) / 16 // 1 or 0
 		width := (8 + 4*isThird) & 31
-		left := pile >> width
-		moved := pile ^ (left << width)
-		g.piles[from] = uint16(left)
+		remaining := pile >> width
+		moved := pile ^ (remaining << width)
+		g.piles[from] = uint16(remaining)
 		g.cell[number], g.cell[top], g.cell[second] = to, to, to
 
 		landed := (uint32(g.piles[to]) << width) | uint32(landings[g.colors[to]&1][moved&fullPile])
@@ -105,10 +111,10 @@ func (g *Game) Turn() (ended bool) {
 	return false
 }
 
-// fullPile masks three pieces, the most that a pile holds until the game ends.
+// fullPile masks three pieces. A taller pile ends the game.
 const fullPile = 0xfff
 
-// landings gives a moved pile as it lands on white and on red.
+// landings maps a colour and a moved pile to the pile that lands: unchanged on white, reversed on red.
 var landings = makeLandings()
 
 func makeLandings() (table [2][fullPile + 1]uint16) {

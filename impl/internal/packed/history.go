@@ -7,66 +7,74 @@ import (
 )
 
 const (
-	// FirstLook is the turn of the first look for a repeat. Many games end before they pay for one.
-	FirstLook = 8
-	// LookEvery is the number of turns between looks. A cycle's length is nearly
-	// always a multiple of it, so looking more often would seldom find one sooner.
-	LookEvery = 4
+	// FirstCheckTurn is the turn of the first check for a repeated position. Many games end
+	// earlier, and so pay for no check.
+	FirstCheckTurn = 8
 
-	// slotBits gives eight slots for each position. A collision overwrites, which loses only time.
+	// CheckInterval is the number of turns between checks. A cycle's length is nearly
+	// always a multiple of it, so more frequent checks would seldom find one sooner.
+	CheckInterval = 4
+
+	// slotBits gives eight slots per position. A collision overwrites the slot, which can only delay an answer.
 	slotBits = 11
 )
 
-// A History is the positions that one game has been in. Its zero value is ready for use.
+// A History is a hash table of the positions that one game has been in. Its zero value is ready for use.
 //
 // The rules are deterministic, so a game that returns to an earlier position repeats
-// the same turns for ever. As none of them ended it, it is endless.
-// TestEndlessGamesAreCutShort shows that this happens.
+// the same turns for ever. None of those turns ended it, so it is endless.
+// TestEndlessGamesAreCutShort shows that this happens in practice.
 type History struct {
-	positions [stacks.MaxTurns / LookEvery]Position
-	slots     [1 << slotBits]slot // by the top of a hash
+	positions [stacks.MaxTurns / CheckInterval]Position
+	slots     [1 << slotBits]slot // indexed by the top bits of a position's hash
 }
 
 type slot struct {
-	hash  uint16 // other bits of it, which spare nearly every look an unpredictable branch
+	hash  uint16 // more bits of the hash, so that few checks reach the unpredictable comparison
 	index uint16 // into positions
 }
 
-// A Schedule says in which turns to look for a repeat. The gap between looks begins
-// at LookEvery, and grows by as much every 32 turns, up to the widest.
-type Schedule struct{ first, widestGap int }
+// A Schedule says in which turns to check for a repeated position. The gap between checks
+// starts at CheckInterval, and grows by CheckInterval every 32 turns, up to maxGap.
+type Schedule struct{ firstGap, maxGap int }
+
+// gapAfter returns the number of turns to the next check, given how many have elapsed.
+func (s Schedule) gapAfter(elapsed int) int { return min((1+elapsed/32)*CheckInterval, s.maxGap) }
 
 var (
-	// DenseLooks finds a repeat soonest, and costs a game that ends about a tenth of its time.
-	DenseLooks = Schedule{FirstLook, LookEvery}
+	// DenseChecks finds a repeat soonest. It adds about a tenth to the time of a game that ends.
+	DenseChecks = Schedule{firstGap: FirstCheckTurn, maxGap: CheckInterval}
 
-	// SparseLooks costs it a third of that, and an endless game a few more turns. Most cycles begin
-	// early, where the looks are close together, so that a later look soon repeats one of them.
-	// A look that is left out can only delay an answer.
-	SparseLooks = Schedule{2 * FirstLook, 6 * LookEvery}
+	// SparseChecks has a third of that overhead, and plays an endless game a few turns longer.
+	// Most cycles begin early, while the checks are still close together, so a later check soon
+	// matches one of those. Skipping a check can only delay an answer.
+	SparseChecks = Schedule{firstGap: 2 * FirstCheckTurn, maxGap: 6 * CheckInterval}
 )
 
-// Finish plays g on after the given number of turns, and returns its answer.
-// It also says how often it looked for a repeat, and whether it found one.
-func (h *History) Finish(g *Game, played int, when Schedule) (answer, looks int, repeated bool) {
-	for start, look := played, played+when.first; ; look += min((1+(look-start)/32)*LookEvery, when.widestGap) {
-		for last := min(look, stacks.MaxTurns); played < last; played++ {
+// Finish plays the rest of g, which has already played that many turns, and returns its answer.
+// It also returns the number of checks for a repeated position, and whether one succeeded.
+func (h *History) Finish(g *Game, played int, schedule Schedule) (answer, checks int, repeated bool) {
+	start := played
+	for checkTurn := start + schedule.firstGap; ; checkTurn += schedule.gapAfter(checkTurn - start) {
+		for last := min(checkTurn, stacks.MaxTurns); played < last; played++ {
 			if g.Turn() {
-				return played + 1, looks, false
+				return played + 1, checks, false
 			}
 		}
-		if look > stacks.MaxTurns {
-			return stacks.Endless, looks, false
+		if checkTurn > stacks.MaxTurns {
+			return stacks.Endless, checks, false
 		}
-		// The slots are never cleared: what an earlier game left can only point to a position of this one.
+		// The slots are never cleared. A stale index below now.index points to a position
+		// of this game, and IsAt compares that in full.
 		hash := g.hash()
-		now, earlier := slot{uint16(hash >> 32), uint16(looks)}, &h.slots[hash>>(64-slotBits)]
+		now := slot{hash: uint16(hash >> 32), index: uint16(checks)}
+		earlier := &h.slots[hash>>(64-slotBits)]
 		if earlier.hash == now.hash && earlier.index < now.index && g.IsAt(&h.positions[earlier.index]) {
-			return stacks.Endless, looks + 1, true
+			return stacks.Endless, checks + 1, true
 		}
 		*earlier = now
-		g.Save(&h.positions[looks])
-		looks++
+		g.Save(&h.positions[checks])
+		checks++
 	}
 }
 
@@ -77,7 +85,7 @@ func (g *Game) hash() uint64 {
 	return ((firstEight * goldenRatio) ^ others) * goldenRatio
 }
 
-// A Position is where the pieces of a Game were.
+// A Position is a snapshot of a Game's pieces.
 type Position struct {
 	pieces
 	piles [16]uint16 // the pile that each piece is in
@@ -91,9 +99,9 @@ func (g *Game) Save(p *Position) {
 	}
 }
 
-// IsAt reports whether g is in a position that it has saved.
+// IsAt reports whether g is in position p, which must have been saved from the same game.
 func (g *Game) IsAt(p *Position) bool {
-	// Four pieces are tested in one branch, which is then almost never taken.
+	// Comparing four pieces at once makes the branch predictable: they almost always differ.
 	if binary.LittleEndian.Uint32(g.cell[1:]) != binary.LittleEndian.Uint32(p.cell[1:]) {
 		return false
 	}

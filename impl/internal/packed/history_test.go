@@ -7,27 +7,28 @@ import (
 	"github.com/boardbench/boardbench/workload"
 )
 
-func TestSparseLooksAreFewAndFindNearlyEveryRepeat(t *testing.T) {
+func TestSparseChecksAreFewAndFindNearlyEveryRepeat(t *testing.T) {
 	endless, _ := workload.StacksNamed("endless")
 	games := endless.Load().Cases
-	count := func(when Schedule) (looks, repeats int) {
+	count := func(schedule Schedule) (checks, repeats int) {
 		var g Game
 		var h History
 		for i := range games {
 			g.Load(&games[i])
-			answer, n, repeated := h.Finish(&g, 0, when)
+			answer, n, repeated := h.Finish(&g, 0, schedule)
 			if answer != stacks.Endless {
 				t.Fatalf("game %d ends in turn %d", i, answer)
 			}
-			if looks += n; repeated {
+			checks += n
+			if repeated {
 				repeats++
 			}
 		}
-		return looks, repeats
+		return checks, repeats
 	}
-	denseLooks, denseRepeats := count(DenseLooks)
-	looks, repeats := count(SparseLooks)
-	if looks > denseLooks/3 || repeats < denseRepeats*9/10 || denseRepeats < len(games)/2 {
-		t.Errorf("%d sparse looks find %d repeats, and %d dense ones %d", looks, repeats, denseLooks, denseRepeats)
+	denseChecks, denseRepeats := count(DenseChecks)
+	checks, repeats := count(SparseChecks)
+	if checks > denseChecks/3 || repeats < denseRepeats*9/10 || denseRepeats < len(games)/2 {
+		t.Errorf("%d sparse checks find %d repeats, and %d dense ones find %d", checks, repeats, denseChecks, denseRepeats)
 	}
 }

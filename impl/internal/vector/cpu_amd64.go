@@ -10,32 +10,35 @@ import (
 	"golang.org/x/sys/cpu"
 )
 
+// The contract of this file is in vector.go.
+
 // Width is the number of lanes.
 const Width = 32
 
-// These were measured on a Zen 3 core.
+// These thresholds were measured on a Zen 3 core.
 const (
-	// LoneSearches is how many boards a Lone searches in the time that a Frontier needs for as many.
-	LoneSearches = 2
-
-	// loneWidth is a little more than the number of nodes that a Lone expands in the time of one vector.
-	loneWidth = 6
-
-	// ScalarGames is how many scalar moves take as long as one vector move.
-	ScalarGames = 4
+	FishLanesMaxBoards   = 2
+	fishLanesMaxNodes    = 6
+	ScalarMovesPerVector = 4
 )
 
 func groupsAtOnce() int { return groupsFor(cpuid.CPU.VendorID, cpuid.CPU.Family, cpuid.CPU.Model) }
 
-// groupsFor is 2 where a core has room for a second group in the first one's waits, as Zen 3
-// and Zen 4 have. Skylake issues four instructions a cycle, and one group keeps it busy. There a
-// second only leaves more lanes idle as a batch ends, which costs up to a sixth of the time.
-// Only those three were measured. The others go by their width, and an unknown core counts as wide.
+// groupsFor returns 2 for a core that is wide enough to run a second group while the first
+// waits for its look-ups, as Zen 3 and Zen 4 are. Skylake issues four instructions a cycle, which
+// one group saturates. There a second group only leaves more lanes idle at the end of a batch,
+// which costs up to a sixth of the time.
+//
+// Only those three cores were measured. The others are classed by issue width, and an unknown core counts as wide.
 func groupsFor(vendor cpuid.Vendor, family, model int) int {
-	const intelCore, zen, firstZen2Model = 6, 0x17, 0x30
-	fourWide := vendor == cpuid.Intel && family == intelCore && slices.Contains(fourWideIntelModels, model)
+	const (
+		intelCoreFamily = 6
+		zenFamily       = 0x17
+		firstZen2Model  = 0x30
+	)
+	fourWide := vendor == cpuid.Intel && family == intelCoreFamily && slices.Contains(fourWideIntelModels, model)
 	// Before Zen 2, AMD's cores split each 256-bit instruction in two.
-	splitsVectors := vendor == cpuid.AMD && (family < zen || family == zen && model < firstZen2Model)
+	splitsVectors := vendor == cpuid.AMD && (family < zenFamily || family == zenFamily && model < firstZen2Model)
 	if fourWide || splitsVectors {
 		return 1
 	}

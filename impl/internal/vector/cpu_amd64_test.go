@@ -8,7 +8,7 @@ import (
 	"github.com/klauspost/cpuid/v2"
 )
 
-func TestGroupsGoByTheModel(t *testing.T) {
+func TestGroupCountDependsOnCPUModel(t *testing.T) {
 	for _, test := range []struct {
 		core                string
 		vendor              cpuid.Vendor

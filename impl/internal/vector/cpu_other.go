@@ -10,12 +10,14 @@ import (
 	"github.com/boardbench/boardbench/puzzle/stacks"
 )
 
-// These are as in cpu_amd64.go, and have no effect.
+// The contract of this file is in vector.go.
+
+// These have no effect, because no kernel runs in this build.
 const (
-	Width        = 16
-	LoneSearches = 0
-	loneWidth    = 0
-	ScalarGames  = 0
+	Width                = 16
+	FishLanesMaxBoards   = 0
+	fishLanesMaxNodes    = 0
+	ScalarMovesPerVector = 0
 )
 
 func groupsAtOnce() int { return 1 }
@@ -27,11 +29,12 @@ func unavailable() error {
 	return errors.New("there are no vector kernels for " + runtime.GOARCH)
 }
 
-// These let the package compile. No scalar code stands in under a vector's name.
+// These let the package compile. There is deliberately no scalar fallback,
+// which a benchmark would report as vector code.
 var (
 	makeRoots     func(*shark.Board, *[Width]uint16, *uint8)
 	flushScores   func(*scores)
-	moveFishOfOne func(*fishes, *[256]uint8, *[2]lanes)
+	moveFishLanes func(*fishArrays, *[256]uint8, *[2]lanes)
 	loadGames     func(*stacks.Game, *uint16, *uint8, *uint8, *group, *gameMasks)
 	startGames    func(*group)
 

@@ -10,40 +10,43 @@ import (
 	"github.com/boardbench/boardbench/workload"
 )
 
-// No known board makes every level as wide as it may be, so this follows the arithmetic alone.
-func TestEveryLevelHasRoomHoweverWideTheEarlierOnes(t *testing.T) {
-	tops := [2]int{mostFish % 2: plane.MaxBoards}
-	for fish := mostFish; fish > 1; fish-- {
+// No known board makes every level as wide as it may be, so this checks only the arithmetic.
+func TestWorstCaseLevelsFitTheirStacks(t *testing.T) {
+	tops := [2]int{maxFish % 2: plane.MaxBoards}
+	for fish := maxFish; fish > 1; fish-- {
 		top := &tops[(fish-1)%2]
-		*top = max(limitOfChildren(fish, *top), *top+mostChildren)
+		*top = max(limitOfChildren(fish, *top), *top+maxChildren)
 		if *top > plane.Capacity || *top%Width != 0 {
 			t.Fatalf("the children of nodes with %d fish end at %d of %d", fish, *top, plane.Capacity)
 		}
 	}
 }
 
-func TestOnlyLargeSearchesOfFewBoardsGoToVectors(t *testing.T) {
+func TestSmallBatchSwitchesToFrontierOnlyForLargeSearches(t *testing.T) {
 	if err := Unavailable(); err != nil {
 		t.Skip(err)
 	}
 	for name, wantMost := range map[string]bool{"live": false, "deep": true} {
 		w, _ := workload.SharkNamed(name)
-		set, f, lone, takenOver := w.Load(), new(Frontier), new(Lone), 0
+		set := w.Load()
+		f, fishLanes := new(Frontier), new(FishLanes)
+		switched := 0
 		const boards = 200
 		for i := range boards {
-			f.found = [2]bites{}
-			// The board in front is never searched, so that the other's index is not 0.
-			src, dst := []shark.Board{facingTheWall(set.Cases[i]), set.Cases[i]}, make([]int, 2)
-			f.SearchFew(lone, dst, src)
+			f.bites = [2]bitePlanes{}
+			// The first board needs no search. It is there so that the second's index is not 0.
+			src := []shark.Board{facingTheWall(set.Cases[i]), set.Cases[i]}
+			dst := make([]int, 2)
+			f.SearchSmallBatch(fishLanes, dst, src)
 			if want := []int{int(src[0][0].Number), set.Answers[i]}; !slices.Equal(dst, want) {
 				t.Fatalf("got %v, want %v, for\n%s", dst, want, src[1])
 			}
-			if f.found != [2]bites{} {
-				takenOver++
+			if f.bites != [2]bitePlanes{} {
+				switched++
 			}
 		}
-		if (takenOver > boards/2) != wantMost {
-			t.Errorf("vectors took over %d of %d searches of %s", takenOver, boards, name)
+		if (switched > boards/2) != wantMost {
+			t.Errorf("the Frontier finished %d of %d searches of %s", switched, boards, name)
 		}
 	}
 }

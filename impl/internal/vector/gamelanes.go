@@ -9,17 +9,18 @@ import (
 	"github.com/boardbench/boardbench/puzzle/stacks"
 )
 
-// NumGameLanes is how many games are played at once: one group or two, as suits the CPU.
+// NumGameLanes is how many games are played at once: one group or two, depending on the CPU.
+// Only tests change it, while no solver runs.
 var NumGameLanes = groupsAtOnce() * Width
 
-// OrderPadding is how much capacity an order must have beyond its length, for Load to prefetch by.
+// OrderPadding is the spare capacity that Load's order must have, because prefetching reads past its end.
 const OrderPadding = plane.PrefetchDistance
 
-// A group is a game in each lane of a vector.
+// A group is Width games, one per lane. The kernels rely on the order of its fields.
 type group struct {
-	planes [plane.OfGames]lanes
-	tables [Width][plane.TableBytes]uint8
-	index  [Width]int // of each game's answer
+	planes [plane.NumGamePlanes]lanes
+	tables [Width][plane.TableBytes]uint8 // each game's board and starting pieces
+	index  [Width]int                     // of each game's answer
 }
 
 // A laneSet has a bit for each lane of the first group, and then of the second.
@@ -35,15 +36,15 @@ func (s laneSet) first() (group, lane uint) {
 	return bit / Width % 2, bit % Width
 }
 
-// GameLanes plays up to NumGameLanes games at once, in rounds of a few turns. Games come and
-// go between rounds, while the others carry on. Its zero value is empty.
+// GameLanes plays up to NumGameLanes games at once, in rounds of plane.RoundTurns turns.
+// Games can be loaded and unloaded between rounds. Its zero value is empty.
 type GameLanes struct {
 	groups [2]group
 
-	busy   laneSet
-	loaded laneSet  // those whose pieces are not yet in the planes
-	pieces int      // that moved in the latest round
-	_      [40]byte // to the end of the cache line
+	busy   laneSet  // the lanes that hold a game
+	loaded laneSet  // the lanes whose pieces are not yet in the planes
+	pieces int      // how many pieces moved in the latest round
+	_      [40]byte // pads to the end of the cache line
 }
 
 // Playing returns the number of games in the lanes.
@@ -57,26 +58,33 @@ func (l *GameLanes) Full() bool { return l.Playing() == NumGameLanes }
 func (l *GameLanes) Load(src []stacks.Game, start int, order []uint16) (count int) {
 	for i := range uint(NumGameLanes) / Width {
 		free := lanesOf(int(i)) &^ l.busy
-		if part := order[count:min(count+free.count(), len(order))]; len(part) > 0 {
+		part := order[count:min(count+free.count(), len(order))]
+		if len(part) > 0 {
 			taken := l.groups[i].load(free, src, start, part)
-			l.busy, l.loaded, count = l.busy|taken, l.loaded|taken, count+len(part)
+			l.busy |= taken
+			l.loaded |= taken
+			count += len(part)
 		}
 	}
 	return count
 }
 
-// load puts all games of order into the first free lanes, and returns those.
+// load puts all games of order into the first free lanes, and returns those lanes.
 func (g *group) load(free laneSet, src []stacks.Game, start int, order []uint16) laneSet {
 	var chosen lanes
-	left, games := free, src[start:]
+	left := free
+	games := src[start:]
 	for i, offset := range order[:min(len(order), Width)] {
 		_ = &games[offset] // the assembly checks no bounds
 		_, lane := left.first()
 		left &= left - 1
-		chosen[i], g.planes[plane.Rounds][lane], g.index[lane] = uint8(lane), 0, start+int(offset)
+		chosen[i] = uint8(lane)
+		g.planes[plane.Rounds][lane] = 0
+		g.index[lane] = start + int(offset)
 	}
 	count := uint8(len(order))
-	loadGames(&games[0], &order[:len(order)+OrderPadding][0], &chosen[0], &count, g, masks)
+	padded := order[:len(order)+OrderPadding]
+	loadGames(&games[0], &padded[0], &chosen[0], &count, g, masks)
 	return free &^ left
 }
 
@@ -105,7 +113,7 @@ func (l *GameLanes) startLoaded() {
 // PlayRound plays a round. It stores the answers of the games that are then over, and frees their lanes.
 func (l *GameLanes) PlayRound(dst []int) {
 	l.startLoaded()
-	l.pieces = l.mostPieces()
+	l.pieces = l.maxPieces()
 	if l.Playing() > Width {
 		playBothGroups[l.pieces](&l.groups[0], &l.groups[1])
 	} else {
@@ -118,7 +126,8 @@ func (l *GameLanes) PlayRound(dst []int) {
 		g := &l.groups[i]
 		for left := ended & lanesOf(i); left != 0; left &= left - 1 {
 			_, lane := left.first()
-			earlierRounds, survived := int(g.planes[plane.Rounds][lane])-1, int(g.planes[plane.Turns][lane])
+			earlierRounds := int(g.planes[plane.Rounds][lane]) - 1
+			survived := int(g.planes[plane.Turns][lane])
 			dst[g.index[lane]] = earlierRounds*plane.RoundTurns + survived + 1
 		}
 	}
@@ -126,17 +135,18 @@ func (l *GameLanes) PlayRound(dst []int) {
 	l.dropEndless(dst, l.busyIn(plane.OutOfTurns))
 }
 
-// DropRepeats answers the games that are where they were after an earlier round. Such a game
-// is endless, for the reason given at packed.History. Call it once after a round, or not at all.
+// DropRepeats finds the games that have returned to a checkpoint, records them as endless (see
+// packed.History) and frees their lanes. Call it at most once after each round.
 func (l *GameLanes) DropRepeats(dst []int) {
-	old, looked := l.busyIn(plane.Old), laneSet(0)
+	due := l.busyIn(plane.CheckDue)
+	var checked laneSet
 	for i := range l.groups {
-		if old&lanesOf(i) != 0 {
+		if due&lanesOf(i) != 0 {
 			findRepeats[l.pieces](&l.groups[i])
-			looked |= lanesOf(i)
+			checked |= lanesOf(i)
 		}
 	}
-	l.dropEndless(dst, looked&l.busyIn(plane.Repeated))
+	l.dropEndless(dst, checked&l.busyIn(plane.Repeated))
 }
 
 func (l *GameLanes) dropEndless(dst []int, endless laneSet) {
@@ -147,7 +157,7 @@ func (l *GameLanes) dropEndless(dst []int, endless laneSet) {
 	}
 }
 
-// busyIn returns the busy lanes that have their bit in a plane.
+// busyIn returns the busy lanes whose bit is set in a plane.
 func (l *GameLanes) busyIn(bitPlane int) laneSet {
 	return l.busy & laneSet(bitsOf(&l.groups[0].planes[bitPlane])|bitsOf(&l.groups[1].planes[bitPlane])<<Width)
 }
@@ -167,33 +177,37 @@ func (l *GameLanes) mergeGroups() {
 		for i := range plane.Rounds + 1 {
 			to.planes[i][toLane] = from.planes[i][fromLane]
 		}
-		to.tables[toLane], to.index[toLane] = from.tables[fromLane], from.index[fromLane]
+		to.tables[toLane] = from.tables[fromLane]
+		to.index[toLane] = from.index[fromLane]
 	}
-	startGames(to) // for its bits of plane.Lacks
+	startGames(to) // recomputes plane.PieceAbsent
 }
 
-// having returns the busy lanes whose games have that many pieces or more, which is more than the fewest.
-func (l *GameLanes) having(pieces int) laneSet {
-	return l.busy &^ l.busyIn(plane.Lacks+pieces-stacks.MinPieces-1)
+// withAtLeast returns the busy lanes whose games have at least that many pieces,
+// which must be more than stacks.MinPieces.
+func (l *GameLanes) withAtLeast(pieces int) laneSet {
+	return l.busy &^ l.busyIn(plane.PieceAbsent+pieces-stacks.MinPieces-1)
 }
 
-// mostPieces returns the number of pieces that must move for all games to be played.
-func (l *GameLanes) mostPieces() int {
+// maxPieces returns the largest piece count among the games. Every lane pays for that many moves a turn.
+func (l *GameLanes) maxPieces() int {
 	pieces := stacks.MaxPieces
-	for pieces > stacks.MinPieces && l.having(pieces) == 0 {
+	for pieces > stacks.MinPieces && l.withAtLeast(pieces) == 0 {
 		pieces--
 	}
 	return pieces
 }
 
-// ServesMoreThan reports whether, on average, a vector move is of use to more than that many games.
-func (l *GameLanes) ServesMoreThan(games int) bool {
+// UsefulLanesExceed reports whether the average vector move does useful work in more than
+// n lanes. A lane is wasted if it is empty, or if its game lacks the piece that moves.
+func (l *GameLanes) UsefulLanesExceed(n int) bool {
 	l.startLoaded()
-	most, all := l.mostPieces(), l.Playing()*stacks.MinPieces
-	for pieces := most; pieces > stacks.MinPieces && all <= games*most; pieces-- {
-		all += l.having(pieces).count()
+	movesPerTurn := l.maxPieces()
+	usefulMoves := l.Playing() * stacks.MinPieces
+	for pieces := movesPerTurn; pieces > stacks.MinPieces && usefulMoves <= n*movesPerTurn; pieces-- {
+		usefulMoves += l.withAtLeast(pieces).count()
 	}
-	return all > games*most
+	return usefulMoves > n*movesPerTurn
 }
 
 // Unload moves one game from the lanes, which must not be empty, to scalar
@@ -202,7 +216,8 @@ func (l *GameLanes) Unload(to *packed.Game, src []stacks.Game) (index, played in
 	group, lane := l.busy.first()
 	l.busy &= l.busy - 1
 	g := &l.groups[group]
-	index, played = g.index[lane], int(g.planes[plane.Rounds][lane])*plane.RoundTurns
+	index = g.index[lane]
+	played = int(g.planes[plane.Rounds][lane]) * plane.RoundTurns
 	if played == 0 {
 		to.Load(&src[index])
 		return index, 0
@@ -215,7 +230,8 @@ func (l *GameLanes) Unload(to *packed.Game, src []stacks.Game) (index, played in
 			Cell:      stacks.Cell{Row: cell/stacks.MaxSize + 1, Col: cell%stacks.MaxSize + 1},
 			Direction: stacks.Direction(g.planes[plane.Direction+i][lane]),
 		}
-		above[i] = uint8(slices.Index(plane.DepthCodes[:], g.planes[plane.Depth+i][lane]&0x0f))
+		depthCode := g.planes[plane.Depth+i][lane] & 0x0f
+		above[i] = uint8(slices.Index(plane.DepthCodes[:], depthCode))
 	}
 	to.Resume(&src[index], &pieces, &above)
 	return index, played

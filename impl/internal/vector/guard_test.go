@@ -20,62 +20,64 @@ import (
 	"github.com/boardbench/boardbench/workload"
 )
 
-// A fence puts values against a page that cannot be touched: before them, or after.
-type fence struct {
+// A guardedAllocator allocates values next to an inaccessible guard page, which is after them if atEnd and else before.
+type guardedAllocator struct {
 	*testing.T
 	atEnd bool
 }
 
-func againstGuardPages(t *testing.T, test func(fence)) {
+// withGuardPages runs test once for each position of the guard page.
+func withGuardPages(t *testing.T, test func(guardedAllocator)) {
 	if err := Unavailable(); err != nil {
 		t.Skip(err)
 	}
-	test(fence{t, false})
-	test(fence{t, true})
+	test(guardedAllocator{t, false})
+	test(guardedAllocator{t, true})
 }
 
-func guarded[T comparable](f fence, n int) []T {
-	page, size := os.Getpagesize(), n*int(unsafe.Sizeof(*new(T)))
+func makeGuarded[T comparable](a guardedAllocator, n int) []T {
+	page := os.Getpagesize()
+	size := n * int(unsafe.Sizeof(*new(T)))
 	inner := (size/page + 1) * page
 	all, err := unix.Mmap(-1, 0, inner+2*page, unix.PROT_NONE, unix.MAP_ANON|unix.MAP_PRIVATE)
 	if err != nil {
-		f.Fatal(err)
+		a.Fatal(err)
 	}
-	f.Cleanup(func() { _ = unix.Munmap(all) })
+	a.Cleanup(func() { _ = unix.Munmap(all) })
 	if err := unix.Mprotect(all[page:page+inner], unix.PROT_READ|unix.PROT_WRITE); err != nil {
-		f.Fatal(err)
+		a.Fatal(err)
 	}
 	start := page
-	if f.atEnd {
+	if a.atEnd {
 		start += inner - size
 	}
 	return unsafe.Slice((*T)(unsafe.Pointer(&all[start])), n)
 }
 
-func one[T comparable](f fence) *T { return &guarded[T](f, 1)[0] }
+func newGuarded[T comparable](a guardedAllocator) *T { return &makeGuarded[T](a, 1)[0] }
 
 func TestGuardPagesCatchAnOverrun(t *testing.T) {
-	againstGuardPages(t, func(f fence) {
+	withGuardPages(t, func(a guardedAllocator) {
 		defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
 		defer func() {
-			if faulted := recover() != nil; faulted != f.atEnd {
+			if faulted := recover() != nil; faulted != a.atEnd {
 				t.Errorf("a write past the end faulted: %v", faulted)
 			}
 		}()
-		const lastByteOfRoots = (plane.OfNode-1)*plane.Capacity + Width - 1
-		makeRoots(new(shark.Board), new([Width]uint16), &one[[lastByteOfRoots]uint8](f)[0])
+		const lastByteOfRoots = (plane.NumNodePlanes-1)*plane.Capacity + Width - 1
+		makeRoots(new(shark.Board), new([Width]uint16), &newGuarded[[lastByteOfRoots]uint8](a)[0])
 	})
 }
 
 func TestSearchStaysWithinItsBatch(t *testing.T) {
 	live, _ := workload.SharkNamed("live")
 	set := live.Load().Repeat(plane.MaxBoards + 1)
-	againstGuardPages(t, func(f fence) {
+	withGuardPages(t, func(a guardedAllocator) {
 		for _, n := range []int{1, Width - 1, Width, Width + 1, 2*Width + 1, len(set.Cases)} {
-			src, dst := guarded[shark.Board](f, n), guarded[int](f, n)
+			src, dst := makeGuarded[shark.Board](a, n), makeGuarded[int](a, n)
 			copy(src, set.Cases)
-			one[Frontier](f).Search(dst, src)
-			if !slices.Equal(dst, set.Answers[:n]) || one[Lone](f).Search(&src[n-1]) != dst[n-1] {
+			newGuarded[Frontier](a).Search(dst, src)
+			if !slices.Equal(dst, set.Answers[:n]) || newGuarded[FishLanes](a).Search(&src[n-1]) != dst[n-1] {
 				t.Errorf("wrong answers in a batch of %d", n)
 			}
 		}
@@ -92,19 +94,20 @@ func TestLevelsThatOutgrowTheirStackAreSplit(t *testing.T) {
 	})
 	deep, _ := workload.SharkNamed("deep")
 	wide := slices.Repeat(draw.Many(draw.Seeded(1), 64, threeChildren), plane.MaxBoards/64)
-	againstGuardPages(t, func(f fence) {
-		frontier := one[Frontier](f)
+	withGuardPages(t, func(a guardedAllocator) {
+		frontier := newGuarded[Frontier](a)
 		roots := frontier.takeFirstBites(wide)
 		children := frontier.expandWhileRoom(&roots, 0)
-		if expanded := len(wide) - roots.end; roots.end == 0 || children.end != plane.Reach*expanded {
+		if expanded := len(wide) - roots.end; roots.end == 0 || children.end != plane.MaxRay*expanded {
 			t.Errorf("%d of %d roots have %d children", expanded, len(wide), children.end)
 		}
 
 		for _, src := range [][]shark.Board{wide, deep.Load().Repeat(plane.MaxBoards).Cases} {
-			dst, lone := guarded[int](f, len(src)), new(Lone)
-			one[Frontier](f).Search(dst, src)
+			dst := makeGuarded[int](a, len(src))
+			fishLanes := new(FishLanes)
+			newGuarded[Frontier](a).Search(dst, src)
 			for i := range src {
-				if want := lone.Search(&src[i]); dst[i] != want {
+				if want := fishLanes.Search(&src[i]); dst[i] != want {
 					t.Fatalf("got %d, want %d, for\n%s", dst[i], want, src[i])
 				}
 			}
@@ -112,9 +115,9 @@ func TestLevelsThatOutgrowTheirStackAreSplit(t *testing.T) {
 	})
 }
 
-// junk returns a guarded value of random bytes.
-func junk[T comparable](f fence, r *rand.Rand) *T {
-	value := one[T](f)
+// newRandom returns a guarded value of random bytes.
+func newRandom[T comparable](a guardedAllocator, r *rand.Rand) *T {
+	value := newGuarded[T](a)
 	raw := unsafe.Slice((*uint8)(unsafe.Pointer(value)), unsafe.Sizeof(*value))
 	for i := range raw {
 		raw[i] = uint8(r.Uint32())
@@ -124,17 +127,21 @@ func junk[T comparable](f fence, r *rand.Rand) *T {
 
 func TestSharkKernelsStayWithinTheirArraysOnAnyBytes(t *testing.T) {
 	r := draw.Seeded(1)
-	againstGuardPages(t, func(f fence) {
+	withGuardPages(t, func(a guardedAllocator) {
 		for _, at := range []int{0, plane.Capacity - Width} {
-			parents, children, found, best := junk[nodeStack](f, r), one[nodeStack](f), junk[bites](f, r), one[scores](f)
-			makeRoots(junk[shark.Board](f, r), new([Width]uint16), &parents[0][at])
-			for fish := mostFish; fish > 1; fish-- {
-				expand[fish](&parents[0][at], junk[lanes](f, r), found, best)
-				makeChildren[fish](&parents[0][at], found, &junk[lanes](f, r)[0], &children[0][at])
+			parents := newRandom[nodeStack](a, r)
+			children := newGuarded[nodeStack](a)
+			bites := newRandom[bitePlanes](a, r)
+			best := newGuarded[scores](a)
+			makeRoots(newRandom[shark.Board](a, r), new([Width]uint16), &parents[0][at])
+			for fish := maxFish; fish > 1; fish-- {
+				expand[fish](&parents[0][at], newRandom[lanes](a, r), bites, best)
+				makeChildren[fish](&parents[0][at], bites, &newRandom[lanes](a, r)[0], &children[0][at])
 			}
 			flushScores(best)
 			for i := range children {
-				if clear(children[i][at:][:Width]); children[i] != [plane.Capacity]uint8{} {
+				clear(children[i][at:][:Width])
+				if children[i] != [plane.Capacity]uint8{} {
 					t.Errorf("plane %d is written outside the vector at %d", i, at)
 				}
 			}
@@ -144,43 +151,46 @@ func TestSharkKernelsStayWithinTheirArraysOnAnyBytes(t *testing.T) {
 
 func TestGameKernelsStayWithinTheirArraysOnAnyBytes(t *testing.T) {
 	r := draw.Seeded(1)
-	againstGuardPages(t, func(f fence) {
+	withGuardPages(t, func(a guardedAllocator) {
 		for pieces := stacks.MinPieces; pieces <= stacks.MaxPieces; pieces++ {
-			first, second := junk[group](f, r), junk[group](f, r)
+			first, second := newRandom[group](a, r), newRandom[group](a, r)
 			lastLane, count := uint8(Width-1), uint8(1)
-			loadGames(junk[stacks.Game](f, r), &one[[1 + OrderPadding]uint16](f)[0], &lastLane, &count, first, junk[gameMasks](f, r))
+			order := newGuarded[[1 + OrderPadding]uint16](a)
+			loadGames(newRandom[stacks.Game](a, r), &order[0], &lastLane, &count, first, newRandom[gameMasks](a, r))
 			clear(first.planes[plane.Rounds][:])
 			startGames(first)
 			playBothGroups[pieces](first, second)
 			findRepeats[pieces](first)
-			atOnce := bitsOf(&first.planes[plane.Repeated])
+			initially := bitsOf(&first.planes[plane.Repeated])
 			findRepeats[pieces](first)
-			if again := bitsOf(&first.planes[plane.Repeated]); atOnce != 0 || again != 1<<Width-1 {
-				t.Errorf("two looks at one position find repeats in %#x and %#x", atOnce, again)
+			if again := bitsOf(&first.planes[plane.Repeated]); initially != 0 || again != 1<<Width-1 {
+				t.Errorf("two checks of one position find repeats in %#x and %#x", initially, again)
 			}
 			playGroup[pieces](second)
 		}
 	})
 }
 
-func TestTheLastGamesAreHandedOver(t *testing.T) {
+func TestUnloadedGamesResumeInScalarCode(t *testing.T) {
 	long, _ := workload.StacksNamed("long")
 	set := long.Load()
-	againstGuardPages(t, func(f fence) {
-		games, src, dst := one[GameLanes](f), guarded[stacks.Game](f, NumGameLanes), guarded[int](f, NumGameLanes)
+	withGuardPages(t, func(a guardedAllocator) {
+		games := newGuarded[GameLanes](a)
+		src := makeGuarded[stacks.Game](a, NumGameLanes)
+		dst := makeGuarded[int](a, NumGameLanes)
 		copy(src, set.Cases)
 		games.LoadInOrder(src, 0)
-		for games.ServesMoreThan(ScalarGames) {
+		for games.UsefulLanesExceed(ScalarMovesPerVector) {
 			games.PlayRound(dst)
 		}
 		left := games.Playing()
 		for games.Playing() > 0 {
 			var game packed.Game
 			index, played := games.Unload(&game, src)
-			dst[index], _, _ = new(packed.History).Finish(&game, played, packed.DenseLooks)
+			dst[index], _, _ = new(packed.History).Finish(&game, played, packed.DenseChecks)
 		}
-		if left == 0 || left > ScalarGames || !slices.Equal(dst, set.Answers[:NumGameLanes]) {
-			t.Errorf("%d games were handed over, and the answers are %v", left, dst)
+		if left == 0 || left > ScalarMovesPerVector || !slices.Equal(dst, set.Answers[:NumGameLanes]) {
+			t.Errorf("%d games were unloaded, and the answers are %v", left, dst)
 		}
 	})
 }

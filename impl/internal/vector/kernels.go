@@ -9,15 +9,70 @@ import (
 	"github.com/boardbench/boardbench/puzzle/stacks"
 )
 
-var expand = [...]expandKernel{1: expand1, expand2, expand3, expand4, expand5, expand6, expand7, expand8, expand9, expand10, expand11, expand12, expand13, expand14, expand15}
+var expand = [...]expandKernel{
+	1:  expand1,
+	2:  expand2,
+	3:  expand3,
+	4:  expand4,
+	5:  expand5,
+	6:  expand6,
+	7:  expand7,
+	8:  expand8,
+	9:  expand9,
+	10: expand10,
+	11: expand11,
+	12: expand12,
+	13: expand13,
+	14: expand14,
+	15: expand15,
+}
 
-var makeChildren = [...]makeChildrenKernel{2: makeChildren2, makeChildren3, makeChildren4, makeChildren5, makeChildren6, makeChildren7, makeChildren8, makeChildren9, makeChildren10, makeChildren11, makeChildren12, makeChildren13, makeChildren14, makeChildren15}
+var makeChildren = [...]makeChildrenKernel{
+	2:  makeChildren2,
+	3:  makeChildren3,
+	4:  makeChildren4,
+	5:  makeChildren5,
+	6:  makeChildren6,
+	7:  makeChildren7,
+	8:  makeChildren8,
+	9:  makeChildren9,
+	10: makeChildren10,
+	11: makeChildren11,
+	12: makeChildren12,
+	13: makeChildren13,
+	14: makeChildren14,
+	15: makeChildren15,
+}
 
-var playGroup = [...]playGroupKernel{4: playGroup4, playGroup5, playGroup6, playGroup7, playGroup8, playGroup9, playGroup10}
+var playGroup = [...]playGroupKernel{
+	4:  playGroup4,
+	5:  playGroup5,
+	6:  playGroup6,
+	7:  playGroup7,
+	8:  playGroup8,
+	9:  playGroup9,
+	10: playGroup10,
+}
 
-var playBothGroups = [...]playBothGroupsKernel{4: playBothGroups4, playBothGroups5, playBothGroups6, playBothGroups7, playBothGroups8, playBothGroups9, playBothGroups10}
+var playBothGroups = [...]playBothGroupsKernel{
+	4:  playBothGroups4,
+	5:  playBothGroups5,
+	6:  playBothGroups6,
+	7:  playBothGroups7,
+	8:  playBothGroups8,
+	9:  playBothGroups9,
+	10: playBothGroups10,
+}
 
-var findRepeats = [...]findRepeatsKernel{4: findRepeats4, findRepeats5, findRepeats6, findRepeats7, findRepeats8, findRepeats9, findRepeats10}
+var findRepeats = [...]findRepeatsKernel{
+	4:  findRepeats4,
+	5:  findRepeats5,
+	6:  findRepeats6,
+	7:  findRepeats7,
+	8:  findRepeats8,
+	9:  findRepeats9,
+	10: findRepeats10,
+}
 
 //go:noescape
 func makeRoots(boards *shark.Board, indexes *[Width]uint16, roots *uint8)
@@ -26,7 +81,7 @@ func makeRoots(boards *shark.Board, indexes *[Width]uint16, roots *uint8)
 func flushScores(scores *scores)
 
 //go:noescape
-func moveFishOfOne(before *fishes, cellByPose *[256]uint8, cellsAndHeadings *[2]lanes)
+func moveFishLanes(before *fishArrays, cellAfterMove *[256]uint8, cellsAndHeadings *[2]lanes)
 
 //go:noescape
 func loadGames(games *stacks.Game, order *uint16, lanes *uint8, count *uint8, to *group, masks *gameMasks)
@@ -35,91 +90,91 @@ func loadGames(games *stacks.Game, order *uint16, lanes *uint8, count *uint8, to
 func startGames(games *group)
 
 //go:noescape
-func expand1(nodes *uint8, inUse *lanes, found *bites, scores *scores)
+func expand1(nodes *uint8, inUse *lanes, bites *bitePlanes, scores *scores)
 
 //go:noescape
-func expand2(nodes *uint8, inUse *lanes, found *bites, scores *scores)
+func expand2(nodes *uint8, inUse *lanes, bites *bitePlanes, scores *scores)
 
 //go:noescape
-func expand3(nodes *uint8, inUse *lanes, found *bites, scores *scores)
+func expand3(nodes *uint8, inUse *lanes, bites *bitePlanes, scores *scores)
 
 //go:noescape
-func expand4(nodes *uint8, inUse *lanes, found *bites, scores *scores)
+func expand4(nodes *uint8, inUse *lanes, bites *bitePlanes, scores *scores)
 
 //go:noescape
-func expand5(nodes *uint8, inUse *lanes, found *bites, scores *scores)
+func expand5(nodes *uint8, inUse *lanes, bites *bitePlanes, scores *scores)
 
 //go:noescape
-func expand6(nodes *uint8, inUse *lanes, found *bites, scores *scores)
+func expand6(nodes *uint8, inUse *lanes, bites *bitePlanes, scores *scores)
 
 //go:noescape
-func expand7(nodes *uint8, inUse *lanes, found *bites, scores *scores)
+func expand7(nodes *uint8, inUse *lanes, bites *bitePlanes, scores *scores)
 
 //go:noescape
-func expand8(nodes *uint8, inUse *lanes, found *bites, scores *scores)
+func expand8(nodes *uint8, inUse *lanes, bites *bitePlanes, scores *scores)
 
 //go:noescape
-func expand9(nodes *uint8, inUse *lanes, found *bites, scores *scores)
+func expand9(nodes *uint8, inUse *lanes, bites *bitePlanes, scores *scores)
 
 //go:noescape
-func expand10(nodes *uint8, inUse *lanes, found *bites, scores *scores)
+func expand10(nodes *uint8, inUse *lanes, bites *bitePlanes, scores *scores)
 
 //go:noescape
-func expand11(nodes *uint8, inUse *lanes, found *bites, scores *scores)
+func expand11(nodes *uint8, inUse *lanes, bites *bitePlanes, scores *scores)
 
 //go:noescape
-func expand12(nodes *uint8, inUse *lanes, found *bites, scores *scores)
+func expand12(nodes *uint8, inUse *lanes, bites *bitePlanes, scores *scores)
 
 //go:noescape
-func expand13(nodes *uint8, inUse *lanes, found *bites, scores *scores)
+func expand13(nodes *uint8, inUse *lanes, bites *bitePlanes, scores *scores)
 
 //go:noescape
-func expand14(nodes *uint8, inUse *lanes, found *bites, scores *scores)
+func expand14(nodes *uint8, inUse *lanes, bites *bitePlanes, scores *scores)
 
 //go:noescape
-func expand15(nodes *uint8, inUse *lanes, found *bites, scores *scores)
+func expand15(nodes *uint8, inUse *lanes, bites *bitePlanes, scores *scores)
 
 //go:noescape
-func makeChildren2(parents *uint8, found *bites, list *uint8, children *uint8)
+func makeChildren2(parents *uint8, bites *bitePlanes, list *uint8, children *uint8)
 
 //go:noescape
-func makeChildren3(parents *uint8, found *bites, list *uint8, children *uint8)
+func makeChildren3(parents *uint8, bites *bitePlanes, list *uint8, children *uint8)
 
 //go:noescape
-func makeChildren4(parents *uint8, found *bites, list *uint8, children *uint8)
+func makeChildren4(parents *uint8, bites *bitePlanes, list *uint8, children *uint8)
 
 //go:noescape
-func makeChildren5(parents *uint8, found *bites, list *uint8, children *uint8)
+func makeChildren5(parents *uint8, bites *bitePlanes, list *uint8, children *uint8)
 
 //go:noescape
-func makeChildren6(parents *uint8, found *bites, list *uint8, children *uint8)
+func makeChildren6(parents *uint8, bites *bitePlanes, list *uint8, children *uint8)
 
 //go:noescape
-func makeChildren7(parents *uint8, found *bites, list *uint8, children *uint8)
+func makeChildren7(parents *uint8, bites *bitePlanes, list *uint8, children *uint8)
 
 //go:noescape
-func makeChildren8(parents *uint8, found *bites, list *uint8, children *uint8)
+func makeChildren8(parents *uint8, bites *bitePlanes, list *uint8, children *uint8)
 
 //go:noescape
-func makeChildren9(parents *uint8, found *bites, list *uint8, children *uint8)
+func makeChildren9(parents *uint8, bites *bitePlanes, list *uint8, children *uint8)
 
 //go:noescape
-func makeChildren10(parents *uint8, found *bites, list *uint8, children *uint8)
+func makeChildren10(parents *uint8, bites *bitePlanes, list *uint8, children *uint8)
 
 //go:noescape
-func makeChildren11(parents *uint8, found *bites, list *uint8, children *uint8)
+func makeChildren11(parents *uint8, bites *bitePlanes, list *uint8, children *uint8)
 
 //go:noescape
-func makeChildren12(parents *uint8, found *bites, list *uint8, children *uint8)
+func makeChildren12(parents *uint8, bites *bitePlanes, list *uint8, children *uint8)
 
 //go:noescape
-func makeChildren13(parents *uint8, found *bites, list *uint8, children *uint8)
+func makeChildren13(parents *uint8, bites *bitePlanes, list *uint8, children *uint8)
 
 //go:noescape
-func makeChildren14(parents *uint8, found *bites, list *uint8, children *uint8)
+func makeChildren14(parents *uint8, bites *bitePlanes, list *uint8, children *uint8)
 
 //go:noescape
-func makeChildren15(parents *uint8, found *bites, list *uint8, children *uint8)
+func makeChildren15(parents *uint8, bites *bitePlanes, list *uint8, children *uint8)
 
 //go:noescape
 func playGroup4(games *group)

@@ -949,10 +949,10 @@ TEXT ·flushScores(SB), $0-8
 	VZEROUPPER
 	RET
 
-// func moveFishOfOne(before *fishes, cellByPose *[256]uint8, cellsAndHeadings *[2]lanes)
-TEXT ·moveFishOfOne(SB), $0-24
+// func moveFishLanes(before *fishArrays, cellAfterMove *[256]uint8, cellsAndHeadings *[2]lanes)
+TEXT ·moveFishLanes(SB), $0-24
 	MOVQ before+0(FP), DI
-	MOVQ cellByPose+8(FP), SI
+	MOVQ cellAfterMove+8(FP), SI
 	MOVQ cellsAndHeadings+16(FP), DX
 	VBROADCASTI128 0(DI), Y0
 	VMOVDQU constants<>+64(SB), Y1
@@ -1151,7 +1151,7 @@ loop7:
 	ANDL $15, R14
 	IMUL3L $16, R14, R14
 	ADDQ R10, R14
-	// Work out every piece's cell.
+	// Compute every piece's cell.
 	VBROADCASTI128 146(R12), Y0
 	VBROADCASTI128 160(R12), Y1
 	VPSHUFB constants<>+1184(SB), Y0, Y2
@@ -1174,7 +1174,7 @@ loop7:
 	ANDL $15, R14
 	IMUL3L $160, R14, R14
 	ADDQ R10, R14
-	// Fold each cell's four neighbours into a byte, so that a move needs one look-up however it bounces.
+	// Pack each cell's four neighbours into a byte, so that a move needs one look-up even if it bounces.
 	VMOVDQU 2(R12), X0
 	VINSERTI128 $1, 6(R12), Y0, Y0
 	VPSHUFB constants<>+1376(SB), Y0, Y0
@@ -1513,7 +1513,7 @@ TEXT ·startGames(SB), $0-8
 	VPCMPEQB 288(DI), Y2, Y2
 	VPMOVMSKB Y2, AX
 	MOVL AX, 2688(DI)
-	// Void the last game's marks: no game that plays on has a depth of 0.
+	// Invalidate the previous game's checkpoints: no running game has a depth of 0.
 	VMOVDQU 1280(DI), Y2
 	VPBLENDVB Y1, Y0, Y2, Y2
 	VMOVDQU Y2, 1280(DI)
@@ -1523,11 +1523,11 @@ TEXT ·startGames(SB), $0-8
 	VZEROUPPER
 	RET
 
-// func expand1(nodes *uint8, inUse *lanes, found *bites, scores *scores)
+// func expand1(nodes *uint8, inUse *lanes, bites *bitePlanes, scores *scores)
 TEXT ·expand1(SB), $0-32
 	MOVQ nodes+0(FP), DI
 	MOVQ inUse+8(FP), SI
-	MOVQ found+16(FP), DX
+	MOVQ bites+16(FP), DX
 	MOVQ scores+24(FP), R8
 	LEAQ 128(R8), R9
 	// Move the fish.
@@ -1881,11 +1881,11 @@ TEXT ·expand1(SB), $0-32
 	VZEROUPPER
 	RET
 
-// func expand2(nodes *uint8, inUse *lanes, found *bites, scores *scores)
+// func expand2(nodes *uint8, inUse *lanes, bites *bitePlanes, scores *scores)
 TEXT ·expand2(SB), $0-32
 	MOVQ nodes+0(FP), DI
 	MOVQ inUse+8(FP), SI
-	MOVQ found+16(FP), DX
+	MOVQ bites+16(FP), DX
 	MOVQ scores+24(FP), R8
 	LEAQ 128(R8), R9
 	// Move the fish.
@@ -2361,11 +2361,11 @@ TEXT ·expand2(SB), $0-32
 	VZEROUPPER
 	RET
 
-// func expand3(nodes *uint8, inUse *lanes, found *bites, scores *scores)
+// func expand3(nodes *uint8, inUse *lanes, bites *bitePlanes, scores *scores)
 TEXT ·expand3(SB), $0-32
 	MOVQ nodes+0(FP), DI
 	MOVQ inUse+8(FP), SI
-	MOVQ found+16(FP), DX
+	MOVQ bites+16(FP), DX
 	MOVQ scores+24(FP), R8
 	LEAQ 128(R8), R9
 	// Move the fish.
@@ -2876,13 +2876,13 @@ TEXT ·expand3(SB), $0-32
 	VZEROUPPER
 	RET
 
-// func expand4(nodes *uint8, inUse *lanes, found *bites, scores *scores)
+// func expand4(nodes *uint8, inUse *lanes, bites *bitePlanes, scores *scores)
 TEXT ·expand4(SB), $128-32
 	LEAQ 31(SP), BX
 	ANDQ $-32, BX
 	MOVQ nodes+0(FP), DI
 	MOVQ inUse+8(FP), SI
-	MOVQ found+16(FP), DX
+	MOVQ bites+16(FP), DX
 	MOVQ scores+24(FP), R8
 	LEAQ 128(R8), R9
 	// Move the fish.
@@ -3435,13 +3435,13 @@ TEXT ·expand4(SB), $128-32
 	VZEROUPPER
 	RET
 
-// func expand5(nodes *uint8, inUse *lanes, found *bites, scores *scores)
+// func expand5(nodes *uint8, inUse *lanes, bites *bitePlanes, scores *scores)
 TEXT ·expand5(SB), $192-32
 	LEAQ 31(SP), BX
 	ANDQ $-32, BX
 	MOVQ nodes+0(FP), DI
 	MOVQ inUse+8(FP), SI
-	MOVQ found+16(FP), DX
+	MOVQ bites+16(FP), DX
 	MOVQ scores+24(FP), R8
 	LEAQ 128(R8), R9
 	// Move the fish.
@@ -4043,13 +4043,13 @@ TEXT ·expand5(SB), $192-32
 	VZEROUPPER
 	RET
 
-// func expand6(nodes *uint8, inUse *lanes, found *bites, scores *scores)
+// func expand6(nodes *uint8, inUse *lanes, bites *bitePlanes, scores *scores)
 TEXT ·expand6(SB), $256-32
 	LEAQ 31(SP), BX
 	ANDQ $-32, BX
 	MOVQ nodes+0(FP), DI
 	MOVQ inUse+8(FP), SI
-	MOVQ found+16(FP), DX
+	MOVQ bites+16(FP), DX
 	MOVQ scores+24(FP), R8
 	LEAQ 128(R8), R9
 	// Move the fish.
@@ -4703,13 +4703,13 @@ TEXT ·expand6(SB), $256-32
 	VZEROUPPER
 	RET
 
-// func expand7(nodes *uint8, inUse *lanes, found *bites, scores *scores)
+// func expand7(nodes *uint8, inUse *lanes, bites *bitePlanes, scores *scores)
 TEXT ·expand7(SB), $320-32
 	LEAQ 31(SP), BX
 	ANDQ $-32, BX
 	MOVQ nodes+0(FP), DI
 	MOVQ inUse+8(FP), SI
-	MOVQ found+16(FP), DX
+	MOVQ bites+16(FP), DX
 	MOVQ scores+24(FP), R8
 	LEAQ 128(R8), R9
 	// Move the fish.
@@ -5423,13 +5423,13 @@ TEXT ·expand7(SB), $320-32
 	VZEROUPPER
 	RET
 
-// func expand8(nodes *uint8, inUse *lanes, found *bites, scores *scores)
+// func expand8(nodes *uint8, inUse *lanes, bites *bitePlanes, scores *scores)
 TEXT ·expand8(SB), $384-32
 	LEAQ 31(SP), BX
 	ANDQ $-32, BX
 	MOVQ nodes+0(FP), DI
 	MOVQ inUse+8(FP), SI
-	MOVQ found+16(FP), DX
+	MOVQ bites+16(FP), DX
 	MOVQ scores+24(FP), R8
 	LEAQ 128(R8), R9
 	// Move the fish.
@@ -6210,13 +6210,13 @@ TEXT ·expand8(SB), $384-32
 	VZEROUPPER
 	RET
 
-// func expand9(nodes *uint8, inUse *lanes, found *bites, scores *scores)
+// func expand9(nodes *uint8, inUse *lanes, bites *bitePlanes, scores *scores)
 TEXT ·expand9(SB), $448-32
 	LEAQ 31(SP), BX
 	ANDQ $-32, BX
 	MOVQ nodes+0(FP), DI
 	MOVQ inUse+8(FP), SI
-	MOVQ found+16(FP), DX
+	MOVQ bites+16(FP), DX
 	MOVQ scores+24(FP), R8
 	LEAQ 128(R8), R9
 	// Move the fish.
@@ -7069,13 +7069,13 @@ TEXT ·expand9(SB), $448-32
 	VZEROUPPER
 	RET
 
-// func expand10(nodes *uint8, inUse *lanes, found *bites, scores *scores)
+// func expand10(nodes *uint8, inUse *lanes, bites *bitePlanes, scores *scores)
 TEXT ·expand10(SB), $512-32
 	LEAQ 31(SP), BX
 	ANDQ $-32, BX
 	MOVQ nodes+0(FP), DI
 	MOVQ inUse+8(FP), SI
-	MOVQ found+16(FP), DX
+	MOVQ bites+16(FP), DX
 	MOVQ scores+24(FP), R8
 	LEAQ 128(R8), R9
 	// Move the fish.
@@ -8006,13 +8006,13 @@ TEXT ·expand10(SB), $512-32
 	VZEROUPPER
 	RET
 
-// func expand11(nodes *uint8, inUse *lanes, found *bites, scores *scores)
+// func expand11(nodes *uint8, inUse *lanes, bites *bitePlanes, scores *scores)
 TEXT ·expand11(SB), $576-32
 	LEAQ 31(SP), BX
 	ANDQ $-32, BX
 	MOVQ nodes+0(FP), DI
 	MOVQ inUse+8(FP), SI
-	MOVQ found+16(FP), DX
+	MOVQ bites+16(FP), DX
 	MOVQ scores+24(FP), R8
 	LEAQ 128(R8), R9
 	// Move the fish.
@@ -9029,13 +9029,13 @@ TEXT ·expand11(SB), $576-32
 	VZEROUPPER
 	RET
 
-// func expand12(nodes *uint8, inUse *lanes, found *bites, scores *scores)
+// func expand12(nodes *uint8, inUse *lanes, bites *bitePlanes, scores *scores)
 TEXT ·expand12(SB), $640-32
 	LEAQ 31(SP), BX
 	ANDQ $-32, BX
 	MOVQ nodes+0(FP), DI
 	MOVQ inUse+8(FP), SI
-	MOVQ found+16(FP), DX
+	MOVQ bites+16(FP), DX
 	MOVQ scores+24(FP), R8
 	LEAQ 128(R8), R9
 	// Move the fish.
@@ -10142,13 +10142,13 @@ TEXT ·expand12(SB), $640-32
 	VZEROUPPER
 	RET
 
-// func expand13(nodes *uint8, inUse *lanes, found *bites, scores *scores)
+// func expand13(nodes *uint8, inUse *lanes, bites *bitePlanes, scores *scores)
 TEXT ·expand13(SB), $704-32
 	LEAQ 31(SP), BX
 	ANDQ $-32, BX
 	MOVQ nodes+0(FP), DI
 	MOVQ inUse+8(FP), SI
-	MOVQ found+16(FP), DX
+	MOVQ bites+16(FP), DX
 	MOVQ scores+24(FP), R8
 	LEAQ 128(R8), R9
 	// Move the fish.
@@ -11353,13 +11353,13 @@ TEXT ·expand13(SB), $704-32
 	VZEROUPPER
 	RET
 
-// func expand14(nodes *uint8, inUse *lanes, found *bites, scores *scores)
+// func expand14(nodes *uint8, inUse *lanes, bites *bitePlanes, scores *scores)
 TEXT ·expand14(SB), $768-32
 	LEAQ 31(SP), BX
 	ANDQ $-32, BX
 	MOVQ nodes+0(FP), DI
 	MOVQ inUse+8(FP), SI
-	MOVQ found+16(FP), DX
+	MOVQ bites+16(FP), DX
 	MOVQ scores+24(FP), R8
 	LEAQ 128(R8), R9
 	// Move the fish.
@@ -12667,13 +12667,13 @@ TEXT ·expand14(SB), $768-32
 	VZEROUPPER
 	RET
 
-// func expand15(nodes *uint8, inUse *lanes, found *bites, scores *scores)
+// func expand15(nodes *uint8, inUse *lanes, bites *bitePlanes, scores *scores)
 TEXT ·expand15(SB), $832-32
 	LEAQ 31(SP), BX
 	ANDQ $-32, BX
 	MOVQ nodes+0(FP), DI
 	MOVQ inUse+8(FP), SI
-	MOVQ found+16(FP), DX
+	MOVQ bites+16(FP), DX
 	MOVQ scores+24(FP), R8
 	LEAQ 128(R8), R9
 	// Move the fish.
@@ -14091,10 +14091,10 @@ TEXT ·expand15(SB), $832-32
 	VZEROUPPER
 	RET
 
-// func makeChildren2(parents *uint8, found *bites, list *uint8, children *uint8)
+// func makeChildren2(parents *uint8, bites *bitePlanes, list *uint8, children *uint8)
 TEXT ·makeChildren2(SB), $0-32
 	MOVQ parents+0(FP), DI
-	MOVQ found+8(FP), SI
+	MOVQ bites+8(FP), SI
 	MOVQ list+16(FP), DX
 	MOVQ children+24(FP), R8
 	VMOVDQU constants<>+64(SB), Y0
@@ -14152,7 +14152,7 @@ TEXT ·makeChildren2(SB), $0-32
 	VPOR Y2, Y10, Y2
 	VMOVDQU Y2, 74752(R8)
 	VMOVDQU Y11, 4672(R8)
-	// The fish after the eaten one close up.
+	// Remove the eaten fish: those after it move down one plane.
 	VPAND constants<>+4288(SB), Y1, Y1
 	VPXOR Y0, Y1, Y0
 	VPADDUSB Y3, Y0, Y0
@@ -14276,10 +14276,10 @@ TEXT ·makeChildren2(SB), $0-32
 	VZEROUPPER
 	RET
 
-// func makeChildren3(parents *uint8, found *bites, list *uint8, children *uint8)
+// func makeChildren3(parents *uint8, bites *bitePlanes, list *uint8, children *uint8)
 TEXT ·makeChildren3(SB), $0-32
 	MOVQ parents+0(FP), DI
-	MOVQ found+8(FP), SI
+	MOVQ bites+8(FP), SI
 	MOVQ list+16(FP), DX
 	MOVQ children+24(FP), R8
 	VMOVDQU constants<>+64(SB), Y0
@@ -14337,7 +14337,7 @@ TEXT ·makeChildren3(SB), $0-32
 	VPOR Y2, Y10, Y2
 	VMOVDQU Y2, 74752(R8)
 	VMOVDQU Y11, 9344(R8)
-	// The fish after the eaten one close up.
+	// Remove the eaten fish: those after it move down one plane.
 	VPAND constants<>+4288(SB), Y1, Y1
 	VPXOR Y0, Y1, Y0
 	VPADDUSB Y3, Y0, Y0
@@ -14463,10 +14463,10 @@ TEXT ·makeChildren3(SB), $0-32
 	VZEROUPPER
 	RET
 
-// func makeChildren4(parents *uint8, found *bites, list *uint8, children *uint8)
+// func makeChildren4(parents *uint8, bites *bitePlanes, list *uint8, children *uint8)
 TEXT ·makeChildren4(SB), $0-32
 	MOVQ parents+0(FP), DI
-	MOVQ found+8(FP), SI
+	MOVQ bites+8(FP), SI
 	MOVQ list+16(FP), DX
 	MOVQ children+24(FP), R8
 	VMOVDQU constants<>+64(SB), Y0
@@ -14524,7 +14524,7 @@ TEXT ·makeChildren4(SB), $0-32
 	VPOR Y2, Y10, Y2
 	VMOVDQU Y2, 74752(R8)
 	VMOVDQU Y11, 14016(R8)
-	// The fish after the eaten one close up.
+	// Remove the eaten fish: those after it move down one plane.
 	VPAND constants<>+4288(SB), Y1, Y1
 	VPXOR Y0, Y1, Y0
 	VPADDUSB Y3, Y0, Y0
@@ -14652,10 +14652,10 @@ TEXT ·makeChildren4(SB), $0-32
 	VZEROUPPER
 	RET
 
-// func makeChildren5(parents *uint8, found *bites, list *uint8, children *uint8)
+// func makeChildren5(parents *uint8, bites *bitePlanes, list *uint8, children *uint8)
 TEXT ·makeChildren5(SB), $0-32
 	MOVQ parents+0(FP), DI
-	MOVQ found+8(FP), SI
+	MOVQ bites+8(FP), SI
 	MOVQ list+16(FP), DX
 	MOVQ children+24(FP), R8
 	VMOVDQU constants<>+64(SB), Y0
@@ -14713,7 +14713,7 @@ TEXT ·makeChildren5(SB), $0-32
 	VPOR Y2, Y10, Y2
 	VMOVDQU Y2, 74752(R8)
 	VMOVDQU Y11, 18688(R8)
-	// The fish after the eaten one close up.
+	// Remove the eaten fish: those after it move down one plane.
 	VPAND constants<>+4288(SB), Y1, Y1
 	VPXOR Y0, Y1, Y0
 	VPADDUSB Y3, Y0, Y0
@@ -14843,10 +14843,10 @@ TEXT ·makeChildren5(SB), $0-32
 	VZEROUPPER
 	RET
 
-// func makeChildren6(parents *uint8, found *bites, list *uint8, children *uint8)
+// func makeChildren6(parents *uint8, bites *bitePlanes, list *uint8, children *uint8)
 TEXT ·makeChildren6(SB), $0-32
 	MOVQ parents+0(FP), DI
-	MOVQ found+8(FP), SI
+	MOVQ bites+8(FP), SI
 	MOVQ list+16(FP), DX
 	MOVQ children+24(FP), R8
 	VMOVDQU constants<>+64(SB), Y0
@@ -14904,7 +14904,7 @@ TEXT ·makeChildren6(SB), $0-32
 	VPOR Y2, Y10, Y2
 	VMOVDQU Y2, 74752(R8)
 	VMOVDQU Y11, 23360(R8)
-	// The fish after the eaten one close up.
+	// Remove the eaten fish: those after it move down one plane.
 	VPAND constants<>+4288(SB), Y1, Y1
 	VPXOR Y0, Y1, Y0
 	VPADDUSB Y3, Y0, Y0
@@ -15036,10 +15036,10 @@ TEXT ·makeChildren6(SB), $0-32
 	VZEROUPPER
 	RET
 
-// func makeChildren7(parents *uint8, found *bites, list *uint8, children *uint8)
+// func makeChildren7(parents *uint8, bites *bitePlanes, list *uint8, children *uint8)
 TEXT ·makeChildren7(SB), $0-32
 	MOVQ parents+0(FP), DI
-	MOVQ found+8(FP), SI
+	MOVQ bites+8(FP), SI
 	MOVQ list+16(FP), DX
 	MOVQ children+24(FP), R8
 	VMOVDQU constants<>+64(SB), Y0
@@ -15097,7 +15097,7 @@ TEXT ·makeChildren7(SB), $0-32
 	VPOR Y2, Y10, Y2
 	VMOVDQU Y2, 74752(R8)
 	VMOVDQU Y11, 28032(R8)
-	// The fish after the eaten one close up.
+	// Remove the eaten fish: those after it move down one plane.
 	VPAND constants<>+4288(SB), Y1, Y1
 	VPXOR Y0, Y1, Y0
 	VPADDUSB Y3, Y0, Y0
@@ -15231,10 +15231,10 @@ TEXT ·makeChildren7(SB), $0-32
 	VZEROUPPER
 	RET
 
-// func makeChildren8(parents *uint8, found *bites, list *uint8, children *uint8)
+// func makeChildren8(parents *uint8, bites *bitePlanes, list *uint8, children *uint8)
 TEXT ·makeChildren8(SB), $0-32
 	MOVQ parents+0(FP), DI
-	MOVQ found+8(FP), SI
+	MOVQ bites+8(FP), SI
 	MOVQ list+16(FP), DX
 	MOVQ children+24(FP), R8
 	VMOVDQU constants<>+64(SB), Y0
@@ -15292,7 +15292,7 @@ TEXT ·makeChildren8(SB), $0-32
 	VPOR Y2, Y10, Y2
 	VMOVDQU Y2, 74752(R8)
 	VMOVDQU Y11, 32704(R8)
-	// The fish after the eaten one close up.
+	// Remove the eaten fish: those after it move down one plane.
 	VPAND constants<>+4288(SB), Y1, Y1
 	VPXOR Y0, Y1, Y0
 	VPADDUSB Y3, Y0, Y0
@@ -15428,10 +15428,10 @@ TEXT ·makeChildren8(SB), $0-32
 	VZEROUPPER
 	RET
 
-// func makeChildren9(parents *uint8, found *bites, list *uint8, children *uint8)
+// func makeChildren9(parents *uint8, bites *bitePlanes, list *uint8, children *uint8)
 TEXT ·makeChildren9(SB), $0-32
 	MOVQ parents+0(FP), DI
-	MOVQ found+8(FP), SI
+	MOVQ bites+8(FP), SI
 	MOVQ list+16(FP), DX
 	MOVQ children+24(FP), R8
 	VMOVDQU constants<>+64(SB), Y0
@@ -15489,7 +15489,7 @@ TEXT ·makeChildren9(SB), $0-32
 	VPOR Y2, Y10, Y2
 	VMOVDQU Y2, 74752(R8)
 	VMOVDQU Y11, 37376(R8)
-	// The fish after the eaten one close up.
+	// Remove the eaten fish: those after it move down one plane.
 	VPAND constants<>+4288(SB), Y1, Y1
 	VPXOR Y0, Y1, Y0
 	VPADDUSB Y3, Y0, Y0
@@ -15627,10 +15627,10 @@ TEXT ·makeChildren9(SB), $0-32
 	VZEROUPPER
 	RET
 
-// func makeChildren10(parents *uint8, found *bites, list *uint8, children *uint8)
+// func makeChildren10(parents *uint8, bites *bitePlanes, list *uint8, children *uint8)
 TEXT ·makeChildren10(SB), $0-32
 	MOVQ parents+0(FP), DI
-	MOVQ found+8(FP), SI
+	MOVQ bites+8(FP), SI
 	MOVQ list+16(FP), DX
 	MOVQ children+24(FP), R8
 	VMOVDQU constants<>+64(SB), Y0
@@ -15688,7 +15688,7 @@ TEXT ·makeChildren10(SB), $0-32
 	VPOR Y2, Y10, Y2
 	VMOVDQU Y2, 74752(R8)
 	VMOVDQU Y11, 42048(R8)
-	// The fish after the eaten one close up.
+	// Remove the eaten fish: those after it move down one plane.
 	VPAND constants<>+4288(SB), Y1, Y1
 	VPXOR Y0, Y1, Y0
 	VPADDUSB Y3, Y0, Y0
@@ -15828,10 +15828,10 @@ TEXT ·makeChildren10(SB), $0-32
 	VZEROUPPER
 	RET
 
-// func makeChildren11(parents *uint8, found *bites, list *uint8, children *uint8)
+// func makeChildren11(parents *uint8, bites *bitePlanes, list *uint8, children *uint8)
 TEXT ·makeChildren11(SB), $0-32
 	MOVQ parents+0(FP), DI
-	MOVQ found+8(FP), SI
+	MOVQ bites+8(FP), SI
 	MOVQ list+16(FP), DX
 	MOVQ children+24(FP), R8
 	VMOVDQU constants<>+64(SB), Y0
@@ -15889,7 +15889,7 @@ TEXT ·makeChildren11(SB), $0-32
 	VPOR Y2, Y10, Y2
 	VMOVDQU Y2, 74752(R8)
 	VMOVDQU Y11, 46720(R8)
-	// The fish after the eaten one close up.
+	// Remove the eaten fish: those after it move down one plane.
 	VPAND constants<>+4288(SB), Y1, Y1
 	VPXOR Y0, Y1, Y0
 	VPADDUSB Y3, Y0, Y0
@@ -16031,10 +16031,10 @@ TEXT ·makeChildren11(SB), $0-32
 	VZEROUPPER
 	RET
 
-// func makeChildren12(parents *uint8, found *bites, list *uint8, children *uint8)
+// func makeChildren12(parents *uint8, bites *bitePlanes, list *uint8, children *uint8)
 TEXT ·makeChildren12(SB), $0-32
 	MOVQ parents+0(FP), DI
-	MOVQ found+8(FP), SI
+	MOVQ bites+8(FP), SI
 	MOVQ list+16(FP), DX
 	MOVQ children+24(FP), R8
 	VMOVDQU constants<>+64(SB), Y0
@@ -16092,7 +16092,7 @@ TEXT ·makeChildren12(SB), $0-32
 	VPOR Y2, Y10, Y2
 	VMOVDQU Y2, 74752(R8)
 	VMOVDQU Y11, 51392(R8)
-	// The fish after the eaten one close up.
+	// Remove the eaten fish: those after it move down one plane.
 	VPAND constants<>+4288(SB), Y1, Y1
 	VPXOR Y0, Y1, Y0
 	VPADDUSB Y3, Y0, Y0
@@ -16236,10 +16236,10 @@ TEXT ·makeChildren12(SB), $0-32
 	VZEROUPPER
 	RET
 
-// func makeChildren13(parents *uint8, found *bites, list *uint8, children *uint8)
+// func makeChildren13(parents *uint8, bites *bitePlanes, list *uint8, children *uint8)
 TEXT ·makeChildren13(SB), $0-32
 	MOVQ parents+0(FP), DI
-	MOVQ found+8(FP), SI
+	MOVQ bites+8(FP), SI
 	MOVQ list+16(FP), DX
 	MOVQ children+24(FP), R8
 	VMOVDQU constants<>+64(SB), Y0
@@ -16297,7 +16297,7 @@ TEXT ·makeChildren13(SB), $0-32
 	VPOR Y2, Y10, Y2
 	VMOVDQU Y2, 74752(R8)
 	VMOVDQU Y11, 56064(R8)
-	// The fish after the eaten one close up.
+	// Remove the eaten fish: those after it move down one plane.
 	VPAND constants<>+4288(SB), Y1, Y1
 	VPXOR Y0, Y1, Y0
 	VPADDUSB Y3, Y0, Y0
@@ -16443,10 +16443,10 @@ TEXT ·makeChildren13(SB), $0-32
 	VZEROUPPER
 	RET
 
-// func makeChildren14(parents *uint8, found *bites, list *uint8, children *uint8)
+// func makeChildren14(parents *uint8, bites *bitePlanes, list *uint8, children *uint8)
 TEXT ·makeChildren14(SB), $0-32
 	MOVQ parents+0(FP), DI
-	MOVQ found+8(FP), SI
+	MOVQ bites+8(FP), SI
 	MOVQ list+16(FP), DX
 	MOVQ children+24(FP), R8
 	VMOVDQU constants<>+64(SB), Y0
@@ -16504,7 +16504,7 @@ TEXT ·makeChildren14(SB), $0-32
 	VPOR Y2, Y10, Y2
 	VMOVDQU Y2, 74752(R8)
 	VMOVDQU Y11, 60736(R8)
-	// The fish after the eaten one close up.
+	// Remove the eaten fish: those after it move down one plane.
 	VPAND constants<>+4288(SB), Y1, Y1
 	VPXOR Y0, Y1, Y0
 	VPADDUSB Y3, Y0, Y0
@@ -16652,10 +16652,10 @@ TEXT ·makeChildren14(SB), $0-32
 	VZEROUPPER
 	RET
 
-// func makeChildren15(parents *uint8, found *bites, list *uint8, children *uint8)
+// func makeChildren15(parents *uint8, bites *bitePlanes, list *uint8, children *uint8)
 TEXT ·makeChildren15(SB), $0-32
 	MOVQ parents+0(FP), DI
-	MOVQ found+8(FP), SI
+	MOVQ bites+8(FP), SI
 	MOVQ list+16(FP), DX
 	MOVQ children+24(FP), R8
 	VMOVDQU constants<>+64(SB), Y0
@@ -16713,7 +16713,7 @@ TEXT ·makeChildren15(SB), $0-32
 	VPOR Y2, Y10, Y2
 	VMOVDQU Y2, 74752(R8)
 	VMOVDQU Y11, 65408(R8)
-	// The fish after the eaten one close up.
+	// Remove the eaten fish: those after it move down one plane.
 	VPAND constants<>+4288(SB), Y1, Y1
 	VPXOR Y0, Y1, Y0
 	VPADDUSB Y3, Y0, Y0
@@ -16874,7 +16874,7 @@ loop4:
 	LEAQ 640(DI), R8
 	MOVQ $4, R9
 loop7:
-	// Look up what is around the mover, lane by lane.
+	// Look up the mover's neighbours, lane by lane.
 	MOVQ 0(DI), AX
 	MOVBLZX AL, CX
 	VMOVD 0(SI)(CX*1), X0
@@ -16958,7 +16958,7 @@ loop7:
 	VPUNPCKLQDQ X1, X0, X0
 	VPUNPCKLQDQ X3, X2, X1
 	VINSERTI128 $1, X1, Y0, Y0
-	// Work out what does not depend on the board.
+	// Compute what does not depend on the board.
 	VMOVDQU constants<>+4320(SB), Y1
 	VMOVDQU 0(R8), Y2
 	VPSHUFB Y2, Y1, Y1
@@ -16974,7 +16974,7 @@ loop7:
 	VPAND Y10, Y7, Y11
 	VPCMPGTB Y9, Y11, Y9
 	VPAND Y9, Y6, Y9
-	// Bounce off blue or the edge. The next mover's cell comes first, as its look-up waits for it.
+	// Bounce off blue or the edge. The next mover's cell comes first, as its look-up depends on it.
 	VMOVDQU constants<>+4384(SB), Y11
 	VPSHUFB Y2, Y11, Y12
 	VPAND Y12, Y0, Y12
@@ -16991,7 +16991,7 @@ loop7:
 	VMOVDQU Y9, 0(DI)
 	VPBLENDVB Y13, Y3, Y2, Y2
 	VMOVDQU Y2, 0(R8)
-	// Let the move act on each other piece.
+	// Apply the move to every other piece.
 	VPBLENDVB Y13, Y0, Y12, Y0
 	VPMINUB Y7, Y0, Y0
 	VMOVDQU constants<>+4416(SB), Y2
@@ -17075,7 +17075,7 @@ loop4:
 	LEAQ 640(DI), R8
 	MOVQ $5, R9
 loop7:
-	// Look up what is around the mover, lane by lane.
+	// Look up the mover's neighbours, lane by lane.
 	MOVQ 0(DI), AX
 	MOVBLZX AL, CX
 	VMOVD 0(SI)(CX*1), X0
@@ -17159,7 +17159,7 @@ loop7:
 	VPUNPCKLQDQ X1, X0, X0
 	VPUNPCKLQDQ X3, X2, X1
 	VINSERTI128 $1, X1, Y0, Y0
-	// Work out what does not depend on the board.
+	// Compute what does not depend on the board.
 	VMOVDQU constants<>+4320(SB), Y1
 	VMOVDQU 0(R8), Y2
 	VPSHUFB Y2, Y1, Y1
@@ -17175,7 +17175,7 @@ loop7:
 	VPAND Y10, Y7, Y11
 	VPCMPGTB Y9, Y11, Y9
 	VPAND Y9, Y6, Y9
-	// Bounce off blue or the edge. The next mover's cell comes first, as its look-up waits for it.
+	// Bounce off blue or the edge. The next mover's cell comes first, as its look-up depends on it.
 	VMOVDQU constants<>+4384(SB), Y11
 	VPSHUFB Y2, Y11, Y12
 	VPAND Y12, Y0, Y12
@@ -17192,7 +17192,7 @@ loop7:
 	VMOVDQU Y9, 0(DI)
 	VPBLENDVB Y13, Y3, Y2, Y2
 	VMOVDQU Y2, 0(R8)
-	// Let the move act on each other piece.
+	// Apply the move to every other piece.
 	VPBLENDVB Y13, Y0, Y12, Y0
 	VPMINUB Y7, Y0, Y0
 	VMOVDQU constants<>+4416(SB), Y2
@@ -17287,7 +17287,7 @@ loop4:
 	LEAQ 640(DI), R8
 	MOVQ $6, R9
 loop7:
-	// Look up what is around the mover, lane by lane.
+	// Look up the mover's neighbours, lane by lane.
 	MOVQ 0(DI), AX
 	MOVBLZX AL, CX
 	VMOVD 0(SI)(CX*1), X0
@@ -17371,7 +17371,7 @@ loop7:
 	VPUNPCKLQDQ X1, X0, X0
 	VPUNPCKLQDQ X3, X2, X1
 	VINSERTI128 $1, X1, Y0, Y0
-	// Work out what does not depend on the board.
+	// Compute what does not depend on the board.
 	VMOVDQU constants<>+4320(SB), Y1
 	VMOVDQU 0(R8), Y2
 	VPSHUFB Y2, Y1, Y1
@@ -17387,7 +17387,7 @@ loop7:
 	VPAND Y10, Y7, Y11
 	VPCMPGTB Y9, Y11, Y9
 	VPAND Y9, Y6, Y9
-	// Bounce off blue or the edge. The next mover's cell comes first, as its look-up waits for it.
+	// Bounce off blue or the edge. The next mover's cell comes first, as its look-up depends on it.
 	VMOVDQU constants<>+4384(SB), Y11
 	VPSHUFB Y2, Y11, Y12
 	VPAND Y12, Y0, Y12
@@ -17404,7 +17404,7 @@ loop7:
 	VMOVDQU Y9, 0(DI)
 	VPBLENDVB Y13, Y3, Y2, Y2
 	VMOVDQU Y2, 0(R8)
-	// Let the move act on each other piece.
+	// Apply the move to every other piece.
 	VPBLENDVB Y13, Y0, Y12, Y0
 	VPMINUB Y7, Y0, Y0
 	VMOVDQU constants<>+4416(SB), Y2
@@ -17510,7 +17510,7 @@ loop4:
 	LEAQ 640(DI), R8
 	MOVQ $7, R9
 loop7:
-	// Look up what is around the mover, lane by lane.
+	// Look up the mover's neighbours, lane by lane.
 	MOVQ 0(DI), AX
 	MOVBLZX AL, CX
 	VMOVD 0(SI)(CX*1), X0
@@ -17594,7 +17594,7 @@ loop7:
 	VPUNPCKLQDQ X1, X0, X0
 	VPUNPCKLQDQ X3, X2, X1
 	VINSERTI128 $1, X1, Y0, Y0
-	// Work out what does not depend on the board.
+	// Compute what does not depend on the board.
 	VMOVDQU constants<>+4320(SB), Y1
 	VMOVDQU 0(R8), Y2
 	VPSHUFB Y2, Y1, Y1
@@ -17610,7 +17610,7 @@ loop7:
 	VPAND Y10, Y7, Y11
 	VPCMPGTB Y9, Y11, Y9
 	VPAND Y9, Y6, Y9
-	// Bounce off blue or the edge. The next mover's cell comes first, as its look-up waits for it.
+	// Bounce off blue or the edge. The next mover's cell comes first, as its look-up depends on it.
 	VMOVDQU constants<>+4384(SB), Y11
 	VPSHUFB Y2, Y11, Y12
 	VPAND Y12, Y0, Y12
@@ -17627,7 +17627,7 @@ loop7:
 	VMOVDQU Y9, 0(DI)
 	VPBLENDVB Y13, Y3, Y2, Y2
 	VMOVDQU Y2, 0(R8)
-	// Let the move act on each other piece.
+	// Apply the move to every other piece.
 	VPBLENDVB Y13, Y0, Y12, Y0
 	VPMINUB Y7, Y0, Y0
 	VMOVDQU constants<>+4416(SB), Y2
@@ -17744,7 +17744,7 @@ loop4:
 	LEAQ 640(DI), R8
 	MOVQ $8, R9
 loop7:
-	// Look up what is around the mover, lane by lane.
+	// Look up the mover's neighbours, lane by lane.
 	MOVQ 0(DI), AX
 	MOVBLZX AL, CX
 	VMOVD 0(SI)(CX*1), X0
@@ -17828,7 +17828,7 @@ loop7:
 	VPUNPCKLQDQ X1, X0, X0
 	VPUNPCKLQDQ X3, X2, X1
 	VINSERTI128 $1, X1, Y0, Y0
-	// Work out what does not depend on the board.
+	// Compute what does not depend on the board.
 	VMOVDQU constants<>+4320(SB), Y1
 	VMOVDQU 0(R8), Y2
 	VPSHUFB Y2, Y1, Y1
@@ -17844,7 +17844,7 @@ loop7:
 	VPAND Y10, Y7, Y11
 	VPCMPGTB Y9, Y11, Y9
 	VPAND Y9, Y6, Y9
-	// Bounce off blue or the edge. The next mover's cell comes first, as its look-up waits for it.
+	// Bounce off blue or the edge. The next mover's cell comes first, as its look-up depends on it.
 	VMOVDQU constants<>+4384(SB), Y11
 	VPSHUFB Y2, Y11, Y12
 	VPAND Y12, Y0, Y12
@@ -17861,7 +17861,7 @@ loop7:
 	VMOVDQU Y9, 0(DI)
 	VPBLENDVB Y13, Y3, Y2, Y2
 	VMOVDQU Y2, 0(R8)
-	// Let the move act on each other piece.
+	// Apply the move to every other piece.
 	VPBLENDVB Y13, Y0, Y12, Y0
 	VPMINUB Y7, Y0, Y0
 	VMOVDQU constants<>+4416(SB), Y2
@@ -17989,7 +17989,7 @@ loop4:
 	LEAQ 640(DI), R8
 	MOVQ $9, R9
 loop7:
-	// Look up what is around the mover, lane by lane.
+	// Look up the mover's neighbours, lane by lane.
 	MOVQ 0(DI), AX
 	MOVBLZX AL, CX
 	VMOVD 0(SI)(CX*1), X0
@@ -18073,7 +18073,7 @@ loop7:
 	VPUNPCKLQDQ X1, X0, X0
 	VPUNPCKLQDQ X3, X2, X1
 	VINSERTI128 $1, X1, Y0, Y0
-	// Work out what does not depend on the board.
+	// Compute what does not depend on the board.
 	VMOVDQU constants<>+4320(SB), Y1
 	VMOVDQU 0(R8), Y2
 	VPSHUFB Y2, Y1, Y1
@@ -18089,7 +18089,7 @@ loop7:
 	VPAND Y10, Y7, Y11
 	VPCMPGTB Y9, Y11, Y9
 	VPAND Y9, Y6, Y9
-	// Bounce off blue or the edge. The next mover's cell comes first, as its look-up waits for it.
+	// Bounce off blue or the edge. The next mover's cell comes first, as its look-up depends on it.
 	VMOVDQU constants<>+4384(SB), Y11
 	VPSHUFB Y2, Y11, Y12
 	VPAND Y12, Y0, Y12
@@ -18106,7 +18106,7 @@ loop7:
 	VMOVDQU Y9, 0(DI)
 	VPBLENDVB Y13, Y3, Y2, Y2
 	VMOVDQU Y2, 0(R8)
-	// Let the move act on each other piece.
+	// Apply the move to every other piece.
 	VPBLENDVB Y13, Y0, Y12, Y0
 	VPMINUB Y7, Y0, Y0
 	VMOVDQU constants<>+4416(SB), Y2
@@ -18245,7 +18245,7 @@ loop4:
 	LEAQ 640(DI), R8
 	MOVQ $10, R9
 loop7:
-	// Look up what is around the mover, lane by lane.
+	// Look up the mover's neighbours, lane by lane.
 	MOVQ 0(DI), AX
 	MOVBLZX AL, CX
 	VMOVD 0(SI)(CX*1), X0
@@ -18329,7 +18329,7 @@ loop7:
 	VPUNPCKLQDQ X1, X0, X0
 	VPUNPCKLQDQ X3, X2, X1
 	VINSERTI128 $1, X1, Y0, Y0
-	// Work out what does not depend on the board.
+	// Compute what does not depend on the board.
 	VMOVDQU constants<>+4320(SB), Y1
 	VMOVDQU 0(R8), Y2
 	VPSHUFB Y2, Y1, Y1
@@ -18345,7 +18345,7 @@ loop7:
 	VPAND Y10, Y7, Y11
 	VPCMPGTB Y9, Y11, Y9
 	VPAND Y9, Y6, Y9
-	// Bounce off blue or the edge. The next mover's cell comes first, as its look-up waits for it.
+	// Bounce off blue or the edge. The next mover's cell comes first, as its look-up depends on it.
 	VMOVDQU constants<>+4384(SB), Y11
 	VPSHUFB Y2, Y11, Y12
 	VPAND Y12, Y0, Y12
@@ -18362,7 +18362,7 @@ loop7:
 	VMOVDQU Y9, 0(DI)
 	VPBLENDVB Y13, Y3, Y2, Y2
 	VMOVDQU Y2, 0(R8)
-	// Let the move act on each other piece.
+	// Apply the move to every other piece.
 	VPBLENDVB Y13, Y0, Y12, Y0
 	VPMINUB Y7, Y0, Y0
 	VMOVDQU constants<>+4416(SB), Y2
@@ -18512,7 +18512,7 @@ TEXT ·playBothGroups4(SB), $64-16
 	LEAQ 2752(DI), DX
 	VMOVDQU Y0, 2304(SI)
 	LEAQ 2752(SI), R8
-	// Look up what is around the mover, lane by lane.
+	// Look up the mover's neighbours, lane by lane.
 	MOVQ 0(DI), AX
 	MOVBLZX AL, CX
 	VMOVD 0(DX)(CX*1), X1
@@ -18606,8 +18606,8 @@ loop44:
 	MOVQ $4, R12
 loop49:
 	VMOVDQA Y15, Y0
-	// Look up what is around the mover, lane by lane.
-	// Work out what does not depend on the board.
+	// Look up the mover's neighbours, lane by lane.
+	// Compute what does not depend on the board.
 	VMOVDQU constants<>+4320(SB), Y1
 	VMOVDQU 0(R10), Y2
 	VPSHUFB Y2, Y1, Y3
@@ -18636,7 +18636,7 @@ loop49:
 	SHRQ $16, AX
 	MOVBLZX AL, CX
 	VPINSRB $4, 1024(R8)(CX*1), X4, X4
-	// Bounce off blue or the edge. The next mover's cell comes first, as its look-up waits for it.
+	// Bounce off blue or the edge. The next mover's cell comes first, as its look-up depends on it.
 	MOVBLZX AH, CX
 	VPINSRB $5, 1280(R8)(CX*1), X4, X4
 	VMOVDQU constants<>+4384(SB), Y14
@@ -18680,7 +18680,7 @@ loop49:
 	VMOVDQU Y2, 0(R10)
 	MOVBLZX AH, CX
 	VPINSRB $7, 3840(R8)(CX*1), X5, X2
-	// Let the move act on each other piece.
+	// Apply the move to every other piece.
 	VPBLENDVB Y1, Y0, Y15, Y0
 	MOVQ 16(SI), AX
 	MOVBLZX AL, CX
@@ -18765,8 +18765,8 @@ loop49:
 	VMOVDQU constants<>+4544(SB), Y2
 	VPSHUFB Y0, Y2, Y0
 	VMOVDQU Y0, 416(DI)
-	// Look up what is around the mover, lane by lane.
-	// Work out what does not depend on the board.
+	// Look up the mover's neighbours, lane by lane.
+	// Compute what does not depend on the board.
 	VMOVDQU constants<>+4320(SB), Y0
 	VMOVDQU 0(R11), Y3
 	VPSHUFB Y3, Y0, Y0
@@ -18794,7 +18794,7 @@ loop49:
 	SHRQ $16, AX
 	MOVBLZX AL, CX
 	VPINSRB $4, 1024(DX)(CX*1), X4, X4
-	// Bounce off blue or the edge. The next mover's cell comes first, as its look-up waits for it.
+	// Bounce off blue or the edge. The next mover's cell comes first, as its look-up depends on it.
 	MOVBLZX AH, CX
 	VPINSRB $5, 1280(DX)(CX*1), X4, X4
 	VMOVDQU constants<>+4384(SB), Y13
@@ -18839,7 +18839,7 @@ loop49:
 	VMOVDQU Y2, 0(R11)
 	MOVBLZX AH, CX
 	VPINSRB $7, 3840(DX)(CX*1), X3, X2
-	// Let the move act on each other piece.
+	// Apply the move to every other piece.
 	VPBLENDVB Y14, Y1, Y9, Y1
 	MOVQ 16(DI), AX
 	MOVBLZX AL, CX
@@ -18991,7 +18991,7 @@ TEXT ·playBothGroups5(SB), $64-16
 	LEAQ 2752(DI), DX
 	VMOVDQU Y0, 2304(SI)
 	LEAQ 2752(SI), R8
-	// Look up what is around the mover, lane by lane.
+	// Look up the mover's neighbours, lane by lane.
 	MOVQ 0(DI), AX
 	MOVBLZX AL, CX
 	VMOVD 0(DX)(CX*1), X1
@@ -19085,8 +19085,8 @@ loop44:
 	MOVQ $5, R12
 loop49:
 	VMOVDQA Y15, Y0
-	// Look up what is around the mover, lane by lane.
-	// Work out what does not depend on the board.
+	// Look up the mover's neighbours, lane by lane.
+	// Compute what does not depend on the board.
 	VMOVDQU constants<>+4320(SB), Y1
 	VMOVDQU 0(R10), Y2
 	VPSHUFB Y2, Y1, Y3
@@ -19112,7 +19112,7 @@ loop49:
 	MOVBLZX AH, CX
 	VPINSRB $3, 768(R8)(CX*1), X4, X4
 	VPAND Y12, Y9, Y12
-	// Bounce off blue or the edge. The next mover's cell comes first, as its look-up waits for it.
+	// Bounce off blue or the edge. The next mover's cell comes first, as its look-up depends on it.
 	SHRQ $16, AX
 	MOVBLZX AL, CX
 	VPINSRB $4, 1024(R8)(CX*1), X4, X4
@@ -19153,7 +19153,7 @@ loop49:
 	MOVBLZX AL, CX
 	VPINSRB $4, 3072(R8)(CX*1), X1, X1
 	VMOVDQU Y2, 0(R10)
-	// Let the move act on each other piece.
+	// Apply the move to every other piece.
 	MOVBLZX AH, CX
 	VPINSRB $5, 3328(R8)(CX*1), X1, X1
 	VPBLENDVB Y5, Y0, Y15, Y0
@@ -19256,8 +19256,8 @@ loop49:
 	VMOVDQU constants<>+4544(SB), Y3
 	VPSHUFB Y0, Y3, Y0
 	VMOVDQU Y0, 448(DI)
-	// Look up what is around the mover, lane by lane.
-	// Work out what does not depend on the board.
+	// Look up the mover's neighbours, lane by lane.
+	// Compute what does not depend on the board.
 	VMOVDQU constants<>+4320(SB), Y0
 	VMOVDQU 0(R11), Y5
 	VPSHUFB Y5, Y0, Y0
@@ -19282,7 +19282,7 @@ loop49:
 	MOVBLZX AH, CX
 	VPINSRB $3, 768(DX)(CX*1), X6, X6
 	VPAND Y9, Y12, Y9
-	// Bounce off blue or the edge. The next mover's cell comes first, as its look-up waits for it.
+	// Bounce off blue or the edge. The next mover's cell comes first, as its look-up depends on it.
 	SHRQ $16, AX
 	MOVBLZX AL, CX
 	VPINSRB $4, 1024(DX)(CX*1), X6, X6
@@ -19323,7 +19323,7 @@ loop49:
 	MOVBLZX AL, CX
 	VPINSRB $4, 3072(DX)(CX*1), X4, X4
 	VMOVDQU Y5, 0(R11)
-	// Let the move act on each other piece.
+	// Apply the move to every other piece.
 	MOVBLZX AH, CX
 	VPINSRB $5, 3328(DX)(CX*1), X4, X4
 	VPBLENDVB Y14, Y1, Y13, Y1
@@ -19494,7 +19494,7 @@ TEXT ·playBothGroups6(SB), $64-16
 	LEAQ 2752(DI), DX
 	VMOVDQU Y0, 2304(SI)
 	LEAQ 2752(SI), R8
-	// Look up what is around the mover, lane by lane.
+	// Look up the mover's neighbours, lane by lane.
 	MOVQ 0(DI), AX
 	MOVBLZX AL, CX
 	VMOVD 0(DX)(CX*1), X1
@@ -19588,8 +19588,8 @@ loop44:
 	MOVQ $6, R12
 loop49:
 	VMOVDQA Y15, Y0
-	// Look up what is around the mover, lane by lane.
-	// Work out what does not depend on the board.
+	// Look up the mover's neighbours, lane by lane.
+	// Compute what does not depend on the board.
 	VMOVDQU constants<>+4320(SB), Y1
 	VMOVDQU 0(R10), Y2
 	VPSHUFB Y2, Y1, Y3
@@ -19615,7 +19615,7 @@ loop49:
 	VPAND Y12, Y9, Y12
 	MOVBLZX AH, CX
 	VPINSRB $3, 768(R8)(CX*1), X4, X4
-	// Bounce off blue or the edge. The next mover's cell comes first, as its look-up waits for it.
+	// Bounce off blue or the edge. The next mover's cell comes first, as its look-up depends on it.
 	VMOVDQU constants<>+4384(SB), Y14
 	VPSHUFB Y2, Y14, Y15
 	SHRQ $16, AX
@@ -19652,7 +19652,7 @@ loop49:
 	VMOVDQU Y2, 0(R10)
 	MOVBLZX AH, CX
 	VPINSRB $3, 2816(R8)(CX*1), X3, X2
-	// Let the move act on each other piece.
+	// Apply the move to every other piece.
 	VPBLENDVB Y5, Y0, Y15, Y0
 	SHRQ $16, AX
 	MOVBLZX AL, CX
@@ -19767,8 +19767,8 @@ loop49:
 	VMOVDQU constants<>+4544(SB), Y1
 	VPSHUFB Y0, Y1, Y0
 	VMOVDQU Y0, 480(DI)
-	// Look up what is around the mover, lane by lane.
-	// Work out what does not depend on the board.
+	// Look up the mover's neighbours, lane by lane.
+	// Compute what does not depend on the board.
 	VMOVDQU constants<>+4320(SB), Y0
 	VMOVDQU 0(R11), Y4
 	VPSHUFB Y4, Y0, Y0
@@ -19793,7 +19793,7 @@ loop49:
 	VPAND Y1, Y9, Y1
 	MOVBLZX AH, CX
 	VPINSRB $3, 768(DX)(CX*1), X5, X5
-	// Bounce off blue or the edge. The next mover's cell comes first, as its look-up waits for it.
+	// Bounce off blue or the edge. The next mover's cell comes first, as its look-up depends on it.
 	VMOVDQU constants<>+4384(SB), Y13
 	VPSHUFB Y4, Y13, Y11
 	SHRQ $16, AX
@@ -19831,7 +19831,7 @@ loop49:
 	VMOVDQU Y4, 0(R11)
 	MOVBLZX AH, CX
 	VPINSRB $3, 2816(DX)(CX*1), X1, X1
-	// Let the move act on each other piece.
+	// Apply the move to every other piece.
 	VPBLENDVB Y12, Y2, Y11, Y2
 	SHRQ $16, AX
 	MOVBLZX AL, CX
@@ -20014,7 +20014,7 @@ TEXT ·playBothGroups7(SB), $0-16
 	LEAQ 2752(DI), DX
 	VMOVDQU Y0, 2304(SI)
 	LEAQ 2752(SI), R8
-	// Look up what is around the mover, lane by lane.
+	// Look up the mover's neighbours, lane by lane.
 	MOVQ 0(DI), AX
 	MOVBLZX AL, CX
 	VMOVD 0(DX)(CX*1), X1
@@ -20108,8 +20108,8 @@ loop44:
 	MOVQ $7, R12
 loop49:
 	VMOVDQA Y15, Y0
-	// Look up what is around the mover, lane by lane.
-	// Work out what does not depend on the board.
+	// Look up the mover's neighbours, lane by lane.
+	// Compute what does not depend on the board.
 	VMOVDQU constants<>+4320(SB), Y1
 	VMOVDQU 0(R10), Y2
 	VPSHUFB Y2, Y1, Y3
@@ -20133,7 +20133,7 @@ loop49:
 	MOVBLZX AL, CX
 	VPINSRB $2, 512(R8)(CX*1), X6, X6
 	VPAND Y12, Y9, Y12
-	// Bounce off blue or the edge. The next mover's cell comes first, as its look-up waits for it.
+	// Bounce off blue or the edge. The next mover's cell comes first, as its look-up depends on it.
 	MOVBLZX AH, CX
 	VPINSRB $3, 768(R8)(CX*1), X6, X6
 	VMOVDQU constants<>+4384(SB), Y14
@@ -20167,7 +20167,7 @@ loop49:
 	VPINSRB $1, 2304(R8)(CX*1), X3, X3
 	VPBLENDVB Y4, Y5, Y2, Y2
 	VMOVDQU Y2, 0(R10)
-	// Let the move act on each other piece.
+	// Apply the move to every other piece.
 	SHRQ $16, AX
 	MOVBLZX AL, CX
 	VPINSRB $2, 2560(R8)(CX*1), X3, X2
@@ -20297,8 +20297,8 @@ loop49:
 	VMOVDQU constants<>+4544(SB), Y1
 	VPSHUFB Y0, Y1, Y0
 	VMOVDQU Y0, 512(DI)
-	// Look up what is around the mover, lane by lane.
-	// Work out what does not depend on the board.
+	// Look up the mover's neighbours, lane by lane.
+	// Compute what does not depend on the board.
 	VMOVDQU constants<>+4320(SB), Y0
 	VMOVDQU 0(R11), Y4
 	VPSHUFB Y4, Y0, Y0
@@ -20321,7 +20321,7 @@ loop49:
 	MOVBLZX AL, CX
 	VPINSRB $2, 512(DX)(CX*1), X6, X6
 	VPAND Y1, Y11, Y1
-	// Bounce off blue or the edge. The next mover's cell comes first, as its look-up waits for it.
+	// Bounce off blue or the edge. The next mover's cell comes first, as its look-up depends on it.
 	MOVBLZX AH, CX
 	VPINSRB $3, 768(DX)(CX*1), X6, X6
 	VMOVDQU constants<>+4384(SB), Y13
@@ -20355,7 +20355,7 @@ loop49:
 	VPINSRB $1, 2304(DX)(CX*1), X13, X1
 	VPBLENDVB Y12, Y5, Y4, Y4
 	VMOVDQU Y4, 0(R11)
-	// Let the move act on each other piece.
+	// Apply the move to every other piece.
 	SHRQ $16, AX
 	MOVBLZX AL, CX
 	VPINSRB $2, 2560(DX)(CX*1), X1, X1
@@ -20555,7 +20555,7 @@ TEXT ·playBothGroups8(SB), $0-16
 	LEAQ 2752(DI), DX
 	VMOVDQU Y0, 2304(SI)
 	LEAQ 2752(SI), R8
-	// Look up what is around the mover, lane by lane.
+	// Look up the mover's neighbours, lane by lane.
 	MOVQ 0(DI), AX
 	MOVBLZX AL, CX
 	VMOVD 0(DX)(CX*1), X1
@@ -20649,8 +20649,8 @@ loop44:
 	MOVQ $8, R12
 loop49:
 	VMOVDQA Y15, Y0
-	// Look up what is around the mover, lane by lane.
-	// Work out what does not depend on the board.
+	// Look up the mover's neighbours, lane by lane.
+	// Compute what does not depend on the board.
 	VMOVDQU constants<>+4320(SB), Y1
 	VMOVDQU 0(R10), Y2
 	VPSHUFB Y2, Y1, Y3
@@ -20674,7 +20674,7 @@ loop49:
 	MOVBLZX AL, CX
 	VPINSRB $2, 512(R8)(CX*1), X6, X6
 	VPAND Y12, Y9, Y12
-	// Bounce off blue or the edge. The next mover's cell comes first, as its look-up waits for it.
+	// Bounce off blue or the edge. The next mover's cell comes first, as its look-up depends on it.
 	VMOVDQU constants<>+4384(SB), Y14
 	VPSHUFB Y2, Y14, Y15
 	MOVBLZX AH, CX
@@ -20706,7 +20706,7 @@ loop49:
 	VMOVD 2048(R8)(CX*1), X6
 	VPBLENDVB Y4, Y5, Y2, Y2
 	VMOVDQU Y2, 0(R10)
-	// Let the move act on each other piece.
+	// Apply the move to every other piece.
 	MOVBLZX AH, CX
 	VPINSRB $1, 2304(R8)(CX*1), X6, X2
 	VPBLENDVB Y4, Y0, Y15, Y0
@@ -20848,8 +20848,8 @@ loop49:
 	VMOVDQU constants<>+4544(SB), Y1
 	VPSHUFB Y0, Y1, Y0
 	VMOVDQU Y0, 544(DI)
-	// Look up what is around the mover, lane by lane.
-	// Work out what does not depend on the board.
+	// Look up the mover's neighbours, lane by lane.
+	// Compute what does not depend on the board.
 	VMOVDQU constants<>+4320(SB), Y0
 	VMOVDQU 0(R11), Y3
 	VPSHUFB Y3, Y0, Y0
@@ -20872,7 +20872,7 @@ loop49:
 	MOVBLZX AL, CX
 	VPINSRB $2, 512(DX)(CX*1), X6, X6
 	VPAND Y1, Y11, Y1
-	// Bounce off blue or the edge. The next mover's cell comes first, as its look-up waits for it.
+	// Bounce off blue or the edge. The next mover's cell comes first, as its look-up depends on it.
 	VMOVDQU constants<>+4384(SB), Y13
 	VPSHUFB Y3, Y13, Y9
 	MOVBLZX AH, CX
@@ -20904,7 +20904,7 @@ loop49:
 	VMOVD 2048(DX)(CX*1), X1
 	VPBLENDVB Y12, Y5, Y3, Y3
 	VMOVDQU Y3, 0(R11)
-	// Let the move act on each other piece.
+	// Apply the move to every other piece.
 	MOVBLZX AH, CX
 	VPINSRB $1, 2304(DX)(CX*1), X1, X1
 	VPBLENDVB Y12, Y2, Y9, Y2
@@ -21118,7 +21118,7 @@ TEXT ·playBothGroups9(SB), $0-16
 	LEAQ 2752(DI), DX
 	VMOVDQU Y0, 2304(SI)
 	LEAQ 2752(SI), R8
-	// Look up what is around the mover, lane by lane.
+	// Look up the mover's neighbours, lane by lane.
 	MOVQ 0(DI), AX
 	MOVBLZX AL, CX
 	VMOVD 0(DX)(CX*1), X1
@@ -21212,8 +21212,8 @@ loop44:
 	MOVQ $9, R12
 loop49:
 	VMOVDQA Y15, Y0
-	// Look up what is around the mover, lane by lane.
-	// Work out what does not depend on the board.
+	// Look up the mover's neighbours, lane by lane.
+	// Compute what does not depend on the board.
 	VMOVDQU constants<>+4320(SB), Y1
 	VMOVDQU 0(R10), Y2
 	VPSHUFB Y2, Y1, Y3
@@ -21237,7 +21237,7 @@ loop49:
 	SHRQ $16, AX
 	MOVBLZX AL, CX
 	VPINSRB $2, 512(R8)(CX*1), X6, X6
-	// Bounce off blue or the edge. The next mover's cell comes first, as its look-up waits for it.
+	// Bounce off blue or the edge. The next mover's cell comes first, as its look-up depends on it.
 	VMOVDQU constants<>+4384(SB), Y14
 	VPSHUFB Y2, Y14, Y15
 	VPAND Y15, Y0, Y15
@@ -21269,7 +21269,7 @@ loop49:
 	MOVQ 8(SI), AX
 	MOVBLZX AL, CX
 	VMOVD 2048(R8)(CX*1), X2
-	// Let the move act on each other piece.
+	// Apply the move to every other piece.
 	VPBLENDVB Y4, Y0, Y15, Y0
 	VPMINUB Y10, Y0, Y0
 	MOVBLZX AH, CX
@@ -21421,8 +21421,8 @@ loop49:
 	VMOVDQU constants<>+4544(SB), Y1
 	VPSHUFB Y0, Y1, Y0
 	VMOVDQU Y0, 576(DI)
-	// Look up what is around the mover, lane by lane.
-	// Work out what does not depend on the board.
+	// Look up the mover's neighbours, lane by lane.
+	// Compute what does not depend on the board.
 	VMOVDQU constants<>+4320(SB), Y0
 	VMOVDQU 0(R11), Y3
 	VPSHUFB Y3, Y0, Y0
@@ -21445,7 +21445,7 @@ loop49:
 	SHRQ $16, AX
 	MOVBLZX AL, CX
 	VPINSRB $2, 512(DX)(CX*1), X6, X6
-	// Bounce off blue or the edge. The next mover's cell comes first, as its look-up waits for it.
+	// Bounce off blue or the edge. The next mover's cell comes first, as its look-up depends on it.
 	VMOVDQU constants<>+4384(SB), Y13
 	VPSHUFB Y3, Y13, Y9
 	VPAND Y9, Y2, Y9
@@ -21477,7 +21477,7 @@ loop49:
 	MOVQ 8(DI), AX
 	MOVBLZX AL, CX
 	VMOVD 2048(DX)(CX*1), X3
-	// Let the move act on each other piece.
+	// Apply the move to every other piece.
 	VPBLENDVB Y12, Y2, Y9, Y2
 	VPMINUB Y10, Y2, Y2
 	MOVBLZX AH, CX
@@ -21703,7 +21703,7 @@ TEXT ·playBothGroups10(SB), $0-16
 	LEAQ 2752(DI), DX
 	VMOVDQU Y0, 2304(SI)
 	LEAQ 2752(SI), R8
-	// Look up what is around the mover, lane by lane.
+	// Look up the mover's neighbours, lane by lane.
 	MOVQ 0(DI), AX
 	MOVBLZX AL, CX
 	VMOVD 0(DX)(CX*1), X1
@@ -21797,8 +21797,8 @@ loop44:
 	MOVQ $10, R12
 loop49:
 	VMOVDQA Y15, Y0
-	// Look up what is around the mover, lane by lane.
-	// Work out what does not depend on the board.
+	// Look up the mover's neighbours, lane by lane.
+	// Compute what does not depend on the board.
 	VMOVDQU constants<>+4320(SB), Y1
 	VMOVDQU 0(R10), Y2
 	VPSHUFB Y2, Y1, Y3
@@ -21819,7 +21819,7 @@ loop49:
 	VPINSRB $1, 256(R8)(CX*1), X6, X6
 	VPCMPGTB Y12, Y14, Y12
 	VPAND Y12, Y9, Y12
-	// Bounce off blue or the edge. The next mover's cell comes first, as its look-up waits for it.
+	// Bounce off blue or the edge. The next mover's cell comes first, as its look-up depends on it.
 	SHRQ $16, AX
 	MOVBLZX AL, CX
 	VPINSRB $2, 512(R8)(CX*1), X6, X6
@@ -21851,7 +21851,7 @@ loop49:
 	VMOVDQU Y2, 0(R10)
 	MOVBLZX AH, CX
 	VPINSRB $7, 1792(R8)(CX*1), X6, X2
-	// Let the move act on each other piece.
+	// Apply the move to every other piece.
 	VPBLENDVB Y4, Y0, Y15, Y0
 	MOVQ 8(SI), AX
 	MOVBLZX AL, CX
@@ -22016,8 +22016,8 @@ loop49:
 	VMOVDQU constants<>+4544(SB), Y1
 	VPSHUFB Y0, Y1, Y0
 	VMOVDQU Y0, 608(DI)
-	// Look up what is around the mover, lane by lane.
-	// Work out what does not depend on the board.
+	// Look up the mover's neighbours, lane by lane.
+	// Compute what does not depend on the board.
 	VMOVDQU constants<>+4320(SB), Y0
 	VMOVDQU 0(R11), Y3
 	VPSHUFB Y3, Y0, Y0
@@ -22037,7 +22037,7 @@ loop49:
 	VPINSRB $1, 256(DX)(CX*1), X6, X6
 	VPCMPGTB Y13, Y1, Y1
 	VPAND Y1, Y11, Y1
-	// Bounce off blue or the edge. The next mover's cell comes first, as its look-up waits for it.
+	// Bounce off blue or the edge. The next mover's cell comes first, as its look-up depends on it.
 	SHRQ $16, AX
 	MOVBLZX AL, CX
 	VPINSRB $2, 512(DX)(CX*1), X6, X6
@@ -22069,7 +22069,7 @@ loop49:
 	VMOVDQU Y1, 0(R11)
 	MOVBLZX AH, CX
 	VPINSRB $7, 1792(DX)(CX*1), X6, X1
-	// Let the move act on each other piece.
+	// Apply the move to every other piece.
 	VPBLENDVB Y12, Y2, Y9, Y2
 	MOVQ 8(DI), AX
 	MOVBLZX AL, CX

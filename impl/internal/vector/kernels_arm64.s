@@ -745,11 +745,11 @@ TEXT ·flushScores(SB), $0-8
 	FMOVQ F0, 0(R5)
 	RET
 
-// func moveFishOfOne(before *fishes, cellByPose *[256]uint8, cellsAndHeadings *[2]lanes)
-TEXT ·moveFishOfOne(SB), $0-24
+// func moveFishLanes(before *fishArrays, cellAfterMove *[256]uint8, cellsAndHeadings *[2]lanes)
+TEXT ·moveFishLanes(SB), $0-24
 	MOVD $constants<>(SB), R3
 	MOVD before+0(FP), R5
-	MOVD cellByPose+8(FP), R6
+	MOVD cellAfterMove+8(FP), R6
 	MOVD cellsAndHeadings+16(FP), R7
 	FMOVQ 0(R5), F0
 	FMOVQ 32(R3), F1
@@ -978,7 +978,7 @@ loop7:
 	AND $15, R14
 	MOVD $16, R0
 	MADD R0, R10, R14, R14
-	// Work out every piece's cell.
+	// Compute every piece's cell.
 	FMOVQ 146(R12), F0
 	FMOVQ 160(R12), F1
 	FMOVQ 576(R3), F2
@@ -1007,7 +1007,7 @@ loop7:
 	AND $15, R14
 	MOVD $160, R0
 	MADD R0, R10, R14, R14
-	// Fold each cell's four neighbours into a byte, so that a move needs one look-up however it bounces.
+	// Pack each cell's four neighbours into a byte, so that a move needs one look-up even if it bounces.
 	FMOVQ 2(R12), F0
 	FMOVQ 672(R3), F1
 	VTBL V1.B16, [V0.B16], V0.B16
@@ -1407,7 +1407,7 @@ TEXT ·startGames(SB), $0-8
 	VADDP V2.B16, V2.B16, V2.B16
 	VMOV V2.H[0], R0
 	MOVH R0, 1344(R5)
-	// Void the last game's marks: no game that plays on has a depth of 0.
+	// Invalidate the previous game's checkpoints: no running game has a depth of 0.
 	FMOVQ 640(R5), F2
 	VBIT V0.B16, V1.B16, V2.B16
 	FMOVQ F2, 640(R5)
@@ -1416,12 +1416,12 @@ TEXT ·startGames(SB), $0-8
 	FMOVQ F2, 960(R5)
 	RET
 
-// func expand1(nodes *uint8, inUse *lanes, found *bites, scores *scores)
+// func expand1(nodes *uint8, inUse *lanes, bites *bitePlanes, scores *scores)
 TEXT ·expand1(SB), $0-32
 	MOVD $constants<>(SB), R3
 	MOVD nodes+0(FP), R5
 	MOVD inUse+8(FP), R6
-	MOVD found+16(FP), R7
+	MOVD bites+16(FP), R7
 	MOVD scores+24(FP), R8
 	ADD $64, R8, R9
 	// Move the fish.
@@ -1787,12 +1787,12 @@ TEXT ·expand1(SB), $0-32
 	FMOVQ F5, 160(R7)
 	RET
 
-// func expand2(nodes *uint8, inUse *lanes, found *bites, scores *scores)
+// func expand2(nodes *uint8, inUse *lanes, bites *bitePlanes, scores *scores)
 TEXT ·expand2(SB), $0-32
 	MOVD $constants<>(SB), R3
 	MOVD nodes+0(FP), R5
 	MOVD inUse+8(FP), R6
-	MOVD found+16(FP), R7
+	MOVD bites+16(FP), R7
 	MOVD scores+24(FP), R8
 	ADD $64, R8, R9
 	// Move the fish.
@@ -2240,12 +2240,12 @@ TEXT ·expand2(SB), $0-32
 	MOVB R0, 160(R7)
 	RET
 
-// func expand3(nodes *uint8, inUse *lanes, found *bites, scores *scores)
+// func expand3(nodes *uint8, inUse *lanes, bites *bitePlanes, scores *scores)
 TEXT ·expand3(SB), $0-32
 	MOVD $constants<>(SB), R3
 	MOVD nodes+0(FP), R5
 	MOVD inUse+8(FP), R6
-	MOVD found+16(FP), R7
+	MOVD bites+16(FP), R7
 	MOVD scores+24(FP), R8
 	ADD $64, R8, R9
 	// Move the fish.
@@ -2724,12 +2724,12 @@ TEXT ·expand3(SB), $0-32
 	MOVB R0, 160(R7)
 	RET
 
-// func expand4(nodes *uint8, inUse *lanes, found *bites, scores *scores)
+// func expand4(nodes *uint8, inUse *lanes, bites *bitePlanes, scores *scores)
 TEXT ·expand4(SB), $0-32
 	MOVD $constants<>(SB), R3
 	MOVD nodes+0(FP), R5
 	MOVD inUse+8(FP), R6
-	MOVD found+16(FP), R7
+	MOVD bites+16(FP), R7
 	MOVD scores+24(FP), R8
 	ADD $64, R8, R9
 	// Move the fish.
@@ -3243,12 +3243,12 @@ TEXT ·expand4(SB), $0-32
 	MOVB R0, 160(R7)
 	RET
 
-// func expand5(nodes *uint8, inUse *lanes, found *bites, scores *scores)
+// func expand5(nodes *uint8, inUse *lanes, bites *bitePlanes, scores *scores)
 TEXT ·expand5(SB), $0-32
 	MOVD $constants<>(SB), R3
 	MOVD nodes+0(FP), R5
 	MOVD inUse+8(FP), R6
-	MOVD found+16(FP), R7
+	MOVD bites+16(FP), R7
 	MOVD scores+24(FP), R8
 	ADD $64, R8, R9
 	// Move the fish.
@@ -3801,12 +3801,12 @@ TEXT ·expand5(SB), $0-32
 	MOVB R0, 160(R7)
 	RET
 
-// func expand6(nodes *uint8, inUse *lanes, found *bites, scores *scores)
+// func expand6(nodes *uint8, inUse *lanes, bites *bitePlanes, scores *scores)
 TEXT ·expand6(SB), $0-32
 	MOVD $constants<>(SB), R3
 	MOVD nodes+0(FP), R5
 	MOVD inUse+8(FP), R6
-	MOVD found+16(FP), R7
+	MOVD bites+16(FP), R7
 	MOVD scores+24(FP), R8
 	ADD $64, R8, R9
 	// Move the fish.
@@ -4402,12 +4402,12 @@ TEXT ·expand6(SB), $0-32
 	MOVB R0, 160(R7)
 	RET
 
-// func expand7(nodes *uint8, inUse *lanes, found *bites, scores *scores)
+// func expand7(nodes *uint8, inUse *lanes, bites *bitePlanes, scores *scores)
 TEXT ·expand7(SB), $0-32
 	MOVD $constants<>(SB), R3
 	MOVD nodes+0(FP), R5
 	MOVD inUse+8(FP), R6
-	MOVD found+16(FP), R7
+	MOVD bites+16(FP), R7
 	MOVD scores+24(FP), R8
 	ADD $64, R8, R9
 	// Move the fish.
@@ -5049,12 +5049,12 @@ TEXT ·expand7(SB), $0-32
 	MOVB R0, 160(R7)
 	RET
 
-// func expand8(nodes *uint8, inUse *lanes, found *bites, scores *scores)
+// func expand8(nodes *uint8, inUse *lanes, bites *bitePlanes, scores *scores)
 TEXT ·expand8(SB), $0-32
 	MOVD $constants<>(SB), R3
 	MOVD nodes+0(FP), R5
 	MOVD inUse+8(FP), R6
-	MOVD found+16(FP), R7
+	MOVD bites+16(FP), R7
 	MOVD scores+24(FP), R8
 	ADD $64, R8, R9
 	// Move the fish.
@@ -5747,12 +5747,12 @@ TEXT ·expand8(SB), $0-32
 	MOVB R0, 160(R7)
 	RET
 
-// func expand9(nodes *uint8, inUse *lanes, found *bites, scores *scores)
+// func expand9(nodes *uint8, inUse *lanes, bites *bitePlanes, scores *scores)
 TEXT ·expand9(SB), $0-32
 	MOVD $constants<>(SB), R3
 	MOVD nodes+0(FP), R5
 	MOVD inUse+8(FP), R6
-	MOVD found+16(FP), R7
+	MOVD bites+16(FP), R7
 	MOVD scores+24(FP), R8
 	ADD $64, R8, R9
 	// Move the fish.
@@ -6500,12 +6500,12 @@ TEXT ·expand9(SB), $0-32
 	MOVB R0, 160(R7)
 	RET
 
-// func expand10(nodes *uint8, inUse *lanes, found *bites, scores *scores)
+// func expand10(nodes *uint8, inUse *lanes, bites *bitePlanes, scores *scores)
 TEXT ·expand10(SB), $0-32
 	MOVD $constants<>(SB), R3
 	MOVD nodes+0(FP), R5
 	MOVD inUse+8(FP), R6
-	MOVD found+16(FP), R7
+	MOVD bites+16(FP), R7
 	MOVD scores+24(FP), R8
 	ADD $64, R8, R9
 	// Move the fish.
@@ -7312,13 +7312,13 @@ TEXT ·expand10(SB), $0-32
 	MOVB R0, 160(R7)
 	RET
 
-// func expand11(nodes *uint8, inUse *lanes, found *bites, scores *scores)
+// func expand11(nodes *uint8, inUse *lanes, bites *bitePlanes, scores *scores)
 TEXT ·expand11(SB), $32-32
 	MOVD $constants<>(SB), R3
 	ADD $16, RSP, R4
 	MOVD nodes+0(FP), R5
 	MOVD inUse+8(FP), R6
-	MOVD found+16(FP), R7
+	MOVD bites+16(FP), R7
 	MOVD scores+24(FP), R8
 	ADD $64, R8, R9
 	// Move the fish.
@@ -8190,13 +8190,13 @@ TEXT ·expand11(SB), $32-32
 	MOVB R0, 160(R7)
 	RET
 
-// func expand12(nodes *uint8, inUse *lanes, found *bites, scores *scores)
+// func expand12(nodes *uint8, inUse *lanes, bites *bitePlanes, scores *scores)
 TEXT ·expand12(SB), $64-32
 	MOVD $constants<>(SB), R3
 	ADD $16, RSP, R4
 	MOVD nodes+0(FP), R5
 	MOVD inUse+8(FP), R6
-	MOVD found+16(FP), R7
+	MOVD bites+16(FP), R7
 	MOVD scores+24(FP), R8
 	ADD $64, R8, R9
 	// Move the fish.
@@ -9139,13 +9139,13 @@ TEXT ·expand12(SB), $64-32
 	MOVB R0, 160(R7)
 	RET
 
-// func expand13(nodes *uint8, inUse *lanes, found *bites, scores *scores)
+// func expand13(nodes *uint8, inUse *lanes, bites *bitePlanes, scores *scores)
 TEXT ·expand13(SB), $96-32
 	MOVD $constants<>(SB), R3
 	ADD $16, RSP, R4
 	MOVD nodes+0(FP), R5
 	MOVD inUse+8(FP), R6
-	MOVD found+16(FP), R7
+	MOVD bites+16(FP), R7
 	MOVD scores+24(FP), R8
 	ADD $64, R8, R9
 	// Move the fish.
@@ -10163,13 +10163,13 @@ TEXT ·expand13(SB), $96-32
 	MOVB R0, 160(R7)
 	RET
 
-// func expand14(nodes *uint8, inUse *lanes, found *bites, scores *scores)
+// func expand14(nodes *uint8, inUse *lanes, bites *bitePlanes, scores *scores)
 TEXT ·expand14(SB), $128-32
 	MOVD $constants<>(SB), R3
 	ADD $16, RSP, R4
 	MOVD nodes+0(FP), R5
 	MOVD inUse+8(FP), R6
-	MOVD found+16(FP), R7
+	MOVD bites+16(FP), R7
 	MOVD scores+24(FP), R8
 	ADD $64, R8, R9
 	// Move the fish.
@@ -11266,13 +11266,13 @@ TEXT ·expand14(SB), $128-32
 	MOVB R0, 160(R7)
 	RET
 
-// func expand15(nodes *uint8, inUse *lanes, found *bites, scores *scores)
+// func expand15(nodes *uint8, inUse *lanes, bites *bitePlanes, scores *scores)
 TEXT ·expand15(SB), $160-32
 	MOVD $constants<>(SB), R3
 	ADD $16, RSP, R4
 	MOVD nodes+0(FP), R5
 	MOVD inUse+8(FP), R6
-	MOVD found+16(FP), R7
+	MOVD bites+16(FP), R7
 	MOVD scores+24(FP), R8
 	ADD $64, R8, R9
 	// Move the fish.
@@ -12451,11 +12451,11 @@ TEXT ·expand15(SB), $160-32
 	MOVB R0, 160(R7)
 	RET
 
-// func makeChildren2(parents *uint8, found *bites, list *uint8, children *uint8)
+// func makeChildren2(parents *uint8, bites *bitePlanes, list *uint8, children *uint8)
 TEXT ·makeChildren2(SB), $0-32
 	MOVD $constants<>(SB), R3
 	MOVD parents+0(FP), R5
-	MOVD found+8(FP), R6
+	MOVD bites+8(FP), R6
 	MOVD list+16(FP), R7
 	MOVD children+24(FP), R8
 	FMOVQ 0(R7), F0
@@ -12487,7 +12487,7 @@ TEXT ·makeChildren2(SB), $0-32
 	VORR V2.B16, V5.B16, V2.B16
 	FMOVQ F2, 74752(R8)
 	FMOVQ F7, 4672(R8)
-	// The fish after the eaten one close up.
+	// Remove the eaten fish: those after it move down one plane.
 	VAND V6.B16, V0.B16, V0.B16
 	VEOR V1.B16, V0.B16, V0.B16
 	FMOVQ 0(R5), F1
@@ -12553,11 +12553,11 @@ TEXT ·makeChildren2(SB), $0-32
 	FMOVQ F0, 88768(R8)
 	RET
 
-// func makeChildren3(parents *uint8, found *bites, list *uint8, children *uint8)
+// func makeChildren3(parents *uint8, bites *bitePlanes, list *uint8, children *uint8)
 TEXT ·makeChildren3(SB), $0-32
 	MOVD $constants<>(SB), R3
 	MOVD parents+0(FP), R5
-	MOVD found+8(FP), R6
+	MOVD bites+8(FP), R6
 	MOVD list+16(FP), R7
 	MOVD children+24(FP), R8
 	FMOVQ 0(R7), F0
@@ -12589,7 +12589,7 @@ TEXT ·makeChildren3(SB), $0-32
 	VORR V2.B16, V5.B16, V2.B16
 	FMOVQ F2, 74752(R8)
 	FMOVQ F7, 9344(R8)
-	// The fish after the eaten one close up.
+	// Remove the eaten fish: those after it move down one plane.
 	VAND V6.B16, V0.B16, V0.B16
 	VEOR V1.B16, V0.B16, V0.B16
 	FMOVQ 0(R5), F1
@@ -12660,11 +12660,11 @@ TEXT ·makeChildren3(SB), $0-32
 	FMOVQ F0, 88768(R8)
 	RET
 
-// func makeChildren4(parents *uint8, found *bites, list *uint8, children *uint8)
+// func makeChildren4(parents *uint8, bites *bitePlanes, list *uint8, children *uint8)
 TEXT ·makeChildren4(SB), $0-32
 	MOVD $constants<>(SB), R3
 	MOVD parents+0(FP), R5
-	MOVD found+8(FP), R6
+	MOVD bites+8(FP), R6
 	MOVD list+16(FP), R7
 	MOVD children+24(FP), R8
 	FMOVQ 0(R7), F0
@@ -12696,7 +12696,7 @@ TEXT ·makeChildren4(SB), $0-32
 	VORR V2.B16, V5.B16, V2.B16
 	FMOVQ F2, 74752(R8)
 	FMOVQ F7, 14016(R8)
-	// The fish after the eaten one close up.
+	// Remove the eaten fish: those after it move down one plane.
 	VAND V6.B16, V0.B16, V0.B16
 	VEOR V1.B16, V0.B16, V0.B16
 	FMOVQ 0(R5), F1
@@ -12772,11 +12772,11 @@ TEXT ·makeChildren4(SB), $0-32
 	FMOVQ F0, 88768(R8)
 	RET
 
-// func makeChildren5(parents *uint8, found *bites, list *uint8, children *uint8)
+// func makeChildren5(parents *uint8, bites *bitePlanes, list *uint8, children *uint8)
 TEXT ·makeChildren5(SB), $0-32
 	MOVD $constants<>(SB), R3
 	MOVD parents+0(FP), R5
-	MOVD found+8(FP), R6
+	MOVD bites+8(FP), R6
 	MOVD list+16(FP), R7
 	MOVD children+24(FP), R8
 	FMOVQ 0(R7), F0
@@ -12808,7 +12808,7 @@ TEXT ·makeChildren5(SB), $0-32
 	VORR V2.B16, V5.B16, V2.B16
 	FMOVQ F2, 74752(R8)
 	FMOVQ F7, 18688(R8)
-	// The fish after the eaten one close up.
+	// Remove the eaten fish: those after it move down one plane.
 	VAND V6.B16, V0.B16, V0.B16
 	VEOR V1.B16, V0.B16, V0.B16
 	FMOVQ 0(R5), F1
@@ -12889,11 +12889,11 @@ TEXT ·makeChildren5(SB), $0-32
 	FMOVQ F0, 88768(R8)
 	RET
 
-// func makeChildren6(parents *uint8, found *bites, list *uint8, children *uint8)
+// func makeChildren6(parents *uint8, bites *bitePlanes, list *uint8, children *uint8)
 TEXT ·makeChildren6(SB), $0-32
 	MOVD $constants<>(SB), R3
 	MOVD parents+0(FP), R5
-	MOVD found+8(FP), R6
+	MOVD bites+8(FP), R6
 	MOVD list+16(FP), R7
 	MOVD children+24(FP), R8
 	FMOVQ 0(R7), F0
@@ -12925,7 +12925,7 @@ TEXT ·makeChildren6(SB), $0-32
 	VORR V2.B16, V5.B16, V2.B16
 	FMOVQ F2, 74752(R8)
 	FMOVQ F7, 23360(R8)
-	// The fish after the eaten one close up.
+	// Remove the eaten fish: those after it move down one plane.
 	VAND V6.B16, V0.B16, V0.B16
 	VEOR V1.B16, V0.B16, V0.B16
 	FMOVQ 0(R5), F1
@@ -13011,11 +13011,11 @@ TEXT ·makeChildren6(SB), $0-32
 	FMOVQ F0, 88768(R8)
 	RET
 
-// func makeChildren7(parents *uint8, found *bites, list *uint8, children *uint8)
+// func makeChildren7(parents *uint8, bites *bitePlanes, list *uint8, children *uint8)
 TEXT ·makeChildren7(SB), $0-32
 	MOVD $constants<>(SB), R3
 	MOVD parents+0(FP), R5
-	MOVD found+8(FP), R6
+	MOVD bites+8(FP), R6
 	MOVD list+16(FP), R7
 	MOVD children+24(FP), R8
 	FMOVQ 0(R7), F0
@@ -13047,7 +13047,7 @@ TEXT ·makeChildren7(SB), $0-32
 	VORR V2.B16, V5.B16, V2.B16
 	FMOVQ F2, 74752(R8)
 	FMOVQ F7, 28032(R8)
-	// The fish after the eaten one close up.
+	// Remove the eaten fish: those after it move down one plane.
 	VAND V6.B16, V0.B16, V0.B16
 	VEOR V1.B16, V0.B16, V0.B16
 	FMOVQ 0(R5), F1
@@ -13138,11 +13138,11 @@ TEXT ·makeChildren7(SB), $0-32
 	FMOVQ F0, 88768(R8)
 	RET
 
-// func makeChildren8(parents *uint8, found *bites, list *uint8, children *uint8)
+// func makeChildren8(parents *uint8, bites *bitePlanes, list *uint8, children *uint8)
 TEXT ·makeChildren8(SB), $0-32
 	MOVD $constants<>(SB), R3
 	MOVD parents+0(FP), R5
-	MOVD found+8(FP), R6
+	MOVD bites+8(FP), R6
 	MOVD list+16(FP), R7
 	MOVD children+24(FP), R8
 	FMOVQ 0(R7), F0
@@ -13174,7 +13174,7 @@ TEXT ·makeChildren8(SB), $0-32
 	VORR V2.B16, V5.B16, V2.B16
 	FMOVQ F2, 74752(R8)
 	FMOVQ F7, 32704(R8)
-	// The fish after the eaten one close up.
+	// Remove the eaten fish: those after it move down one plane.
 	VAND V6.B16, V0.B16, V0.B16
 	VEOR V1.B16, V0.B16, V0.B16
 	FMOVQ 0(R5), F1
@@ -13270,11 +13270,11 @@ TEXT ·makeChildren8(SB), $0-32
 	FMOVQ F0, 88768(R8)
 	RET
 
-// func makeChildren9(parents *uint8, found *bites, list *uint8, children *uint8)
+// func makeChildren9(parents *uint8, bites *bitePlanes, list *uint8, children *uint8)
 TEXT ·makeChildren9(SB), $0-32
 	MOVD $constants<>(SB), R3
 	MOVD parents+0(FP), R5
-	MOVD found+8(FP), R6
+	MOVD bites+8(FP), R6
 	MOVD list+16(FP), R7
 	MOVD children+24(FP), R8
 	FMOVQ 0(R7), F0
@@ -13306,7 +13306,7 @@ TEXT ·makeChildren9(SB), $0-32
 	VORR V2.B16, V5.B16, V2.B16
 	FMOVQ F2, 74752(R8)
 	FMOVQ F7, 37376(R8)
-	// The fish after the eaten one close up.
+	// Remove the eaten fish: those after it move down one plane.
 	VAND V6.B16, V0.B16, V0.B16
 	VEOR V1.B16, V0.B16, V0.B16
 	FMOVQ 0(R5), F1
@@ -13407,11 +13407,11 @@ TEXT ·makeChildren9(SB), $0-32
 	FMOVQ F0, 88768(R8)
 	RET
 
-// func makeChildren10(parents *uint8, found *bites, list *uint8, children *uint8)
+// func makeChildren10(parents *uint8, bites *bitePlanes, list *uint8, children *uint8)
 TEXT ·makeChildren10(SB), $0-32
 	MOVD $constants<>(SB), R3
 	MOVD parents+0(FP), R5
-	MOVD found+8(FP), R6
+	MOVD bites+8(FP), R6
 	MOVD list+16(FP), R7
 	MOVD children+24(FP), R8
 	FMOVQ 0(R7), F0
@@ -13443,7 +13443,7 @@ TEXT ·makeChildren10(SB), $0-32
 	VORR V2.B16, V5.B16, V2.B16
 	FMOVQ F2, 74752(R8)
 	FMOVQ F7, 42048(R8)
-	// The fish after the eaten one close up.
+	// Remove the eaten fish: those after it move down one plane.
 	VAND V6.B16, V0.B16, V0.B16
 	VEOR V1.B16, V0.B16, V0.B16
 	FMOVQ 0(R5), F1
@@ -13549,11 +13549,11 @@ TEXT ·makeChildren10(SB), $0-32
 	FMOVQ F0, 88768(R8)
 	RET
 
-// func makeChildren11(parents *uint8, found *bites, list *uint8, children *uint8)
+// func makeChildren11(parents *uint8, bites *bitePlanes, list *uint8, children *uint8)
 TEXT ·makeChildren11(SB), $0-32
 	MOVD $constants<>(SB), R3
 	MOVD parents+0(FP), R5
-	MOVD found+8(FP), R6
+	MOVD bites+8(FP), R6
 	MOVD list+16(FP), R7
 	MOVD children+24(FP), R8
 	FMOVQ 0(R7), F0
@@ -13585,7 +13585,7 @@ TEXT ·makeChildren11(SB), $0-32
 	VORR V2.B16, V5.B16, V2.B16
 	FMOVQ F2, 74752(R8)
 	FMOVQ F7, 46720(R8)
-	// The fish after the eaten one close up.
+	// Remove the eaten fish: those after it move down one plane.
 	VAND V6.B16, V0.B16, V0.B16
 	VEOR V1.B16, V0.B16, V0.B16
 	FMOVQ 0(R5), F1
@@ -13696,11 +13696,11 @@ TEXT ·makeChildren11(SB), $0-32
 	FMOVQ F0, 88768(R8)
 	RET
 
-// func makeChildren12(parents *uint8, found *bites, list *uint8, children *uint8)
+// func makeChildren12(parents *uint8, bites *bitePlanes, list *uint8, children *uint8)
 TEXT ·makeChildren12(SB), $0-32
 	MOVD $constants<>(SB), R3
 	MOVD parents+0(FP), R5
-	MOVD found+8(FP), R6
+	MOVD bites+8(FP), R6
 	MOVD list+16(FP), R7
 	MOVD children+24(FP), R8
 	FMOVQ 0(R7), F0
@@ -13732,7 +13732,7 @@ TEXT ·makeChildren12(SB), $0-32
 	VORR V2.B16, V5.B16, V2.B16
 	FMOVQ F2, 74752(R8)
 	FMOVQ F7, 51392(R8)
-	// The fish after the eaten one close up.
+	// Remove the eaten fish: those after it move down one plane.
 	VAND V6.B16, V0.B16, V0.B16
 	VEOR V1.B16, V0.B16, V0.B16
 	FMOVQ 0(R5), F1
@@ -13848,11 +13848,11 @@ TEXT ·makeChildren12(SB), $0-32
 	FMOVQ F0, 88768(R8)
 	RET
 
-// func makeChildren13(parents *uint8, found *bites, list *uint8, children *uint8)
+// func makeChildren13(parents *uint8, bites *bitePlanes, list *uint8, children *uint8)
 TEXT ·makeChildren13(SB), $0-32
 	MOVD $constants<>(SB), R3
 	MOVD parents+0(FP), R5
-	MOVD found+8(FP), R6
+	MOVD bites+8(FP), R6
 	MOVD list+16(FP), R7
 	MOVD children+24(FP), R8
 	FMOVQ 0(R7), F0
@@ -13884,7 +13884,7 @@ TEXT ·makeChildren13(SB), $0-32
 	VORR V2.B16, V5.B16, V2.B16
 	FMOVQ F2, 74752(R8)
 	FMOVQ F7, 56064(R8)
-	// The fish after the eaten one close up.
+	// Remove the eaten fish: those after it move down one plane.
 	VAND V6.B16, V0.B16, V0.B16
 	VEOR V1.B16, V0.B16, V0.B16
 	FMOVQ 0(R5), F1
@@ -14005,11 +14005,11 @@ TEXT ·makeChildren13(SB), $0-32
 	FMOVQ F0, 88768(R8)
 	RET
 
-// func makeChildren14(parents *uint8, found *bites, list *uint8, children *uint8)
+// func makeChildren14(parents *uint8, bites *bitePlanes, list *uint8, children *uint8)
 TEXT ·makeChildren14(SB), $0-32
 	MOVD $constants<>(SB), R3
 	MOVD parents+0(FP), R5
-	MOVD found+8(FP), R6
+	MOVD bites+8(FP), R6
 	MOVD list+16(FP), R7
 	MOVD children+24(FP), R8
 	FMOVQ 0(R7), F0
@@ -14041,7 +14041,7 @@ TEXT ·makeChildren14(SB), $0-32
 	VORR V2.B16, V5.B16, V2.B16
 	FMOVQ F2, 74752(R8)
 	FMOVQ F7, 60736(R8)
-	// The fish after the eaten one close up.
+	// Remove the eaten fish: those after it move down one plane.
 	VAND V6.B16, V0.B16, V0.B16
 	VEOR V1.B16, V0.B16, V0.B16
 	FMOVQ 0(R5), F1
@@ -14167,11 +14167,11 @@ TEXT ·makeChildren14(SB), $0-32
 	FMOVQ F0, 88768(R8)
 	RET
 
-// func makeChildren15(parents *uint8, found *bites, list *uint8, children *uint8)
+// func makeChildren15(parents *uint8, bites *bitePlanes, list *uint8, children *uint8)
 TEXT ·makeChildren15(SB), $0-32
 	MOVD $constants<>(SB), R3
 	MOVD parents+0(FP), R5
-	MOVD found+8(FP), R6
+	MOVD bites+8(FP), R6
 	MOVD list+16(FP), R7
 	MOVD children+24(FP), R8
 	FMOVQ 0(R7), F0
@@ -14203,7 +14203,7 @@ TEXT ·makeChildren15(SB), $0-32
 	VORR V2.B16, V5.B16, V2.B16
 	FMOVQ F2, 74752(R8)
 	FMOVQ F7, 65408(R8)
-	// The fish after the eaten one close up.
+	// Remove the eaten fish: those after it move down one plane.
 	VAND V6.B16, V0.B16, V0.B16
 	VEOR V1.B16, V0.B16, V0.B16
 	FMOVQ 0(R5), F1
@@ -14346,7 +14346,7 @@ loop4:
 	ADD $320, R5, R8
 	MOVD $4, R9
 loop7:
-	// Look up what is around the mover, lane by lane.
+	// Look up the mover's neighbours, lane by lane.
 	FMOVQ 0(R5), F0
 	FMOVQ 3248(R3), F1
 	VZIP1 V1.B16, V0.B16, V2.B16
@@ -14401,7 +14401,7 @@ loop7:
 	ORR R0<<56, R2
 	FMOVD R1, F0
 	VMOV R2, V0.D[1]
-	// Work out what does not depend on the board.
+	// Compute what does not depend on the board.
 	FMOVQ 3264(R3), F1
 	FMOVQ 0(R8), F2
 	VTBL V2.B16, [V1.B16], V1.B16
@@ -14419,7 +14419,7 @@ loop7:
 	FMOVQ 896(R3), F11
 	VCMTST V11.B16, V9.B16, V9.B16
 	VAND V9.B16, V6.B16, V9.B16
-	// Bounce off blue or the edge. The next mover's cell comes first, as its look-up waits for it.
+	// Bounce off blue or the edge. The next mover's cell comes first, as its look-up depends on it.
 	FMOVQ 3296(R3), F12
 	VTBL V2.B16, [V12.B16], V13.B16
 	VAND V13.B16, V0.B16, V13.B16
@@ -14437,7 +14437,7 @@ loop7:
 	FMOVQ F12, 0(R5)
 	VBIT V14.B16, V3.B16, V2.B16
 	FMOVQ F2, 0(R8)
-	// Let the move act on each other piece.
+	// Apply the move to every other piece.
 	VBIT V14.B16, V0.B16, V13.B16
 	VUMIN V8.B16, V13.B16, V0.B16
 	FMOVQ 3312(R3), F2
@@ -14548,7 +14548,7 @@ loop4:
 	ADD $320, R5, R8
 	MOVD $5, R9
 loop7:
-	// Look up what is around the mover, lane by lane.
+	// Look up the mover's neighbours, lane by lane.
 	FMOVQ 0(R5), F0
 	FMOVQ 3248(R3), F1
 	VZIP1 V1.B16, V0.B16, V2.B16
@@ -14603,7 +14603,7 @@ loop7:
 	ORR R0<<56, R2
 	FMOVD R1, F0
 	VMOV R2, V0.D[1]
-	// Work out what does not depend on the board.
+	// Compute what does not depend on the board.
 	FMOVQ 3264(R3), F1
 	FMOVQ 0(R8), F2
 	VTBL V2.B16, [V1.B16], V1.B16
@@ -14621,7 +14621,7 @@ loop7:
 	FMOVQ 896(R3), F11
 	VCMTST V11.B16, V9.B16, V9.B16
 	VAND V9.B16, V6.B16, V9.B16
-	// Bounce off blue or the edge. The next mover's cell comes first, as its look-up waits for it.
+	// Bounce off blue or the edge. The next mover's cell comes first, as its look-up depends on it.
 	FMOVQ 3296(R3), F12
 	VTBL V2.B16, [V12.B16], V13.B16
 	VAND V13.B16, V0.B16, V13.B16
@@ -14639,7 +14639,7 @@ loop7:
 	FMOVQ F12, 0(R5)
 	VBIT V14.B16, V3.B16, V2.B16
 	FMOVQ F2, 0(R8)
-	// Let the move act on each other piece.
+	// Apply the move to every other piece.
 	VBIT V14.B16, V0.B16, V13.B16
 	VUMIN V8.B16, V13.B16, V0.B16
 	FMOVQ 3312(R3), F2
@@ -14764,7 +14764,7 @@ loop4:
 	ADD $320, R5, R8
 	MOVD $6, R9
 loop7:
-	// Look up what is around the mover, lane by lane.
+	// Look up the mover's neighbours, lane by lane.
 	FMOVQ 0(R5), F0
 	FMOVQ 3248(R3), F1
 	VZIP1 V1.B16, V0.B16, V2.B16
@@ -14819,7 +14819,7 @@ loop7:
 	ORR R0<<56, R2
 	FMOVD R1, F0
 	VMOV R2, V0.D[1]
-	// Work out what does not depend on the board.
+	// Compute what does not depend on the board.
 	FMOVQ 3264(R3), F1
 	FMOVQ 0(R8), F2
 	VTBL V2.B16, [V1.B16], V1.B16
@@ -14837,7 +14837,7 @@ loop7:
 	FMOVQ 896(R3), F11
 	VCMTST V11.B16, V9.B16, V9.B16
 	VAND V9.B16, V6.B16, V9.B16
-	// Bounce off blue or the edge. The next mover's cell comes first, as its look-up waits for it.
+	// Bounce off blue or the edge. The next mover's cell comes first, as its look-up depends on it.
 	FMOVQ 3296(R3), F12
 	VTBL V2.B16, [V12.B16], V13.B16
 	VAND V13.B16, V0.B16, V13.B16
@@ -14855,7 +14855,7 @@ loop7:
 	FMOVQ F12, 0(R5)
 	VBIT V14.B16, V3.B16, V2.B16
 	FMOVQ F2, 0(R8)
-	// Let the move act on each other piece.
+	// Apply the move to every other piece.
 	VBIT V14.B16, V0.B16, V13.B16
 	VUMIN V8.B16, V13.B16, V0.B16
 	FMOVQ 3312(R3), F2
@@ -14994,7 +14994,7 @@ loop4:
 	ADD $320, R5, R8
 	MOVD $7, R9
 loop7:
-	// Look up what is around the mover, lane by lane.
+	// Look up the mover's neighbours, lane by lane.
 	FMOVQ 0(R5), F0
 	FMOVQ 3248(R3), F1
 	VZIP1 V1.B16, V0.B16, V2.B16
@@ -15049,7 +15049,7 @@ loop7:
 	ORR R0<<56, R2
 	FMOVD R1, F0
 	VMOV R2, V0.D[1]
-	// Work out what does not depend on the board.
+	// Compute what does not depend on the board.
 	FMOVQ 3264(R3), F1
 	FMOVQ 0(R8), F2
 	VTBL V2.B16, [V1.B16], V1.B16
@@ -15067,7 +15067,7 @@ loop7:
 	FMOVQ 896(R3), F11
 	VCMTST V11.B16, V9.B16, V9.B16
 	VAND V9.B16, V6.B16, V9.B16
-	// Bounce off blue or the edge. The next mover's cell comes first, as its look-up waits for it.
+	// Bounce off blue or the edge. The next mover's cell comes first, as its look-up depends on it.
 	FMOVQ 3296(R3), F12
 	VTBL V2.B16, [V12.B16], V13.B16
 	VAND V13.B16, V0.B16, V13.B16
@@ -15085,7 +15085,7 @@ loop7:
 	FMOVQ F12, 0(R5)
 	VBIT V14.B16, V3.B16, V2.B16
 	FMOVQ F2, 0(R8)
-	// Let the move act on each other piece.
+	// Apply the move to every other piece.
 	VBIT V14.B16, V0.B16, V13.B16
 	VUMIN V8.B16, V13.B16, V0.B16
 	FMOVQ 3312(R3), F2
@@ -15238,7 +15238,7 @@ loop4:
 	ADD $320, R5, R8
 	MOVD $8, R9
 loop7:
-	// Look up what is around the mover, lane by lane.
+	// Look up the mover's neighbours, lane by lane.
 	FMOVQ 0(R5), F0
 	FMOVQ 3248(R3), F1
 	VZIP1 V1.B16, V0.B16, V2.B16
@@ -15293,7 +15293,7 @@ loop7:
 	ORR R0<<56, R2
 	FMOVD R1, F0
 	VMOV R2, V0.D[1]
-	// Work out what does not depend on the board.
+	// Compute what does not depend on the board.
 	FMOVQ 3264(R3), F1
 	FMOVQ 0(R8), F2
 	VTBL V2.B16, [V1.B16], V1.B16
@@ -15311,7 +15311,7 @@ loop7:
 	FMOVQ 896(R3), F11
 	VCMTST V11.B16, V9.B16, V9.B16
 	VAND V9.B16, V6.B16, V9.B16
-	// Bounce off blue or the edge. The next mover's cell comes first, as its look-up waits for it.
+	// Bounce off blue or the edge. The next mover's cell comes first, as its look-up depends on it.
 	FMOVQ 3296(R3), F12
 	VTBL V2.B16, [V12.B16], V13.B16
 	VAND V13.B16, V0.B16, V13.B16
@@ -15329,7 +15329,7 @@ loop7:
 	FMOVQ F12, 0(R5)
 	VBIT V14.B16, V3.B16, V2.B16
 	FMOVQ F2, 0(R8)
-	// Let the move act on each other piece.
+	// Apply the move to every other piece.
 	VBIT V14.B16, V0.B16, V13.B16
 	VUMIN V8.B16, V13.B16, V0.B16
 	FMOVQ 3312(R3), F2
@@ -15496,7 +15496,7 @@ loop4:
 	ADD $320, R5, R8
 	MOVD $9, R9
 loop7:
-	// Look up what is around the mover, lane by lane.
+	// Look up the mover's neighbours, lane by lane.
 	FMOVQ 0(R5), F0
 	FMOVQ 3248(R3), F1
 	VZIP1 V1.B16, V0.B16, V2.B16
@@ -15551,7 +15551,7 @@ loop7:
 	ORR R0<<56, R2
 	FMOVD R1, F0
 	VMOV R2, V0.D[1]
-	// Work out what does not depend on the board.
+	// Compute what does not depend on the board.
 	FMOVQ 3264(R3), F1
 	FMOVQ 0(R8), F2
 	VTBL V2.B16, [V1.B16], V1.B16
@@ -15569,7 +15569,7 @@ loop7:
 	FMOVQ 896(R3), F11
 	VCMTST V11.B16, V9.B16, V9.B16
 	VAND V9.B16, V6.B16, V9.B16
-	// Bounce off blue or the edge. The next mover's cell comes first, as its look-up waits for it.
+	// Bounce off blue or the edge. The next mover's cell comes first, as its look-up depends on it.
 	FMOVQ 3296(R3), F12
 	VTBL V2.B16, [V12.B16], V13.B16
 	VAND V13.B16, V0.B16, V13.B16
@@ -15587,7 +15587,7 @@ loop7:
 	FMOVQ F12, 0(R5)
 	VBIT V14.B16, V3.B16, V2.B16
 	FMOVQ F2, 0(R8)
-	// Let the move act on each other piece.
+	// Apply the move to every other piece.
 	VBIT V14.B16, V0.B16, V13.B16
 	VUMIN V8.B16, V13.B16, V0.B16
 	FMOVQ 3312(R3), F2
@@ -15768,7 +15768,7 @@ loop4:
 	ADD $320, R5, R8
 	MOVD $10, R9
 loop7:
-	// Look up what is around the mover, lane by lane.
+	// Look up the mover's neighbours, lane by lane.
 	FMOVQ 0(R5), F0
 	FMOVQ 3248(R3), F1
 	VZIP1 V1.B16, V0.B16, V2.B16
@@ -15823,7 +15823,7 @@ loop7:
 	ORR R0<<56, R2
 	FMOVD R1, F0
 	VMOV R2, V0.D[1]
-	// Work out what does not depend on the board.
+	// Compute what does not depend on the board.
 	FMOVQ 3264(R3), F1
 	FMOVQ 0(R8), F2
 	VTBL V2.B16, [V1.B16], V1.B16
@@ -15841,7 +15841,7 @@ loop7:
 	FMOVQ 896(R3), F11
 	VCMTST V11.B16, V9.B16, V9.B16
 	VAND V9.B16, V6.B16, V9.B16
-	// Bounce off blue or the edge. The next mover's cell comes first, as its look-up waits for it.
+	// Bounce off blue or the edge. The next mover's cell comes first, as its look-up depends on it.
 	FMOVQ 3296(R3), F12
 	VTBL V2.B16, [V12.B16], V13.B16
 	VAND V13.B16, V0.B16, V13.B16
@@ -15859,7 +15859,7 @@ loop7:
 	FMOVQ F12, 0(R5)
 	VBIT V14.B16, V3.B16, V2.B16
 	FMOVQ F2, 0(R8)
-	// Let the move act on each other piece.
+	// Apply the move to every other piece.
 	VBIT V14.B16, V0.B16, V13.B16
 	VUMIN V8.B16, V13.B16, V0.B16
 	FMOVQ 3312(R3), F2
@@ -16052,7 +16052,7 @@ TEXT ·playBothGroups4(SB), $0-16
 	ADD $1376, R5, R7
 	FMOVQ F0, 1152(R6)
 	ADD $1376, R6, R8
-	// Look up what is around the mover, lane by lane.
+	// Look up the mover's neighbours, lane by lane.
 	FMOVQ 0(R5), F1
 	FMOVQ 3248(R3), F2
 	VZIP1 V2.B16, V1.B16, V3.B16
@@ -16117,8 +16117,8 @@ loop47:
 	MOVD $4, R12
 loop52:
 	VMOV V31.B16, V0.B16
-	// Look up what is around the mover, lane by lane.
-	// Work out what does not depend on the board.
+	// Look up the mover's neighbours, lane by lane.
+	// Compute what does not depend on the board.
 	FMOVQ 3264(R3), F1
 	FMOVQ 0(R10), F2
 	VTBL V2.B16, [V1.B16], V3.B16
@@ -16143,7 +16143,7 @@ loop52:
 	VCMTST V4.B16, V8.B16, V8.B16
 	VAND V8.B16, V11.B16, V8.B16
 	MOVHU 1168(R6), R0
-	// Bounce off blue or the edge. The next mover's cell comes first, as its look-up waits for it.
+	// Bounce off blue or the edge. The next mover's cell comes first, as its look-up depends on it.
 	MOVBU (R8)(R0), R1
 	FMOVQ 3296(R3), F14
 	VTBL V2.B16, [V14.B16], V16.B16
@@ -16177,7 +16177,7 @@ loop52:
 	FMOVQ F2, 0(R10)
 	MOVBU (R8)(R0), R0
 	ORR R0<<40, R1
-	// Let the move act on each other piece.
+	// Apply the move to every other piece.
 	MOVHU 1180(R6), R0
 	VBIT V18.B16, V0.B16, V16.B16
 	VUMIN V13.B16, V16.B16, V0.B16
@@ -16254,8 +16254,8 @@ loop52:
 	FMOVQ 3376(R3), F3
 	VTBL V0.B16, [V3.B16], V0.B16
 	FMOVQ F0, 208(R5)
-	// Look up what is around the mover, lane by lane.
-	// Work out what does not depend on the board.
+	// Look up the mover's neighbours, lane by lane.
+	// Compute what does not depend on the board.
 	FMOVQ 0(R11), F0
 	VTBL V0.B16, [V1.B16], V1.B16
 	FMOVQ 0(R5), F8
@@ -16275,7 +16275,7 @@ loop52:
 	VCMTST V4.B16, V9.B16, V7.B16
 	VAND V7.B16, V19.B16, V7.B16
 	MOVHU 1168(R5), R0
-	// Bounce off blue or the edge. The next mover's cell comes first, as its look-up waits for it.
+	// Bounce off blue or the edge. The next mover's cell comes first, as its look-up depends on it.
 	MOVBU (R7)(R0), R1
 	VTBL V0.B16, [V14.B16], V9.B16
 	VAND V9.B16, V10.B16, V9.B16
@@ -16307,7 +16307,7 @@ loop52:
 	FMOVQ F0, 0(R11)
 	MOVBU (R7)(R0), R0
 	ORR R0<<40, R1
-	// Let the move act on each other piece.
+	// Apply the move to every other piece.
 	MOVHU 1180(R5), R0
 	VBIT V14.B16, V10.B16, V9.B16
 	VUMIN V13.B16, V9.B16, V0.B16
@@ -16484,7 +16484,7 @@ TEXT ·playBothGroups5(SB), $0-16
 	ADD $1376, R5, R7
 	FMOVQ F0, 1152(R6)
 	ADD $1376, R6, R8
-	// Look up what is around the mover, lane by lane.
+	// Look up the mover's neighbours, lane by lane.
 	FMOVQ 0(R5), F1
 	FMOVQ 3248(R3), F2
 	VZIP1 V2.B16, V1.B16, V3.B16
@@ -16549,8 +16549,8 @@ loop47:
 	MOVD $5, R12
 loop52:
 	VMOV V31.B16, V0.B16
-	// Look up what is around the mover, lane by lane.
-	// Work out what does not depend on the board.
+	// Look up the mover's neighbours, lane by lane.
+	// Compute what does not depend on the board.
 	FMOVQ 3264(R3), F1
 	FMOVQ 0(R10), F2
 	VTBL V2.B16, [V1.B16], V3.B16
@@ -16574,7 +16574,7 @@ loop52:
 	VCMTST V11.B16, V14.B16, V14.B16
 	VAND V14.B16, V9.B16, V14.B16
 	FMOVQ F4, 1184(R6)
-	// Bounce off blue or the edge. The next mover's cell comes first, as its look-up waits for it.
+	// Bounce off blue or the edge. The next mover's cell comes first, as its look-up depends on it.
 	MOVHU 1168(R6), R0
 	FMOVQ 3296(R3), F4
 	VTBL V2.B16, [V4.B16], V16.B16
@@ -16604,7 +16604,7 @@ loop52:
 	VBIT V18.B16, V6.B16, V2.B16
 	MOVHU 1176(R6), R0
 	FMOVQ F2, 0(R10)
-	// Let the move act on each other piece.
+	// Apply the move to every other piece.
 	MOVBU (R8)(R0), R0
 	ORR R0<<32, R1
 	VBIT V18.B16, V0.B16, V16.B16
@@ -16698,8 +16698,8 @@ loop52:
 	FMOVQ 3376(R3), F3
 	VTBL V0.B16, [V3.B16], V0.B16
 	FMOVQ F0, 224(R5)
-	// Look up what is around the mover, lane by lane.
-	// Work out what does not depend on the board.
+	// Look up the mover's neighbours, lane by lane.
+	// Compute what does not depend on the board.
 	FMOVQ 0(R11), F0
 	VTBL V0.B16, [V1.B16], V1.B16
 	FMOVQ 0(R5), F7
@@ -16718,7 +16718,7 @@ loop52:
 	VCMTST V11.B16, V21.B16, V19.B16
 	VAND V19.B16, V16.B16, V19.B16
 	FMOVQ F7, 1184(R5)
-	// Bounce off blue or the edge. The next mover's cell comes first, as its look-up waits for it.
+	// Bounce off blue or the edge. The next mover's cell comes first, as its look-up depends on it.
 	MOVHU 1168(R5), R0
 	VTBL V0.B16, [V4.B16], V7.B16
 	VAND V7.B16, V12.B16, V7.B16
@@ -16746,7 +16746,7 @@ loop52:
 	VBIT V12.B16, V5.B16, V0.B16
 	MOVHU 1176(R5), R0
 	FMOVQ F0, 0(R11)
-	// Let the move act on each other piece.
+	// Apply the move to every other piece.
 	MOVBU (R7)(R0), R0
 	ORR R0<<32, R1
 	VBIT V12.B16, V4.B16, V7.B16
@@ -16944,7 +16944,7 @@ TEXT ·playBothGroups6(SB), $0-16
 	ADD $1376, R5, R7
 	FMOVQ F0, 1152(R6)
 	ADD $1376, R6, R8
-	// Look up what is around the mover, lane by lane.
+	// Look up the mover's neighbours, lane by lane.
 	FMOVQ 0(R5), F1
 	FMOVQ 3248(R3), F2
 	VZIP1 V2.B16, V1.B16, V3.B16
@@ -17009,8 +17009,8 @@ loop47:
 	MOVD $6, R12
 loop52:
 	VMOV V31.B16, V0.B16
-	// Look up what is around the mover, lane by lane.
-	// Work out what does not depend on the board.
+	// Look up the mover's neighbours, lane by lane.
+	// Compute what does not depend on the board.
 	FMOVQ 3264(R3), F1
 	FMOVQ 0(R10), F2
 	VTBL V2.B16, [V1.B16], V3.B16
@@ -17033,7 +17033,7 @@ loop52:
 	VCMTST V16.B16, V14.B16, V14.B16
 	FMOVQ F11, 1168(R6)
 	VAND V14.B16, V9.B16, V11.B16
-	// Bounce off blue or the edge. The next mover's cell comes first, as its look-up waits for it.
+	// Bounce off blue or the edge. The next mover's cell comes first, as its look-up depends on it.
 	FMOVQ F4, 1184(R6)
 	FMOVQ 3296(R3), F4
 	VTBL V2.B16, [V4.B16], V14.B16
@@ -17063,7 +17063,7 @@ loop52:
 	FMOVQ F2, 0(R10)
 	MOVBU (R8)(R0), R0
 	ORR R0<<24, R1
-	// Let the move act on each other piece.
+	// Apply the move to every other piece.
 	VBIT V18.B16, V0.B16, V14.B16
 	MOVHU 1176(R6), R0
 	VUMIN V13.B16, V14.B16, V0.B16
@@ -17170,8 +17170,8 @@ loop52:
 	FMOVQ 3376(R3), F3
 	VTBL V0.B16, [V3.B16], V0.B16
 	FMOVQ F0, 240(R5)
-	// Look up what is around the mover, lane by lane.
-	// Work out what does not depend on the board.
+	// Look up the mover's neighbours, lane by lane.
+	// Compute what does not depend on the board.
 	FMOVQ 0(R11), F0
 	VTBL V0.B16, [V1.B16], V1.B16
 	FMOVQ 0(R5), F7
@@ -17189,7 +17189,7 @@ loop52:
 	VCMTST V16.B16, V10.B16, V10.B16
 	FMOVQ F19, 1168(R5)
 	VAND V10.B16, V15.B16, V10.B16
-	// Bounce off blue or the edge. The next mover's cell comes first, as its look-up waits for it.
+	// Bounce off blue or the edge. The next mover's cell comes first, as its look-up depends on it.
 	FMOVQ F7, 1184(R5)
 	VTBL V0.B16, [V4.B16], V7.B16
 	VAND V7.B16, V8.B16, V7.B16
@@ -17217,7 +17217,7 @@ loop52:
 	FMOVQ F0, 0(R11)
 	MOVBU (R7)(R0), R0
 	ORR R0<<24, R1
-	// Let the move act on each other piece.
+	// Apply the move to every other piece.
 	VBIT V8.B16, V4.B16, V7.B16
 	MOVHU 1176(R5), R0
 	VUMIN V13.B16, V7.B16, V0.B16
@@ -17432,7 +17432,7 @@ TEXT ·playBothGroups7(SB), $0-16
 	ADD $1376, R5, R7
 	FMOVQ F0, 1152(R6)
 	ADD $1376, R6, R8
-	// Look up what is around the mover, lane by lane.
+	// Look up the mover's neighbours, lane by lane.
 	FMOVQ 0(R5), F1
 	FMOVQ 3248(R3), F2
 	VZIP1 V2.B16, V1.B16, V3.B16
@@ -17497,8 +17497,8 @@ loop47:
 	MOVD $7, R12
 loop52:
 	VMOV V31.B16, V0.B16
-	// Look up what is around the mover, lane by lane.
-	// Work out what does not depend on the board.
+	// Look up the mover's neighbours, lane by lane.
+	// Compute what does not depend on the board.
 	FMOVQ 3264(R3), F1
 	FMOVQ 0(R10), F2
 	VTBL V2.B16, [V1.B16], V3.B16
@@ -17521,7 +17521,7 @@ loop52:
 	VCMTST V16.B16, V12.B16, V12.B16
 	VAND V12.B16, V9.B16, V12.B16
 	FMOVQ F14, 1168(R6)
-	// Bounce off blue or the edge. The next mover's cell comes first, as its look-up waits for it.
+	// Bounce off blue or the edge. The next mover's cell comes first, as its look-up depends on it.
 	FMOVQ 3296(R3), F14
 	VTBL V2.B16, [V14.B16], V17.B16
 	FMOVQ F6, 1184(R6)
@@ -17548,7 +17548,7 @@ loop52:
 	MOVBU (R8)(R0), R0
 	ORR R0<<16, R1
 	FMOVQ F2, 0(R10)
-	// Let the move act on each other piece.
+	// Apply the move to every other piece.
 	MOVHU 1174(R6), R0
 	VBIT V18.B16, V0.B16, V6.B16
 	VUMIN V11.B16, V6.B16, V0.B16
@@ -17670,8 +17670,8 @@ loop52:
 	FMOVQ 3376(R3), F3
 	VTBL V0.B16, [V3.B16], V0.B16
 	FMOVQ F0, 256(R5)
-	// Look up what is around the mover, lane by lane.
-	// Work out what does not depend on the board.
+	// Look up the mover's neighbours, lane by lane.
+	// Compute what does not depend on the board.
 	FMOVQ 0(R11), F0
 	VTBL V0.B16, [V1.B16], V1.B16
 	VTBL V0.B16, [V4.B16], V4.B16
@@ -17689,7 +17689,7 @@ loop52:
 	VCMTST V16.B16, V20.B16, V13.B16
 	VAND V13.B16, V10.B16, V13.B16
 	FMOVQ F21, 1168(R5)
-	// Bounce off blue or the edge. The next mover's cell comes first, as its look-up waits for it.
+	// Bounce off blue or the edge. The next mover's cell comes first, as its look-up depends on it.
 	VTBL V0.B16, [V14.B16], V20.B16
 	FMOVQ F6, 1184(R5)
 	VAND V20.B16, V19.B16, V6.B16
@@ -17714,7 +17714,7 @@ loop52:
 	MOVBU (R7)(R0), R0
 	ORR R0<<16, R1
 	FMOVQ F0, 0(R11)
-	// Let the move act on each other piece.
+	// Apply the move to every other piece.
 	MOVHU 1174(R5), R0
 	VBIT V19.B16, V14.B16, V6.B16
 	VUMIN V11.B16, V6.B16, V0.B16
@@ -17948,7 +17948,7 @@ TEXT ·playBothGroups8(SB), $0-16
 	ADD $1376, R5, R7
 	FMOVQ F0, 1152(R6)
 	ADD $1376, R6, R8
-	// Look up what is around the mover, lane by lane.
+	// Look up the mover's neighbours, lane by lane.
 	FMOVQ 0(R5), F1
 	FMOVQ 3248(R3), F2
 	VZIP1 V2.B16, V1.B16, V3.B16
@@ -18013,8 +18013,8 @@ loop47:
 	MOVD $8, R12
 loop52:
 	VMOV V31.B16, V0.B16
-	// Look up what is around the mover, lane by lane.
-	// Work out what does not depend on the board.
+	// Look up the mover's neighbours, lane by lane.
+	// Compute what does not depend on the board.
 	FMOVQ 3264(R3), F1
 	FMOVQ 0(R10), F2
 	VTBL V2.B16, [V1.B16], V3.B16
@@ -18036,7 +18036,7 @@ loop52:
 	FMOVQ 896(R3), F16
 	VCMTST V16.B16, V12.B16, V12.B16
 	VAND V12.B16, V9.B16, V12.B16
-	// Bounce off blue or the edge. The next mover's cell comes first, as its look-up waits for it.
+	// Bounce off blue or the edge. The next mover's cell comes first, as its look-up depends on it.
 	FMOVQ F14, 1168(R6)
 	FMOVQ 3296(R3), F14
 	VTBL V2.B16, [V14.B16], V17.B16
@@ -18062,7 +18062,7 @@ loop52:
 	VBIT V18.B16, V5.B16, V2.B16
 	FMOVQ F2, 0(R10)
 	MOVHU 1172(R6), R0
-	// Let the move act on each other piece.
+	// Apply the move to every other piece.
 	VBIT V18.B16, V0.B16, V17.B16
 	MOVBU (R8)(R0), R0
 	ORR R0<<16, R1
@@ -18198,8 +18198,8 @@ loop52:
 	FMOVQ 3376(R3), F3
 	VTBL V0.B16, [V3.B16], V0.B16
 	FMOVQ F0, 272(R5)
-	// Look up what is around the mover, lane by lane.
-	// Work out what does not depend on the board.
+	// Look up the mover's neighbours, lane by lane.
+	// Compute what does not depend on the board.
 	FMOVQ 0(R11), F0
 	VTBL V0.B16, [V1.B16], V1.B16
 	VTBL V0.B16, [V4.B16], V4.B16
@@ -18216,7 +18216,7 @@ loop52:
 	VZIP2 V13.B16, V7.B16, V7.B16
 	VCMTST V16.B16, V20.B16, V13.B16
 	VAND V13.B16, V17.B16, V13.B16
-	// Bounce off blue or the edge. The next mover's cell comes first, as its look-up waits for it.
+	// Bounce off blue or the edge. The next mover's cell comes first, as its look-up depends on it.
 	FMOVQ F21, 1168(R5)
 	VTBL V0.B16, [V14.B16], V20.B16
 	VAND V20.B16, V10.B16, V20.B16
@@ -18240,7 +18240,7 @@ loop52:
 	VBIT V10.B16, V4.B16, V0.B16
 	FMOVQ F0, 0(R11)
 	MOVHU 1172(R5), R0
-	// Let the move act on each other piece.
+	// Apply the move to every other piece.
 	VBIT V10.B16, V7.B16, V20.B16
 	MOVBU (R7)(R0), R0
 	ORR R0<<16, R1
@@ -18492,7 +18492,7 @@ TEXT ·playBothGroups9(SB), $0-16
 	ADD $1376, R5, R7
 	FMOVQ F0, 1152(R6)
 	ADD $1376, R6, R8
-	// Look up what is around the mover, lane by lane.
+	// Look up the mover's neighbours, lane by lane.
 	FMOVQ 0(R5), F1
 	FMOVQ 3248(R3), F2
 	VZIP1 V2.B16, V1.B16, V3.B16
@@ -18557,8 +18557,8 @@ loop47:
 	MOVD $9, R12
 loop52:
 	VMOV V31.B16, V0.B16
-	// Look up what is around the mover, lane by lane.
-	// Work out what does not depend on the board.
+	// Look up the mover's neighbours, lane by lane.
+	// Compute what does not depend on the board.
 	FMOVQ 3264(R3), F1
 	FMOVQ 0(R10), F2
 	VTBL V2.B16, [V1.B16], V3.B16
@@ -18580,7 +18580,7 @@ loop52:
 	VCMTST V14.B16, V12.B16, V12.B16
 	VZIP2 V15.B16, V6.B16, V6.B16
 	VAND V12.B16, V9.B16, V12.B16
-	// Bounce off blue or the edge. The next mover's cell comes first, as its look-up waits for it.
+	// Bounce off blue or the edge. The next mover's cell comes first, as its look-up depends on it.
 	FMOVQ 3296(R3), F17
 	VTBL V2.B16, [V17.B16], V18.B16
 	FMOVQ F16, 1168(R6)
@@ -18605,7 +18605,7 @@ loop52:
 	MOVBU (R8)(R0), R0
 	ORR R0<<8, R1
 	FMOVQ F2, 0(R10)
-	// Let the move act on each other piece.
+	// Apply the move to every other piece.
 	VBIT V18.B16, V0.B16, V16.B16
 	MOVHU 1172(R6), R0
 	VUMIN V11.B16, V16.B16, V0.B16
@@ -18754,8 +18754,8 @@ loop52:
 	FMOVQ 3376(R3), F3
 	VTBL V0.B16, [V3.B16], V0.B16
 	FMOVQ F0, 288(R5)
-	// Look up what is around the mover, lane by lane.
-	// Work out what does not depend on the board.
+	// Look up the mover's neighbours, lane by lane.
+	// Compute what does not depend on the board.
 	FMOVQ 0(R11), F0
 	VTBL V0.B16, [V1.B16], V1.B16
 	VTBL V0.B16, [V4.B16], V4.B16
@@ -18772,7 +18772,7 @@ loop52:
 	VCMTST V14.B16, V20.B16, V20.B16
 	VZIP2 V15.B16, V8.B16, V8.B16
 	VAND V20.B16, V16.B16, V15.B16
-	// Bounce off blue or the edge. The next mover's cell comes first, as its look-up waits for it.
+	// Bounce off blue or the edge. The next mover's cell comes first, as its look-up depends on it.
 	VTBL V0.B16, [V17.B16], V20.B16
 	FMOVQ F23, 1168(R5)
 	VAND V20.B16, V7.B16, V20.B16
@@ -18795,7 +18795,7 @@ loop52:
 	MOVBU (R7)(R0), R0
 	ORR R0<<8, R1
 	FMOVQ F0, 0(R11)
-	// Let the move act on each other piece.
+	// Apply the move to every other piece.
 	VBIT V8.B16, V7.B16, V20.B16
 	MOVHU 1172(R5), R0
 	VUMIN V11.B16, V20.B16, V0.B16
@@ -19064,7 +19064,7 @@ TEXT ·playBothGroups10(SB), $0-16
 	ADD $1376, R5, R7
 	FMOVQ F0, 1152(R6)
 	ADD $1376, R6, R8
-	// Look up what is around the mover, lane by lane.
+	// Look up the mover's neighbours, lane by lane.
 	FMOVQ 0(R5), F1
 	FMOVQ 3248(R3), F2
 	VZIP1 V2.B16, V1.B16, V3.B16
@@ -19129,8 +19129,8 @@ loop47:
 	MOVD $10, R12
 loop52:
 	VMOV V31.B16, V0.B16
-	// Look up what is around the mover, lane by lane.
-	// Work out what does not depend on the board.
+	// Look up the mover's neighbours, lane by lane.
+	// Compute what does not depend on the board.
 	FMOVQ 3264(R3), F1
 	FMOVQ 0(R10), F2
 	VTBL V2.B16, [V1.B16], V3.B16
@@ -19152,7 +19152,7 @@ loop52:
 	VCMTST V14.B16, V12.B16, V12.B16
 	VAND V12.B16, V9.B16, V12.B16
 	VZIP2 V15.B16, V6.B16, V6.B16
-	// Bounce off blue or the edge. The next mover's cell comes first, as its look-up waits for it.
+	// Bounce off blue or the edge. The next mover's cell comes first, as its look-up depends on it.
 	FMOVQ 3296(R3), F17
 	VTBL V2.B16, [V17.B16], V18.B16
 	VAND V18.B16, V0.B16, V18.B16
@@ -19175,7 +19175,7 @@ loop52:
 	VBIT V16.B16, V5.B16, V2.B16
 	MOVHU 1170(R6), R0
 	FMOVQ F2, 0(R10)
-	// Let the move act on each other piece.
+	// Apply the move to every other piece.
 	MOVBU (R8)(R0), R0
 	ORR R0<<8, R1
 	VBIT V16.B16, V0.B16, V18.B16
@@ -19338,8 +19338,8 @@ loop52:
 	FMOVQ 3376(R3), F3
 	VTBL V0.B16, [V3.B16], V0.B16
 	FMOVQ F0, 304(R5)
-	// Look up what is around the mover, lane by lane.
-	// Work out what does not depend on the board.
+	// Look up the mover's neighbours, lane by lane.
+	// Compute what does not depend on the board.
 	FMOVQ 0(R11), F0
 	VTBL V0.B16, [V1.B16], V1.B16
 	VTBL V0.B16, [V4.B16], V4.B16
@@ -19356,7 +19356,7 @@ loop52:
 	VCMTST V14.B16, V20.B16, V20.B16
 	VAND V20.B16, V16.B16, V20.B16
 	VZIP2 V15.B16, V8.B16, V8.B16
-	// Bounce off blue or the edge. The next mover's cell comes first, as its look-up waits for it.
+	// Bounce off blue or the edge. The next mover's cell comes first, as its look-up depends on it.
 	VTBL V0.B16, [V17.B16], V15.B16
 	VAND V15.B16, V7.B16, V15.B16
 	FMOVQ F23, 1168(R5)
@@ -19377,7 +19377,7 @@ loop52:
 	VBIT V8.B16, V4.B16, V0.B16
 	MOVHU 1170(R5), R0
 	FMOVQ F0, 0(R11)
-	// Let the move act on each other piece.
+	// Apply the move to every other piece.
 	MOVBU (R7)(R0), R0
 	ORR R0<<8, R1
 	VBIT V8.B16, V7.B16, V15.B16

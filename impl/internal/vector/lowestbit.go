@@ -1,7 +1,7 @@
 package vector
 
-// lowestBit is bits.TrailingZeros64 for a word that is not 0. For amd64, Go compiles
-// that to BSF, which takes Zen 3 longer than this multiplication by a de Bruijn sequence.
+// lowestBit is bits.TrailingZeros64 for a word that is not 0. On amd64, Go compiles that
+// to BSF, which is slower on Zen 3 than this multiplication by a de Bruijn sequence.
 func lowestBit(word uint64) uint { return uint(bitByProduct[(word&-word)*deBruijn>>58]) % 64 }
 
 const deBruijn = 0x022fdd63cc95386d

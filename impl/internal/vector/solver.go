@@ -5,8 +5,8 @@ import (
 	"github.com/boardbench/boardbench/puzzle/stacks"
 )
 
-// A Solver uses the lanes for everything, however little there is to fill them, and plays
-// an endless game for all its turns. It is avx2 on amd64, and neon on arm64.
+// A Solver uses vectors for every batch, however small, and has no cycle
+// detection. It is avx2 on amd64, and neon on arm64.
 type Solver struct {
 	frontier Frontier // first, so that the vectors are aligned
 	lanes    GameLanes

@@ -1,10 +1,13 @@
-// Package vector runs both puzzles in the byte lanes of vector registers: 32 of
-// them with AVX2, and 16 with NEON. It is the layout of avx2 and of neon, and
-// hybrid builds on it.
+// Package vector solves both puzzles in the byte lanes of vector registers: 32 lanes
+// with AVX2, and 16 with NEON. It implements avx2 and neon, and hybrid builds on it.
 //
-// This package keeps the lanes full. The work in them is done by kernels in
-// assembly, which the program in the gen directory writes and explains.
-// Nothing here may run unless Unavailable is nil.
+// The Go code keeps the lanes full:
+//   - [Frontier] searches many boards at once, with a lane for each search node.
+//   - [FishLanes] searches one board, with a lane for each fish.
+//   - [GameLanes] plays many games at once, with a lane for each game.
+//
+// Assembly kernels do the work in the lanes. The program in the gen directory generates
+// and documents them, and package plane defines the layout of their data.
 package vector
 
 import (
@@ -15,11 +18,38 @@ import (
 
 //go:generate go run ./gen
 
+// Each build has one cpu_*.go file, which must provide:
+//
+//	const Width
+//		The number of lanes: 16 or 32.
+//	const FishLanesMaxBoards
+//		The most boards that FishLanes searches as fast as a Frontier.
+//	const fishLanesMaxNodes
+//		Slightly more than the number of nodes that FishLanes expands in the
+//		time that a Frontier takes for one vector.
+//	const ScalarMovesPerVector
+//		How many scalar moves of a piece take as long as one vector move.
+//	func groupsAtOnce() int
+//		How many groups of Width games GameLanes plays at once: 1 or 2.
+//	func unavailable() error
+//		Why the kernels cannot run on this machine, or nil if they can.
+//
+// All but Width and unavailable affect only speed, never an answer.
+//
+// The kernels are declared in kernels.go and implemented in kernels_$GOARCH.s, both
+// generated. Where there is no assembly, cpu_other.go declares them as nil functions,
+// so callers must check Unavailable before they use a solver of this package.
+//
+// A kernel checks no bounds, and its arguments must not overlap. The caller must make
+// sure that each pointer has room for a whole vector in every plane, and that the
+// indexes of boards and games are in range. The cases themselves may hold any bytes:
+// an invalid one gets a meaningless answer. guard_test.go tests this with guard pages.
+
 // A lanes holds one byte of each of Width states.
 type lanes = [Width]uint8
 
-// bitsOf reads a plane that has a bit for each lane. A load that was wider than
-// the kernel's store would have to wait for that to reach the cache.
+// bitsOf reads a plane that has a bit for each lane. It loads exactly as many bytes as
+// the kernel stored, because a wider load would defeat store-to-load forwarding.
 func bitsOf(p *lanes) uint64 {
 	if Width == 16 {
 		return uint64(binary.LittleEndian.Uint16(p[:]))
@@ -29,8 +59,8 @@ func bitsOf(p *lanes) uint64 {
 
 // The kernels that exist once for each number of fish or pieces.
 type (
-	expandKernel         func(nodes *uint8, inUse *lanes, found *bites, scores *scores)
-	makeChildrenKernel   func(parents *uint8, found *bites, list *uint8, children *uint8)
+	expandKernel         func(nodes *uint8, inUse *lanes, bites *bitePlanes, scores *scores)
+	makeChildrenKernel   func(parents *uint8, bites *bitePlanes, list *uint8, children *uint8)
 	playGroupKernel      func(games *group)
 	playBothGroupsKernel func(first, second *group)
 	findRepeatsKernel    func(games *group)

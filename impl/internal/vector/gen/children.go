@@ -5,49 +5,56 @@ import (
 	"github.com/boardbench/boardbench/impl/internal/vector/plane"
 )
 
-// makeChildren writes the nodes of Width bites, by shuffling the planes of their
-// expanded parents. A bite is listed as its parent's lane plus Width for each cell
-// that the shark passes. Lanes past the last bite get junk, which nothing counts.
+// makeChildren writes the child nodes of Width bites, by shuffling the planes of their
+// expanded parents. The list encodes a bite as its parent's lane, plus Width for each cell
+// that the shark passes over. Lanes past the last bite get arbitrary values, which are ignored.
 func makeChildren(name string, count int) {
-	arguments := Kernel(name, "parents *uint8", "found *bites", "list *uint8", "children *uint8")
-	parents, found, list, children := nodes{arguments[0]}, arguments[1], At(arguments[2]), nodes{arguments[3]}
+	Kernel(name)
+	parents := nodes{Param("parents *uint8")}
+	bites := Param("bites *bitePlanes")
+	listAt := Param("list *uint8")
+	children := nodes{Param("children *uint8")}
 
-	byBite := newPicker(list, plane.Reach*Width)
-	prey := byBite.pick(found.Plane(plane.Prey))
+	list := At(listAt)
+	byBite := newWideLookUp(list, plane.MaxRay*Width)
+	prey := byBite.from(bites.Plane(plane.Prey))
 	rank := LowNibble(prey)
-	Store(children.at(plane.Hunter), Or(Xor(prey, rank), byBite.pick(found.Plane(plane.Ray))))
+	heading := Xor(prey, rank)
+	cell := byBite.from(bites.Plane(plane.Ray))
+	Store(children.at(plane.Shark), Or(heading, cell))
 	Store(children.at(count-1), rank)
 
-	Comment("The fish after the eaten one close up.")
-	byParent := newPicker(And(list, Splat(byte(Width-1))), Width)
-	fish := byParent.pick(parents.at(0))
+	Comment("Remove the eaten fish: those after it move down one plane.")
+	byParent := newWideLookUp(And(list, Splat(byte(Width-1))), Width)
+	fish := byParent.from(parents.at(0))
 	for i := range count - 1 {
-		next := byParent.pick(parents.at(i + 1))
-		Store(children.at(i), Choose(Less(Splat(byte(i+1)), rank), fish, next))
+		next := byParent.from(parents.at(i + 1))
+		beforeEaten := Less(Splat(byte(i+1)), rank)
+		Store(children.at(i), Choose(beforeEaten, fish, next))
 		fish = next
 	}
-	for i := count; i < plane.OfNode; i++ {
-		if i != plane.Hunter {
-			Store(children.at(i), byParent.pick(parents.at(i)))
+	for i := count; i < plane.NumNodePlanes; i++ {
+		if i != plane.Shark {
+			Store(children.at(i), byParent.from(parents.at(i)))
 		}
 	}
 }
 
-// A picker looks bytes up in an array that is longer than LookUp reaches.
-// It holds the indexes once for each table's worth of the array.
-type picker []Vector
+// A wideLookUp looks up bytes in an array that is longer than TableSize.
+// It holds a vector of indexes for each TableSize bytes of the array.
+type wideLookUp []Vector
 
-func newPicker(indexes Vector, size int) (p picker) {
+func newWideLookUp(indexes Vector, size int) (w wideLookUp) {
 	for first := 0; first < size; first += TableSize {
-		p = append(p, Confine(Xor(indexes, Splat(byte(first)))))
+		w = append(w, LimitIndexes(Xor(indexes, Splat(byte(first)))))
 	}
-	return p
+	return w
 }
 
-func (p picker) pick(array Address) Vector {
-	picked := LookUp(LoadTable(array), p[0])
-	for i := 1; i < len(p); i++ {
-		picked = Or(picked, LookUp(LoadTable(array.Plus(i*TableSize)), p[i]))
+func (w wideLookUp) from(array Address) Vector {
+	result := LookUp(LoadTable(array), w[0])
+	for i := 1; i < len(w); i++ {
+		result = Or(result, LookUp(LoadTable(array.Plus(i*TableSize)), w[i]))
 	}
-	return picked
+	return result
 }

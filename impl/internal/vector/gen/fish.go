@@ -8,11 +8,11 @@ import (
 	"github.com/boardbench/boardbench/puzzle/shark"
 )
 
-// A swap is one fish's move, as the other fish see it.
+// A swap is one fish's move. A fish that was on to ends up on from.
 type swap struct{ from, to Vector }
 
-// after returns where a fish on cell is after swaps.
-func after(swaps []swap, cell Vector) Vector {
+// cellAfter returns where a fish on cell is after swaps.
+func cellAfter(swaps []swap, cell Vector) Vector {
 	for _, s := range swaps {
 		cell = Choose(Equal(cell, s.to), s.from, cell)
 	}
@@ -28,27 +28,29 @@ const updateEvery = 2
 func moveFish(n nodes, count int) (cells, headings []Vector) {
 	Comment("Move the fish.")
 	// With 16 added, the gap from a fish is never negative.
-	hunter := Or(LowNibble(At(n.at(plane.Hunter))), Splat(shark.Cells))
+	sharkAt := Or(LowNibble(At(n.at(plane.Shark))), Splat(shark.Cells))
 	cells, headings = make([]Vector, count), make([]Vector, count)
 	var swaps []swap
-	applied := make([]int, count) // by fish, how many swaps its cell has seen
+	applied := make([]int, count) // by fish, how many swaps have been applied to its cell
 	update := func(fish int) {
 		if cells[fish] == nil {
 			cells[fish] = LowNibble(At(n.at(fish)))
 		}
-		cells[fish], applied[fish] = after(swaps[applied[fish]:], cells[fish]), len(swaps)
+		cells[fish] = cellAfter(swaps[applied[fish]:], cells[fish])
+		applied[fish] = len(swaps)
 	}
 	for mover := range count {
 		update(mover)
 		from := cells[mover]
-		headings[mover] = turn(from, HighNibble(At(n.at(mover))), hunter)
+		headings[mover] = chooseMove(from, HighNibble(At(n.at(mover))), sharkAt)
 		to := LowNibble(Add(from, headings[mover]))
-		// A move waits for the one before it. These updates need only earlier swaps, and so fill the wait.
+		// Each move depends on the previous one. These updates need only earlier swaps, so they hide that latency.
 		for fish := (mover + 1) % updateEvery; fish < count && mover > 0; fish += updateEvery {
 			update(fish)
 		}
 		swaps = append(swaps, swap{from, to})
-		cells[mover], applied[mover] = to, len(swaps)
+		cells[mover] = to
+		applied[mover] = len(swaps)
 	}
 	for fish := range count {
 		update(fish)
@@ -56,14 +58,16 @@ func moveFish(n nodes, count int) (cells, headings []Vector) {
 	return cells, headings
 }
 
-// turn returns a fish's first open direction, from its heading on: that heading
+// chooseMove returns a fish's first open direction, from its heading on: that heading
 // in the high nibble, and what it adds to the cell in the low.
-func turn(cell, heading, hunter Vector) Vector {
-	open := And(LookUp(exitsByCell(), cell), LookUpLow(safeByGap(), Sub(hunter, cell)))
+func chooseMove(cell, heading, sharkAt Vector) Vector {
+	open := And(LookUp(exitsByCell(), cell), LookUpLow(safeByGap(), Sub(sharkAt, cell)))
 	fromHeadingOn := byHeading(func(d shark.Direction) byte { return -bitOf(d) })
 	ahead := And(open, LookUp(fromHeadingOn, heading))
-	ways := Choose(IsZero(ahead), open, ahead)
-	return Min(LookUp(firstMove(shark.Up), LowNibble(ways)), LookUp(firstMove(shark.Down), HighNibble(ways)))
+	candidates := Choose(IsZero(ahead), open, ahead)
+	firstOfLow := LookUp(firstMove(shark.Up), LowNibble(candidates))
+	firstOfHigh := LookUp(firstMove(shark.Down), HighNibble(candidates))
+	return Min(firstOfLow, firstOfHigh)
 }
 
 // firstMove gives the first move in a set of the four directions from start on, or 0xff if it is empty.

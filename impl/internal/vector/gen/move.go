@@ -9,37 +9,40 @@ import (
 // stepOf is what a move adds to a cell.
 var stepOf = [TableSize]int{stacks.Right: 1, stacks.Left: -1, stacks.Up: -stacks.MaxSize, stacks.Down: stacks.MaxSize}
 
-// move moves one piece in every lane.
+// move moves one piece in every lane, given the plane.NeighborBits of its cell.
 //
-// There is no board of stacks: a piece knows its cell and its depth, so a move is
-// the same few operations on every piece, with no scatter. Each piece's cell and
-// depth are written one plane down, and the mover's last. So the mover is always
-// first, and after a turn all are back in order.
-func (g *group) move(around Vector) {
+// There is no board of stacks. Each piece stores its cell and its depth, so a move applies
+// the same few operations to every piece, with no scatter. The planes rotate: each piece's
+// cell and depth are written one plane down, and the mover's go last. So the mover is always
+// first, and after a turn all pieces are back in order.
+func (g *group) move(neighbors Vector) {
 	cell := func(piece int) Address { return g.Plane(plane.Cell + piece) }
 	depth := func(piece int) Address { return g.Plane(plane.Depth + piece) }
 
-	Comment("Work out what does not depend on the board.")
-	direction, from, moverDepth := At(g.direction), At(cell(0)), At(depth(0))
+	Comment("Compute what does not depend on the board.")
+	direction := At(g.direction)
+	from, moverDepth := At(cell(0)), At(depth(0))
 	step := LookUp(byDirection(func(d stacks.Direction) byte { return byte(stepOf[d]) }), direction)
 	reversed := LookUp(byDirection(func(d stacks.Direction) byte { return byte(d.Reversed()) }), direction)
 	next, nextDepth := At(cell(1)), At(depth(1))
 	nextSharesCell := Equal(next, from)
 	nextIsCarried := And(nextSharesCell, Less(LowNibble(nextDepth), LowNibble(moverDepth)))
 
-	Comment("Bounce off blue or the edge. The next mover's cell comes first, as its look-up waits for it.")
-	sideByDirection := byDirection(plane.Side)
-	ahead, behind := And(around, LookUp(sideByDirection, direction)), And(around, LookUp(sideByDirection, reversed))
+	Comment("Bounce off blue or the edge. The next mover's cell comes first, as its look-up depends on it.")
+	bitsByDirection := byDirection(plane.NeighborBits)
+	ahead := And(neighbors, LookUp(bitsByDirection, direction))
+	behind := And(neighbors, LookUp(bitsByDirection, reversed))
 	bounces := IsZero(ahead)
-	to := Choose(bounces, Choose(IsZero(behind), from, Sub(from, step)), Add(from, step))
+	toIfBounced := Choose(IsZero(behind), from, Sub(from, step))
+	to := Choose(bounces, toIfBounced, Add(from, step))
 	Store(cell(0), Choose(nextIsCarried, to, next))
 	Store(g.direction, Choose(bounces, reversed, direction))
 
-	Comment("Let the move act on each other piece.")
+	Comment("Apply the move to every other piece.")
 	kind := kindOf(moverDepth, Choose(bounces, behind, ahead))
-	atSource := LookUp(byKind(func(m moveKind) byte { return effect(m.atSource()) }), kind)
-	atTarget := LookUp(byKind(func(m moveKind) byte { return effect(m.atTarget()) }), kind)
-	elsewhere := Splat(effect(moveKind{}.atTarget()))
+	atSource := LookUp(byKind(func(m moveKind) byte { return outcomeMask(m.atSource()) }), kind)
+	atTarget := LookUp(byKind(func(m moveKind) byte { return outcomeMask(m.atTarget()) }), kind)
+	elsewhere := Splat(outcomeMask(moveKind{}.atTarget()))
 	outcomeOf := func(cell, isAtSource, depth Vector) Vector {
 		here := Choose(isAtSource, atSource, Choose(Equal(cell, to), atTarget, elsewhere))
 		return LookUp(byOutcome(), And(here, depth))
@@ -52,7 +55,8 @@ func (g *group) move(around Vector) {
 		Store(depth(piece-1), outcome)
 	}
 	Store(cell(g.pieces-1), to)
-	Store(depth(g.pieces-1), LookUp(byKind(func(m moveKind) byte { return m.ofMover().depth() }), kind))
+	moverDepthByKind := byKind(func(m moveKind) byte { return m.ofMover().depth() })
+	Store(depth(g.pieces-1), LookUp(moverDepthByKind, kind))
 }
 
 func byDirection(entry func(stacks.Direction) byte) Vector {
@@ -64,32 +68,32 @@ func byDirection(entry func(stacks.Direction) byte) Vector {
 	})
 }
 
-// tallest is the most pieces that a stack holds until the game ends.
-const tallest = stacks.EndHeight - 1
+// maxHeight is the most pieces that a stack holds until the game ends.
+const maxHeight = stacks.EndHeight - 1
 
-// A moveKind is all that matters about a move, besides its cells.
+// A moveKind describes a move, apart from its source and target cells.
 type moveKind struct {
-	above int // the mover
-	moved int // 0 if it is blocked
-	red   bool
+	above int  // the number of pieces above the mover
+	moved int  // the number of pieces that move, or 0 if the mover is blocked
+	red   bool // the target cell is red
 }
 
-// A kind is numbered by the mover's depth code AND one of these masks. The only two kinds that then
-// share a number are alike: those of a piece that carries nothing to white and to red.
+// A moveKind's index is the mover's depth code AND one of these masks. Only two kinds share
+// an index, and they have the same effect: a single piece that moves to white, and to red.
 const (
 	toWhite = 0b1111
 	toRed   = 0b0111
 	blocked = 0b1110
 )
 
-// kindOf numbers a move, given the bits that plane.Side has for the cell that it leads to.
-func kindOf(moverDepth, side Vector) Vector {
-	const red = TableSize - 1 // the bit for red is in the high nibble, so Min leaves this
+// kindOf returns the index of a move's kind, given the plane.NeighborBits of its target.
+func kindOf(moverDepth, targetBits Vector) Vector {
+	const red = TableSize - 1 // the bit for red is in the high nibble, so Min clamps to this
 	masks := [TableSize]byte{0: blocked, red: toRed}
 	for d := stacks.Right; d <= stacks.Down; d++ {
-		masks[plane.Side(d)&0x0f] = toWhite
+		masks[plane.NeighborBits(d)&0x0f] = toWhite
 	}
-	return And(LookUp(Table(func(side int) byte { return masks[side] }), Min(side, Splat(red))), moverDepth)
+	return And(LookUp(TableOf(masks), Min(targetBits, Splat(red))), moverDepth)
 }
 
 func byKind(entry func(moveKind) byte) Vector {
@@ -99,17 +103,17 @@ func byKind(entry func(moveKind) byte) Vector {
 		table[code&toRed] = entry(moveKind{above: above, moved: above + 1, red: true})
 		table[code&blocked] = entry(moveKind{above: above})
 	}
-	return Table(func(kind int) byte { return table[kind] })
+	return TableOf(table)
 }
 
 // An outcome is what a move does to a piece.
 type outcome struct {
 	carried bool
-	above   int // afterwards
+	above   int // the number of pieces above it afterwards
 }
 
 func (o outcome) depth() byte {
-	if o.above >= tallest {
+	if o.above >= maxHeight {
 		return 0
 	}
 	return plane.DepthCodes[o.above]
@@ -118,8 +122,8 @@ func (o outcome) depth() byte {
 // atSource returns the outcomes for the pieces that share the mover's cell, by the number of pieces above them.
 func (m moveKind) atSource() map[int]outcome {
 	outcomes := map[int]outcome{}
-	for above := range tallest {
-		if above != m.above || m.moved == 0 { // parked pieces share a cell and a depth
+	for above := range maxHeight {
+		if above != m.above || m.moved == 0 { // unused pieces share a cell and a depth
 			outcomes[above] = m.inSourceStack(above)
 		}
 	}
@@ -139,18 +143,18 @@ func (m moveKind) inSourceStack(above int) outcome {
 // atTarget is atSource for the cell that the mover lands on.
 func (m moveKind) atTarget() map[int]outcome {
 	outcomes := map[int]outcome{}
-	for above := range tallest {
-		outcomes[above] = outcome{above: min(above+m.moved, tallest)}
+	for above := range maxHeight {
+		outcomes[above] = outcome{above: min(above+m.moved, maxHeight)}
 	}
 	return outcomes
 }
 
 func (m moveKind) ofMover() outcome { return m.inSourceStack(m.above) }
 
-// allOutcomes is indexed by a piece's depth code AND a move's effect. That takes one
-// instruction, which also clears the top bit that the last outcome left in the depth.
-// The order is one that a search found to serve every kind of move, as effect checks.
-// A depth of 0 gives the first entry, and so stays 0.
+// allOutcomes is indexed by a piece's depth code AND a move's mask from outcomeMask. That takes one
+// instruction, which also clears the top bit that the previous outcome left in the depth.
+// This order was found by a search, so that every kind of move has a mask; outcomeMask panics if one has none.
+// A depth of 0 selects the first entry, and so stays 0.
 var allOutcomes = []outcome{
 	{false, 3}, {true, 1}, {false, 1}, {true, 2}, {false, 2}, {false, 0}, {false, 0},
 	{true, 0}, {false, 3}, {false, 0}, {false, 2}, {true, 1}, {false, 3}, {false, 1},
@@ -165,17 +169,17 @@ func byOutcome() Vector {
 			table[index] |= 0x80
 		}
 	}
-	return Table(func(index int) byte { return table[index] })
+	return TableOf(table)
 }
 
-// effect returns a mask that takes each depth code to its wanted entry of allOutcomes.
-func effect(wanted map[int]outcome) byte {
+// outcomeMask returns a mask that maps each depth code to its wanted entry of allOutcomes.
+func outcomeMask(wanted map[int]outcome) byte {
 	for mask := range byte(TableSize) {
-		serves := true
+		matches := true
 		for above, o := range wanted {
-			serves = serves && allOutcomes[plane.DepthCodes[above]&mask] == o
+			matches = matches && allOutcomes[plane.DepthCodes[above]&mask] == o
 		}
-		if serves {
+		if matches {
 			return mask
 		}
 	}

@@ -6,22 +6,25 @@ import (
 	"github.com/boardbench/boardbench/puzzle/stacks"
 )
 
-// findRepeats is Brent's cycle detection in every lane at once, after a round. Each game is compared
-// with two marks. One of them moves on after rounds 1, 2, 4, 8 and so on, each in its turn, so that a
-// mark stays long enough for a long cycle to come back to it.
+// findRepeats runs one step of Brent's cycle detection in every lane, after a round. It compares
+// each game with two checkpoints. After rounds 1, 2, 4, 8 and so on, it overwrites them
+// alternately, so that each is kept long enough for a long cycle to return to it.
 func findRepeats(name string, pieces int) {
-	games := Kernel(name, "games *group")[0]
+	Kernel(name)
+	games := Param("games *group")
+
 	rounds := At(games.Plane(plane.Rounds))
-	isPowerOfTwo, isOddPower := IsZero(And(rounds, Sub(rounds, Splat(1)))), IsZero(And(rounds, Splat(0b01010101)))
-	due := [2]Vector{Unless(isOddPower, isPowerOfTwo), And(isOddPower, isPowerOfTwo)}
+	isPowerOfTwo := IsZero(And(rounds, Sub(rounds, Splat(1))))
+	isOddPower := IsZero(And(rounds, Splat(0b01010101)))
+	overwrite := [2]Vector{AndNot(isOddPower, isPowerOfTwo), And(isOddPower, isPowerOfTwo)}
 
 	differences := [2]Vector{Splat(0), Splat(0)}
 	compare := func(index int, now Vector) {
-		for m := range differences {
-			mark := games.Plane(plane.Marks + m*plane.OfMark + index)
-			marked := At(mark)
-			differences[m] = Or(differences[m], Xor(now, marked))
-			Store(mark, Choose(due[m], now, marked))
+		for c := range differences {
+			checkpoint := games.Plane(plane.Checkpoints + c*plane.NumCheckpointPlanes + index)
+			saved := At(checkpoint)
+			differences[c] = Or(differences[c], Xor(now, saved))
+			Store(checkpoint, Choose(overwrite[c], now, saved))
 		}
 	}
 	inHighNibble := byDirection(func(d stacks.Direction) byte { return byte(d) << 4 })

@@ -14,8 +14,11 @@ import (
 // scatter, so the kernel sorts instead: a key has the fish's number in its high
 // nibble and its cell or its direction in the low one.
 func makeRoots() {
-	arguments := Kernel("makeRoots", "boards *shark.Board", "indexes *[Width]uint16", "roots *uint8")
-	boards, indexes, roots := arguments[0], arguments[1], nodes{arguments[2]}
+	Kernel("makeRoots")
+	boards := Param("boards *shark.Board")
+	indexes := Param("indexes *[Width]uint16")
+	roots := nodes{Param("roots *uint8")}
+
 	const boardSizeLog2 = 5
 	const boardSize = 1 << boardSizeLog2
 	headingByDirection := Table(func(d int) byte { return headingOf(shark.Direction(d)) << 4 })
@@ -23,17 +26,20 @@ func makeRoots() {
 
 	var cellKeys, directionKeys []Vector
 	for start := 0; start < boardSize; start += TableSize {
-		load := func(board int) Vector { return GatherRows(boards.Plus(start), boardSizeLog2, indexes.Plus(2*board)) }
+		load := func(board int) Vector {
+			return GatherRows(boards.Plus(start), boardSizeLog2, indexes.Plus(2*board))
+		}
 		cell := byte(start / 2)
 		for fish := range slices.Chunk(transpose(load, TableSize), 2) {
 			number, direction := fish[0], fish[1]
 			if cell == 0 {
-				Store(roots.at(plane.Hunter), LookUp(headingByDirection, direction))
-				Store(roots.at(shark.Cells-1), number) // with every fish alive, a rank is a number
+				Store(roots.at(plane.Shark), LookUp(headingByDirection, direction))
+				Store(roots.at(shark.Cells-1), number) // with every fish alive, rank equals number
 				Store(roots.at(plane.Score), Splat(0))
 			} else {
 				key := LookUpLow(keyByNumber, number)
-				cellKeys, directionKeys = append(cellKeys, Or(key, Splat(cell))), append(directionKeys, Or(key, direction))
+				cellKeys = append(cellKeys, Or(key, Splat(cell)))
+				directionKeys = append(directionKeys, Or(key, direction))
 			}
 			cell++
 		}
@@ -46,13 +52,14 @@ func makeRoots() {
 	sortLanes(directionKeys)
 	sortLanes(cellKeys)
 	for fish := range cellKeys {
-		Store(roots.at(fish), Or(LookUp(headingByDirection, LowNibble(directionKeys[fish])), LowNibble(cellKeys[fish])))
+		heading := LookUp(headingByDirection, LowNibble(directionKeys[fish]))
+		Store(roots.at(fish), Or(heading, LowNibble(cellKeys[fish])))
 	}
 }
 
 // sortLanes sorts up to 16 keys in every lane, by Batcher's odd-even merge sort.
 func sortLanes(keys []Vector) {
-	order := func(i, j int) {
+	compareAndSwap := func(i, j int) {
 		if j < len(keys) { // a missing key would be the greatest
 			keys[i], keys[j] = Min(keys[i], keys[j]), Max(keys[i], keys[j])
 		}
@@ -60,13 +67,13 @@ func sortLanes(keys []Vector) {
 	var merge func(first, count, stride int)
 	merge = func(first, count, stride int) {
 		if count == 2 {
-			order(first, first+stride)
+			compareAndSwap(first, first+stride)
 			return
 		}
 		merge(first, count/2, 2*stride)
 		merge(first+stride, count/2, 2*stride)
 		for i := 1; i < count-1; i += 2 {
-			order(first+i*stride, first+(i+1)*stride)
+			compareAndSwap(first+i*stride, first+(i+1)*stride)
 		}
 	}
 	var sort func(first, count int)

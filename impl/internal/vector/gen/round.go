@@ -6,58 +6,66 @@ import (
 	"github.com/boardbench/boardbench/puzzle/stacks"
 )
 
-// A group is Width games: their planes, and then each lane's table of sides.
+// A group addresses Width games: their planes, followed by each lane's table.
 type group struct {
 	Address
-	sides     Address
+	tables    Address
 	direction Address // of the piece that is to move
 	pieces    int
 }
 
 func newGroup(at Address, pieces int) *group {
 	Store(at.Plane(plane.Turns), Splat(0))
-	return &group{Address: at, sides: Pointer(at.Plane(plane.OfGames)), pieces: pieces}
+	return &group{Address: at, tables: Pointer(at.Plane(plane.NumGamePlanes)), pieces: pieces}
 }
 
-// lookAround returns the sides of the cell of the piece that is to move.
-func (g *group) lookAround() Vector {
-	Comment("Look up what is around the mover, lane by lane.")
-	return Gather(g.sides, g.Plane(plane.Cell), g.Plane(plane.Scratch))
+// gatherNeighbors returns the plane.NeighborBits of the cell of the piece that is to move.
+func (g *group) gatherNeighbors() Vector {
+	Comment("Look up the mover's neighbours, lane by lane.")
+	return Gather(g.tables, g.Plane(plane.Cell), g.Plane(plane.Scratch))
 }
 
-// playGroup plays a round in one group. Each move has to wait for its look-up,
-// and the look-up for the move before.
+// playGroup plays a round in one group. It is bound by latency: each move
+// depends on its look-up, and each look-up on the previous move.
 func playGroup(name string, pieces int) {
-	g := newGroup(Kernel(name, "games *group")[0], pieces)
+	Kernel(name)
+	g := newGroup(Param("games *group"), pieces)
 	playRound(func(advance func()) {
 		Repeat(pieces, func() {
-			g.move(g.lookAround())
+			g.move(g.gatherNeighbors())
 			advance()
 		})
 	}, g)
 }
 
-// playBothGroups fills those waits: one group moves while the other looks around.
-// The first mostly takes the vector units, and the second the integer and load units.
+// playBothGroups plays a round in two groups, which hides that latency: one group moves while
+// the other does its look-up. A move mostly uses the vector units, and a look-up the integer and load units.
 func playBothGroups(name string, pieces int) {
-	arguments := Kernel(name, "first *group", "second *group")
-	first, second := newGroup(arguments[0], pieces), newGroup(arguments[1], pieces)
-	moveBoth := func(aroundFirst Vector) Vector {
-		const early = 90 // so that a look-up is done when the move that needs it begins
-		var aroundSecond Vector
-		Weave(early, func() { first.move(aroundFirst) }, func() { aroundSecond = second.lookAround() })
-		Weave(early, func() { second.move(aroundSecond) }, func() { aroundFirst = first.lookAround() })
-		return aroundFirst
+	Kernel(name)
+	firstAt := Param("first *group")
+	secondAt := Param("second *group")
+
+	first, second := newGroup(firstAt, pieces), newGroup(secondAt, pieces)
+	moveBoth := func(firstNeighbors Vector) Vector {
+		const percent = 90 // so that a look-up finishes before the move that needs it begins
+		var secondNeighbors Vector
+		Overlap(percent,
+			func() { first.move(firstNeighbors) },
+			func() { secondNeighbors = second.gatherNeighbors() })
+		Overlap(percent,
+			func() { second.move(secondNeighbors) },
+			func() { firstNeighbors = first.gatherNeighbors() })
+		return firstNeighbors
 	}
-	betweenTurns := first.Plane(plane.Around)
-	Store(betweenTurns, first.lookAround())
+	betweenTurns := first.Plane(plane.Neighbors)
+	Store(betweenTurns, first.gatherNeighbors())
 	playRound(func(advance func()) {
 		Store(betweenTurns, RepeatWith(pieces, At(betweenTurns), moveBoth, advance))
 	}, first, second)
 }
 
 // playRound plays all turns of a round. A turn must call advance after each move.
-// A game that ends plays on, as its depth of 0 remembers.
+// A game that ends keeps moving until the round is over; a depth of 0 records that it ended.
 func playRound(turn func(advance func()), groups ...*group) {
 	Repeat(plane.RoundTurns, func() {
 		for _, g := range groups {
@@ -89,7 +97,7 @@ func (g *group) countTurn() {
 func (g *group) countRound() {
 	rounds := Add(At(g.Plane(plane.Rounds)), Splat(1))
 	Store(g.Plane(plane.Rounds), rounds)
-	StoreBits(g.Plane(plane.Old), Equal(Max(rounds, Splat(plane.OldRounds)), rounds))
+	StoreBits(g.Plane(plane.CheckDue), Equal(Max(rounds, Splat(plane.MinCheckRounds)), rounds))
 	StoreBits(g.Plane(plane.Ended), Less(At(g.Plane(plane.Turns)), Splat(plane.RoundTurns)))
 	StoreBits(g.Plane(plane.OutOfTurns), Equal(rounds, Splat(stacks.MaxTurns/plane.RoundTurns)))
 }

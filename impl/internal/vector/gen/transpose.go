@@ -9,9 +9,13 @@ func transpose(load func(row int) Vector, count int) []Vector {
 		if stride == TableSize {
 			return []Vector{load(first)}
 		}
-		evens, odds := shuffle(first, 2*stride, (count+1)/2), shuffle(first+stride, 2*stride, (count+1)/2)
+		evens := shuffle(first, 2*stride, (count+1)/2)
+		odds := shuffle(first+stride, 2*stride, (count+1)/2)
 		for i := range count {
-			interleave := [...]func(a, b Vector) Vector{InterleaveLow, InterleaveHigh}[i%2]
+			interleave := InterleaveLow
+			if i%2 == 1 {
+				interleave = InterleaveHigh
+			}
 			columns = append(columns, interleave(evens[i/2], odds[i/2]))
 		}
 		return columns

@@ -1,7 +1,7 @@
-// Package plane says where the vector kernels keep their data. Package vector
-// and the generator of its assembly both take that from here.
+// Package plane defines the memory layout of the vector kernels' data. Package vector
+// and the generator of its assembly share it.
 //
-// A plane holds the same byte of many states, so that one load fills a register with it.
+// A plane is one field of many states, a byte per lane, so that one load fills a register with it.
 package plane
 
 import (
@@ -9,111 +9,114 @@ import (
 	"github.com/boardbench/boardbench/puzzle/stacks"
 )
 
-// The planes of a search node, which is a shark that has just eaten and does not face the wall.
+// The planes of a search node. A node is a board on which the shark has just eaten and does not face the wall.
 //
-// With n fish alive, the first n planes are their packed.Pose, in the order in
-// which they move. A fish's rank is its place in that order, counted from 1.
-// The other planes below Hunter hold the ranks of the eaten fish, the latest
-// first, each as it was when that fish was eaten.
+// With n fish alive, the first n planes hold their packed.CellHeading in move order.
+// A fish's rank is its position in that order, counted from 1. The remaining planes
+// below Shark hold the eaten fish, latest first, each as the rank that it had when eaten.
 const (
-	Hunter   = shark.Cells + iota // a packed.Pose
-	Score                         // without the latest bite, until the node is expanded
-	BoardLow                      // with the next, the index of the answer that the node may raise
-	BoardHigh
-	OfNode
+	Shark     = shark.Cells + iota // a packed.CellHeading
+	Score                          // excludes the latest bite until the node is expanded
+	BoardLow                       // the low byte of the index of the node's board
+	BoardHigh                      // the high byte
+	NumNodePlanes
 )
 
 // MaxBoards is how many boards are searched at a time. It is a power of two.
 const MaxBoards = 1 << 11
 
-// Capacity is the length of each plane of nodes. It holds the widest level of MaxBoards usual boards
-// in one piece. As an odd number of cache lines, it spreads a node's planes over the cache's sets.
+// Capacity is the length of each plane of nodes. It holds the widest level of MaxBoards typical boards.
+// It is an odd number of cache lines, so that a node's planes map to different cache sets.
 const Capacity = 73 * 64
 
-// Reach is the most cells on a shark's ray, and so the most children of a node.
-const Reach = shark.Side - 1
+// MaxRay is the most cells on a shark's ray, and so the most children of a node.
+const MaxRay = shark.Side - 1
 
-// The planes that expanding a vector of nodes fills. Prey and Ray are one for each distance.
+// The planes that describe the possible bites of a vector of nodes. The expand kernels fill them.
+// Prey and Ray have a plane for each distance from the shark.
 const (
-	Prey   = 0            // a heading in the high nibble and a rank in the low, or 0 for no fish
-	Ray    = Prey + Reach // the cell
-	Open   = Ray + Reach  // a bit for each distance and lane: the bite needs a node
-	List   = Open + 1     // Reach planes, with the positions of those bits
-	Listed = List + Reach // in its first byte, how many there are
+	Prey      = 0                 // a heading in the high nibble and a rank in the low, or 0 for no fish
+	Ray       = Prey + MaxRay     // the cell
+	NeedsNode = Ray + MaxRay      // a bit for each distance and lane, set if the bite needs a child node
+	BiteList  = NeedsNode + 1     // MaxRay planes, with the positions of those bits
+	BiteCount = BiteList + MaxRay // the length of the list, in the first byte
 
-	OfBites = Listed + 1
+	NumBitePlanes = BiteCount + 1
 )
 
-// The planes of the scores that wait to be recorded. Each board's best score follows them.
+// The planes of the scores that have yet to be recorded. The best score of each board follows them in memory.
 const (
-	Best  = 0        // a node's score after its best bite, or 0 in an unused lane
-	Board = Best + 1 // two planes, with the node's BoardLow and BoardHigh side by side
+	BestScore  = 0             // a node's score after its best bite, or 0 in an unused lane
+	BoardIndex = BestScore + 1 // two planes, with each node's BoardLow and BoardHigh adjacent
 
-	NumScorePlanes = Board + 3 // one is spare, so that they fill whole cache lines
+	NumScorePlanes = BoardIndex + 3 // one is padding, to fill whole cache lines
 )
 
-// The planes of a group of games. The first three are one for each piece.
+// The planes of a group of games. Cell, Depth and Direction have a plane for each piece.
 const (
-	Cell       = 0                        // row*stacks.MaxSize + column, from 0
-	Depth      = Cell + stacks.MaxPieces  // one of DepthCodes in the low nibble
-	Direction  = Depth + stacks.MaxPieces // a stacks.Direction
-	OfPosition = Direction + stacks.MaxPieces
+	Cell      = 0                        // row*stacks.MaxSize + column, from 0
+	Depth     = Cell + stacks.MaxPieces  // one of DepthCodes in the low nibble
+	Direction = Depth + stacks.MaxPieces // a stacks.Direction
 
-	// A mark is an earlier position, with each direction in the high nibble of the depth.
-	OfMark = Direction
+	NumPositionPlanes = Direction + stacks.MaxPieces
 
-	Marks   = OfPosition       // two of them
-	Around  = Marks + 2*OfMark // the sides of the cell of the next piece to move
-	Rounds  = Around + 1       // how many the game has played
-	Turns   = Rounds + 1       // how many turns of the latest round did not end it
-	Scratch = Turns + 1        // two planes
+	// A checkpoint is a position saved for cycle detection. It needs no Direction
+	// planes, because it keeps each direction in the high nibble of the depth.
+	NumCheckpointPlanes = Direction
+
+	Checkpoints = NumPositionPlanes                   // two checkpoints
+	Neighbors   = Checkpoints + 2*NumCheckpointPlanes // the NeighborBits of the next piece to move
+	Rounds      = Neighbors + 1                       // how many rounds the game has played
+	Turns       = Rounds + 1                          // how many turns of the latest round did not end it
+	Scratch     = Turns + 1                           // two planes
 
 	// These have a bit for each lane.
-	Ended      = Scratch + 2
-	OutOfTurns = Ended + 1
-	Old        = OutOfTurns + 1 // it has played OldRounds or more
-	Repeated   = Old + 1        // it is at a mark
-	Lacks      = Repeated + 1   // one for each piece beyond the fewest: the game does not have it
+	Ended       = Scratch + 2
+	OutOfTurns  = Ended + 1
+	CheckDue    = OutOfTurns + 1 // the game has played at least MinCheckRounds
+	Repeated    = CheckDue + 1   // its position equals a checkpoint
+	PieceAbsent = Repeated + 1   // a plane for each piece beyond stacks.MinPieces: the game lacks it
 
-	// OfGames is rounded up to an even number, so that the tables after the planes begin on a cache line.
-	OfGames = (Lacks + stacks.MaxPieces - stacks.MinPieces + 1) &^ 1
+	// NumGamePlanes is rounded up to an even number, so that the tables after the planes begin on a cache line.
+	NumGamePlanes = (PieceAbsent + stacks.MaxPieces - stacks.MinPieces + 1) &^ 1
 )
 
-// DepthCodes has a piece's depth by the number of pieces above it, in rising order. A piece that has had
-// three above it, which ends the game, has the depth 0 from then on.
+// DepthCodes encodes a piece's depth, indexed by the number of pieces above it. The codes are in
+// ascending order. Three pieces above it end the game, and its depth is 0 from then on.
 var DepthCodes = [stacks.EndHeight - 1]uint8{0b0111, 0b1011, 0b1101}
 
 const (
-	// Parked is a cell off every board, with no open side. A game's unused pieces wait there.
-	Parked = 0xff
+	// UnusedCell is the cell of the pieces that a game lacks. It is off every board, and has no open neighbour.
+	UnusedCell = 0xff
 
-	// RoundTurns is the number of turns that are played between looks at the games.
+	// RoundTurns is the number of turns in a round, which is what one kernel call plays.
 	// A cycle's length is nearly always a multiple of it.
 	RoundTurns = 4
 
-	// OldRounds is how many rounds some game of a group must have played for repeats to be worth looking for.
-	OldRounds = 6
+	// MinCheckRounds is how many rounds some game of a group must have played before cycle detection pays.
+	MinCheckRounds = 6
 )
 
 const (
-	// PrefetchDistance is how many games early one is fetched, as the CPU cannot foresee their order.
+	// PrefetchDistance is how many games ahead loadGames prefetches. The CPU cannot predict their order.
 	PrefetchDistance = 4
 
-	// NumMasks is the length of the tables by a game's size and by its count. Any byte indexes them, modulo it.
+	// NumMasks is the length of the mask tables. A game's size or piece count indexes them
+	// modulo NumMasks, so that any byte is safe.
 	NumMasks = 16
 
 	// TableBytes is the length of each lane's table, which any byte can index.
 	TableBytes = 256
 
-	// PaddedCells is how much of a table has the sides of the board's cells, in whole vectors.
+	// PaddedCells is the length of the first part of a table: the NeighborBits of each cell, padded to whole vectors.
 	PaddedCells = 160
 
-	// FirstCells is where a table has the cells in which the pieces start, and 16 bytes on, their directions.
-	FirstCells = PaddedCells
+	// StartCells is the offset in a table of the pieces' starting cells. Their directions follow 16 bytes later.
+	StartCells = PaddedCells
 )
 
-// Side returns the two bits of a direction in a cell's byte of sides. The low one is
-// set if that neighbour can be entered, and the high one if it is also red.
-func Side(d stacks.Direction) uint8 {
+// NeighborBits returns the two bits for direction d in the byte that describes a cell's neighbours.
+// The low bit is set if that neighbour can be entered, and the high bit if it is also red.
+func NeighborBits(d stacks.Direction) uint8 {
 	return [...]uint8{stacks.Up: 0x11, stacks.Left: 0x22, stacks.Right: 0x44, stacks.Down: 0x88}[d]
 }

@@ -12,7 +12,7 @@ import (
 // New returns a solver.
 func New() impl.SharkSolver { return new(solver) }
 
-type solver struct{ lone vector.Lone }
+type solver struct{ lone vector.FishLanes }
 
 func (s *solver) Shark(dst []int, src []shark.Board) {
 	for i := range src {

@@ -13,11 +13,11 @@ func New() impl.SharkSolver { return new(solver) }
 
 type solver struct {
 	frontier vector.Frontier // first, so that the vectors are aligned
-	lone     vector.Lone
+	lone     vector.FishLanes
 }
 
 func (s *solver) Shark(dst []int, src []shark.Board) {
 	for i := range src {
-		s.frontier.SearchFew(&s.lone, dst[i:], src[i:i+1])
+		s.frontier.SearchSmallBatch(&s.lone, dst[i:], src[i:i+1])
 	}
 }

@@ -23,12 +23,12 @@ func (s *solver) Stacks(dst []int, src []stacks.Game) {
 // play also returns the turn at which it stopped.
 func (s *solver) play() (answer, turn int) {
 	var marks [2]packed.Position
-	marked, nextMark := 0, packed.FirstLook
+	marked, nextMark := 0, packed.FirstCheckTurn
 	for turn = 1; turn <= stacks.MaxTurns; turn++ {
 		if s.game.Turn() {
 			return turn, turn
 		}
-		if turn%packed.LookEvery != 0 {
+		if turn%packed.CheckInterval != 0 {
 			continue
 		}
 		if (marked > 0 && s.game.IsAt(&marks[0])) || (marked > 1 && s.game.IsAt(&marks[1])) {

@@ -20,8 +20,8 @@ func TestEndlessGamesAreCutShort(t *testing.T) {
 		byMarks += turn
 
 		s.game.Load(&games[i])
-		_, looks, _ := history.Finish(&s.game, 0, packed.DenseLooks)
-		byTable += packed.FirstLook + looks*packed.LookEvery
+		_, looks, _ := history.Finish(&s.game, 0, packed.DenseChecks)
+		byTable += packed.FirstCheckTurn + looks*packed.CheckInterval
 	}
 	if all := len(games) * stacks.MaxTurns; byMarks > all*4/10 || byTable > byMarks*95/100 {
 		t.Errorf("of %d turns, the marks play %d and a table %d", all, byMarks, byTable)

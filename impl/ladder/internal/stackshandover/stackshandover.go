@@ -19,24 +19,24 @@ type solver struct {
 }
 
 // fewGames is the largest batch for which scalar code is faster.
-const fewGames = vector.ScalarGames + 2
+const fewGames = vector.ScalarMovesPerVector + 2
 
 func (s *solver) Stacks(dst []int, src []stacks.Game) {
 	if len(src) <= fewGames {
 		for i := range src {
 			s.game.Load(&src[i])
-			dst[i], _, _ = s.history.Finish(&s.game, 0, packed.SparseLooks)
+			dst[i], _, _ = s.history.Finish(&s.game, 0, packed.SparseChecks)
 		}
 		return
 	}
 
 	s.loadAll(dst, src)
-	for s.lanes.ServesMoreThan(vector.ScalarGames) {
+	for s.lanes.UsefulLanesExceed(vector.ScalarMovesPerVector) {
 		s.playRound(dst)
 	}
 	for s.lanes.Playing() > 0 {
 		index, played := s.lanes.Unload(&s.game, src)
-		dst[index], _, _ = s.history.Finish(&s.game, played, packed.SparseLooks)
+		dst[index], _, _ = s.history.Finish(&s.game, played, packed.SparseChecks)
 	}
 }
 

@@ -19,6 +19,6 @@ type solver struct {
 func (s *solver) Stacks(dst []int, src []stacks.Game) {
 	for i := range src {
 		s.game.Load(&src[i])
-		dst[i], _, _ = s.history.Finish(&s.game, 0, packed.SparseLooks)
+		dst[i], _, _ = s.history.Finish(&s.game, 0, packed.SparseChecks)
 	}
 }

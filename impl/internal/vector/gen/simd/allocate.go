@@ -8,15 +8,17 @@ import (
 	"strings"
 )
 
+// none is the register of a value that is in no register.
 const none = -1
 
+// A value is a vector in a kernel, and its current location.
 type value struct {
-	home     string // where it is in memory, if anywhere
+	address  string // its memory operand, or "" if it is not in memory
 	register int
 	constant bool
-	spilled  bool  // its home is a slot
-	since    int   // the instruction before which At saw it at its home
-	uses     []int // the instructions that have yet to read it
+	spilled  bool  // its address is a spill slot
+	liveFrom int   // the index of the first instruction after the call of At
+	uses     []int // the indexes of the instructions that read it
 }
 
 // nextUse is the first instruction after now that reads v.
@@ -29,15 +31,14 @@ func (v *value) nextUse(now int) int {
 
 func (v *value) liveAfter(now int) bool { return v.nextUse(now) < math.MaxInt32 }
 
-// An allocator gives registers to the values of one kernel. The code is straight,
-// so it can follow Belady's rule: when it needs a register, it takes the one whose
-// value is wanted last.
+// An allocator assigns registers to the values of one kernel. Each block is straight-line code, so
+// it can follow Belady's rule: when it needs a register, it evicts the value whose next use is furthest away.
 type allocator struct {
-	lines     []string
-	now       int
-	holders   []Vector // by register
-	freeSlots []string
-	slots     int
+	lines      []string
+	now        int      // the index of the current instruction
+	inRegister []Vector // the value in each register, or nil
+	freeSlots  []string
+	slots      int
 }
 
 // allocate returns the kernel's lines of assembly, and how many slots it spills to.
@@ -47,49 +48,51 @@ func allocate(k *kernel) (lines []string, slots int) {
 			v.uses = append(v.uses, i)
 		}
 	}
-	a := &allocator{holders: make([]Vector, target.registers)}
+	a := &allocator{inRegister: make([]Vector, target.registers)}
 	for i, in := range k.code {
 		a.now = i
 		for _, v := range k.loaded {
-			live := v.since <= i && v.liveAfter(i-1)
+			live := v.liveFrom <= i && v.liveAfter(i-1)
 			switch {
 			case live && in.endsBlock:
-				panic(k.name + ": a loaded vector crosses the edge of a loop")
-			case live && in.storesTo != "" && v.home == in.storesTo:
+				panic(k.name + ": a loaded vector is live across a loop boundary")
+			case live && in.storesTo != "" && v.address == in.storesTo:
 				a.load(v, nil)
-				v.home = ""
+				v.address = ""
 			}
 		}
 		a.translate(in)
 		if in.endsBlock {
-			a.forget()
+			a.releaseAll()
 		}
 	}
-	a.forget()
-	for _, v := range constant {
+	a.releaseAll()
+	for _, v := range constantByBytes {
 		v.uses = nil
 	}
 	return a.lines, a.slots
 }
 
+// translate allocates registers for one instruction, and emits it with any loads and spills that it needs.
 func (a *allocator) translate(in instruction) {
 	operands := slices.Clone(in.operands)
 	if in.commutes && operands[0].register == none {
 		operands[0], operands[1] = operands[1], operands[0]
 	}
 	for i, v := range operands {
-		if folded := i == 1 && in.foldable && a.betterInMemory(v); !folded {
+		folded := i == 1 && in.foldable && a.shouldFold(v)
+		if !folded {
 			a.load(v, operands)
 		}
 	}
 	text := in.text
 	for i, v := range operands {
-		text = fill(text, strconv.Itoa(i), v)
+		text = substitute(text, strconv.Itoa(i), v)
 	}
 
 	register := none
 	if in.overwrites {
-		register = a.takeOver(operands)
+		register = a.overwritableRegister(operands)
 	}
 	dead := slices.DeleteFunc(operands, func(v Vector) bool { return v.liveAfter(a.now) })
 	for _, v := range dead {
@@ -97,77 +100,84 @@ func (a *allocator) translate(in instruction) {
 	}
 	if in.result != nil {
 		if register == none {
-			register = a.vacate(nil)
+			register = a.allocRegister(nil)
 		}
-		in.result.register, a.holders[register] = register, in.result
-		text = fill(text, "r", in.result)
+		in.result.register = register
+		a.inRegister[register] = in.result
+		text = substitute(text, "r", in.result)
 	}
 	a.lines = append(a.lines, text)
-	// Only now, or a spill for the result could overwrite an operand that is read from its slot.
+	// Free the slots last, or a spill for the result could overwrite an operand that is read from its slot.
 	for _, v := range dead {
 		if v.spilled {
-			a.freeSlots, v.spilled = append(a.freeSlots, v.home), false
+			a.freeSlots = append(a.freeSlots, v.address)
+			v.spilled = false
 		}
 	}
 }
 
-func fill(text, place string, v Vector) string {
-	number, operand := strconv.Itoa(v.register), v.home
+// substitute replaces the placeholders for one vector in text.
+func substitute(text, placeholder string, v Vector) string {
+	number, operand := strconv.Itoa(v.register), v.address
 	if v.register != none {
 		operand = fmt.Sprintf(target.register, number)
 	}
-	return strings.NewReplacer("{"+place+"}", operand, "#"+place, number).Replace(text)
+	return strings.NewReplacer("{"+placeholder+"}", operand, "#"+placeholder, number).Replace(text)
 }
 
-// betterInMemory reports whether a register has a better use than keeping v.
-func (a *allocator) betterInMemory(v Vector) bool {
+// shouldFold reports whether to use v as a memory operand. It is not worth a register
+// if this is its last use, or if every register holds a value that is needed no later.
+func (a *allocator) shouldFold(v Vector) bool {
 	if !v.liveAfter(a.now) {
 		return true
 	}
-	return !slices.ContainsFunc(a.holders, func(held Vector) bool { return held == nil || held.nextUse(a.now) > v.nextUse(a.now) })
+	evictable := func(held Vector) bool { return held == nil || held.nextUse(a.now) > v.nextUse(a.now) }
+	return !slices.ContainsFunc(a.inRegister, evictable)
 }
 
-// takeOver returns a register that holds the first operand, and may be overwritten.
-func (a *allocator) takeOver(operands []Vector) int {
+// overwritableRegister returns a register that holds the first operand, and may be overwritten.
+func (a *allocator) overwritableRegister(operands []Vector) int {
 	first := operands[0]
 	if !first.liveAfter(a.now) {
 		return first.register
 	}
-	register := a.vacate(operands)
+	register := a.allocRegister(operands)
 	a.lines = append(a.lines, fmt.Sprintf(target.copy, strconv.Itoa(first.register), strconv.Itoa(register)))
 	return register
 }
 
 func (a *allocator) load(v Vector, keep []Vector) {
 	if v.register == none {
-		v.register = a.vacate(keep)
-		a.holders[v.register] = v
-		a.lines = append(a.lines, fmt.Sprintf(target.load, v.home, strconv.Itoa(v.register)))
+		v.register = a.allocRegister(keep)
+		a.inRegister[v.register] = v
+		a.lines = append(a.lines, fmt.Sprintf(target.load, v.address, strconv.Itoa(v.register)))
 	}
 }
 
-// vacate returns a free register, and spills a value that is not in keep if it must.
-func (a *allocator) vacate(keep []Vector) int {
-	if free := slices.Index(a.holders, nil); free >= 0 {
+// allocRegister returns a free register, and spills a value that is not in keep if it must.
+func (a *allocator) allocRegister(keep []Vector) int {
+	if free := slices.Index(a.inRegister, nil); free >= 0 {
 		return free
 	}
 	var victim Vector
 	furthest := -1
-	for _, v := range a.holders {
+	for _, v := range a.inRegister {
 		distance := v.nextUse(a.now) - a.now
-		if v.home != "" {
-			distance *= 2 // it leaves without a store
+		if v.address != "" {
+			distance *= 2 // evicting it needs no store
 		}
 		if distance > furthest && !slices.Contains(keep, v) {
 			victim, furthest = v, distance
 		}
 	}
 	register := victim.register
-	if victim.home == "" {
-		victim.home, victim.spilled = a.newSlot(), true
-		a.lines = append(a.lines, fmt.Sprintf(target.store, strconv.Itoa(register), victim.home))
+	if victim.address == "" {
+		victim.address = a.newSlot()
+		victim.spilled = true
+		a.lines = append(a.lines, fmt.Sprintf(target.store, strconv.Itoa(register), victim.address))
 	}
-	victim.register, a.holders[register] = none, nil
+	victim.register = none
+	a.inRegister[register] = nil
 	return register
 }
 
@@ -183,16 +193,17 @@ func (a *allocator) newSlot() string {
 
 func (a *allocator) release(v Vector) {
 	if v.register != none {
-		a.holders[v.register], v.register = nil, none
+		a.inRegister[v.register] = nil
+		v.register = none
 	}
 }
 
-// forget empties the registers. Only constants can be loaded again.
-func (a *allocator) forget() {
-	for _, v := range a.holders {
+// releaseAll empties the registers. Only constants can be loaded again.
+func (a *allocator) releaseAll() {
+	for _, v := range a.inRegister {
 		if v != nil {
 			if !v.constant && v.liveAfter(a.now) {
-				panic("a vector crosses the edge of a loop")
+				panic("a vector is live across a loop boundary")
 			}
 			a.release(v)
 		}

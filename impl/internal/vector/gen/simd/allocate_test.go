@@ -11,10 +11,18 @@ import (
 // startKernel starts a kernel for a made-up target, whose lines are "operation sources... destination".
 func startKernel(registers int) (memory Address) {
 	target = &Target{
-		registers: registers, register: "r%s", slot: "slot%d", constant: "constant%d",
-		load: "load %s r%s", store: "store r%s %s", copy: "copy r%s r%s",
+		registers: registers,
+		register:  "r%s",
+		slot:      "slot%d",
+		constant:  "constant%d",
+		load:      "load %s r%s",
+		store:     "store r%s %s",
+		copy:      "copy r%s r%s",
 	}
-	Width, constants, constant, current = TableSize, nil, map[string]Vector{}, &kernel{name: "test"}
+	Width = TableSize
+	constants = nil
+	constantByBytes = map[string]Vector{}
+	current = &kernel{name: "test"}
 	return Address{base: "memory"}
 }
 
@@ -26,7 +34,7 @@ var (
 	overwritingOp = instruction{text: "overwriting {1} {2} {r}", overwrites: true}
 )
 
-// A machine runs lines on terms. A term is a number that stands for how a value was computed.
+// A machine executes lines symbolically. A term is a number that identifies how a value was computed.
 type machine struct {
 	terms    map[string]int
 	contents map[string]int // of registers and memory
@@ -55,7 +63,9 @@ func (m *machine) run(t *testing.T, lines []string) (stored []int) {
 	t.Helper()
 	for _, line := range lines {
 		fields := strings.Fields(line)
-		operation, sources, destination := fields[0], fields[1:len(fields)-1], fields[len(fields)-1]
+		operation := fields[0]
+		sources := fields[1 : len(fields)-1]
+		destination := fields[len(fields)-1]
 		if operation == "overwriting" {
 			sources = append([]string{destination}, sources...)
 		}
@@ -81,23 +91,27 @@ func (m *machine) run(t *testing.T, lines []string) (stored []int) {
 
 // randomKernel records a kernel, and returns the terms that it must store.
 func randomKernel(r *rand.Rand, memory Address, m *machine) (want []int) {
-	values, termOf := []Vector{Splat(0), Splat(1)}, map[Vector]int{}
+	values := []Vector{Splat(0), Splat(1)}
+	termOf := map[Vector]int{}
 	for _, v := range values {
-		termOf[v] = m.read(v.home)
+		termOf[v] = m.read(v.address)
 	}
 	anyValue := func() Vector { return values[len(values)-1-r.IntN(min(len(values), 12))] }
 	inMemory := machine{m.terms, map[string]int{}}
 	for range 80 {
-		at, v := memory.Plane(r.IntN(4)), anyValue()
+		at := memory.Plane(r.IntN(4))
+		v := anyValue()
 		switch kind := r.IntN(6); kind {
 		case 0:
 			v = At(at)
 			termOf[v] = inMemory.read(at.String())
 		case 1:
 			Store(at, v)
-			inMemory.contents[at.String()], want = termOf[v], append(want, termOf[v])
+			inMemory.contents[at.String()] = termOf[v]
+			want = append(want, termOf[v])
 		default:
-			op, operands := []instruction{plainOp, foldingOp, commutingOp, overwritingOp}[kind-2], []Vector{v, anyValue()}
+			op := []instruction{plainOp, foldingOp, commutingOp, overwritingOp}[kind-2]
+			operands := []Vector{v, anyValue()}
 			if op.overwrites {
 				operands = append(operands, anyValue())
 			}
@@ -181,7 +195,7 @@ func TestChoicesOfTheAllocator(t *testing.T) {
 	}
 }
 
-func TestOnlyAConstantMayCrossTheEdgeOfALoop(t *testing.T) {
+func TestOnlyConstantsMayBeLiveAcrossALoopBoundary(t *testing.T) {
 	for name, makeValue := range map[string]func(Address) Vector{
 		"constant": func(Address) Vector { return Splat(1) },
 		"computed": func(Address) Vector { return newValue("a") },
@@ -193,8 +207,8 @@ func TestOnlyAConstantMayCrossTheEdgeOfALoop(t *testing.T) {
 			record(instruction{text: "loop:", endsBlock: true})
 			use(v)
 			defer func() {
-				if refused := recover() != nil; refused == v.constant {
-					t.Errorf("refused: %v", refused)
+				if panicked := recover() != nil; panicked == v.constant {
+					t.Errorf("panicked: %v", panicked)
 				}
 			}()
 			if lines, _ := allocate(current); !strings.HasPrefix(lines[3], "load") {

@@ -4,34 +4,36 @@ import "fmt"
 
 // AVX2 has 16 registers of two rows. AX and CX are for scalar work, and BX points to the spilled vectors.
 var AVX2 = &Target{
-	Arch: "amd64", width: 32, registers: 16,
-	pointers: []string{"DI", "SI", "DX", "R8", "R9", "R10", "R11", "R12", "R13", "R14"},
+	Arch:      "amd64",
+	width:     32,
+	registers: 16,
+	pointers:  []string{"DI", "SI", "DX", "R8", "R9", "R10", "R11", "R12", "R13", "R14"},
 
-	register:    "Y%s",
-	load:        "VMOVDQU %s, Y%s",
-	store:       "VMOVDQU Y%s, %s",
-	storeRow:    "VMOVDQU X%s, %s",
-	copy:        "VMOVDQA Y%s, Y%s",
-	argument:    "MOVQ %s+%d(FP), %s",
-	point:       "LEAQ %d(%s), %s",
-	addressOf:   "LEAQ %s, %s",
-	loadByte:    "MOVBLZX %s, %s",
-	loadUint16:  "MOVWLZX %s, %s",
-	mask:        "ANDL $%d, %s",
-	multiplyAdd: "IMUL3L $%d, %[3]s, %[3]s\nADDQ %[2]s, %[3]s",
-	setCounter:  "MOVQ $%d, %s",
-	countDown:   "DECQ %s\nJNZ %s",
-	constant:    "constants<>+%d(SB)",
-	slot:        "%d(BX)",
-	leave:       "VZEROUPPER\nRET",
+	register:     "Y%s",
+	load:         "VMOVDQU %s, Y%s",
+	store:        "VMOVDQU Y%s, %s",
+	storeRow:     "VMOVDQU X%s, %s",
+	copy:         "VMOVDQA Y%s, Y%s",
+	loadArgument: "MOVQ %s+%d(FP), %s",
+	addOffset:    "LEAQ %d(%s), %s",
+	addressOf:    "LEAQ %s, %s",
+	loadByte:     "MOVBLZX %s, %s",
+	loadUint16:   "MOVWLZX %s, %s",
+	mask:         "ANDL $%d, %s",
+	multiplyAdd:  "IMUL3L $%d, %[3]s, %[3]s\nADDQ %[2]s, %[3]s",
+	setCounter:   "MOVQ $%d, %s",
+	countDown:    "DECQ %s\nJNZ %s",
+	constant:     "constants<>+%d(SB)",
+	slot:         "%d(BX)",
+	epilogue:     "VZEROUPPER\nRET",
 
 	operations: avx2{},
 }
 
 type avx2 struct{}
 
-// enter aligns the slots, so that none straddles a cache line.
-func (avx2) enter(slots int) (string, int) {
+// prologue aligns the slots, so that none straddles a cache line.
+func (avx2) prologue(slots int) (string, int) {
 	if slots == 0 {
 		return "", 0
 	}
@@ -39,9 +41,20 @@ func (avx2) enter(slots int) (string, int) {
 }
 
 var avx2Names = map[operation]string{
-	and: "VPAND", or: "VPOR", xor: "VPXOR", add: "VPADDB", sub: "VPSUBB", minimum: "VPMINUB", maximum: "VPMAXUB",
-	equal: "VPCMPEQB", less: "VPCMPGTB", unless: "VPANDN", lookUp: "VPSHUFB", lookUpLow: "VPSHUFB",
-	interleaveLow: "VPUNPCKLBW", interleaveHigh: "VPUNPCKHBW",
+	and:            "VPAND",
+	or:             "VPOR",
+	xor:            "VPXOR",
+	add:            "VPADDB",
+	sub:            "VPSUBB",
+	minimum:        "VPMINUB",
+	maximum:        "VPMAXUB",
+	equal:          "VPCMPEQB",
+	less:           "VPCMPGTB",
+	andNot:         "VPANDN",
+	lookUp:         "VPSHUFB",
+	lookUpLow:      "VPSHUFB",
+	interleaveLow:  "VPUNPCKLBW",
+	interleaveHigh: "VPUNPCKHBW",
 }
 
 func (avx2) binary(op operation, a, b Vector) Vector {
@@ -62,7 +75,7 @@ func (avx2) highNibble(x Vector) Vector {
 	return LowNibble(compute(instruction{text: "VPSRLW $4, {0}, {r}"}, x))
 }
 
-func (avx2) confine(indexes Vector) Vector {
+func (avx2) limitIndexes(indexes Vector) Vector {
 	return compute(instruction{text: "VPADDUSB {1}, {0}, {r}", foldable: true}, indexes, Splat(0x80-TableSize))
 }
 
@@ -80,13 +93,17 @@ func (avx2) loadTableAt(tables, offset Address) Vector {
 }
 
 func (avx2) loadRows(first Address, apart int) Vector {
-	return compute(instruction{text: fmt.Sprintf("VMOVDQU %s, X#r\nVINSERTI128 $1, %s, {r}, {r}", first, first.Plus(apart))})
+	text := fmt.Sprintf("VMOVDQU %s, X#r\nVINSERTI128 $1, %s, {r}, {r}", first, first.Plus(apart))
+	return compute(instruction{text: text})
 }
 
 func (avx2) loadPairs(from Address) (firsts, seconds Vector) {
 	firstsThenSeconds := Table(func(i int) byte { return byte(i%8*2 + i/8) })
-	a, b := LookUp(LoadRows(from, Width), firstsThenSeconds), LookUp(LoadRows(from.Plus(TableSize), Width), firstsThenSeconds)
-	return compute(instruction{text: "VPUNPCKLQDQ {1}, {0}, {r}"}, a, b), compute(instruction{text: "VPUNPCKHQDQ {1}, {0}, {r}"}, a, b)
+	a := LookUp(LoadRows(from, Width), firstsThenSeconds)
+	b := LookUp(LoadRows(from.Plus(TableSize), Width), firstsThenSeconds)
+	firsts = compute(instruction{text: "VPUNPCKLQDQ {1}, {0}, {r}"}, a, b)
+	seconds = compute(instruction{text: "VPUNPCKHQDQ {1}, {0}, {r}"}, a, b)
+	return firsts, seconds
 }
 
 func (avx2) storePairs(to Address, firsts, seconds Vector) {
@@ -95,18 +112,19 @@ func (avx2) storePairs(to Address, firsts, seconds Vector) {
 	Store(to.Plane(1), compute(instruction{text: "VPERM2I128 $0x31, {1}, {0}, {r}"}, low, high))
 }
 
-// storeMax reads three bytes past value, as no conditional move is of one byte.
+// storeMax reads three bytes past value, because CMOV has no one-byte form.
 func (avx2) storeMax(table string, index, value Address) {
 	scalar("MOVWLZX %s, CX\nMOVBLZX (%s)(CX*1), AX", index, table)
 	scalar("CMPB AL, %[1]s\nCMOVLCS %[1]s, AX\nMOVB AL, (%[2]s)(CX*1)", value, table)
 }
 
 // gather inserts the bytes one by one, as AVX2's gather of 32-bit words is slower. Each quarter of
-// the lanes is a chain of its own, and reads its indexes at once, to take them apart in a register.
+// the lanes is a separate dependency chain, and loads its eight indexes as one word.
 func (avx2) gather(tables, indexes, _ Address) Vector {
 	var quarters [4]Vector
 	for lane := range Width {
-		quarter, place, entry := lane/8, lane%8, tables.Plus(256*lane)
+		quarter, place := lane/8, lane%8
+		entry := tables.Plus(256 * lane)
 		if place == 0 {
 			const first = "MOVQ %s, AX\nMOVBLZX AL, CX\nVMOVD %s(CX*1), X#r"
 			quarters[quarter] = compute(instruction{text: fmt.Sprintf(first, indexes.Plus(lane), entry)})
@@ -138,8 +156,10 @@ func (avx2) storeLength(to, start Address, end string) {
 }
 
 func (avx2) gatherRows(array Address, sizeLog2 int, indexes Address) Vector {
-	scalar("MOVWLZX %s, AX\nMOVWLZX %s, CX\nSHLL $%[3]d, AX\nSHLL $%[3]d, CX", indexes, indexes.Plus(2*TableSize), sizeLog2)
-	return compute(instruction{text: fmt.Sprintf("VMOVDQU %[1]s(AX*1), X#r\nVINSERTI128 $1, %[1]s(CX*1), {r}, {r}", array)})
+	scalar("MOVWLZX %s, AX\nMOVWLZX %s, CX\nSHLL $%[3]d, AX\nSHLL $%[3]d, CX",
+		indexes, indexes.Plus(2*TableSize), sizeLog2)
+	text := fmt.Sprintf("VMOVDQU %[1]s(AX*1), X#r\nVINSERTI128 $1, %[1]s(CX*1), {r}, {r}", array)
+	return compute(instruction{text: text})
 }
 
 func (avx2) prefetch(at Address) { scalar("PREFETCHT0 %s", at) }

@@ -1,19 +1,24 @@
 package simd
 
-// A bitList is the registers of a ListBits.
+// A bitList names the registers that ListBits uses.
 type bitList struct {
 	tables string // 256 counts of a byte's set bits, and then 256 words with their positions
 	end    string // of the list so far
 	first  string // the position of the next byte's first bit, in each byte
-	eights string
+	eights string // 8 in each byte, which advances first
 }
 
-// ListBits writes the positions of the set bits in that many bytes, and their count, as a byte each.
-// It takes eight bits at a time with no branch, and may write junk up to the list's greatest length.
+// ListBits writes the positions of the set bits in that many bytes, and their count, as a byte each. It handles
+// eight bits at a time without a branch, and may write arbitrary bytes up to the list's maximum length.
 func ListBits(list, count, bits Address, bytes int) {
-	l := bitList{newPointer(), newPointer(), newPointer(), newPointer()}
-	scalar(target.addressOf, constantBytes(bitTables()).home, l.tables)
-	scalar(target.point, list.offset, list.base, l.end)
+	l := bitList{
+		tables: newPointer(),
+		end:    newPointer(),
+		first:  newPointer(),
+		eights: newPointer(),
+	}
+	scalar(target.addressOf, constantBytes(bitTables()).address, l.tables)
+	scalar(target.addOffset, list.offset, list.base, l.end)
 	scalar(target.setCounter, 0, l.first)
 	scalar(target.setCounter, 0x0808080808080808, l.eights)
 	for i := range bytes {

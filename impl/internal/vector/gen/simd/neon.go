@@ -5,33 +5,35 @@ import "fmt"
 // NEON has 32 registers of one row. R0 to R2 are for scalar work, R3 points to the
 // constants, and R4 to the spilled vectors.
 var NEON = &Target{
-	Arch: "arm64", width: 16, registers: 32,
-	pointers: []string{"R5", "R6", "R7", "R8", "R9", "R10", "R11", "R12", "R13", "R14"},
+	Arch:      "arm64",
+	width:     16,
+	registers: 32,
+	pointers:  []string{"R5", "R6", "R7", "R8", "R9", "R10", "R11", "R12", "R13", "R14"},
 
-	register:    "V%s.B16",
-	load:        "FMOVQ %s, F%s",
-	store:       "FMOVQ F%s, %s",
-	storeRow:    "FMOVQ F%s, %s",
-	copy:        "VMOV V%s.B16, V%s.B16",
-	argument:    "MOVD %s+%d(FP), %s",
-	point:       "ADD $%d, %s, %s",
-	addressOf:   "MOVD $%s, %s",
-	loadByte:    "MOVBU %s, %s",
-	loadUint16:  "MOVHU %s, %s",
-	mask:        "AND $%d, %s",
-	multiplyAdd: "MOVD $%d, R0\nMADD R0, %[2]s, %[3]s, %[3]s",
-	setCounter:  "MOVD $%d, %s",
-	countDown:   "SUB $1, %[1]s\nCBNZ %[1]s, %[2]s",
-	constant:    "%d(R3)",
-	slot:        "%d(R4)",
-	leave:       "RET",
+	register:     "V%s.B16",
+	load:         "FMOVQ %s, F%s",
+	store:        "FMOVQ F%s, %s",
+	storeRow:     "FMOVQ F%s, %s",
+	copy:         "VMOV V%s.B16, V%s.B16",
+	loadArgument: "MOVD %s+%d(FP), %s",
+	addOffset:    "ADD $%d, %s, %s",
+	addressOf:    "MOVD $%s, %s",
+	loadByte:     "MOVBU %s, %s",
+	loadUint16:   "MOVHU %s, %s",
+	mask:         "AND $%d, %s",
+	multiplyAdd:  "MOVD $%d, R0\nMADD R0, %[2]s, %[3]s, %[3]s",
+	setCounter:   "MOVD $%d, %s",
+	countDown:    "SUB $1, %[1]s\nCBNZ %[1]s, %[2]s",
+	constant:     "%d(R3)",
+	slot:         "%d(R4)",
+	epilogue:     "RET",
 
 	operations: neon{},
 }
 
 type neon struct{}
 
-func (neon) enter(slots int) (string, int) {
+func (neon) prologue(slots int) (string, int) {
 	const constants = "MOVD $constants<>(SB), R3\n"
 	if slots == 0 {
 		return constants, 0
@@ -40,16 +42,24 @@ func (neon) enter(slots int) (string, int) {
 }
 
 var neonNames = map[operation]string{
-	and: "VAND", or: "VORR", xor: "VEOR", add: "VADD", sub: "VSUB", minimum: "VUMIN", maximum: "VUMAX",
-	equal: "VCMEQ", interleaveLow: "VZIP1", interleaveHigh: "VZIP2",
+	and:            "VAND",
+	or:             "VORR",
+	xor:            "VEOR",
+	add:            "VADD",
+	sub:            "VSUB",
+	minimum:        "VUMIN",
+	maximum:        "VUMAX",
+	equal:          "VCMEQ",
+	interleaveLow:  "VZIP1",
+	interleaveHigh: "VZIP2",
 }
 
-// binary makes up for the instructions that Go's assembler lacks.
+// binary emulates the instructions that Go's assembler lacks.
 func (n neon) binary(op operation, a, b Vector) Vector {
 	switch op {
 	case less:
 		return n.topBitAsMask(Sub(a, b))
-	case unless:
+	case andNot:
 		return Choose(a, Splat(0), b)
 	case lookUp:
 		return compute(instruction{text: "VTBL {1}, [{0}], {r}"}, a, b)
@@ -73,7 +83,7 @@ func (neon) topBitAsMask(x Vector) Vector {
 
 func (neon) highNibble(x Vector) Vector { return compute(instruction{text: "VUSHR $4, {0}, {r}"}, x) }
 
-func (neon) confine(indexes Vector) Vector { return indexes }
+func (neon) limitIndexes(indexes Vector) Vector { return indexes }
 
 func (neon) slide(a, b Vector, bytes int) Vector {
 	return compute(instruction{text: fmt.Sprintf("VEXT $%d, {1}, {0}, {r}", bytes)}, a, b)
@@ -92,7 +102,9 @@ func (n neon) loadRows(first Address, _ int) Vector { return n.loadTable(first) 
 
 func (neon) loadPairs(from Address) (firsts, seconds Vector) {
 	a, b := At(from), At(from.Plane(1))
-	return compute(instruction{text: "VUZP1 {1}, {0}, {r}"}, a, b), compute(instruction{text: "VUZP2 {1}, {0}, {r}"}, a, b)
+	firsts = compute(instruction{text: "VUZP1 {1}, {0}, {r}"}, a, b)
+	seconds = compute(instruction{text: "VUZP2 {1}, {0}, {r}"}, a, b)
+	return firsts, seconds
 }
 
 func (neon) storePairs(to Address, firsts, seconds Vector) {

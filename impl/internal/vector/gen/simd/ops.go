@@ -1,17 +1,15 @@
 package simd
 
-import (
-	"fmt"
-)
+import "fmt"
 
-// A Vector is Width bytes. A mask is one with 0xff in the lanes where it holds, and 0 elsewhere.
+// A Vector is Width bytes. A mask is a Vector with 0xff in the lanes where a condition holds, and 0 elsewhere.
 type Vector = *value
 
-// TableSize is the number of entries that LookUp reaches, and the length of a row.
-// A vector is one row or two, and LookUp and interleaving move no byte from one row to another.
+// TableSize is the number of entries that LookUp can index, and the length of a row: a 128-bit part
+// of a vector. A vector has one row or two. LookUp and interleaving work within each row.
 const TableSize = 16
 
-// Arithmetic, lane by lane and without signs.
+// Unsigned lane-wise operations.
 var (
 	And   = and.of
 	Or    = or.of
@@ -31,8 +29,8 @@ func Less(a, b Vector) Vector { return less.of(a, b) }
 // IsZero is the mask of x == 0.
 func IsZero(x Vector) Vector { return Equal(x, Splat(0)) }
 
-// Unless is x where mask does not hold, and 0 where it does.
-func Unless(mask, x Vector) Vector { return unless.of(mask, x) }
+// AndNot is x where mask does not hold, and 0 where it does.
+func AndNot(mask, x Vector) Vector { return andNot.of(mask, x) }
 
 // Choose is yes where mask holds, and no elsewhere.
 func Choose(mask, yes, no Vector) Vector { return target.choose(mask, yes, no) }
@@ -47,14 +45,14 @@ func LowNibble(x Vector) Vector { return And(x, Splat(0x0f)) }
 func HighNibble(x Vector) Vector { return target.highNibble(x) }
 
 // LookUp is table[index] for an index under 16, and 0 for one of 128 or more.
-// For those between, the targets differ.
+// For other indexes, the result depends on the target.
 func LookUp(table, index Vector) Vector { return lookUp.of(table, index) }
 
 // LookUpLow is table[index%16], for an index under 128.
 func LookUpLow(table, index Vector) Vector { return lookUpLow.of(table, index) }
 
-// Confine changes indexes so that LookUp gives 0 for all past 15.
-func Confine(indexes Vector) Vector { return target.confine(indexes) }
+// LimitIndexes changes indexes so that LookUp gives 0 for all past 15.
+func LimitIndexes(indexes Vector) Vector { return target.limitIndexes(indexes) }
 
 // InterleaveLow is a[0], b[0], a[1], b[1] and so on, for the first half of each row.
 func InterleaveLow(a, b Vector) Vector { return interleaveLow.of(a, b) }
@@ -62,10 +60,10 @@ func InterleaveLow(a, b Vector) Vector { return interleaveLow.of(a, b) }
 // InterleaveHigh is the same for the second half.
 func InterleaveHigh(a, b Vector) Vector { return interleaveHigh.of(a, b) }
 
-// Slide returns the Width bytes that begin that many into a, where b follows a. That is at most TableSize.
-func Slide(a, b Vector, bytes int) Vector { return target.slide(a, b, bytes) }
+// Slide returns Width bytes of the concatenation of a and b, starting at an offset of at most TableSize.
+func Slide(a, b Vector, offset int) Vector { return target.slide(a, b, offset) }
 
-// Constant has a value of its own in each lane.
+// Constant is the constant that has entry(lane) in each lane.
 func Constant(entry func(lane int) byte) Vector {
 	var lanes []byte
 	for lane := range Width {
@@ -75,11 +73,16 @@ func Constant(entry func(lane int) byte) Vector {
 }
 
 func constantBytes(lanes []byte) Vector {
-	if constant[string(lanes)] == nil {
-		constant[string(lanes)] = &value{home: fmt.Sprintf(target.constant, len(constants)), register: none, constant: true}
+	key := string(lanes)
+	if constantByBytes[key] == nil {
+		constantByBytes[key] = &value{
+			address:  fmt.Sprintf(target.constant, len(constants)),
+			register: none,
+			constant: true,
+		}
 		constants = append(constants, lanes...)
 	}
-	return constant[string(lanes)]
+	return constantByBytes[key]
 }
 
 // Mask is a constant mask.
@@ -97,20 +100,29 @@ func Table(entry func(index int) byte) Vector {
 	return Constant(func(lane int) byte { return entry(lane % TableSize) })
 }
 
+// TableOf is Table for entries that are in an array.
+func TableOf(entries [TableSize]byte) Vector {
+	return Table(func(index int) byte { return entries[index] })
+}
+
 // Splat is the constant that has b in every lane.
 func Splat(b byte) Vector { return Table(func(int) byte { return b }) }
 
-// At is the vector that is now at an address. It is loaded when it is needed,
-// or before a Store to that very address; no other store may overlap it till then.
+// At is the vector that is currently at an address. The load is deferred until the vector is needed,
+// or until a Store to the same address. No other store may overlap it before then.
 func At(from Address) Vector {
-	v := &value{home: from.String(), register: none, since: len(current.code)}
+	v := &value{address: from.String(), register: none, liveFrom: len(current.code)}
 	current.loaded = append(current.loaded, v)
 	return v
 }
 
 // Store writes x.
 func Store(to Address, x Vector) {
-	record(instruction{text: fmt.Sprintf(target.store, "#0", to), operands: []Vector{x}, storesTo: to.String()})
+	record(instruction{
+		text:     fmt.Sprintf(target.store, "#0", to),
+		operands: []Vector{x},
+		storesTo: to.String(),
+	})
 }
 
 // StoreRow writes the first row of x. No At may overlap it.
@@ -118,17 +130,17 @@ func StoreRow(to Address, x Vector) {
 	record(instruction{text: fmt.Sprintf(target.storeRow, "#0", to), operands: []Vector{x}})
 }
 
-// LoadTable has the 16 bytes at an address in each row.
+// LoadTable loads 16 bytes into every row.
 func LoadTable(from Address) Vector { return target.loadTable(from) }
 
-// LoadTableAt is LoadTable from as far into tables as the byte at offset says.
+// LoadTableAt is LoadTable from tables plus the byte at offset.
 func LoadTableAt(tables, offset Address) Vector { return target.loadTableAt(tables, offset) }
 
 // LoadRows loads rows that lie that many bytes apart.
 func LoadRows(first Address, apart int) Vector { return target.loadRows(first, apart) }
 
-// GatherRows loads a row from each of the array's elements that indexes lists, with two bytes
-// for each and TableSize of them apart. An element has 1<<sizeLog2 bytes.
+// GatherRows loads each row from an element of array, whose elements have 1<<sizeLog2 bytes.
+// Row r comes from element indexes[r*TableSize], where an index has two bytes.
 func GatherRows(array Address, sizeLog2 int, indexes Address) Vector {
 	return target.gatherRows(array, sizeLog2, indexes)
 }

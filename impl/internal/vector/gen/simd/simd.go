@@ -1,8 +1,8 @@
 // Package simd turns one description of a kernel into Go assembly for AVX2 or NEON.
 //
 // A kernel is ordinary Go that calls this package's operations on vectors of
-// bytes. Each call records an instruction and returns a fresh value. The values
-// are given registers afterwards, so a kernel may use as many as it likes.
+// bytes. Each call records an instruction and returns a fresh value. Registers
+// are allocated afterwards, so a kernel may use as many as it likes.
 package simd
 
 import (
@@ -16,13 +16,14 @@ import (
 // Width is the number of lanes in the target's vectors.
 var Width int
 
-// The file and the kernel that are being written.
+// The state of the current call of Assemble. It is global so that kernels read as plain
+// expressions, which means that the package is not safe for concurrent use.
 var (
-	target    *Target
-	constants []byte
-	constant  map[string]Vector
-	kernels   []*kernel
-	current   *kernel
+	target          *Target
+	constants       []byte // the data section
+	constantByBytes map[string]Vector
+	kernels         []*kernel
+	current         *kernel
 )
 
 type kernel struct {
@@ -30,12 +31,16 @@ type kernel struct {
 	parameters []string // each a pointer, as in "nodes *uint8"
 	code       []instruction
 	loaded     []Vector // the results of At
-	pointers   int      // in use
+	pointers   int      // how many of target.pointers are in use
 }
 
 // Assemble calls describe, and returns the kernels that it made as assembly and as Go declarations.
 func Assemble(t *Target, describe func()) (assembly, declarations string) {
-	target, Width, constants, constant, kernels = t, t.width, nil, map[string]Vector{}, nil
+	target = t
+	Width = t.width
+	constants = nil
+	constantByBytes = map[string]Vector{}
+	kernels = nil
 	describe()
 
 	var text, stubs strings.Builder
@@ -52,25 +57,29 @@ func Assemble(t *Target, describe func()) (assembly, declarations string) {
 	return "#include \"textflag.h\"\n" + text.String(), stubs.String()
 }
 
-// Kernel starts a function whose parameters are all pointers, and returns what they point to.
-// No two of them may be used to reach the same byte.
-func Kernel(name string, parameters ...string) (arguments []Address) {
-	current = &kernel{name: name, parameters: parameters}
+// Kernel starts a function. Declare its parameters with Param before any other operation.
+func Kernel(name string) {
+	current = &kernel{name: name}
 	kernels = append(kernels, current)
-	for i, parameter := range parameters {
-		name, _, _ := strings.Cut(parameter, " ")
-		arguments = append(arguments, Address{base: newPointer()})
-		scalar(target.argument, name, 8*i, arguments[i].base)
-	}
-	return arguments
+}
+
+// Param declares the kernel's next parameter, such as "nodes *uint8", and returns the address
+// that it points to. It must be a pointer, and no two parameters may access the same byte.
+func Param(declaration string) Address {
+	name, _, _ := strings.Cut(declaration, " ")
+	argument := Address{base: newPointer()}
+	scalar(target.loadArgument, name, 8*len(current.parameters), argument.base)
+	current.parameters = append(current.parameters, declaration)
+	return argument
 }
 
 func (k *kernel) assemble() string {
 	lines, slots := allocate(k)
-	enter, frame := target.enter(slots)
+	prologue, frame := target.prologue(slots)
 	var text strings.Builder
 	fmt.Fprintf(&text, "TEXT ·%s(SB), $%d-%d\n", k.name, frame, 8*len(k.parameters))
-	for line := range strings.SplitSeq(enter+strings.Join(lines, "\n")+"\n"+target.leave, "\n") {
+	body := prologue + strings.Join(lines, "\n") + "\n" + target.epilogue
+	for line := range strings.SplitSeq(body, "\n") {
 		if !strings.HasSuffix(line, ":") {
 			text.WriteString("\t")
 		}
@@ -82,17 +91,17 @@ func (k *kernel) assemble() string {
 // Comment puts a comment into the assembly.
 func Comment(text string) { scalar("// %s", text) }
 
-// Repeat runs body count times. No vector but a constant may cross its edges.
+// Repeat runs body count times. Only constant vectors may be live across a boundary of the loop.
 func Repeat(count int, body func()) {
 	counter := newPointer()
 	scalar(target.setCounter, count, counter)
 	loop(counter, body)
 }
 
-// RepeatWith is Repeat with one vector that does cross the edges, in a register: body gets
-// start or its own last result. Pointers must Advance in advance, which runs after body.
+// RepeatWith is Repeat with one loop-carried vector, which stays in a register: body receives
+// start, and then its own previous result. Calls of Advance belong in advance, which runs after body.
 func RepeatWith(count int, start Vector, body func(Vector) Vector, advance func()) Vector {
-	// The registers are all free at an edge, so the allocator need not know.
+	// All registers are free at a loop boundary, so this can use one without telling the allocator.
 	last := strconv.Itoa(target.registers - 1)
 	keep := func(x Vector) {
 		record(instruction{text: fmt.Sprintf(target.copy, "#0", last), operands: []Vector{x}})
@@ -106,7 +115,7 @@ func RepeatWith(count int, start Vector, body func(Vector) Vector, advance func(
 	return kept()
 }
 
-// RepeatBy is Repeat for the byte at count, which must not be 0.
+// RepeatBy is Repeat with the count read from a byte in memory, which must not be 0.
 func RepeatBy(count Address, body func()) {
 	counter := newPointer()
 	scalar(target.loadByte, count, counter)
@@ -120,39 +129,43 @@ func loop(counter string, body func()) {
 	record(instruction{text: fmt.Sprintf(target.countDown, counter, label), endsBlock: true})
 }
 
-// Weave mixes the instructions of filler into the first percent of those of work, so
-// that the CPU has both at hand. Filler may neither depend on work nor call At.
-func Weave(percent int, work, filler func()) {
-	start, firstLoaded := len(current.code), len(current.loaded)
+// Overlap spreads the instructions of filler evenly over the first percent of those of work, so
+// that the CPU can execute both in parallel. Filler must neither depend on work nor call At.
+func Overlap(percent int, work, filler func()) {
+	start := len(current.code)
+	firstLoaded := len(current.loaded)
 	work()
 	middle := len(current.code)
 	filler()
-	ofWork, ofFiller := slices.Clone(current.code[start:middle]), slices.Clone(current.code[middle:])
+	workCode := slices.Clone(current.code[start:middle])
+	fillerCode := slices.Clone(current.code[middle:])
 	current.code = current.code[:start]
 
-	places, filled := make([]int, len(ofWork)), 0
-	for i, in := range ofWork {
-		due := min(1+len(ofFiller)*100*i/(percent*len(ofWork)), len(ofFiller))
-		current.code, filled = append(current.code, ofFiller[filled:due]...), due
-		places[i] = len(current.code)
+	newIndexes := make([]int, len(workCode))
+	filled := 0
+	for i, in := range workCode {
+		due := min(1+len(fillerCode)*100*i/(percent*len(workCode)), len(fillerCode))
+		current.code = append(current.code, fillerCode[filled:due]...)
+		filled = due
+		newIndexes[i] = len(current.code)
 		record(in)
 	}
-	current.code = append(current.code, ofFiller[filled:]...)
+	current.code = append(current.code, fillerCode[filled:]...)
 	for _, v := range current.loaded[firstLoaded:] {
-		v.since = places[v.since-start]
+		v.liveFrom = newIndexes[v.liveFrom-start]
 	}
 }
 
-// An Address is a place in memory.
+// An Address is a base register plus an offset.
 type Address struct {
 	base   string
 	offset int
 }
 
-// Plus returns the address that many bytes on.
+// Plus returns the address that many bytes after a.
 func (a Address) Plus(bytes int) Address { return Address{a.base, a.offset + bytes} }
 
-// Plane returns the address that many vectors on.
+// Plane returns the address that many vectors after a.
 func (a Address) Plane(vectors int) Address { return a.Plus(vectors * Width) }
 
 func (a Address) String() string { return fmt.Sprintf("%d(%s)", a.offset, a.base) }
@@ -160,32 +173,33 @@ func (a Address) String() string { return fmt.Sprintf("%d(%s)", a.offset, a.base
 // Pointer returns a in a register of its own.
 func Pointer(a Address) Address {
 	p := Address{base: newPointer()}
-	scalar(target.point, a.offset, a.base, p.base)
+	scalar(target.addOffset, a.offset, a.base, p.base)
 	return p
 }
 
-// An Index is a number in memory.
+// An Index is an array index that is stored in memory.
 type Index struct {
-	At    Address
-	Bytes int // 1 or 2
-	Below int // if not 0, a power of two: the index is taken modulo it
+	At     Address
+	Bytes  int // 1 or 2
+	Modulo int // if not 0, a power of two: the index is taken modulo it
 }
 
 // WithElement calls use with the address of an array's element. Its register is free again afterwards.
 func WithElement(array Address, size int, index Index, use func(element Address)) {
 	element := Address{newPointer(), array.offset}
-	scalar([]string{1: target.loadByte, 2: target.loadUint16}[index.Bytes], index.At, element.base)
-	if index.Below != 0 {
-		scalar(target.mask, index.Below-1, element.base)
+	loadByWidth := []string{1: target.loadByte, 2: target.loadUint16}
+	scalar(loadByWidth[index.Bytes], index.At, element.base)
+	if index.Modulo != 0 {
+		scalar(target.mask, index.Modulo-1, element.base)
 	}
 	scalar(target.multiplyAdd, size, array.base, element.base)
 	use(element)
 	current.pointers--
 }
 
-// Advance moves a Pointer on. It comes last in the body of a Repeat.
+// Advance adds bytes to a Pointer. It must come last in the body of a Repeat.
 func Advance(p Address, bytes int) {
-	record(instruction{text: fmt.Sprintf(target.point, bytes, p.base, p.base), endsBlock: true})
+	record(instruction{text: fmt.Sprintf(target.addOffset, bytes, p.base, p.base), endsBlock: true})
 }
 
 func newPointer() string {

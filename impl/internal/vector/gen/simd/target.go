@@ -10,27 +10,34 @@ type Target struct {
 	registers int      // for vectors
 	pointers  []string // the other registers that a kernel may take
 
-	// These are formats. Their arguments are in the order of Go's assembler: the destination is last.
-	register, load, store, storeRow, copy string
-	argument, point, addressOf            string
-	loadByte, loadUint16                  string
-	mask, multiplyAdd                     string
-	setCounter, countDown                 string
-	constant, slot, leave                 string
+	// Format strings for operands.
+	register string // a vector register, by number
+	constant string // a constant, by offset
+	slot     string // a spill slot, by offset
+
+	// Format strings for instructions, with arguments in the order of Go's assembler: the destination is last.
+	load, store, storeRow, copy string // of vectors
+	loadArgument                string // loads a parameter
+	addOffset                   string // adds an offset to a pointer
+	addressOf                   string
+	loadByte, loadUint16        string
+	mask, multiplyAdd           string
+	setCounter, countDown       string
+	epilogue                    string
 
 	operations
 }
 
 // operations are what the instruction sets do differently. ops.go says what each does.
 type operations interface {
-	// enter returns a kernel's first lines and the size of its frame, given how many vectors it spills.
-	enter(slots int) (text string, frame int)
+	// prologue returns a kernel's first lines and the size of its frame, given how many vectors it spills.
+	prologue(slots int) (text string, frame int)
 
 	binary(op operation, a, b Vector) Vector
 	choose(mask, yes, no Vector) Vector
-	topBitAsMask(x Vector) Vector // for choose alone
+	topBitAsMask(x Vector) Vector // valid only as the mask of choose
 	highNibble(x Vector) Vector
-	confine(indexes Vector) Vector
+	limitIndexes(indexes Vector) Vector
 	slide(a, b Vector, bytes int) Vector
 	loadTable(from Address) Vector
 	loadTableAt(tables, offset Address) Vector
@@ -59,14 +66,14 @@ const (
 
 	sub // from here on, the order of the operands matters
 	less
-	unless
+	andNot
 	lookUp
 	lookUpLow
 	interleaveLow
 	interleaveHigh
 )
 
-// An instruction is a line of assembly, with places for its vectors: {0} is the
+// An instruction is a line of assembly, with placeholders for its vectors: {0} is the
 // first operand and {r} the result, and #0 and #r are their registers' numbers.
 type instruction struct {
 	text     string
@@ -74,7 +81,7 @@ type instruction struct {
 	result   Vector
 
 	foldable   bool   // operand 1 may be in memory
-	commutes   bool   // operands 0 and 1 may change places
+	commutes   bool   // operands 0 and 1 may be swapped
 	overwrites bool   // the result takes the register of operand 0
 	storesTo   string // an address
 	endsBlock  bool   // no register's value may be relied on afterwards
@@ -84,7 +91,8 @@ func record(in instruction) { current.code = append(current.code, in) }
 
 // compute records in, and returns its result.
 func compute(in instruction, operands ...Vector) Vector {
-	in.operands, in.result = operands, &value{register: none}
+	in.operands = operands
+	in.result = &value{register: none}
 	record(in)
 	return in.result
 }

@@ -6,8 +6,8 @@ import (
 	"github.com/boardbench/boardbench/puzzle/shark"
 )
 
-// The shark kernels' tables. A pose is a cell in the low nibble and a heading in
-// the high one: 8 to 15 for the directions from shark.Up on, or 0 for no fish.
+// This file has the direction tables of the shark kernels. A heading is as in
+// packed.CellHeading: 8 to 15 for the directions from shark.Up on, or 0 for no fish.
 // A set of directions is a byte with a bit for each.
 
 const firstHeading = 8
@@ -42,8 +42,8 @@ func exitsByCell() Vector {
 	})
 }
 
-// safeByGap gives the directions that avoid a shark that is gap cells on,
-// modulo 16. The wrap only ever rules out steps that leave the board anyway.
+// safeByGap gives the directions that avoid a shark whose cell is the fish's plus gap,
+// modulo 16. The wrap-around excludes only steps that leave the board anyway.
 func safeByGap() Vector {
 	return Table(func(gap int) byte {
 		return directionsWhere(func(d shark.Direction) bool { return int(offsetOf(d)) != gap })
@@ -60,7 +60,7 @@ func byHeading(entry func(shark.Direction) byte) Vector {
 	})
 }
 
-// nodes addresses a vector of nodes, whose planes are as package plane says.
+// nodes addresses a vector of nodes, laid out as package plane defines.
 type nodes struct{ Address }
 
 func (n nodes) at(index int) Address { return n.Plus(index * plane.Capacity) }
