@@ -1,15 +1,15 @@
 // Package impl is the interface between the puzzles' solvers and their users.
 //
 // Solvers take batches, because a vector kernel needs many cases at once.
-// Every solver promises that
+// Every solver guarantees that
 //
 //   - it sets dst[i] to the answer to src[i], and may panic if dst is shorter than src;
-//   - it neither changes nor keeps src, and remembers no case once it is solved;
+//   - it neither changes nor keeps src, and caches nothing from one case to the next;
 //   - an invalid case gets some answer, and never corrupts memory, panics or hangs
 //     (the suite's own solvers do not validate: they only force values into range);
 //   - it owns its scratch memory, so each goroutine needs a solver of its own.
 //
-// Package impltest checks these promises.
+// Package impltest checks these guarantees.
 package impl
 
 import (
@@ -34,10 +34,10 @@ type Solver interface {
 	StacksSolver
 }
 
-// A Reporter is a solver with figures of its own, which benchmarks report
+// A Reporter is a solver with metrics of its own, which benchmarks report
 // beside the times.
 type Reporter interface {
-	// Report calls metric with each figure for the cases solved so far.
+	// Report calls metric with each value for the cases solved so far.
 	// Its parameters are those of testing.B.ReportMetric.
 	Report(metric func(value float64, unit string))
 }
@@ -52,14 +52,14 @@ type Implementation struct {
 
 	// Sequential says that its solvers finish one case before they start the next, so
 	// that the size of a batch does not change their speed. Boardbench may then time
-	// a slow pass in parts, which gives steadier figures.
+	// a slow pass in parts, which gives steadier results.
 	Sequential bool
 
 	// Unavailable says why it cannot run on this machine. It is nil if it can.
 	Unavailable error
 }
 
-// Both describes an implementation of both puzzles.
+// Both returns an implementation of both puzzles.
 func Both(name, idea string, newSolver func() Solver) Implementation {
 	return Implementation{
 		Name:      name,

@@ -28,10 +28,15 @@ func TestConformance(t *testing.T) {
 }
 
 func TestOutsideCases(t *testing.T) {
-	paths := slices.Concat(testenv.OutsideCases(t, "judge/*.in"), testenv.OutsideCases(t, "edge/*.in"), testenv.OutsideCases(t, "corpus/*-last-turns.in"))
+	paths := slices.Concat(
+		testenv.OutsideCases(t, "judge/*.in"),
+		testenv.OutsideCases(t, "edge/*.in"),
+		testenv.OutsideCases(t, "corpus/*-last-turns.in"),
+	)
 	for _, path := range paths {
 		name, _, _ := strings.Cut(filepath.Base(path), "-")
-		rows, err := suite.Selection{Puzzle: name, Input: new(suite.NewInput(path, nil))}.Rows(all.Implementations())
+		selection := suite.Selection{Puzzle: name, Input: new(suite.NewInput(path, nil))}
+		rows, err := selection.Rows(all.Implementations())
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -47,18 +52,22 @@ func TestOutsideCases(t *testing.T) {
 // A fresh solver that allocates nothing for a large batch also has bounded scratch memory.
 func TestSolvingAllocatesNothing(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
-	promised := []string{"arena", "bitpack", "memo", "avx2", "neon", "hybrid"}
+	allocationFree := []string{"arena", "bitpack", "memo", "avx2", "neon", "hybrid"}
 	for _, row := range suite.Cross(suite.Workloads(), all.Implementations()) {
-		if !slices.Contains(promised, row.Impl.Name) {
+		if !slices.Contains(allocationFree, row.Impl.Name) {
 			continue
 		}
 		set := row.Workload.Load()
 		count := func() float64 {
-			solve, dst := set.NewSolver(row.Impl).Solve, make([]int, len(set.Answers)/4)
+			solve := set.NewSolver(row.Impl).Solve
+			dst := make([]int, len(set.Answers)/4)
 			size := 1 // for the run that AllocsPerRun discards
-			return testing.AllocsPerRun(1, func() { solve(dst[:size], 0); size = len(dst) })
+			return testing.AllocsPerRun(1, func() {
+				solve(dst[:size], 0)
+				size = len(dst)
+			})
 		}
-		// A solver's allocation comes again with a new solver, and a stray one of the runtime's does not.
+		// An allocation by the solver recurs with a new solver; an occasional one by the runtime does not.
 		if allocs := min(count(), count()); allocs != 0 {
 			t.Errorf("%s makes %v allocations", row, allocs)
 		}

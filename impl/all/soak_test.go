@@ -34,19 +34,20 @@ func TestSoak(t *testing.T) {
 
 // soak checks all but the slow baseline against the oracle. Each chunk has its
 // own seed and batch size, as a solver's path depends on the size.
-func soak[C puzzle.Case](t *testing.T, p suite.Puzzle[C], total int, from func(*rand.Rand) C) {
+func soak[C puzzle.Case](t *testing.T, p suite.Puzzle[C], total int, generate func(*rand.Rand) C) {
+	batchSizes := []int{soakChunk, 5, soakChunk, 40, 1, 8}
 	var group sync.WaitGroup
-	slots := make(chan struct{}, runtime.GOMAXPROCS(0))
+	semaphore := make(chan struct{}, runtime.GOMAXPROCS(0))
 	for chunk := 0; chunk*soakChunk < total && !t.Failed(); chunk++ {
-		slots <- struct{}{}
+		semaphore <- struct{}{}
 		group.Go(func() {
-			defer func() { <-slots }()
-			cases := draw.Many(draw.Seeded(uint64(1000+chunk)), soakChunk, from)
+			defer func() { <-semaphore }()
+			cases := draw.Many(draw.Seeded(uint64(1000+chunk)), soakChunk, generate)
 			want, got := make([]int, soakChunk), make([]int, soakChunk)
 			for i, c := range cases {
 				want[i], _ = p.Oracle(c)
 			}
-			batch := []int{soakChunk, 5, soakChunk, 40, 1, 8}[chunk%6]
+			batch := batchSizes[chunk%len(batchSizes)]
 			for _, im := range all.Implementations()[1:] {
 				if im.Unavailable != nil || !im.Solves(p.Name) {
 					continue
@@ -58,14 +59,16 @@ func soak[C puzzle.Case](t *testing.T, p suite.Puzzle[C], total int, from func(*
 				}
 				for i := range cases {
 					if got[i] != want[i] {
-						t.Errorf("%s gives %d, want %d, in a batch of %d:\n%s", im.Name, got[i], want[i], batch, cases[i])
+						t.Errorf("%s gives %d, want %d, in a batch of %d:\n%s",
+							im.Name, got[i], want[i], batch, cases[i])
 						return
 					}
 				}
 			}
 		})
 	}
-	if group.Wait(); !t.Failed() {
+	group.Wait()
+	if !t.Failed() {
 		t.Logf("%s: %d cases agree with the oracle", p.Name, total)
 	}
 }

@@ -1,12 +1,11 @@
-// Package arena keeps the baseline's plain structs but never asks the heap for them.
+// Package arena keeps the baseline's plain structs, but allocates nothing while it solves.
 //
-// Search frames and piece stacks are carved from slices that the solver owns,
-// and released all at once. The search is a loop over those frames, not a
-// recursion.
+// Search frames and piece stacks come from slices that the solver owns, and are
+// released all at once. The search is a loop over an explicit stack of frames.
 //
-// It costs the bookkeeping that the collector did before. The rules are still
-// followed branch by branch, and it takes no shortcut. Several ideas lie between
-// it and structs, and between it and bitpack: package ladder takes them one by one.
+// It costs manual memory management. It still branches on every rule, and skips
+// no work. Several optimisations separate it from structs, and from bitpack:
+// package ladder measures them one by one.
 package arena
 
 import "github.com/boardbench/boardbench/impl"
@@ -28,8 +27,8 @@ type solver struct {
 	piles  arena[pile]
 }
 
-// An arena hands out the elements of its capacity in order. It never grows,
-// so a pointer into it stays good.
+// An arena allocates the elements of its capacity in order. It never grows,
+// so a pointer into it stays valid.
 type arena[T frame | pile] []T
 
 func (a *arena[T]) alloc() *T {

@@ -20,7 +20,7 @@ type pile struct {
 
 type piece struct {
 	at        point
-	level     uint8
+	level     uint8 // its index in its pile
 	direction stacks.Direction
 }
 
@@ -81,13 +81,14 @@ func (g *game) move(p *piece) uint8 {
 	from.height = p.level
 	for i := range moved {
 		if to.color == stacks.Red {
-			i = len(moved) - 1 - i
+			i = len(moved) - 1 - i // red reverses the order
 		}
 		g.put(moved[i], next)
 	}
 	return to.height
 }
 
+// put places piece i on top of the pile at a cell.
 func (g *game) put(i uint8, at point) {
 	to := g.pileAt(at)
 	g.pieces[i].at, g.pieces[i].level = at, to.height

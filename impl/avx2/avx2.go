@@ -1,16 +1,16 @@
-// Package avx2 solves 32 states a step, one in each byte of a vector register.
+// Package avx2 advances 32 states at once, one in each byte lane of a vector register.
 //
-// The search expands nodes of many boards together, stored so that a register
-// holds one fish of 32 nodes. The turn loop gives each lane a game, and refills
-// the lane when the game ends. Every branch becomes a blend.
+// The search expands nodes of many boards together. They are stored as a structure of
+// arrays, so that a register holds one fish of 32 nodes. The turn loop gives each lane
+// a game, and refills the lane when the game ends. Every branch becomes a blend.
 //
-// One description of each kernel serves both this package and neon, so the code is in
-// impl/internal/vector. There, frontier.go and table.go keep the lanes full, and
-// gen/fish.go and gen/move.go are the heart of the two kernels.
+// This package and neon are generated from one description of each kernel, so the code is
+// in impl/internal/vector. There, frontier.go and gamelanes.go keep the lanes full, and
+// gen/fish.go and gen/move.go describe the core of the two kernels.
 //
-// It costs the same for a step of one lane as for 32, so it loses on small batches.
-// Like bitpack, it moves no fish for a shark that faces the wall, and plays an endless
-// game for all its 1000 turns. It needs an x86-64 CPU with AVX2.
+// A vector operation costs the same with one lane in use as with 32, so it is slow on small
+// batches. Like bitpack, it skips the fish's moves when the shark faces the wall, and plays
+// all 1000 turns of an endless game. It needs an x86-64 CPU with AVX2.
 package avx2
 
 import (
@@ -20,7 +20,7 @@ import (
 
 // Implementation describes this package's solver, and says if it is unavailable.
 func Implementation() impl.Implementation {
-	im := impl.Both("avx2", "32 search nodes or games in each vector step", newSolver)
+	im := impl.Both("avx2", "SIMD: 32 search nodes or games per vector", newSolver)
 	im.Unavailable = unavailable()
 	return im
 }

@@ -1,13 +1,13 @@
-// Package hybrid uses whatever is fastest for this CPU and this much work.
+// Package hybrid chooses the fastest method for the CPU and the size of the batch.
 //
-// It runs the kernels of avx2 or neon while there is enough to fill their lanes. A board on
-// its own gets a lane for each fish, unless its search turns out large. Games are grouped by
-// their number of pieces and dropped as soon as they repeat a position. memo's scalar code,
-// with fewer looks for a repeat, plays the games of a small batch and the last of a large
-// one. Without vectors, it is that turn loop and bitpack's search.
+// It runs the kernels of avx2 or neon while there is enough work to fill their lanes.
+// A single board gets a lane for each fish, unless its search turns out to be large.
+// Games are grouped by piece count, and stopped as soon as they repeat a position.
+// The games of a small batch, and the last of a large one, are played by memo's scalar
+// loop with less frequent cycle checks. Without SIMD, it uses that loop and bitpack's search.
 //
-// It costs the most code, and its speed says nothing about any one idea: package
-// ladder shows what each of them buys.
+// It has the most code, and its speed says nothing about any one optimisation:
+// package ladder measures each of them.
 package hybrid
 
 import (
@@ -20,20 +20,25 @@ import (
 
 // Implementation describes this package's solver.
 func Implementation() impl.Implementation {
-	return impl.Both("hybrid", "vector or scalar by batch, with sound shortcuts", New)
+	return impl.Both("hybrid", "SIMD or scalar by batch size, cycle detection", New)
 }
 
 // New returns a solver.
-func New() impl.Solver { return &solver{vectors: vector.Unavailable() == nil, scalar: bitpack.New()} }
+func New() impl.Solver {
+	return &solver{hasVectors: vector.Unavailable() == nil, scalar: bitpack.New()}
+}
 
 type solver struct {
 	// The first three are in this order so that each begins on a cache line.
-	frontier vector.Frontier
-	lanes    vector.GameLanes
-	game     packed.Game
-	history  packed.History
-	byPieces [stacks.MaxPieces + 1][groupWindow + vector.OrderPadding]uint16 // places in the window
-	lone     vector.FishLanes
-	scalar   impl.SharkSolver
-	vectors  bool
+	frontier  vector.Frontier
+	gameLanes vector.GameLanes
+	game      packed.Game
+	history   packed.History
+
+	// byPieces lists the games of each piece count, by their offset in the current window.
+	byPieces [stacks.MaxPieces + 1][groupWindow + vector.OrderPadding]uint16
+
+	fishLanes  vector.FishLanes
+	scalar     impl.SharkSolver
+	hasVectors bool
 }

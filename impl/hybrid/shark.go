@@ -8,16 +8,16 @@ import (
 
 func (s *solver) Shark(dst []int, src []shark.Board) {
 	switch {
-	case !s.vectors:
+	case !s.hasVectors:
 		s.scalar.Shark(dst, src)
 	case needFewSearches(src):
-		s.frontier.SearchSmallBatch(&s.lone, dst, src)
+		s.frontier.SearchSmallBatch(&s.fishLanes, dst, src)
 	default:
 		s.frontier.Search(dst, src)
 	}
 }
 
-// needFewSearches counts the boards that do not end at the first bite.
+// needFewSearches reports whether src suits SearchSmallBatch: few of its boards go on after the first bite.
 func needFewSearches(src []shark.Board) bool {
 	if len(src) > vector.MaxSmallBatch {
 		return false

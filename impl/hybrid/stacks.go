@@ -18,13 +18,13 @@ const (
 
 func (s *solver) Stacks(dst []int, src []stacks.Game) {
 	switch {
-	case !s.vectors || len(src) <= fewGames:
+	case !s.hasVectors || len(src) <= fewGames:
 		for i := range src {
 			s.game.Load(&src[i])
 			dst[i], _, _ = s.history.Finish(&s.game, 0, packed.SparseChecks)
 		}
 		return
-	case len(src) <= 2*vector.NumGameLanes: // too few for grouping to repay its cost
+	case len(src) <= 2*vector.NumGameLanes: // too few for grouping to be worth its cost
 		s.loadInOrder(dst, src)
 	default:
 		for start := 0; start < len(src); start += groupWindow {
@@ -32,21 +32,22 @@ func (s *solver) Stacks(dst []int, src []stacks.Game) {
 		}
 	}
 
-	for s.lanes.UsefulLanesExceed(vector.ScalarMovesPerVector) {
+	// Play on in the lanes while that is faster than scalar code.
+	for s.gameLanes.UsefulLanesExceed(vector.ScalarMovesPerVector) {
 		s.playRound(dst)
 	}
-	for s.lanes.Playing() > 0 {
-		index, played := s.lanes.Unload(&s.game, src)
+	for s.gameLanes.Playing() > 0 {
+		index, played := s.gameLanes.Unload(&s.game, src)
 		dst[index], _, _ = s.history.Finish(&s.game, played, packed.SparseChecks)
 	}
 }
 
 func (s *solver) loadInOrder(dst []int, src []stacks.Game) {
 	for next := 0; next < len(src); {
-		if s.lanes.Full() {
+		if s.gameLanes.Full() {
 			s.playRound(dst)
 		}
-		next += s.lanes.LoadInOrder(src, next)
+		next += s.gameLanes.LoadInOrder(src, next)
 	}
 }
 
@@ -57,19 +58,21 @@ func (s *solver) loadByPieces(dst []int, src []stacks.Game, start, end int) {
 	for i := range end - start {
 		count := min(src[start+i].Count, stacks.MaxPieces)
 		size := sizes[count]
-		s.byPieces[count][size%groupWindow], sizes[count] = uint16(i), size+1
+		s.byPieces[count][size%groupWindow] = uint16(i) // the modulo avoids a bounds check
+		sizes[count] = size + 1
 	}
 	for count, size := range slices.Backward(sizes[:]) {
 		for waiting := s.byPieces[count][:size]; len(waiting) > 0; {
-			if s.lanes.Full() {
+			if s.gameLanes.Full() {
 				s.playRound(dst)
 			}
-			waiting = waiting[s.lanes.Load(src, start, waiting):]
+			loaded := s.gameLanes.Load(src, start, waiting)
+			waiting = waiting[loaded:]
 		}
 	}
 }
 
 func (s *solver) playRound(dst []int) {
-	s.lanes.PlayRound(dst)
-	s.lanes.DropRepeats(dst)
+	s.gameLanes.PlayRound(dst)
+	s.gameLanes.DropRepeats(dst)
 }

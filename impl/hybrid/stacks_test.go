@@ -9,7 +9,7 @@ import (
 	"github.com/boardbench/boardbench/impl/internal/vector"
 )
 
-// A CPU chooses one number of lanes, so the other would go untested on it.
+// The number of lanes depends on the CPU, so the other number would go untested on this one.
 func TestConformanceWithTheOtherNumberOfLanes(t *testing.T) {
 	if err := vector.Unavailable(); err != nil {
 		t.Skip(err)
@@ -21,6 +21,7 @@ func TestConformanceWithTheOtherNumberOfLanes(t *testing.T) {
 		vector.NumGameLanes = 2 * vector.Width
 	}
 	t.Run(fmt.Sprint("lanes=", vector.NumGameLanes), func(t *testing.T) {
-		impltest.Run(t, impl.Implementation{Name: "hybrid", Idea: "its turn loop", NewStacks: func() impl.StacksSolver { return New() }})
+		newStacks := func() impl.StacksSolver { return New() }
+		impltest.Run(t, impl.Implementation{Name: "hybrid", Idea: "its turn loop", NewStacks: newStacks})
 	})
 }

@@ -26,15 +26,15 @@ type check struct {
 // A subject is an implementation of one puzzle, and the cases to try it on.
 type subject[C puzzle.Case] struct {
 	puzzle    puzzle.Name
-	construct func() func(dst []int, src []C)
+	construct func() func(dst []int, src []C) // returns a new solver's method
 	oracle    oracle.Func[C]
 	workloads []workload.Workload[C]
 	hard      []hard.Case[C]
 	random    func() workload.Set[C]
 	arbitrary *rapid.Generator[C]
-	large     workload.Workload[C] // of quick cases
-	corrupt   func(*rand.Rand, C) C
-	limit     time.Duration // hangLimit, except in tests
+	large     workload.Workload[C]  // quick cases, for the largest batch
+	corrupt   func(*rand.Rand, C) C // overwrites some fields at random
+	limit     time.Duration         // hangLimit, except in tests
 }
 
 func (s subject[C]) checkNamed(name string, run func() error) check {
@@ -62,7 +62,8 @@ func (s subject[C]) known() error {
 		if err := solver.verify(workload.Set[C]{Cases: []C{c.Input}, Answers: []int{c.Answer}}); err != nil {
 			return fmt.Errorf("%s: %w", c.Why, err)
 		}
-		together.Cases, together.Answers = append(together.Cases, c.Input), append(together.Answers, c.Answer)
+		together.Cases = append(together.Cases, c.Input)
+		together.Answers = append(together.Answers, c.Answer)
 	}
 	return solver.verify(together.Repeat(100))
 }
@@ -76,9 +77,10 @@ func (s subject[C]) everyWorkload() error {
 	return nil
 }
 
-// batches reuses one solver, so that each batch meets what the last left behind.
+// batches reuses one solver, to catch state that leaks from one batch into the next.
 func (s subject[C]) batches() error {
-	solver, set := s.newSolver(), s.random()
+	solver := s.newSolver()
+	set := s.random()
 	first := 0
 	for _, size := range []int{0, 1, 31, 32, 33, 65, 2, 3, 4, 5, 8, 64, 15, 17, 1, 0} {
 		if err := solver.verify(slice(set, first, first+size)); err != nil {
@@ -89,6 +91,7 @@ func (s subject[C]) batches() error {
 	return solver.verify(s.large.Load().Repeat(10_000))
 }
 
+// concurrent runs several solvers at once on overlapping cases, to catch state that they share.
 func (s subject[C]) concurrent() error {
 	set := s.random()
 	errs := make([]error, 4)
@@ -110,9 +113,10 @@ func (s subject[C]) concurrent() error {
 	return errors.Join(wrong, hang)
 }
 
-// invalid mixes broken cases with sound ones, whose answers must not suffer.
+// invalid alternates invalid cases with valid ones, whose answers must still be right.
 func (s subject[C]) invalid() error {
-	solver, r := s.newSolver(), draw.Seeded(2)
+	solver := s.newSolver()
+	r := draw.Seeded(2)
 	for _, size := range []int{1, 2, 3, 7, 40, 300} {
 		set := slice(s.random(), 0, size)
 		set.Cases = slices.Clone(set.Cases)
@@ -123,7 +127,7 @@ func (s subject[C]) invalid() error {
 		}
 		for i, c := range set.Cases {
 			if i%2 == 0 && c.Validate() == nil {
-				set.Cases[i] = zero
+				set.Cases[i] = zero // it is still valid, but its answer may have changed
 			}
 		}
 		if err := solver.verify(set); err != nil {

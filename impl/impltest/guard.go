@@ -8,19 +8,19 @@ import (
 )
 
 const (
-	// hangLimit is how long one call of a solver may take, on top of its oraclePasses.
+	// hangLimit is how long one call of a solver may take, in addition to the time of oraclePasses.
 	hangLimit = 8 * time.Second
 
-	// oraclePasses is how often the oracle solves a late batch before that counts as a hang.
-	// The oracle runs beside the solver, so whatever slows one slows the other: a large
-	// batch, a busy machine, the race detector or an emulator.
+	// oraclePasses is how many times the oracle solves an overdue batch before the call counts as hung.
+	// The oracle runs concurrently with the solver, so the timeout scales with whatever slows
+	// both: a large batch, a busy machine, the race detector or an emulator.
 	oraclePasses = 10
 )
 
 var errHang = errors.New("the solver hangs")
 
-// guard makes a call that solves cases, and turns a panic or a hang into an error.
-// Nothing can stop a call that hangs, so its goroutine is left behind.
+// guard runs call, which solves cases, and turns a panic or a hang into an error.
+// Nothing can stop a call that hangs, so its goroutine is leaked.
 func (s subject[C]) guard(limit time.Duration, cases []C, call func()) error {
 	done := make(chan error, 1)
 	go func() {
@@ -33,7 +33,7 @@ func (s subject[C]) guard(limit time.Duration, cases []C, call func()) error {
 		call()
 	}()
 
-	// A ticker drops the ticks that nobody takes, so time does not count while the process is stopped.
+	// A ticker drops missed ticks, so time does not count while the process is stopped.
 	const ticks = 100
 	ticker := time.NewTicker(limit / ticks)
 	defer ticker.Stop()

@@ -12,7 +12,7 @@ import (
 // explainHang returns an errHang that shows the input: the first case of batch on
 // which a new solver hangs too, or else the start of the batch.
 func (s subject[C]) explainHang(batch []C) error {
-	// The hang is certain by now, and only its cause is in question, so a shorter limit will do.
+	// The hang is already established and this only looks for its cause, so a shorter limit is enough.
 	limit := s.limit / 8
 	deadline := time.Now().Add(s.limit)
 	tried := 0

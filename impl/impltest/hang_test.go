@@ -18,8 +18,8 @@ import (
 // These tests run on synctest's clock, which moves only while every goroutine is blocked.
 // A solver hangs by waiting for its test to end.
 
-// sharkThat returns a right solver that calls before ahead of each batch.
-func sharkThat(before func(src []shark.Board)) impl.Implementation {
+// sharkWithHook returns a correct implementation that calls before at the start of each batch.
+func sharkWithHook(before func(src []shark.Board)) impl.Implementation {
 	return impl.Implementation{Name: "faulty", NewShark: func() impl.SharkSolver {
 		return sharkFunc(func(dst []int, src []shark.Board) {
 			before(src)
@@ -31,7 +31,7 @@ func sharkThat(before func(src []shark.Board)) impl.Implementation {
 func isInvalid(b shark.Board) bool { return b.Validate() != nil }
 
 func TestAHangIsReportedWithItsInput(t *testing.T) {
-	culprit := randomBoards().Cases[56]
+	trigger := randomBoards().Cases[56]
 	for _, test := range []struct {
 		name, check string
 		hangs       func(src []shark.Board) bool
@@ -39,13 +39,13 @@ func TestAHangIsReportedWithItsInput(t *testing.T) {
 	}{
 		{
 			"valid", "shark/random",
-			func(src []shark.Board) bool { return slices.Contains(src, culprit) },
-			[]string{"case 57 in a batch of 4000, and on that case alone", culprit.String()},
+			func(src []shark.Board) bool { return slices.Contains(src, trigger) },
+			[]string{"case 57 in a batch of 4000, and on that case alone", trigger.String()},
 		},
 		{
 			"concurrent", "shark/concurrent",
-			func(src []shark.Board) bool { return slices.Contains(src, culprit) },
-			[]string{"case 57 in a batch of 100", fmt.Sprintf("%#v", culprit)},
+			func(src []shark.Board) bool { return slices.Contains(src, trigger) },
+			[]string{"case 57 in a batch of 100", fmt.Sprintf("%#v", trigger)},
 		},
 		{
 			"zero", "shark/invalid",
@@ -73,7 +73,7 @@ func TestAHangIsReportedWithItsInput(t *testing.T) {
 		t.Run(test.name, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
 				start := time.Now()
-				err := runCheck(sharkThat(func(src []shark.Board) {
+				err := runCheck(sharkWithHook(func(src []shark.Board) {
 					if test.hangs(src) {
 						<-t.Context().Done()
 					}
@@ -105,7 +105,7 @@ func TestAConstructorThatHangsIsCaught(t *testing.T) {
 
 func TestTheLimitIsForOneCall(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		slow := sharkThat(func([]shark.Board) { time.Sleep(hangLimit * 9 / 10) })
+		slow := sharkWithHook(func([]shark.Board) { time.Sleep(hangLimit * 9 / 10) })
 		if err := runCheck(slow, "shark/batches"); err != nil {
 			t.Error(err)
 		}
@@ -115,7 +115,7 @@ func TestTheLimitIsForOneCall(t *testing.T) {
 func TestTheLimitGrowsWithTheOraclesTime(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		const perCase = time.Second
-		slow := sharkThat(func(src []shark.Board) { time.Sleep(time.Duration(len(src)) * 5 * perCase) })
+		slow := sharkWithHook(func(src []shark.Board) { time.Sleep(time.Duration(len(src)) * 5 * perCase) })
 		s := sharkSubject(slow, hangLimit)
 		s.oracle = func(b shark.Board) (answer, work int) {
 			time.Sleep(perCase)

@@ -1,4 +1,4 @@
-// Package impltest checks that an implementation keeps the promises of package
+// Package impltest checks that an implementation meets the contract of package
 // impl, in the manner of testing/fstest.
 package impltest
 
@@ -17,13 +17,13 @@ import (
 // unavailable. It covers known hard cases, agreement with the oracle on seeded
 // random and property-based cases, batch sizes around a vector's width,
 // unchanged inputs, reuse, invalid values and, best under -race, solvers
-// running side by side. In a module of your own, the whole test is
+// running concurrently. In a module of your own, the whole test is
 //
 //	func TestConformance(t *testing.T) {
 //		impltest.Run(t, impl.Implementation{Name: "mine", NewShark: func() impl.SharkSolver { return solver{} }})
 //	}
 //
-// Each failure is announced on standard output as it is found, also without -v.
+// Each failure is printed on standard output as it is found, also without -v.
 // A call of the solver hangs if it has not returned after 8 seconds and then the
 // time in which the oracle solves the same batch ten times. Run shows the input and
 // skips the remaining checks. The call itself goes on until the process ends.
@@ -48,23 +48,23 @@ func run(t *testing.T, im impl.Implementation, limit time.Duration) {
 			}
 			if err := c.run(); err != nil {
 				hung = errors.Is(err, errHang)
-				announce(t, err)
+				printNow(t, err)
 				t.Error(err)
 			}
 		})
 	}
 }
 
-// announce prints the first line of err at once. Without -v, package testing holds
-// a failure back until its top-level test ends, and loses it if the process dies first.
-func announce(t *testing.T, err error) {
+// printNow prints the first line of err at once. Without -v, package testing buffers
+// a failure until its top-level test ends, and loses it if the process dies first.
+func printNow(t *testing.T, err error) {
 	if !testing.Verbose() {
 		line, _, _ := strings.Cut(err.Error(), "\n")
 		fmt.Printf("%s: %s\n", t.Name(), strings.TrimSuffix(line, ":"))
 	}
 }
 
-// validName is what stays one part of a benchmark's name and of a file's.
+// validName matches the names that are safe as one element of a benchmark name or a file name.
 var validName = regexp.MustCompile(`^[a-z][a-z0-9_]*$`)
 
 func checkDescription(im impl.Implementation) error {
@@ -77,17 +77,19 @@ func checkDescription(im impl.Implementation) error {
 	return nil
 }
 
-// checks puts invalid cases last. They are the likeliest to hang a solver, which
-// must not keep the wrong answers to the other puzzle from being found.
+// checks puts invalid cases last. They are the likeliest to hang a solver, and a hang
+// skips the remaining checks, which would hide wrong answers to the other puzzle.
 func checks(im impl.Implementation, limit time.Duration) []check {
 	var valid, invalid []check
 	if im.NewShark != nil {
 		s := sharkSubject(im, limit)
-		valid, invalid = append(valid, s.validChecks()...), append(invalid, s.invalidCheck())
+		valid = append(valid, s.validChecks()...)
+		invalid = append(invalid, s.invalidCheck())
 	}
 	if im.NewStacks != nil {
 		s := stacksSubject(im, limit)
-		valid, invalid = append(valid, s.validChecks()...), append(invalid, s.invalidCheck())
+		valid = append(valid, s.validChecks()...)
+		invalid = append(invalid, s.invalidCheck())
 	}
 	return append(valid, invalid...)
 }

@@ -29,7 +29,7 @@ func runCheck(im impl.Implementation, name string) error {
 	return all[slices.IndexFunc(all, func(c check) bool { return c.name == name })].run()
 }
 
-func TestBrokenPromisesAreCaught(t *testing.T) {
+func TestContractViolationsAreCaught(t *testing.T) {
 	for _, test := range []struct {
 		check, want string
 		afterwards  sharkFunc
@@ -38,7 +38,9 @@ func TestBrokenPromisesAreCaught(t *testing.T) {
 		{"shark/random", "wrote outside dst", func(dst []int, _ []shark.Board) { _ = append(dst, 0) }},
 		{"shark/properties", "got 0", func(dst []int, _ []shark.Board) { clear(dst) }},
 		{"shark/batches", "panicked", func(dst []int, _ []shark.Board) { _ = dst[0] }},
-		{"shark/batches", "case 33 in a batch of 33", func(dst []int, _ []shark.Board) { clear(dst[min(len(dst), 32):]) }},
+		{"shark/batches", "case 33 in a batch of 33", func(dst []int, _ []shark.Board) {
+			clear(dst[min(len(dst), 32):])
+		}},
 		{"shark/invalid", "panicked", func(_ []int, src []shark.Board) { _ = src[0][src[0][0].Number-1] }},
 	} {
 		im := impl.Implementation{NewShark: func() impl.SharkSolver {

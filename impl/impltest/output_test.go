@@ -35,9 +35,9 @@ func outputOf(t *testing.T, im impl.Implementation, limit time.Duration) string 
 
 func newWrongStacks() impl.StacksSolver { return stacksFunc(func(stacks.Game) int { return 0 }) }
 
-// Output that is still held back when the solver ends the process never appears.
+// Output that is still buffered is lost if the solver ends the process.
 func TestWrongAnswersAreShownBeforeAnyInvalidCaseIsTried(t *testing.T) {
-	im := sharkThat(func(src []shark.Board) {
+	im := sharkWithHook(func(src []shark.Board) {
 		if slices.ContainsFunc(src, isInvalid) {
 			os.Exit(3)
 		}
@@ -49,7 +49,7 @@ func TestWrongAnswersAreShownBeforeAnyInvalidCaseIsTried(t *testing.T) {
 }
 
 func TestNoCheckFollowsAHang(t *testing.T) {
-	im := sharkThat(func([]shark.Board) { select {} })
+	im := sharkWithHook(func([]shark.Board) { select {} })
 	im.NewStacks = newWrongStacks
 	output := outputOf(t, im, 50*time.Millisecond)
 	if strings.Count(output, "    --- FAIL") != 1 || !strings.Contains(output, "the solver hangs") {

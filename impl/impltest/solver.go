@@ -18,12 +18,15 @@ type solver[C puzzle.Case] struct {
 func (s subject[C]) newSolver() *solver[C] { return &solver[C]{subject: s} }
 
 // verify solves set as one batch, and checks the answers to its valid cases and
-// that nothing else was touched.
+// that nothing else was written.
 func (s *solver[C]) verify(set workload.Set[C]) error {
-	const margin, untouched = 8, 1 << 20
+	const (
+		margin = 8 // elements on each side of dst
+		canary = 1 << 20
+	)
 	size := len(set.Cases)
 	src := slices.Clone(set.Cases)
-	padded := slices.Repeat([]int{untouched}, margin+size+margin)
+	padded := slices.Repeat([]int{canary}, margin+size+margin)
 	dst := padded[margin : margin+size]
 
 	err := s.subject.guard(s.subject.limit, set.Cases, func() {
@@ -43,7 +46,7 @@ func (s *solver[C]) verify(set workload.Set[C]) error {
 		return errors.New("the solver changed its input")
 	}
 	margins := slices.Concat(padded[:margin], padded[margin+size:])
-	if slices.ContainsFunc(margins, func(n int) bool { return n != untouched }) {
+	if slices.ContainsFunc(margins, func(n int) bool { return n != canary }) {
 		return errors.New("the solver wrote outside dst")
 	}
 	for i, c := range set.Cases {

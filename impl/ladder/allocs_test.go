@@ -14,7 +14,9 @@ func TestOnlyTheFirstStepsAllocateOnceWarm(t *testing.T) {
 	const size = 100
 	live, _ := workload.SharkNamed("live")
 	mixed, _ := workload.StacksNamed("mixed")
-	boards, games, dst := live.Load().Cases[:size], mixed.Load().Cases[:size], make([]int, size)
+	boards := live.Load().Cases[:size]
+	games := mixed.Load().Cases[:size]
+	dst := make([]int, size)
 	for _, step := range Shark() {
 		if step.Unavailable == nil {
 			solver := step.NewShark()
@@ -33,7 +35,7 @@ func checkAllocs(t *testing.T, step Step, solve func()) {
 	t.Helper()
 	isFirst := step.After == ""
 	// AllocsPerRun warms the solver with a run that it does not count. It rounds
-	// the mean down, so that a stray allocation of the runtime's does not count either.
+	// the mean down, so an occasional allocation by the runtime does not count either.
 	if allocs := testing.AllocsPerRun(4, solve); (allocs > 0) != isFirst {
 		t.Errorf("%s (%s) makes %v allocations", step.Name, step.Idea, allocs)
 	}

@@ -1,15 +1,15 @@
-// Package ladder leads from the textbook solution of each puzzle to vectors, in
-// steps that each add one idea, so that benchmarks show what each idea buys.
+// Package ladder leads from the textbook solution of each puzzle to SIMD, in steps
+// that each add one optimisation, so that benchmarks show what each one gains.
 //
 // A step that is one of the implementations uses that package. Each of the others is
-// one file under internal, named for its puzzle and step. That file is a copy of the
-// step before but for the idea, so that it can be read alone or as a diff:
+// one file under internal, named for its puzzle and step and headed by its idea. That file
+// is a copy of its base except for the idea, so that it can be read alone or as a diff:
 //
 //	diff impl/arena/shark.go impl/ladder/internal/sharkprune/sharkprune.go
 //
-// The steps share no code through generics or func values, which would change what
-// the compiler makes of them. TestStepsDifferOnlyByTheirIdea keeps the copies alike.
-// An implementation may bring several ideas at once, and its step's Idea then lists them.
+// The steps share no code through generics or func values, which would change the
+// generated machine code. TestStepsDifferOnlyByTheirIdea keeps the copies in sync.
+// An implementation may add several ideas at once, and its step's Idea then lists them.
 package ladder
 
 import (
@@ -42,7 +42,7 @@ import (
 type Step struct {
 	impl.Implementation
 	After    string // the name of that step, or "" for the first
-	Shortcut bool   // the idea leaves work out, where the others do the same work in less time
+	Shortcut bool   // the idea skips work, whereas the others do the same work faster
 	Branch   bool   // no later step builds on it
 	SameAs   string // the implementation whose solver it is, or ""
 }
@@ -52,26 +52,26 @@ func Shark() []Step {
 	return link([]Step{
 		sharkStep("deep", "slices of structs, copied deeply (structs)", structs.Implementation().NewShark).
 			sameAs("structs"),
-		sharkStep("pool", "a sync.Pool in place of fresh copies", sharkpool.New).
+		sharkStep("pool", "a sync.Pool recycles the copies", sharkpool.New).
 			branch(),
-		sharkStep("flat", "arrays in place of slices, copied in one piece", sharkflat.New),
-		sharkStep("undo", "one board, moves undone on the way back", sharkundo.New).
+		sharkStep("flat", "arrays in place of slices, copied by value", sharkflat.New),
+		sharkStep("undo", "backtracking in place: make and unmake moves", sharkundo.New).
 			branch(),
 		sharkStep("bytes", "bytes in place of ints", sharkbytes.New),
-		sharkStep("arena", "a loop over frames, calls inlined (arena)", arena.Implementation().NewShark).
+		sharkStep("arena", "an explicit stack, calls inlined (arena)", arena.Implementation().NewShark).
 			sameAs("arena"),
-		sharkStep("prune", "no fish move for a shark that faces the wall", sharkprune.New).
+		sharkStep("prune", "pruning: skip the fish's moves at a dead end", sharkprune.New).
 			shortcut(),
-		sharkStep("tables", "a look-up turns a fish and gives its next cell", sharktables.New),
+		sharkStep("tables", "a look-up table of the fish's moves", sharktables.New),
 		sharkStep("nibbles", "3-word state, ray table, recursion (bitpack)", bitpack.Implementation().NewShark).
 			sameAs("bitpack"),
-		sharkStep("memo", "a table of the states seen (memo)", memo.Implementation().NewShark).
+		sharkStep("memo", "a transposition table (memo)", memo.Implementation().NewShark).
 			sameAs("memo").shortcut().branch(),
-		sharkStep("lone", "a vector lane for each fish, a queue of states", sharklone.New).
+		sharkStep("lone", "a vector lane per fish, a queue of nodes", sharklone.New).
 			branch().needsVectors(),
-		sharkStep("takeover", "lone, then vectors once a search is wide", sharktakeover.New).
+		sharkStep("takeover", "a lane per fish, or per node in a wide search", sharktakeover.New).
 			branch().needsVectors(),
-		sharkStep("vectors", "a lane per state, queued by depth (avx2, neon)", newVectorShark).
+		sharkStep("vectors", "a lane per node, level by level (avx2, neon)", newVectorShark).
 			sameAs(vectorImplementation()).batched(),
 	})
 }
@@ -81,22 +81,22 @@ func Stacks() []Step {
 	return link([]Step{
 		stacksStep("slices", "a slice of pieces for each cell (structs)", structs.Implementation().NewStacks).
 			sameAs("structs"),
-		stacksStep("pool", "a sync.Pool in place of fresh slices", stackspool.New).
+		stacksStep("pool", "a sync.Pool recycles the slices", stackspool.New).
 			branch(),
-		stacksStep("arena", "reused byte arrays, stored levels (arena)", arena.Implementation().NewStacks).
+		stacksStep("arena", "reused byte arrays, indexed pieces (arena)", arena.Implementation().NewStacks).
 			sameAs("arena"),
-		stacksStep("border", "a blue border, and a cell's index is one byte", stacksborder.New),
+		stacksStep("border", "a sentinel border, one-byte cell indexes", stacksborder.New),
 		stacksStep("nibbles", "a pile in one word, fewer branches (bitpack)", bitpack.Implementation().NewStacks).
 			sameAs("bitpack"),
-		stacksStep("cycles", "a game that is back at a mark is endless", stackscycles.New).
+		stacksStep("cycles", "Brent's cycle detection, two checkpoints", stackscycles.New).
 			shortcut(),
-		stacksStep("memo", "a table of all positions, not two marks (memo)", memo.Implementation().NewStacks).
+		stacksStep("memo", "cycle detection by a hash table (memo)", memo.Implementation().NewStacks).
 			sameAs("memo").shortcut().branch(),
-		stacksStep("sparse", "memo's table, with ever fewer looks", stackssparse.New).
+		stacksStep("sparse", "a hash table, checked at growing intervals", stackssparse.New).
 			shortcut().branch(),
-		stacksStep("vectors", "a vector lane for each game", stacksvectors.New).
+		stacksStep("vectors", "a vector lane per game", stacksvectors.New).
 			batched(),
-		stacksStep("handover", "sparse's scalar code plays when games are few", stackshandover.New).
+		stacksStep("handover", "scalar fallback when most lanes would be idle", stackshandover.New).
 			batched(),
 		stacksStep("grouping", "games grouped by piece count (hybrid)", hybrid.Implementation().NewStacks).
 			sameAs("hybrid").batched(),
@@ -146,7 +146,7 @@ func vectorImplementation() string {
 	return "avx2"
 }
 
-// link puts each step after the last one that is not a branch.
+// link sets each step's After to the nearest earlier step that is not a branch.
 func link(steps []Step) []Step {
 	last := ""
 	for i := range steps {

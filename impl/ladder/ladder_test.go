@@ -18,7 +18,7 @@ func TestConformance(t *testing.T) {
 	}
 }
 
-// Stored results name their steps, so a step's gain must stay a gain over the same step.
+// Stored results refer to steps by name, so changing a step's base would change the meaning of its gain.
 func TestEachStepKeepsItsBase(t *testing.T) {
 	for _, test := range []struct {
 		steps []Step
@@ -40,10 +40,10 @@ func TestEachStepKeepsItsBase(t *testing.T) {
 }
 
 func TestIdeasFitATableOf80Columns(t *testing.T) {
-	const widest = 46
+	const maxWidth = 46
 	for _, step := range slices.Concat(Shark(), Stacks()) {
-		if width := utf8.RuneCountInString(step.Idea); width > widest {
-			t.Errorf("the idea of %s has %d characters, want at most %d", step.Name, width, widest)
+		if width := utf8.RuneCountInString(step.Idea); width > maxWidth {
+			t.Errorf("the idea of %s has %d characters, want at most %d", step.Name, width, maxWidth)
 		}
 	}
 }

@@ -18,13 +18,13 @@ func TestStepsDifferOnlyByTheirIdea(t *testing.T) {
 		base []string
 		want string // the declarations that the step adds or changes, besides New
 	}{
-		{"sharkpool", filesOf("structs", "shark"), "Shark clone getSea hunt newSea seas"},
-		{"sharkflat", filesOf("structs", "shark"), "hunt newSea sea"},
-		{"sharkundo", fileOf("sharkflat"), "Shark hunt newSea swimBack"},
-		{"sharkbytes", fileOf("sharkflat"), "fish hunt newSea point sea swim"},
+		{"sharkpool", filesOf("structs", "shark"), "Shark clone getState newState search statePool"},
+		{"sharkflat", filesOf("structs", "shark"), "newState search state"},
+		{"sharkundo", fileOf("sharkflat"), "Shark newState search undoMove"},
+		{"sharkbytes", fileOf("sharkflat"), "fish moveFish newState point search state"},
 		{"sharkprune", filesOf("arena", "shark"), "arena bite solver"}, // its arena holds only frames
 		{"sharktables", fileOf("sharkprune"), "bite findMove makeMoves move moves"},
-		{"stackspool", filesOf("structs", "stacks"), "Stacks games getGame newGame"},
+		{"stackspool", filesOf("structs", "stacks"), "Stacks gamePool getGame newGame"},
 		{"stacksborder", filesOf("arena", "stacks"), "blocked game pileAt play plus point solver steps stride"},
 		{"stackscycles", filesOf("bitpack", "stacks"), "Stacks play"},
 		{"stackshandover", fileOf("stacksvectors"), "Stacks fewGames solver"},

@@ -1,12 +1,12 @@
-// Package memo is bitpack with a memory of the states that one case has been in.
+// Package memo is bitpack with hash tables of the states visited within one case.
 //
-// The shark's search looks each state up in a hash table before exploring it.
-// A game looks its position up every few turns, and is endless if it was there before.
-// Hybrid shares that table, so it is History in impl/internal/packed/history.go.
+// The shark's search looks each state up in a transposition table before expanding it.
+// A game looks its position up every few turns, and is endless if the position repeats.
+// Hybrid shares that cycle detection, so it is History in impl/internal/packed/history.go.
 //
-// It costs a look-up for each state. The turn loop wins that back many times
-// on endless games. The search does not, because two hunts almost never reach
-// the same state. Benchmarks report the share of look-ups that hit.
+// It costs a look-up for each state. On endless games, that saves many times its cost.
+// In the search it does not, because two paths almost never reach the same state.
+// Benchmarks report the hit rate.
 package memo
 
 import (
@@ -16,7 +16,7 @@ import (
 
 // Implementation describes this package's solver.
 func Implementation() impl.Implementation {
-	im := impl.Both("memo", "bitpack, remembering states within one case", New)
+	im := impl.Both("memo", "bitpack with memoisation and cycle detection", New)
 	im.Sequential = true
 	return im
 }
@@ -25,8 +25,8 @@ func Implementation() impl.Implementation {
 func New() impl.Solver { return new(solver) }
 
 type solver struct {
-	table  [1 << tableBits]entry
-	search uint64 // numbers the boards, so that a new one voids every entry
+	table      [1 << tableBits]entry
+	generation uint64 // incremented for each board, which invalidates every entry
 
 	game    packed.Game
 	history packed.History

@@ -6,10 +6,11 @@ import (
 	"github.com/boardbench/boardbench/workload"
 )
 
-// A board met again must not hit what its first search left in the table.
+// A second search of a board must not hit the entries of the first.
 func TestNothingIsRememberedAcrossCases(t *testing.T) {
 	deep, _ := workload.SharkNamed("deep")
-	board, s := deep.Load().Cases[:1], new(solver)
+	board := deep.Load().Cases[:1]
+	s := new(solver)
 	s.Shark(make([]int, 1), board)
 	lookups, hits := s.lookups, s.hits
 	s.Shark(make([]int, 1), board)
@@ -21,8 +22,9 @@ func TestNothingIsRememberedAcrossCases(t *testing.T) {
 func TestOnlyEndlessGamesHit(t *testing.T) {
 	for _, name := range []string{"long", "endless"} {
 		w, _ := workload.StacksNamed(name)
-		s, rate := new(solver), -1.0
+		s := new(solver)
 		s.Stacks(make([]int, 50), w.Load().Cases[:50])
+		rate := -1.0
 		s.Report(func(value float64, _ string) { rate = value })
 		if rate < 0 || (rate > 0) != (w.Name == "endless") {
 			t.Errorf("the hit rate on %s is %v", w.Name, rate)

@@ -6,14 +6,14 @@ import (
 )
 
 // tableBits gives several slots for each state of the deepest known search.
-// A collision overwrites, which loses only time.
+// A collision overwrites the slot, which costs only time.
 const tableBits = 10
 
 type entry struct {
-	board   packed.Board
-	search  uint64
-	sharkAt packed.CellHeading
-	gain    uint8
+	board      packed.Board
+	generation uint64
+	sharkAt    packed.CellHeading
+	gain       uint8
 }
 
 func (s *solver) Shark(dst []int, src []shark.Board) {
@@ -21,7 +21,7 @@ func (s *solver) Shark(dst []int, src []shark.Board) {
 		number, sharkAt := packed.FirstBite(&src[i])
 		dst[i] = number
 		if sharkAt.Ray() != 0 {
-			s.search++
+			s.generation++
 			dst[i] += s.bestGain(packed.NewBoard(&src[i]), sharkAt)
 		}
 	}
@@ -31,7 +31,7 @@ func (s *solver) Shark(dst []int, src []shark.Board) {
 func (s *solver) bestGain(board packed.Board, sharkAt packed.CellHeading) int {
 	slot := &s.table[board.Hash()>>(64-tableBits)]
 	s.lookups++
-	if slot.board == board && slot.sharkAt == sharkAt && slot.search == s.search {
+	if slot.board == board && slot.sharkAt == sharkAt && slot.generation == s.generation {
 		s.hits++
 		return int(slot.gain)
 	}
@@ -45,6 +45,6 @@ func (s *solver) bestGain(board packed.Board, sharkAt packed.CellHeading) int {
 		}
 		best = max(best, gain)
 	}
-	*slot = entry{board: board, search: s.search, sharkAt: sharkAt, gain: uint8(best)}
+	*slot = entry{board: board, generation: s.generation, sharkAt: sharkAt, gain: uint8(best)}
 	return best
 }

@@ -8,9 +8,9 @@ import (
 func (s *solver) Stacks(dst []int, src []stacks.Game) {
 	for i := range src {
 		s.game.Load(&src[i])
-		answer, looks, repeated := s.history.Finish(&s.game, 0, packed.DenseChecks)
+		answer, checks, repeated := s.history.Finish(&s.game, 0, packed.DenseChecks)
 		dst[i] = answer
-		s.lookups += looks
+		s.lookups += checks
 		if repeated {
 			s.hits++
 		}

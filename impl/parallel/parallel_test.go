@@ -27,13 +27,14 @@ func ExampleStacks() {
 	// Output: true
 }
 
-func TestAnswersKeepTheirPlaces(t *testing.T) {
+func TestAnswersAreInInputOrder(t *testing.T) {
 	live, _ := workload.SharkNamed("live")
 	set := live.Load().Repeat(20_000)
 	for _, jobs := range []int{-1, 1, 2, 7, 1 << 20} {
 		for _, size := range []int{0, 1, 255, 257, 20_000} {
 			got := make([]int, size)
-			if err := parallel.Shark(t.Context(), hybrid.Implementation(), jobs, got, set.Cases[:size]); err != nil || !slices.Equal(got, set.Answers[:size]) {
+			err := parallel.Shark(t.Context(), hybrid.Implementation(), jobs, got, set.Cases[:size])
+			if err != nil || !slices.Equal(got, set.Answers[:size]) {
 				t.Errorf("%d jobs on %d cases: wrong answers, or %v", jobs, size, err)
 			}
 		}
@@ -60,7 +61,7 @@ func TestCancellationStopsTheWork(t *testing.T) {
 	}
 }
 
-func TestWhatCannotBeDoneIsAnError(t *testing.T) {
+func TestInvalidArgumentsAreErrors(t *testing.T) {
 	unavailable := hybrid.Implementation()
 	unavailable.Unavailable = errors.ErrUnsupported
 	one := make([]shark.Board, 1)

@@ -79,7 +79,8 @@ func (g game) move(i int) int {
 	for _, carried := range moved {
 		g.pieces[carried].at = next
 	}
-	from.pieces, to.pieces = from.pieces[:level], append(to.pieces, moved...)
+	to.pieces = append(to.pieces, moved...)
+	from.pieces = from.pieces[:level]
 	return len(to.pieces)
 }
 

@@ -1,10 +1,10 @@
-// Package structs is the baseline: the solution a textbook would give.
+// Package structs is the baseline: the textbook solution.
 //
-// The idea is to mirror the problem. A board is a slice of rows of structs,
-// copied deeply at each level of the search; a cell of the game is a slice of
-// pieces, which a move cuts, reverses and appends.
+// Its data mirrors the problem. A board is a slice of rows of structs, copied
+// deeply at each level of the search. A cell of the game is a slice of pieces,
+// which a move splits, reverses and appends to.
 //
-// It costs allocation, garbage collection and a pointer to follow at each look-up.
+// It costs allocation, garbage collection and a pointer indirection for each access.
 package structs
 
 import "github.com/boardbench/boardbench/impl"

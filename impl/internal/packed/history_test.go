@@ -29,6 +29,7 @@ func TestSparseChecksAreFewAndFindNearlyEveryRepeat(t *testing.T) {
 	denseChecks, denseRepeats := count(DenseChecks)
 	checks, repeats := count(SparseChecks)
 	if checks > denseChecks/3 || repeats < denseRepeats*9/10 || denseRepeats < len(games)/2 {
-		t.Errorf("%d sparse checks find %d repeats, and %d dense ones find %d", checks, repeats, denseChecks, denseRepeats)
+		t.Errorf("%d sparse checks find %d repeats, and %d dense ones find %d",
+			checks, repeats, denseChecks, denseRepeats)
 	}
 }

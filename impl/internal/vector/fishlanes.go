@@ -25,7 +25,7 @@ const (
 	// search takes the oldest node, whose moves the CPU can overlap with those of the previous one.
 	depthFirstLength = 8
 
-	// queueCapacity leaves room for two more nodes per bite of the deepest hunt.
+	// queueCapacity leaves room for two more nodes per level of the deepest search.
 	queueCapacity = 64
 )
 

@@ -131,7 +131,7 @@ func startGames() {
 }
 
 // upAndLeftBits returns the bits for the upper and left neighbours of Width cells, starting
-// at first. The bits of a neighbor that is off the board are arbitrary.
+// at first. The bits of a neighbour that is off the board are arbitrary.
 func upAndLeftBits(colors Address, first int) Vector {
 	if first >= boardCells+stacks.MaxSize {
 		return Splat(0)

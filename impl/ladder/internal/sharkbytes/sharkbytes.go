@@ -1,5 +1,8 @@
-// Package sharkbytes is sharkflat with bytes in place of ints, which makes a sea
-// an eighth of the size.
+// Package sharkbytes is the step "bytes": use bytes in place of ints.
+//
+// That makes the state, which each recursive call copies, an eighth of the size.
+//
+// Its base is sharkflat.
 package sharkbytes
 
 import (
@@ -21,27 +24,29 @@ func (p point) within(size int8) bool {
 	return 0 <= p.row && p.row < size && 0 <= p.col && p.col < size
 }
 
-var compass = [8]point{{-1, 0}, {-1, -1}, {0, -1}, {1, -1}, {1, 0}, {1, 1}, {0, 1}, {-1, 1}}
+// offsets gives the step in each direction, counter-clockwise from up.
+var offsets = [8]point{{-1, 0}, {-1, -1}, {0, -1}, {1, -1}, {1, 0}, {1, 1}, {0, 1}, {-1, 1}}
 
 type fish struct {
 	at        point
-	direction uint8 // an index into compass
+	direction uint8 // an index into offsets
 	alive     bool
 }
 
-type sea struct {
+// A state is the board at one node of the search.
+type state struct {
 	grid [shark.Side][shark.Side]uint8 // the number of the fish on each cell, or 0
 	fish [shark.Cells + 1]fish         // by number
 }
 
 func (solver) Shark(dst []int, src []shark.Board) {
 	for i, board := range src {
-		dst[i] = hunt(newSea(inrange.Board(board)), point{})
+		dst[i] = search(newState(inrange.Board(board)), point{})
 	}
 }
 
-func newSea(board shark.Board) sea {
-	var s sea
+func newState(board shark.Board) state {
+	var s state
 	for row := range s.grid {
 		for col := range s.grid[row] {
 			f := board[row*shark.Side+col]
@@ -53,32 +58,34 @@ func newSea(board shark.Board) sea {
 	return s
 }
 
-// hunt eats the fish at mouth and returns the best score from there on. The call copies s.
-func hunt(s sea, mouth point) int {
-	eaten := s.grid[mouth.row][mouth.col]
-	s.grid[mouth.row][mouth.col], s.fish[eaten].alive = 0, false
+// search eats the fish at sharkAt and returns the best score from there on. The call copies s.
+func search(s state, sharkAt point) int {
+	eaten := s.grid[sharkAt.row][sharkAt.col]
+	s.grid[sharkAt.row][sharkAt.col] = 0
+	s.fish[eaten].alive = false
 	for number := range s.fish {
 		if s.fish[number].alive {
-			s.swim(number, mouth)
+			s.moveFish(number, sharkAt)
 		}
 	}
 
 	best := 0
-	step := compass[s.fish[eaten].direction]
-	for next := mouth.plus(step); next.within(shark.Side); next = next.plus(step) {
+	step := offsets[s.fish[eaten].direction]
+	for next := sharkAt.plus(step); next.within(shark.Side); next = next.plus(step) {
 		if s.grid[next.row][next.col] != 0 {
-			best = max(best, hunt(s, next))
+			best = max(best, search(s, next))
 		}
 	}
 	return int(eaten) + best
 }
 
-func (s *sea) swim(number int, mouth point) {
+// moveFish turns a fish until the cell ahead is on the board and not the shark's, and swaps it into that cell.
+func (s *state) moveFish(number int, sharkAt point) {
 	f := &s.fish[number]
-	next := f.at.plus(compass[f.direction])
-	for !next.within(shark.Side) || next == mouth {
-		f.direction = (f.direction + 1) % uint8(len(compass))
-		next = f.at.plus(compass[f.direction])
+	next := f.at.plus(offsets[f.direction])
+	for !next.within(shark.Side) || next == sharkAt {
+		f.direction = (f.direction + 1) % uint8(len(offsets))
+		next = f.at.plus(offsets[f.direction])
 	}
 	other := s.grid[next.row][next.col]
 	s.grid[f.at.row][f.at.col], s.grid[next.row][next.col] = other, uint8(number)

@@ -1,6 +1,10 @@
-// Package sharklone has a byte of a vector for each fish, where bitpack has a nibble
-// of a word. Its states wait in a queue, where bitpack recurses, so that the CPU can
-// overlap their moves.
+// Package sharklone is the step "lone": vectorise within one board, with a lane for each fish.
+//
+// One kernel call moves all fish of a search node. The nodes are queued, not
+// searched recursively, so that the CPU can overlap the moves of consecutive ones.
+// vector.FishLanes implements both.
+//
+// Its base is package bitpack, which has a nibble of a word for each fish.
 package sharklone
 
 import (
@@ -12,10 +16,10 @@ import (
 // New returns a solver.
 func New() impl.SharkSolver { return new(solver) }
 
-type solver struct{ lone vector.FishLanes }
+type solver struct{ fishLanes vector.FishLanes }
 
 func (s *solver) Shark(dst []int, src []shark.Board) {
 	for i := range src {
-		dst[i] = s.lone.Search(&src[i])
+		dst[i] = s.fishLanes.Search(&src[i])
 	}
 }

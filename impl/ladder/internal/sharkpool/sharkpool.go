@@ -1,5 +1,9 @@
-// Package sharkpool is structs with a sync.Pool of seas: a copy overwrites a sea
-// that an earlier branch of the search has finished with, and allocates nothing.
+// Package sharkpool is the step "pool": recycle the search's states with a sync.Pool.
+//
+// The search copies its state for each branch. Here a copy overwrites a state that
+// an earlier branch has finished with, so it allocates nothing.
+//
+// Its base is package structs.
 package sharkpool
 
 import (
@@ -23,27 +27,29 @@ func (p point) within(size int) bool {
 	return 0 <= p.row && p.row < size && 0 <= p.col && p.col < size
 }
 
-var compass = [8]point{{-1, 0}, {-1, -1}, {0, -1}, {1, -1}, {1, 0}, {1, 1}, {0, 1}, {-1, 1}}
+// offsets gives the step in each direction, counter-clockwise from up.
+var offsets = [8]point{{-1, 0}, {-1, -1}, {0, -1}, {1, -1}, {1, 0}, {1, 1}, {0, 1}, {-1, 1}}
 
 type fish struct {
 	at        point
-	direction int // an index into compass
+	direction int // an index into offsets
 	alive     bool
 }
 
-type sea struct {
+// A state is the board at one node of the search.
+type state struct {
 	grid [][]int // the number of the fish on each cell, or 0
 	fish []fish  // by number
 }
 
-var seas sync.Pool // of *sea
+var statePool sync.Pool // of *state
 
-// getSea returns a sea with arbitrary contents.
-func getSea() *sea {
-	if s, ok := seas.Get().(*sea); ok {
+// getState returns a state with arbitrary contents.
+func getState() *state {
+	if s, ok := statePool.Get().(*state); ok {
 		return s
 	}
-	s := &sea{grid: make([][]int, shark.Side), fish: make([]fish, shark.Cells+1)}
+	s := &state{grid: make([][]int, shark.Side), fish: make([]fish, shark.Cells+1)}
 	for row := range s.grid {
 		s.grid[row] = make([]int, shark.Side)
 	}
@@ -52,14 +58,14 @@ func getSea() *sea {
 
 func (solver) Shark(dst []int, src []shark.Board) {
 	for i, board := range src {
-		s := newSea(inrange.Board(board))
-		dst[i] = hunt(*s, point{})
-		seas.Put(s)
+		s := newState(inrange.Board(board))
+		dst[i] = search(*s, point{})
+		statePool.Put(s)
 	}
 }
 
-func newSea(board shark.Board) *sea {
-	s := getSea()
+func newState(board shark.Board) *state {
+	s := getState()
 	clear(s.fish) // an invalid board does not set every fish
 	for row := range s.grid {
 		for col := range s.grid[row] {
@@ -71,8 +77,8 @@ func newSea(board shark.Board) *sea {
 	return s
 }
 
-func (s sea) clone() *sea {
-	c := getSea()
+func (s state) clone() *state {
+	c := getState()
 	for row := range c.grid {
 		copy(c.grid[row], s.grid[row])
 	}
@@ -80,34 +86,36 @@ func (s sea) clone() *sea {
 	return c
 }
 
-// hunt eats the fish at mouth and returns the best score from there on. It changes s.
-func hunt(s sea, mouth point) int {
-	eaten := s.grid[mouth.row][mouth.col]
-	s.grid[mouth.row][mouth.col], s.fish[eaten].alive = 0, false
+// search eats the fish at sharkAt and returns the best score from there on. It changes s.
+func search(s state, sharkAt point) int {
+	eaten := s.grid[sharkAt.row][sharkAt.col]
+	s.grid[sharkAt.row][sharkAt.col] = 0
+	s.fish[eaten].alive = false
 	for number := range s.fish {
 		if s.fish[number].alive {
-			s.swim(number, mouth)
+			s.moveFish(number, sharkAt)
 		}
 	}
 
 	best := 0
-	step := compass[s.fish[eaten].direction]
-	for next := mouth.plus(step); next.within(shark.Side); next = next.plus(step) {
+	step := offsets[s.fish[eaten].direction]
+	for next := sharkAt.plus(step); next.within(shark.Side); next = next.plus(step) {
 		if s.grid[next.row][next.col] != 0 {
 			child := s.clone()
-			best = max(best, hunt(*child, next))
-			seas.Put(child)
+			best = max(best, search(*child, next))
+			statePool.Put(child)
 		}
 	}
 	return eaten + best
 }
 
-func (s sea) swim(number int, mouth point) {
+// moveFish turns a fish until the cell ahead is on the board and not the shark's, and swaps it into that cell.
+func (s state) moveFish(number int, sharkAt point) {
 	f := &s.fish[number]
-	next := f.at.plus(compass[f.direction])
-	for !next.within(shark.Side) || next == mouth {
-		f.direction = (f.direction + 1) % len(compass)
-		next = f.at.plus(compass[f.direction])
+	next := f.at.plus(offsets[f.direction])
+	for !next.within(shark.Side) || next == sharkAt {
+		f.direction = (f.direction + 1) % len(offsets)
+		next = f.at.plus(offsets[f.direction])
 	}
 	other := s.grid[next.row][next.col]
 	s.grid[f.at.row][f.at.col], s.grid[next.row][next.col] = other, number

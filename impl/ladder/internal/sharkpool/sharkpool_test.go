@@ -8,7 +8,7 @@ import (
 	"github.com/boardbench/boardbench/workload"
 )
 
-// Only an invalid board can leave part of a pooled sea unset, and impltest accepts any answer to one.
+// Only an invalid board can leave part of a pooled state unset, and impltest accepts any answer to one.
 func TestAnswersDoNotDependOnEarlierBoards(t *testing.T) {
 	live, _ := workload.SharkNamed("live")
 	boards := live.Load().Cases[:200]

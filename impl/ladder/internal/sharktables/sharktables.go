@@ -1,5 +1,9 @@
-// Package sharktables is sharkprune with a look-up in place of the loop that turns
-// a fish, whose branches are close to coin tosses.
+// Package sharktables is the step "tables": precompute every move of a fish.
+//
+// One table look-up gives a fish's next cell and direction. It replaces the loop
+// that turns the fish, whose branches are unpredictable.
+//
+// Its base is sharkprune.
 package sharktables
 
 import (
@@ -13,8 +17,8 @@ func New() impl.SharkSolver { return &solver{frames: make(arena, 0, maxFrames)} 
 
 type solver struct{ frames arena }
 
-// An arena hands out the elements of its capacity in order. It never grows,
-// so a pointer into it stays good.
+// An arena allocates the elements of its capacity in order. It never grows,
+// so a pointer into it stays valid.
 type arena []frame
 
 func (a *arena) alloc() *frame {
@@ -32,33 +36,35 @@ func (p point) plus(step point) point { return point{p.row + step.row, p.col + s
 
 func (p point) within(size uint8) bool { return uint8(p.row) < size && uint8(p.col) < size }
 
-// maxFrames is one for each bite of the longest possible hunt.
+// maxFrames is the greatest depth of the search: one frame for each fish eaten.
 const maxFrames = shark.Cells
 
-var compass = [8]point{{-1, 0}, {-1, -1}, {0, -1}, {1, -1}, {1, 0}, {1, 1}, {0, 1}, {-1, 1}}
+// offsets gives the step in each direction, counter-clockwise from up.
+var offsets = [8]point{{-1, 0}, {-1, -1}, {0, -1}, {1, -1}, {1, 0}, {1, 1}, {0, 1}, {-1, 1}}
 
 type fish struct {
 	at        point
-	direction uint8 // an index into compass
+	direction uint8 // an index into offsets
 	alive     bool
 }
 
-// A frame is the board after a bite, and how far along its ray the shark has looked.
+// A frame is one level of the depth-first search: the board after a bite, and the next bites to try.
 type frame struct {
 	grid   [shark.Side][shark.Side]uint8 // the number of the fish on each cell, or 0
 	fish   [shark.Cells + 1]fish         // by number
-	looked point
-	step   point
+	cursor point                         // the last cell tried on the shark's ray, at first the shark's own
+	step   point                         // the shark's direction
 	score  int
 }
 
 func (s *solver) Shark(dst []int, src []shark.Board) {
 	for i := range src {
-		dst[i] = s.hunt(&src[i])
+		dst[i] = s.search(&src[i])
 	}
 }
 
-func (s *solver) hunt(board *shark.Board) int {
+// search returns the best score on board. It is a depth-first search with s.frames as its stack.
+func (s *solver) search(board *shark.Board) int {
 	root := s.frames.alloc()
 	*root = frame{}
 	for cell, f := range board {
@@ -71,11 +77,11 @@ func (s *solver) hunt(board *shark.Board) int {
 	best := root.score
 	for len(s.frames) > 0 {
 		top := s.frames.last()
-		top.looked = top.looked.plus(top.step)
+		top.cursor = top.cursor.plus(top.step)
 		switch {
-		case !top.looked.within(shark.Side):
+		case !top.cursor.within(shark.Side):
 			s.frames.freeLast()
-		case top.grid[top.looked.row][top.looked.col] != 0:
+		case top.grid[top.cursor.row][top.cursor.col] != 0:
 			child := s.frames.alloc()
 			*child = *top
 			child.bite()
@@ -85,18 +91,19 @@ func (s *solver) hunt(board *shark.Board) int {
 	return best
 }
 
-// bite eats the fish on f.looked and, unless the shark then faces the wall, moves the others.
+// bite eats the fish on f.cursor and, unless the shark then faces the wall, moves the others.
 func (f *frame) bite() {
-	mouth := f.looked
-	eaten := f.grid[mouth.row][mouth.col]
-	f.grid[mouth.row][mouth.col], f.fish[eaten].alive = 0, false
+	sharkAt := f.cursor
+	eaten := f.grid[sharkAt.row][sharkAt.col]
+	f.grid[sharkAt.row][sharkAt.col] = 0
+	f.fish[eaten].alive = false
 	f.score += int(eaten)
-	f.step = compass[f.fish[eaten].direction]
-	if !mouth.plus(f.step).within(shark.Side) {
+	f.step = offsets[f.fish[eaten].direction]
+	if !sharkAt.plus(f.step).within(shark.Side) {
 		return
 	}
 
-	byCell := &moves[mouth.row][mouth.col]
+	byCell := &moves[sharkAt.row][sharkAt.col]
 	for number := range f.fish {
 		mover := &f.fish[number]
 		if !mover.alive {
@@ -121,24 +128,25 @@ type move struct {
 // moves is indexed by the shark's cell, the fish's cell and the fish's direction.
 var moves = makeMoves()
 
-func makeMoves() (table [shark.Side][shark.Side][shark.Side][shark.Side][len(compass)]move) {
+func makeMoves() (table [shark.Side][shark.Side][shark.Side][shark.Side][len(offsets)]move) {
 	for sharkCell := range int8(shark.Cells) {
-		mouth := point{sharkCell / shark.Side, sharkCell % shark.Side}
+		sharkAt := point{sharkCell / shark.Side, sharkCell % shark.Side}
 		for cell := range int8(shark.Cells) {
 			at := point{cell / shark.Side, cell % shark.Side}
-			for direction := range uint8(len(compass)) {
-				table[mouth.row][mouth.col][at.row][at.col][direction] = findMove(at, direction, mouth)
+			for direction := range uint8(len(offsets)) {
+				table[sharkAt.row][sharkAt.col][at.row][at.col][direction] = findMove(at, direction, sharkAt)
 			}
 		}
 	}
 	return table
 }
 
-func findMove(at point, direction uint8, mouth point) move {
-	next := at.plus(compass[direction])
-	for !next.within(shark.Side) || next == mouth {
+// findMove turns a fish until the cell ahead is on the board and not the shark's.
+func findMove(at point, direction uint8, sharkAt point) move {
+	next := at.plus(offsets[direction])
+	for !next.within(shark.Side) || next == sharkAt {
 		direction = (direction + 1) % 8
-		next = at.plus(compass[direction])
+		next = at.plus(offsets[direction])
 	}
 	return move{to: next, direction: direction}
 }

@@ -1,5 +1,10 @@
-// Package sharktakeover is sharklone, except that a search with many waiting states goes
-// on with a lane for each state. It is what hybrid does with a board on its own.
+// Package sharktakeover is the step "takeover": choose the vector layout by the width of the search.
+//
+// A search starts with a lane for each fish (vector.FishLanes), as in sharklone. Once
+// many nodes are queued, it switches to a lane for each node (vector.Frontier).
+// Hybrid solves a single board in this way.
+//
+// Its gain is measured against package bitpack.
 package sharktakeover
 
 import (
@@ -12,12 +17,12 @@ import (
 func New() impl.SharkSolver { return new(solver) }
 
 type solver struct {
-	frontier vector.Frontier // first, so that the vectors are aligned
-	lone     vector.FishLanes
+	frontier  vector.Frontier // first, so that the vectors are aligned
+	fishLanes vector.FishLanes
 }
 
 func (s *solver) Shark(dst []int, src []shark.Board) {
 	for i := range src {
-		s.frontier.SearchSmallBatch(&s.lone, dst[i:], src[i:i+1])
+		s.frontier.SearchSmallBatch(&s.fishLanes, dst[i:], src[i:i+1])
 	}
 }

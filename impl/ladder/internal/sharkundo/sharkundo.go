@@ -1,7 +1,9 @@
-// Package sharkundo is sharkflat with one sea for the whole search: a hunt takes
-// back its bite and the fish's moves before it returns, and nothing is copied.
+// Package sharkundo is the step "undo": backtrack in place, by making and unmaking moves.
 //
-// It follows sharkflat because that allocates nothing. Against structs, it would
+// The whole search has one state. Each call undoes its bite and the fish's moves
+// before it returns, so nothing is copied.
+//
+// Its base is sharkflat, which allocates nothing. Measured against structs, it would
 // gain by not allocating as well as by not copying.
 package sharkundo
 
@@ -24,28 +26,30 @@ func (p point) within(size int) bool {
 	return 0 <= p.row && p.row < size && 0 <= p.col && p.col < size
 }
 
-var compass = [8]point{{-1, 0}, {-1, -1}, {0, -1}, {1, -1}, {1, 0}, {1, 1}, {0, 1}, {-1, 1}}
+// offsets gives the step in each direction, counter-clockwise from up.
+var offsets = [8]point{{-1, 0}, {-1, -1}, {0, -1}, {1, -1}, {1, 0}, {1, 1}, {0, 1}, {-1, 1}}
 
 type fish struct {
 	at        point
-	direction int // an index into compass
+	direction int // an index into offsets
 	alive     bool
 }
 
-type sea struct {
+// A state is the board at one node of the search.
+type state struct {
 	grid [shark.Side][shark.Side]int // the number of the fish on each cell, or 0
 	fish [shark.Cells + 1]fish       // by number
 }
 
 func (solver) Shark(dst []int, src []shark.Board) {
 	for i, board := range src {
-		s := newSea(inrange.Board(board))
-		dst[i] = hunt(&s, point{})
+		s := newState(inrange.Board(board))
+		dst[i] = search(&s, point{})
 	}
 }
 
-func newSea(board shark.Board) sea {
-	var s sea
+func newState(board shark.Board) state {
+	var s state
 	for row := range s.grid {
 		for col := range s.grid[row] {
 			f := board[row*shark.Side+col]
@@ -59,54 +63,57 @@ func newSea(board shark.Board) sea {
 	return s
 }
 
-// hunt eats the fish at mouth and returns the best score from there on. It leaves s as it was.
-func hunt(s *sea, mouth point) int {
-	eaten := s.grid[mouth.row][mouth.col]
-	s.grid[mouth.row][mouth.col], s.fish[eaten].alive = 0, false
-	var faced [len(s.fish)]int // each fish's direction before its move
+// search eats the fish at sharkAt and returns the best score from there on. It leaves s as it was.
+func search(s *state, sharkAt point) int {
+	eaten := s.grid[sharkAt.row][sharkAt.col]
+	s.grid[sharkAt.row][sharkAt.col] = 0
+	s.fish[eaten].alive = false
+	var oldDirection [len(s.fish)]int // each fish's direction before its move
 	for number := range s.fish {
 		if s.fish[number].alive {
-			faced[number] = s.fish[number].direction
-			s.swim(number, mouth)
+			oldDirection[number] = s.fish[number].direction
+			s.moveFish(number, sharkAt)
 		}
 	}
 
 	best := 0
-	step := compass[s.fish[eaten].direction]
-	for next := mouth.plus(step); next.within(shark.Side); next = next.plus(step) {
+	step := offsets[s.fish[eaten].direction]
+	for next := sharkAt.plus(step); next.within(shark.Side); next = next.plus(step) {
 		if s.grid[next.row][next.col] != 0 {
-			best = max(best, hunt(s, next))
+			best = max(best, search(s, next))
 		}
 	}
 
 	for number := shark.Cells; number > 0; number-- {
 		if s.fish[number].alive {
-			s.swimBack(number, faced[number])
+			s.undoMove(number, oldDirection[number])
 		}
 	}
-	s.grid[mouth.row][mouth.col], s.fish[eaten].alive = eaten, true
+	s.grid[sharkAt.row][sharkAt.col] = eaten
+	s.fish[eaten].alive = true
 	return eaten + best
 }
 
-func (s *sea) swim(number int, mouth point) {
+// moveFish turns a fish until the cell ahead is on the board and not the shark's, and swaps it into that cell.
+func (s *state) moveFish(number int, sharkAt point) {
 	f := &s.fish[number]
-	next := f.at.plus(compass[f.direction])
-	for !next.within(shark.Side) || next == mouth {
-		f.direction = (f.direction + 1) % len(compass)
-		next = f.at.plus(compass[f.direction])
+	next := f.at.plus(offsets[f.direction])
+	for !next.within(shark.Side) || next == sharkAt {
+		f.direction = (f.direction + 1) % len(offsets)
+		next = f.at.plus(offsets[f.direction])
 	}
 	other := s.grid[next.row][next.col]
 	s.grid[f.at.row][f.at.col], s.grid[next.row][next.col] = other, number
 	s.fish[other].at, f.at = f.at, next
 }
 
-// swimBack undoes swim. A fish still faces the way it went, so the cell it left is behind it.
-func (s *sea) swimBack(number, faced int) {
+// undoMove undoes moveFish. A fish still faces the way it went, so its previous cell is behind it.
+func (s *state) undoMove(number, oldDirection int) {
 	f := &s.fish[number]
-	step := compass[f.direction]
+	step := offsets[f.direction]
 	behind := point{f.at.row - step.row, f.at.col - step.col}
 	other := s.grid[behind.row][behind.col]
 	s.grid[f.at.row][f.at.col], s.grid[behind.row][behind.col] = other, number
 	s.fish[other].at, f.at = f.at, behind
-	f.direction = faced
+	f.direction = oldDirection
 }

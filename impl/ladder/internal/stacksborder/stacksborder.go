@@ -1,5 +1,9 @@
-// Package stacksborder is arena on a board of fixed width, with blue all round. The edge
-// then needs no test of its own, and a cell is one byte that indexes the board.
+// Package stacksborder is the step "border": surround the board with sentinel cells.
+//
+// A piece bounces off the edge as it does off blue, so a blue border replaces the test
+// for the edge. The rows have a fixed stride, so a cell is one byte that indexes the board.
+//
+// Its base is package arena.
 package stacksborder
 
 import (
@@ -20,7 +24,7 @@ const stride = 16
 
 func (p point) plus(step point) point { return p + step }
 
-// steps wrap round, modulo 256.
+// steps gives what a move adds to a point, modulo 256.
 var steps = [...]point{stacks.Right: 1, stacks.Left: 256 - 1, stacks.Up: 256 - stride, stacks.Down: stride}
 
 // A pile is a cell and its pieces, from the bottom up. It has room for two
@@ -33,7 +37,7 @@ type pile struct {
 
 type piece struct {
 	at        point
-	level     uint8
+	level     uint8 // its index in its pile
 	direction stacks.Direction
 }
 
@@ -97,13 +101,14 @@ func (g *game) move(p *piece) uint8 {
 	from.height = p.level
 	for i := range moved {
 		if to.color == stacks.Red {
-			i = len(moved) - 1 - i
+			i = len(moved) - 1 - i // red reverses the order
 		}
 		g.put(moved[i], next)
 	}
 	return to.height
 }
 
+// put places piece i on top of the pile at a cell.
 func (g *game) put(i uint8, at point) {
 	to := g.pileAt(at)
 	g.pieces[i].at, g.pieces[i].level = at, to.height

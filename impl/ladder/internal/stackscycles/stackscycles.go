@@ -1,5 +1,10 @@
-// Package stackscycles is bitpack with Brent's cycle detection: it keeps two marks, which take turns to
-// move on at doubling intervals. A game that is back at a mark is endless, as packed.History explains.
+// Package stackscycles is the step "cycles": stop endless games early, by Brent's cycle detection.
+//
+// The rules are deterministic, so a game that returns to an earlier position never ends.
+// The turn loop compares the position with two checkpoints, which it overwrites
+// alternately at doubling intervals.
+//
+// Its base is package bitpack.
 package stackscycles
 
 import (
@@ -20,10 +25,11 @@ func (s *solver) Stacks(dst []int, src []stacks.Game) {
 	}
 }
 
-// play also returns the turn at which it stopped.
+// play returns the answer to the loaded game, and the turn at which it stopped.
 func (s *solver) play() (answer, turn int) {
-	var marks [2]packed.Position
-	marked, nextMark := 0, packed.FirstCheckTurn
+	var checkpoints [2]packed.Position
+	saved := 0 // how many checkpoints have been saved
+	nextSaveTurn := packed.FirstCheckTurn
 	for turn = 1; turn <= stacks.MaxTurns; turn++ {
 		if s.game.Turn() {
 			return turn, turn
@@ -31,12 +37,13 @@ func (s *solver) play() (answer, turn int) {
 		if turn%packed.CheckInterval != 0 {
 			continue
 		}
-		if (marked > 0 && s.game.IsAt(&marks[0])) || (marked > 1 && s.game.IsAt(&marks[1])) {
+		if (saved > 0 && s.game.IsAt(&checkpoints[0])) || (saved > 1 && s.game.IsAt(&checkpoints[1])) {
 			break
 		}
-		if turn >= nextMark {
-			s.game.Save(&marks[marked%2])
-			marked, nextMark = marked+1, 2*turn
+		if turn >= nextSaveTurn {
+			s.game.Save(&checkpoints[saved%2])
+			saved++
+			nextSaveTurn = 2 * turn
 		}
 	}
 	return stacks.Endless, turn

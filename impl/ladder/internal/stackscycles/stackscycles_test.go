@@ -13,17 +13,18 @@ func TestEndlessGamesAreCutShort(t *testing.T) {
 	games := endless.Load().Cases
 	var s solver
 	var history packed.History
-	byMarks, byTable := 0, 0
+	withCheckpoints, withTable := 0, 0
 	for i := range games {
 		s.game.Load(&games[i])
 		_, turn := s.play()
-		byMarks += turn
+		withCheckpoints += turn
 
 		s.game.Load(&games[i])
-		_, looks, _ := history.Finish(&s.game, 0, packed.DenseChecks)
-		byTable += packed.FirstCheckTurn + looks*packed.CheckInterval
+		_, checks, _ := history.Finish(&s.game, 0, packed.DenseChecks)
+		withTable += packed.FirstCheckTurn + checks*packed.CheckInterval
 	}
-	if all := len(games) * stacks.MaxTurns; byMarks > all*4/10 || byTable > byMarks*95/100 {
-		t.Errorf("of %d turns, the marks play %d and a table %d", all, byMarks, byTable)
+	all := len(games) * stacks.MaxTurns
+	if withCheckpoints > all*4/10 || withTable > withCheckpoints*95/100 {
+		t.Errorf("of %d turns, %d are played with checkpoints and %d with a table", all, withCheckpoints, withTable)
 	}
 }

@@ -1,5 +1,9 @@
-// Package stackshandover is stacksvectors, except that stackssparse plays when most
-// lanes would be idle: all games of a small batch, and the last of a large one.
+// Package stackshandover is the step "handover": fall back to scalar code when most lanes would be idle.
+//
+// Games are played one per vector lane while there are enough of them. The scalar loop of
+// stackssparse plays all games of a small batch, and the last games of a large one.
+//
+// Its base is stacksvectors.
 package stackshandover
 
 import (
@@ -40,6 +44,7 @@ func (s *solver) Stacks(dst []int, src []stacks.Game) {
 	}
 }
 
+// loadAll starts every game, and plays rounds as needed to free lanes for them.
 func (s *solver) loadAll(dst []int, src []stacks.Game) {
 	for next := 0; next < len(src); {
 		if s.lanes.Full() {
@@ -49,6 +54,7 @@ func (s *solver) loadAll(dst []int, src []stacks.Game) {
 	}
 }
 
+// playRound plays a round, and frees the lanes whose games have ended or entered a cycle.
 func (s *solver) playRound(dst []int) {
 	s.lanes.PlayRound(dst)
 	s.lanes.DropRepeats(dst)

@@ -1,5 +1,9 @@
-// Package stackspool is structs with a sync.Pool of games: a game takes over the rows
-// of an earlier one, and its cells' slices with the capacity that they have grown to.
+// Package stackspool is the step "pool": recycle the games with a sync.Pool.
+//
+// A game reuses the rows of an earlier one, and its cells' slices with the
+// capacity that they have grown to.
+//
+// Its base is package structs.
 package stackspool
 
 import (
@@ -41,11 +45,11 @@ type game struct {
 	pieces []piece
 }
 
-var games sync.Pool // of *game
+var gamePool sync.Pool // of *game
 
 // getGame returns a game with arbitrary contents, and capacity for the largest.
 func getGame() *game {
-	if g, ok := games.Get().(*game); ok {
+	if g, ok := gamePool.Get().(*game); ok {
 		return g
 	}
 	g := &game{board: make([][]square, stacks.MaxSize), pieces: make([]piece, stacks.MaxPieces)}
@@ -59,19 +63,21 @@ func (solver) Stacks(dst []int, src []stacks.Game) {
 	for i := range src {
 		g := newGame(&src[i])
 		dst[i] = g.play()
-		games.Put(g)
+		gamePool.Put(g)
 	}
 }
 
 func newGame(from *stacks.Game) *game {
 	size, count := inrange.Shape(from)
 	g := getGame()
-	g.board, g.pieces = g.board[:size], g.pieces[:count]
+	g.board = g.board[:size]
+	g.pieces = g.pieces[:count]
 	for row := range g.board {
 		g.board[row] = g.board[row][:size]
 		for col := range g.board[row] {
 			cell := &g.board[row][col]
-			cell.color, cell.pieces = from.Colors[row][col], cell.pieces[:0]
+			cell.color = from.Colors[row][col]
+			cell.pieces = cell.pieces[:0]
 		}
 	}
 	for i := range g.pieces {
@@ -114,7 +120,8 @@ func (g game) move(i int) int {
 	for _, carried := range moved {
 		g.pieces[carried].at = next
 	}
-	from.pieces, to.pieces = from.pieces[:level], append(to.pieces, moved...)
+	to.pieces = append(to.pieces, moved...)
+	from.pieces = from.pieces[:level]
 	return len(to.pieces)
 }
 

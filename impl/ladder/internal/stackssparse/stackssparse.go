@@ -1,5 +1,10 @@
-// Package stackssparse is memo's turn loop, except that it looks for a repeat ever less
-// often as a game goes on. It is what hybrid does with a game on its own.
+// Package stackssparse is the step "sparse": check for a cycle less often as a game goes on.
+//
+// As in package memo, a hash table holds the game's earlier positions, and a game that
+// returns to one is endless. Most cycles begin early, so packed.SparseChecks widens the
+// gap between checks. Hybrid solves a single game in this way.
+//
+// Its gain is measured against stackscycles.
 package stackssparse
 
 import (

@@ -1,5 +1,9 @@
-// Package stacksvectors is stackscycles with a game in each vector lane. It differs
-// from avx2 and neon by keeping the marks.
+// Package stacksvectors is the step "vectors": play a game in each vector lane.
+//
+// All lanes play a few turns (a round) at a time, and a lane whose game is over
+// gets the next game. Unlike avx2 and neon, it keeps its base's cycle detection.
+//
+// Its base is stackscycles.
 package stacksvectors
 
 import (
@@ -20,6 +24,7 @@ func (s *solver) Stacks(dst []int, src []stacks.Game) {
 	}
 }
 
+// loadAll starts every game, and plays rounds as needed to free lanes for them.
 func (s *solver) loadAll(dst []int, src []stacks.Game) {
 	for next := 0; next < len(src); {
 		if s.lanes.Full() {
@@ -29,6 +34,7 @@ func (s *solver) loadAll(dst []int, src []stacks.Game) {
 	}
 }
 
+// playRound plays a round, and frees the lanes whose games have ended or entered a cycle.
 func (s *solver) playRound(dst []int) {
 	s.lanes.PlayRound(dst)
 	s.lanes.DropRepeats(dst)

@@ -12,12 +12,13 @@ func TestEndlessGamesAreCutShort(t *testing.T) {
 		t.Skip(err)
 	}
 	endless, _ := workload.StacksNamed("endless")
-	s, dst := new(solver), make([]int, vector.NumGameLanes)
+	s := new(solver)
+	dst := make([]int, vector.NumGameLanes)
 	s.loadAll(dst, endless.Load().Cases[:vector.NumGameLanes])
 	for range 64 {
 		s.playRound(dst)
 	}
 	if s.lanes.Playing() > vector.NumGameLanes/2 {
-		t.Errorf("after a quarter of the turns, %d of %d lanes play on", s.lanes.Playing(), vector.NumGameLanes)
+		t.Errorf("after a quarter of the turns, %d of %d games still run", s.lanes.Playing(), vector.NumGameLanes)
 	}
 }
