@@ -79,8 +79,8 @@ func (g game) move(i int) int {
 	for _, carried := range moved {
 		g.pieces[carried].at = next
 	}
-	to.pieces = append(to.pieces, moved...)
-	from.pieces = from.pieces[:level]
+	remaining := from.pieces[:level]
+	from.pieces, to.pieces = remaining, append(to.pieces, moved...)
 	return len(to.pieces)
 }
 
