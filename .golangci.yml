@@ -7,6 +7,7 @@ linters:
     - gocognit
     - gocritic
     - intrange
+    - lll
     - misspell
     - modernize
     - nilerr
@@ -92,6 +93,9 @@ linters:
             - pkg: github.com/boardbench/boardbench/internal/report
     gocognit:
       min-complexity: 30
+    lll:
+      line-length: 120
+      tab-width: 4
     nolintlint:
       require-explanation: true
       require-specific: true

@@ -382,7 +382,7 @@ func TestReadErrorsPassThrough(t *testing.T) {
 }
 
 func TestOutsideCases(t *testing.T) {
-	for _, path := range testenv.OutsideCases(t, "[ejs]*/*.in") {
+	for _, path := range testenv.ExternalCases(t, "[ejs]*/*.in") {
 		read := parserOf(suite.Stacks(), true)
 		if strings.HasPrefix(filepath.Base(path), "shark") {
 			read = parserOf(suite.Shark(), true)

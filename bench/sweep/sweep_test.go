@@ -46,7 +46,7 @@ func collections(b *testing.B, s *collector.Sampler) error {
 	b.ReportAllocs()
 	for range b.N { // not b.Loop, as the time of Prepare has to count when N is chosen
 		s.Prepare(pacer)
-		sample := s.Take(collector.Limits{Least: 20 * time.Millisecond, Most: time.Minute}, func() {})
+		sample := s.Take(collector.Limits{MinTime: 20 * time.Millisecond, MaxTime: time.Minute}, func() {})
 		total = total.Plus(sample)
 	}
 	return s.Report(b.ReportMetric, total)

@@ -48,7 +48,7 @@ func cmdChange(ts *testscript.TestScript, _ bool, args []string) {
 	ts.Check(ts.Chdir(repo))
 	script := []string{
 		"[ ! -d ../base ] || cp -R ../base/. .",
-		testenv.Commit,
+		testenv.CommitScript,
 		"[ ! -d ../head ] || cp -R ../head/. .",
 	}
 	for _, rounds := range args {

@@ -32,7 +32,7 @@ are exactly the cases that the benchmarks time.`,
 		if err != nil {
 			return err
 		}
-		selection := suite.Selection{Puzzle: args[0], Workloads: []string{cmp.Or(*name, suite.Typical(p))}}
+		selection := suite.Selection{Puzzle: args[0], Workloads: []string{cmp.Or(*name, suite.TypicalWorkload(p))}}
 		workloads, err := selection.PickWorkloads()
 		if err != nil {
 			return err

@@ -36,7 +36,7 @@ one workload of each puzzle: live and mixed.`,
 		}
 		if !cmd.Flags().Changed("workload") && !cmd.Flags().Changed("input") {
 			rows = slices.DeleteFunc(rows, func(r suite.Row) bool {
-				return r.Workload.Name != suite.Typical(r.Workload.Puzzle)
+				return r.Workload.Name != suite.TypicalWorkload(r.Workload.Puzzle)
 			})
 		}
 		releaseCommands(cmd)

@@ -29,7 +29,7 @@ func (a app) recordCommand() *cobra.Command {
 	}
 	countFlag(cmd, &o.Samples, 10_000, "count", "samples of each row")
 	lengthFlag(cmd, &o.Length, 32*time.Millisecond)
-	var others recording.Others
+	var others recording.ExternalPrograms
 	cmd.Flags().StringVar(&others.C, "c", "", "the binary compiled from bench/c/yardstick.c")
 	cmd.Flags().StringVar(&others.Compiler, "cc", "", "a description of the C compiler")
 	cmd.Flags().StringVar(&others.PGO, "pgo", "", "this program, built with a profile")
@@ -71,7 +71,7 @@ func (a app) countSteps(ctx context.Context, rows []suite.Row, results []*benchf
 func (a app) serveCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: recording.ServeCommand + " WORKLOAD/IMPL...", Hidden: true}
 	cmd.RunE = func(_ *cobra.Command, names []string) error {
-		rows, err := recording.Named(names, suite.Cross(suite.Workloads(), a.impls))
+		rows, err := recording.RowsNamed(names, suite.Cross(suite.Workloads(), a.impls))
 		if err != nil {
 			return err
 		}

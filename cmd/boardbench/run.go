@@ -94,7 +94,7 @@ func (a app) runRows(o *runOptions) ([]suite.Row, error) {
 			return nil, err
 		}
 	case o.measuresCollector() && !hasChosenWorkload:
-		brief := suite.Brief(rows[0].Workload.Puzzle)
+		brief := suite.ShortCaseWorkload(rows[0].Workload.Puzzle)
 		rows = slices.DeleteFunc(rows, func(r suite.Row) bool { return r.Workload.Name != brief })
 	}
 	if o.batch > 0 {
@@ -173,7 +173,7 @@ func (a app) warnUnavailable(impls []impl.Implementation) {
 		if hasUsableVector && suite.IsVector(im.Name) {
 			continue
 		}
-		if err := suite.Usable(im); err != nil {
+		if err := suite.CheckAvailable(im); err != nil {
 			a.warn(err)
 		}
 	}

@@ -21,7 +21,7 @@ func (a app) addCounts(
 	ctx, stop := cancelOnSignal(ctx)
 	defer stop()
 	counted, err := counts.Measure(ctx, rows, []string{countCommandName}, a.progress())
-	if unavailable, ok := errors.AsType[counts.Unavailable](err); ok {
+	if unavailable, ok := errors.AsType[counts.UnavailableError](err); ok {
 		return unavailable.Reason, nil
 	}
 	if err != nil {

@@ -49,7 +49,7 @@ func (a app) runFlags(cmd *cobra.Command) *runOptions {
 	flags.BoolVar(&o.noCounts, "no-counts", false, "with --steps, skip counting instructions (slow under valgrind)")
 	flags.BoolVar(&o.memory, "memory", false, "show the memory held, the peak heap and the collector's work")
 	flags.Func("gogc", "measure under each of these `percentages`, or off", appendEach(&o.gogcs, collector.ParseGOGC))
-	maxLiveHeap := collector.Size(collector.MostLiveHeap)
+	maxLiveHeap := collector.Size(collector.MaxLiveHeap)
 	liveHeapUsage := fmt.Sprintf("measure with live heaps of these `sizes`, up to %s", maxLiveHeap)
 	flags.Func("live-heap", liveHeapUsage, appendEach(&o.heaps, collector.ParseLiveHeap))
 	for _, d := range sweep.Dimensions() {

@@ -29,9 +29,9 @@ func TestConformance(t *testing.T) {
 
 func TestOutsideCases(t *testing.T) {
 	paths := slices.Concat(
-		testenv.OutsideCases(t, "judge/*.in"),
-		testenv.OutsideCases(t, "edge/*.in"),
-		testenv.OutsideCases(t, "corpus/*-last-turns.in"),
+		testenv.ExternalCases(t, "judge/*.in"),
+		testenv.ExternalCases(t, "edge/*.in"),
+		testenv.ExternalCases(t, "corpus/*-last-turns.in"),
 	)
 	for _, path := range paths {
 		name, _, _ := strings.Cut(filepath.Base(path), "-")

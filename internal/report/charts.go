@@ -72,7 +72,7 @@ func ratioBar(label string, ratio benchfile.Summary, from float64, style chart.S
 func speedTable(r rank.Ranking) *ui.Table {
 	baseline := *r.Entry(r.Baseline)
 	headings := []string{"impl", "time/case>", ">", "vs " + r.Baseline + ">", "interval>", ""}
-	hasBusy := baseline.BusyOver(baseline) != nil
+	hasBusy := baseline.BusySpeedupOver(baseline) != nil
 	if hasBusy {
 		headings = append(headings, "on a busy core>")
 	}
@@ -83,7 +83,7 @@ func speedTable(r rank.Ranking) *ui.Table {
 		}
 		if hasBusy {
 			busyCell := "-"
-			if busy := e.BusyOver(baseline); busy != nil {
+			if busy := e.BusySpeedupOver(baseline); busy != nil {
 				busyCell = busy.Times()
 			}
 			cells = append(cells, busyCell)

@@ -100,23 +100,23 @@ func memoFinding(rankings []rank.Ranking) string {
 			continue
 		}
 		switch {
-		case !memo.Beats(*plain):
+		case !memo.IsFasterThan(*plain):
 			notFaster = append(notFaster, r.Title())
 			maxHitRate = max(maxHitRate, *memo.HitRate)
 		case r.Puzzle == string(puzzle.Stacks):
-			faster = append(faster, fmt.Sprintf("%s (%s)", r.Title(), memo.Over(*plain).Times()))
+			faster = append(faster, fmt.Sprintf("%s (%s)", r.Title(), memo.SpeedupOver(*plain).Times()))
 		}
 	}
 	var sentences []string
 	if len(faster) > 0 {
 		const sentence = "Memoizing helps on %s: one hit proves that a game never ends, " +
 			"so its remaining turns are skipped."
-		sentences = append(sentences, fmt.Sprintf(sentence, ui.Some(faster)))
+		sentences = append(sentences, fmt.Sprintf(sentence, ui.ShortList(faster)))
 	}
 	if len(notFaster) > 0 {
 		const sentence = "Memoizing does not help on %s: states almost never repeat (at most %s of look-ups hit), " +
 			"so the table only adds overhead."
-		sentences = append(sentences, fmt.Sprintf(sentence, ui.Some(notFaster), rank.HitRate(maxHitRate)))
+		sentences = append(sentences, fmt.Sprintf(sentence, ui.ShortList(notFaster), rank.HitRate(maxHitRate)))
 	}
 	return strings.Join(sentences, " ")
 }
@@ -125,7 +125,7 @@ func memoFinding(rankings []rank.Ranking) string {
 func copyingFinding(m *machine) string {
 	var gains []string
 	for _, l := range steps.Ladders(m.of(ladders)) {
-		if l.Workload != suite.Typical(puzzle.Name(l.Puzzle)) {
+		if l.Workload != suite.TypicalWorkload(puzzle.Name(l.Puzzle)) {
 			continue
 		}
 		for _, name := range []string{"pool", "flat", "undo"} {
@@ -166,5 +166,5 @@ func allocationFinding(rankings []rank.Ranking) string {
 	case len(allocating) == 1:
 		return "Only " + allocating[0] + " allocates."
 	}
-	return "These implementations allocate: " + ui.Some(allocating) + "."
+	return "These implementations allocate: " + ui.ShortList(allocating) + "."
 }

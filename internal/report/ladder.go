@@ -49,7 +49,7 @@ func ladderCards(m *machine) (cards []Card) {
 
 		title := "the steps of " + l.Puzzle
 		if !slices.ContainsFunc(descriptions, func(c Card) bool { return c.Title == title }) {
-			descriptions = append(descriptions, Card{Title: title, Table: l.Ideas()})
+			descriptions = append(descriptions, Card{Title: title, Table: l.IdeaTable()})
 		}
 	}
 	return append(cards, descriptions...)
@@ -86,7 +86,7 @@ func (b *builder) plainCCards(m *machine) []Card {
 		plain, hybrid := r.Entry(rank.PlainC), r.Entry("hybrid")
 		at := slices.IndexFunc(all, func(l steps.Ladder) bool { return l.Title() == r.Title() })
 		if plain != nil && hybrid != nil && at >= 0 {
-			speedup := hybrid.Over(*plain)
+			speedup := hybrid.SpeedupOver(*plain)
 			algorithm := all[at].ShortcutGain()
 			layout := speedup.Median / algorithm
 			t.Add(r.Title(), speedup.Times(), speedup.Range(), ui.Number(algorithm)+"×", ui.Number(layout)+"×")

@@ -19,11 +19,11 @@ func (b *builder) allocationCards(m *machine) (cards []Card) {
 			if e.Allocs != nil {
 				bars = append(bars, chart.Bar{
 					Label: e.Label(),
-					Text:  rank.Amount(e.Allocs),
+					Text:  rank.FormatAmount(e.Allocs),
 					Value: max(*e.Allocs, 0),
 					Style: b.styleOf(e.Impl),
 				})
-				t.Add(e.Label(), rank.Amount(e.Allocs), rank.Amount(e.Bytes))
+				t.Add(e.Label(), rank.FormatAmount(e.Allocs), rank.FormatAmount(e.Bytes))
 			}
 		}
 		if len(bars) > 0 {
@@ -88,7 +88,7 @@ const collectorIntro = "The cost of allocating at each GOGC setting, with and wi
 
 // allocatingRows returns the costs of each row that allocates. The collector's settings do not affect other rows.
 func allocatingRows(m *machine) (all []collector.Costs) {
-	for _, costs := range collector.Arrange(m.of(collection)) {
+	for _, costs := range collector.GroupCosts(m.of(collection)) {
 		for _, c := range costs.Rows {
 			if c.Allocates() && c.IsFirst {
 				row := costs
@@ -121,7 +121,7 @@ func collectorFinding(m *machine) string {
 	if len(all) == 0 {
 		return ""
 	}
-	rows := filter(all[0].Rows, func(c collector.Cost) bool { return c.Share() != nil })
+	rows := filter(all[0].Rows, func(c collector.Cost) bool { return c.GCShare() != nil })
 	if len(rows) == 0 {
 		return ""
 	}
@@ -130,12 +130,12 @@ func collectorFinding(m *machine) string {
 	}
 	first := rows[0]
 	text := fmt.Sprintf("On %s, %s spends %s of its time in garbage collection at %s.",
-		all[0].Title(), first.Label(), ui.Percent(*first.Share()), setting(first))
+		all[0].Title(), first.Label(), ui.Percent(*first.GCShare()), setting(first))
 
-	worst := slices.MaxFunc(rows, func(a, b collector.Cost) int { return cmp.Compare(*a.Share(), *b.Share()) })
+	worst := slices.MaxFunc(rows, func(a, b collector.Cost) int { return cmp.Compare(*a.GCShare(), *b.GCShare()) })
 	if !worst.IsFirst {
 		text += fmt.Sprintf(" At %s it spends %s, and runs at %s the speed.",
-			setting(worst), ui.Percent(*worst.Share()), worst.Speedup.Times())
+			setting(worst), ui.Percent(*worst.GCShare()), worst.Speedup.Times())
 	}
 	if off := slices.IndexFunc(rows, func(c collector.Cost) bool { return c.GOGC == "off" }); off > 0 {
 		text += fmt.Sprintf(" With GOGC=off it runs at %s the speed, because it cannot reuse memory "+

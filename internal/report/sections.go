@@ -106,7 +106,7 @@ func (b *builder) hasResultsFor(workload string) bool {
 func (b *builder) coreNotes() (notes []string) {
 	for _, m := range b.machines {
 		if results := m.of(throughput); len(results) > 0 {
-			if note := rank.NewHeader(results).Core(); note != "" {
+			if note := rank.NewHeader(results).SiblingNote(); note != "" {
 				notes = append(notes, joinLabels(m.label, note))
 			}
 		}

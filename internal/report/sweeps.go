@@ -25,7 +25,7 @@ func (b *builder) sweepSections() (sections []Section) {
 				cards = append(cards, Card{
 					Title: c.Title(),
 					Table: c.Times(),
-					Notes: c.Sentences(),
+					Notes: c.CrossoverSentences(),
 					svg:   b.drawCurve(frame, c),
 				})
 			}
@@ -94,7 +94,7 @@ func batchSizeFinding(c sweep.Curve) string {
 			continue
 		}
 		compared = true
-		if !p.Entries[vector].Beats(p.Entries[scalar]) {
+		if !p.Entries[vector].IsFasterThan(p.Entries[scalar]) {
 			from = 0
 		} else if from == 0 {
 			from = p.Size
@@ -122,7 +122,7 @@ func branchPredictionFinding(c sweep.Curve) string {
 		if bitpack == nil || arena == nil {
 			return ""
 		}
-		speedups = append(speedups, bitpack.Over(*arena).Times())
+		speedups = append(speedups, bitpack.SpeedupOver(*arena).Times())
 	}
 	const sentence = "The branch predictor learns small inputs: " +
 		"on %s, bitpack runs at %s the speed of arena with %d distinct cases, and at %s with %d."
@@ -137,5 +137,5 @@ func crossoverFinding(d sweep.Dimension, c sweep.Curve) string {
 	if len(c.Crossovers) == 0 {
 		return fmt.Sprintf("On %s, the ranking does not change with the number of %s.", c.Title(), d.About)
 	}
-	return fmt.Sprintf("On %s, by the number of %s: %s.", c.Title(), d.About, c.Overtakings())
+	return fmt.Sprintf("On %s, by the number of %s: %s.", c.Title(), d.About, c.CrossoverSummary())
 }

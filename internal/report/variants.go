@@ -35,7 +35,7 @@ func (b *builder) variantCards(m *machine) []Card {
 	for _, r := range rank.Rank(m.of(throughput), b.impls[0]) {
 		for _, e := range r.Entries {
 			if plain := plainBuild(r, e); plain != nil {
-				gain := e.Over(*plain)
+				gain := e.SpeedupOver(*plain)
 				t.Add(e.Label(), r.Title(), ui.Time(e.Time.Median), gain.Times(), gain.Range())
 			}
 		}
@@ -57,8 +57,8 @@ func (b *builder) variantEffects(m *machine) map[string]variantEffect {
 			}
 			effect := effects[e.Variant]
 			effect.rows++
-			if e.Beats(*plain) || plain.Beats(e) {
-				row := fmt.Sprintf("%s on %s (%s)", e.Impl, r.Title(), e.Over(*plain).Times())
+			if e.IsFasterThan(*plain) || plain.IsFasterThan(e) {
+				row := fmt.Sprintf("%s on %s (%s)", e.Impl, r.Title(), e.SpeedupOver(*plain).Times())
 				effect.changed = append(effect.changed, row)
 			}
 			effects[e.Variant] = effect

@@ -79,7 +79,7 @@ func Loop(b *testing.B, cases int, pass func()) {
 		pass()
 	}
 	allocated := heap.AllocatedSoFar().Minus(before)
-	if allocated.IsRuntimes(pass) {
+	if allocated.IsRuntimeOnly(pass) {
 		allocated = heap.Allocated{}
 	}
 	ReportAllocations(b.ReportMetric, allocated, b.N, cases)

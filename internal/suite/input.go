@@ -33,9 +33,9 @@ func NewInput(path string, stdin io.Reader) Input {
 	return Input{path, func() (io.ReadCloser, error) { return os.Open(path) }}
 }
 
-// Difference returns the finding that a case's answer differs from the one that its file expects.
+// AnswerMismatch returns the finding that a case's answer differs from the one that its file expects.
 // Cases are numbered from 1.
-func Difference(file string, number int, expected puzzle.Expectation, answer int) error {
+func AnswerMismatch(file string, number int, expected puzzle.Expectation, answer int) error {
 	return exit.Findingf("%s:%d: case %d expects %d, but the answer is %d",
 		file, expected.Line, number, expected.Answer, answer)
 }
@@ -53,7 +53,7 @@ func (f FileCase[C]) Check(answer int) error {
 	if f.expected == nil || f.expected.Answer == answer {
 		return nil
 	}
-	return Difference(f.file, f.number, *f.expected, answer)
+	return AnswerMismatch(f.file, f.number, *f.expected, answer)
 }
 
 // Find reads all of in, and returns the case with the given number, counted from 1, and the total number of cases.
@@ -160,8 +160,8 @@ func (p Puzzle[C]) readWorkload(text io.Reader, file string) (Workload, error) {
 	return w, cmp.Or(err, firstMismatch)
 }
 
-// Answered returns a workload of cases, given in judge format, whose answers are already known.
-func Answered(name puzzle.Name, cases string, answers []int) (Workload, error) {
+// WorkloadWithAnswers returns a workload of cases, given in judge format, whose answers are already known.
+func WorkloadWithAnswers(name puzzle.Name, cases string, answers []int) (Workload, error) {
 	if name == puzzle.Shark {
 		return Shark().parseWorkload(cases, answers)
 	}

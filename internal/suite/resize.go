@@ -19,9 +19,9 @@ func (w Workload) Repeated(size int) Workload {
 	return w
 }
 
-// MostDistinct returns the largest size that Distinct accepts. A named workload can generate
+// MaxDistinct returns the largest size that Distinct accepts. A named workload can generate
 // more cases than it stores, up to a limit that keeps the oracle's time short.
-func (w Workload) MostDistinct() int {
+func (w Workload) MaxDistinct() int {
 	const longCaseWork = 100 // in states or turns; such cases are slow to generate and to solve
 	switch {
 	case w.draw == nil:
@@ -51,7 +51,7 @@ func (w Workload) Distinct(size int) Workload {
 // possible, because the branch predictor would learn repeated cases.
 func (w Workload) ForBatch(size int) Workload {
 	if size > w.Size && w.draw != nil {
-		w = w.Distinct(min(size, w.MostDistinct()))
+		w = w.Distinct(min(size, w.MaxDistinct()))
 	}
 	return w.Repeated(size)
 }

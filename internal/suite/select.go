@@ -25,7 +25,7 @@ func (s Selection) Rows(from []impl.Implementation) ([]Row, error) {
 		return nil, err
 	}
 	for _, im := range impls {
-		if err := Usable(im); err != nil && len(s.Impls) > 0 {
+		if err := CheckAvailable(im); err != nil && len(s.Impls) > 0 {
 			return nil, err
 		}
 	}
@@ -45,8 +45,8 @@ func (s Selection) Rows(from []impl.Implementation) ([]Row, error) {
 	return rows, nil
 }
 
-// Usable returns an error if im cannot run on this machine.
-func Usable(im impl.Implementation) error {
+// CheckAvailable returns an error if im cannot run on this machine.
+func CheckAvailable(im impl.Implementation) error {
 	if im.Unavailable != nil {
 		return fmt.Errorf("%s is unavailable: %w", im.Name, im.Unavailable)
 	}

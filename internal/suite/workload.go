@@ -97,17 +97,17 @@ func (p Puzzle[C]) newSet(set workload.Set[C]) *Set {
 	}
 }
 
-// Typical returns the name of the workload that represents a puzzle where only one is used.
-func Typical(p puzzle.Name) string {
+// TypicalWorkload returns the name of the workload that represents a puzzle where only one is used.
+func TypicalWorkload(p puzzle.Name) string {
 	if p == puzzle.Shark {
 		return "live"
 	}
 	return "mixed"
 }
 
-// Brief returns the name of the workload for measuring the cost of a call or an allocation,
+// ShortCaseWorkload returns the name of the workload for measuring the cost of a call or an allocation,
 // which long cases would hide.
-func Brief(p puzzle.Name) string {
+func ShortCaseWorkload(p puzzle.Name) string {
 	if p == puzzle.Shark {
 		return "live"
 	}

@@ -26,8 +26,8 @@ var GitEnv = []string{
 	"GIT_ALLOW_PROTOCOL=file",
 }
 
-// Commit commits every file in the current folder, and creates the repository if there is none.
-const Commit = "git init -q -b main 2>/dev/null; git add -A && git commit -q --allow-empty -m change"
+// CommitScript commits every file in the current folder, and creates the repository if there is none.
+const CommitScript = "git init -q -b main 2>/dev/null; git add -A && git commit -q --allow-empty -m change"
 
 // Shell runs a bash script in dir with GitEnv, and returns its combined output, trimmed.
 func Shell(t testing.TB, dir, script string) string {
@@ -42,8 +42,8 @@ func Shell(t testing.TB, dir, script string) string {
 	return strings.TrimSpace(string(out))
 }
 
-// Lay writes the files of a txtar archive to dir.
-func Lay(t testing.TB, dir, archive string) {
+// WriteArchive writes the files of a txtar archive to dir.
+func WriteArchive(t testing.TB, dir, archive string) {
 	t.Helper()
 	for _, file := range txtar.Parse([]byte(archive)).Files {
 		Write(t, dir, file.Name, string(file.Data))

@@ -27,9 +27,9 @@ func Root(t testing.TB) string {
 	return ""
 }
 
-// OutsideCases returns the files in ../shared/cases that match pattern, and skips the test if there
+// ExternalCases returns the files in ../shared/cases that match pattern, and skips the test if there
 // are none. The online judge's samples may not be republished, so they are kept outside the repository.
-func OutsideCases(t testing.TB, pattern string) []string {
+func ExternalCases(t testing.TB, pattern string) []string {
 	t.Helper()
 	paths, err := filepath.Glob(filepath.Join(Root(t), "..", "shared", "cases", pattern))
 	if err != nil || len(paths) == 0 {

@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"log"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -32,6 +33,9 @@ func (c *calibrator) runWhy() {
 		}
 		_, function, _ := strings.Cut(blamed, ".") // drop the package
 		isRight := strings.EqualFold(function, row.Name)
+		if row.Change == nil {
+			log.Panicf("%s was not measured: %s", row.Name, row.Note)
+		}
 		percent := fmt.Sprintf("%+.0f", *row.Change*100)
 		c.record(row.Name, percent, blamed, strconv.FormatBool(isRight), compilerNote)
 	}

@@ -47,8 +47,8 @@ func RoundTime(ns float64) string {
 	return number + " " + unit
 }
 
-// Some joins the first few names with commas, and says how many more there are.
-func Some(names []string) string {
+// ShortList joins the first few names with commas, and says how many more there are.
+func ShortList(names []string) string {
 	const maxListed = 8
 	if len(names) > maxListed {
 		return fmt.Sprintf("%s and %d more", strings.Join(names[:maxListed], ", "), len(names)-maxListed)

@@ -62,10 +62,10 @@ func Clean(text string) string {
 }
 
 // Wrap breaks a paragraph into lines, each ending in a newline.
-func Wrap(text string) string { return Hanging("", "", text) }
+func Wrap(text string) string { return WrapIndented("", "", text) }
 
-// Hanging is like Wrap, with one indentation for the first line and another for the rest.
-func Hanging(firstIndent, restIndent, text string) string {
+// WrapIndented is like Wrap, with one indentation for the first line and another for the rest.
+func WrapIndented(firstIndent, restIndent, text string) string {
 	var out strings.Builder
 	prefix := firstIndent // written before the next word
 	column := 0
@@ -83,8 +83,8 @@ func Hanging(firstIndent, restIndent, text string) string {
 	return out.String() + "\n"
 }
 
-// ShellWord quotes word for a POSIX shell, if necessary.
-func ShellWord(word string) string {
+// ShellQuote quotes word for a POSIX shell, if necessary.
+func ShellQuote(word string) string {
 	needsQuoting := func(r rune) bool {
 		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("-_./=:,+@", r)
 	}

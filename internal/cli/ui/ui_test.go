@@ -41,7 +41,7 @@ func TestTablesAlignWideTextAndFitTheTerminal(t *testing.T) {
 
 func TestShellWord(t *testing.T) {
 	for word, want := range map[string]string{"a/b.txt": "a/b.txt", "": "''", "it's $HOME": `'it'\''s $HOME'`} {
-		if got := ShellWord(word); got != want {
+		if got := ShellQuote(word); got != want {
 			t.Errorf("got %s, want %s", got, want)
 		}
 	}

@@ -34,7 +34,7 @@ type search struct {
 
 // Run searches the commits in o.Old..o.New. An empty o.New means HEAD.
 func Run(ctx context.Context, o compare.Options) (result *Result, err error) {
-	err = compare.Within(ctx, o, func(ctx context.Context, session *compare.Session) error {
+	err = compare.WithSession(ctx, o, func(ctx context.Context, session *compare.Session) error {
 		s := &search{Session: session, history: &repository{session: session}, skipped: map[int]bool{}}
 		if err := s.listCommits(ctx); err != nil {
 			return err
@@ -114,19 +114,19 @@ func (s *search) hasTime() bool { return s.timeLeft() > s.Budget/15 }
 // compareEnds compares the good commit with the bad one, to find the rows and the total change of each.
 func (s *search) compareEnds(ctx context.Context) error {
 	last := len(s.commits) - 1
-	m, err := s.match(ctx, 0, last)
+	e, err := s.prepare(ctx, 0, last)
 	if err != nil {
 		return err
 	}
 	enough := func(c *verdict.Comparison) bool { return canClassify(c, nil) }
-	ends, err := s.measure(ctx, m, s.timeLeft()/4, enough)
+	ends, err := s.measure(ctx, e, s.timeLeft()/4, enough)
 	if err != nil {
 		return err
 	}
 	s.skipReference = !ends.Any(func(r verdict.Row) bool { return r.Replanned })
 	whole := span{from: 0, to: last, rows: map[verdict.ID]float64{}}
 	for _, row := range ends.Rows {
-		if row.Starved {
+		if row.Undersampled {
 			return fmt.Errorf(
 				"the budget of %v is too small to compare the two ends on %s: raise --budget, or narrow --bench",
 				s.Budget, row.Name)

@@ -31,13 +31,13 @@ type fakeHistory struct {
 	peakCopies *int            // the largest size that copies has had
 }
 
-func (h fakeHistory) Match(ctx context.Context, from, to string, _ bool) (*compare.Match, error) {
+func (h fakeHistory) Prepare(ctx context.Context, from, to string, _ bool) (*compare.Experiment, error) {
 	old, _ := strconv.Atoi(from)
 	current, _ := strconv.Atoi(to)
 	h.copies[from], h.copies[to] = true, true
 	*h.peakCopies = max(*h.peakCopies, len(h.copies))
 	if slices.Contains(h.broken, old) || slices.Contains(h.broken, current) {
-		return nil, new(build.Broken)
+		return nil, new(build.Error)
 	}
 	f := gatetest.New(gatetest.Benchmark{Name: "Work", Run: func(c *gatetest.Call) {
 		c.Ops(time.Microsecond, time.Microsecond)
@@ -46,16 +46,16 @@ func (h fakeHistory) Match(ctx context.Context, from, to string, _ bool) (*compa
 			c.Hits = h.editAll || h.opTime(old) != h.opTime(current)
 		}
 	}})
-	m := &compare.Match{
+	e := &compare.Experiment{
 		Header:  verdict.Comparison{Method: verdict.Paired, Threshold: 0.02},
 		Planner: f.Planner(),
 	}
 	var err error
-	m.Plans, _, err = m.Planner.Rows(ctx, []plan.Package{f.Package})
-	if err == nil && m.Plans[0].Status == plan.Touched {
-		m.Header.Family = 1
+	e.Plans, _, err = e.Planner.Rows(ctx, []plan.Package{f.Package})
+	if err == nil && e.Plans[0].Status == plan.Touched {
+		e.Header.Family = 1
 	}
-	return m, err
+	return e, err
 }
 
 func (h fakeHistory) opTime(commit int) time.Duration {
@@ -73,7 +73,8 @@ func (h fakeHistory) KeepOnly(commits []string) error {
 	return nil
 }
 
-func (fakeHistory) Explain(context.Context, *compare.Match, compare.Measured, time.Time, string) {}
+func (fakeHistory) Explain(context.Context, *compare.Experiment, compare.Measured, time.Time, string) {
+}
 
 func (h fakeHistory) search(t *testing.T, commits int, budget time.Duration) *Result {
 	t.Helper()

@@ -105,7 +105,7 @@ func resumeCommand(o compare.Options, commits string) string {
 		words = append(words, o.Flags...)
 	}
 	for i, word := range words {
-		words[i] = ui.ShellWord(word)
+		words[i] = ui.ShellQuote(word)
 	}
 	return strings.Join(words, " ")
 }

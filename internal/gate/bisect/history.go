@@ -12,13 +12,13 @@ import (
 
 // A history builds commits and explains their regressions. Tests replace it with a fake.
 type history interface {
-	// Match plans the rows of two commits. isLast says that to is the bad
+	// Prepare plans the rows of two commits. isLast says that to is the bad
 	// commit, the only one that must have every requested package.
-	Match(ctx context.Context, from, to string, isLast bool) (*compare.Match, error)
+	Prepare(ctx context.Context, from, to string, isLast bool) (*compare.Experiment, error)
 	// KeepOnly removes the copies of all other commits.
 	KeepOnly(commits []string) error
-	// Explain calls m.Explain.
-	Explain(ctx context.Context, m *compare.Match, measured compare.Measured, deadline time.Time, dir string)
+	// Explain calls e.Explain.
+	Explain(ctx context.Context, e *compare.Experiment, measured compare.Measured, deadline time.Time, dir string)
 }
 
 // A repository is the history in the user's git repository.
@@ -29,7 +29,7 @@ type repository struct {
 	copies [tree.MaxCopies]*compare.Version
 }
 
-func (r *repository) Match(ctx context.Context, from, to string, isLast bool) (*compare.Match, error) {
+func (r *repository) Prepare(ctx context.Context, from, to string, isLast bool) (*compare.Experiment, error) {
 	old, err := r.version(ctx, from, true)
 	if err != nil {
 		return nil, err
@@ -38,7 +38,7 @@ func (r *repository) Match(ctx context.Context, from, to string, isLast bool) (*
 	if err != nil {
 		return nil, err
 	}
-	return r.session.Match(ctx, old, current)
+	return r.session.Prepare(ctx, old, current)
 }
 
 // version returns the copy of a commit, creating it on first use. If lenient, a missing package is not an error.
@@ -54,7 +54,7 @@ func (r *repository) version(ctx context.Context, commit string, lenient bool) (
 	if err != nil {
 		return nil, err
 	}
-	if err := r.session.Find(ctx, v, lenient); err != nil {
+	if err := r.session.FindPackages(ctx, v, lenient); err != nil {
 		return nil, errors.Join(err, v.Remove())
 	}
 	r.copies[slot] = v
@@ -72,7 +72,7 @@ func (r *repository) KeepOnly(commits []string) (err error) {
 }
 
 func (*repository) Explain(
-	ctx context.Context, m *compare.Match, measured compare.Measured, deadline time.Time, dir string,
+	ctx context.Context, e *compare.Experiment, measured compare.Measured, deadline time.Time, dir string,
 ) {
-	m.Explain(ctx, measured, deadline, dir)
+	e.Explain(ctx, measured, deadline, dir)
 }

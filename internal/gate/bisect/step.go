@@ -17,27 +17,27 @@ import (
 	"github.com/boardbench/boardbench/internal/gate/verdict"
 )
 
-// match builds two commits and plans their rows.
-func (s *search) match(ctx context.Context, from, to int) (*compare.Match, error) {
+// prepare builds two commits and plans their rows.
+func (s *search) prepare(ctx context.Context, from, to int) (*compare.Experiment, error) {
 	s.setStage(from, to)
 	isLast := to == len(s.commits)-1
-	m, err := s.history.Match(ctx, s.commits[from].Hash, s.commits[to].Hash, isLast)
+	e, err := s.history.Prepare(ctx, s.commits[from].Hash, s.commits[to].Hash, isLast)
 	if err == nil && s.skipReference {
-		m.Header.Quick = true
+		e.Header.Quick = true
 	}
-	return m, err
+	return e, err
 }
 
 func (s *search) setStage(from, to int) {
 	s.Stage = fmt.Sprintf("commits %d-%d of %d", from+1, to, len(s.commits)-1)
 }
 
-// measure samples m for at most the allowed time. A non-nil enough can stop it earlier.
+// measure samples e for at most the allowed time. A non-nil enough can stop it earlier.
 func (s *search) measure(
-	ctx context.Context, m *compare.Match, allowed time.Duration, enough func(*verdict.Comparison) bool,
+	ctx context.Context, e *compare.Experiment, allowed time.Duration, enough func(*verdict.Comparison) bool,
 ) (compare.Measured, error) {
 	now := time.Now()
-	return m.Measure(ctx, measure.Budget{Began: now, Deadline: now.Add(allowed), Enough: enough})
+	return e.Measure(ctx, measure.Budget{Began: now, Deadline: now.Add(allowed), Enough: enough})
 }
 
 // A rowError reports that a row fails at a commit.
@@ -61,38 +61,38 @@ func (s *search) pruneCopies(sp span) error {
 
 var errMissingRow = errors.New("it lacks the benchmark, or has another workload for it")
 
-// matchSpan is like match, but keeps only the rows of sp. It fails unless all of them can be compared.
-func (s *search) matchSpan(ctx context.Context, sp span) (*compare.Match, error) {
-	m, err := s.match(ctx, sp.from, sp.to)
+// prepareSpan is like prepare, but keeps only the rows of sp. It fails unless all of them can be compared.
+func (s *search) prepareSpan(ctx context.Context, sp span) (*compare.Experiment, error) {
+	e, err := s.prepare(ctx, sp.from, sp.to)
 	if err != nil {
 		return nil, err
 	}
-	for _, r := range m.Plans {
+	for _, r := range e.Plans {
 		if _, wanted := sp.rows[r.ID]; wanted && r.Failure != nil {
 			return nil, rowError{r.Name, r.Failure}
 		}
 	}
-	m.Plans = slices.DeleteFunc(m.Plans, func(r plan.Row) bool {
+	e.Plans = slices.DeleteFunc(e.Plans, func(r plan.Row) bool {
 		_, wanted := sp.rows[r.ID]
 		canCompare := r.Status == plan.Touched || r.Status == plan.NotReached || r.Status == plan.Untouched
 		return !wanted || !canCompare
 	})
-	if len(m.Plans) < len(sp.rows) {
+	if len(e.Plans) < len(sp.rows) {
 		return nil, errMissingRow
 	}
-	m.Header.Family = 0
-	for _, r := range m.Plans {
+	e.Header.Family = 0
+	for _, r := range e.Plans {
 		if r.Status == plan.Touched {
-			m.Header.Family++
+			e.Header.Family++
 		}
 	}
-	return m, nil
+	return e, nil
 }
 
-// mayMove reports whether any row of m is touched, or could be found touched by the reference run.
-func mayMove(m *compare.Match) bool {
-	return slices.ContainsFunc(m.Plans, func(r plan.Row) bool {
-		return r.Status == plan.Touched || (r.Status == plan.NotReached && !m.Header.Quick)
+// mayMove reports whether any row of e is touched, or could be found touched by the reference run.
+func mayMove(e *compare.Experiment) bool {
+	return slices.ContainsFunc(e.Plans, func(r plan.Row) bool {
+		return r.Status == plan.Touched || (r.Status == plan.NotReached && !e.Header.Quick)
 	})
 }
 
@@ -122,7 +122,7 @@ func (s *search) split(ctx context.Context, sp span) error {
 
 // skipReason returns why err makes a commit unmeasurable, or "" if err is nil or should end the search.
 func skipReason(err error) string {
-	_, buildFailed := errors.AsType[*build.Broken](err)
+	_, buildFailed := errors.AsType[*build.Error](err)
 	rowErr, rowFailed := errors.AsType[rowError](err)
 	switch {
 	case buildFailed, rowFailed && rowErr.Build:
@@ -141,31 +141,31 @@ func (s *search) splitAt(ctx context.Context, sp span, middle int) (err error) {
 		{from: sp.from, to: middle, rows: sp.rows},
 		{from: middle, to: sp.to, rows: sp.rows},
 	}
-	var matches [2]*compare.Match
+	var experiments [2]*compare.Experiment
 	for i, half := range halves {
-		matches[i], err = s.matchSpan(ctx, half)
+		experiments[i], err = s.prepareSpan(ctx, half)
 		if err != nil {
 			return err
 		}
 	}
 	// If one half touches no row, the whole change is in the other, and nothing needs measuring.
-	for i, m := range matches {
-		if mayMove(m) {
+	for i, e := range experiments {
+		if mayMove(e) {
 			continue
 		}
 		other := 1 - i
 		if sp.hasMoved() {
 			s.moved = append(s.moved, halves[other])
-		} else if mayMove(matches[other]) {
+		} else if mayMove(experiments[other]) {
 			s.queueUnmoved(halves[other])
 		}
 		return nil
 	}
 	enough := func(c *verdict.Comparison) bool { return canClassify(c, sp.rows) }
 	var measured [2]compare.Measured
-	for i, m := range matches {
+	for i, e := range experiments {
 		s.setStage(halves[i].from, halves[i].to)
-		measured[i], err = s.measure(ctx, m, s.timeLeft()/8, enough)
+		measured[i], err = s.measure(ctx, e, s.timeLeft()/8, enough)
 		if err != nil {
 			return err
 		}
@@ -218,9 +218,9 @@ func (s *search) classify(sp span, rows []verdict.Row) {
 			continue
 		}
 		switch {
-		case r.Starved && parentChange != 0:
+		case r.Undersampled && parentChange != 0:
 			moved[r.ID] = parentChange
-		case !r.Starved && math.Abs(*r.Change) > s.Threshold:
+		case !r.Undersampled && math.Abs(*r.Change) > s.Threshold:
 			moved[r.ID] = *r.Change
 		case r.AllocsRose: // a nominal change, never 0, which would mean unmoved
 			moved[r.ID] = s.Threshold + math.SmallestNonzeroFloat64
@@ -248,28 +248,28 @@ func (s *search) confirm(ctx context.Context, sp span) error {
 	if err := s.pruneCopies(sp); err != nil {
 		return err
 	}
-	m, err := s.matchSpan(ctx, sp)
+	e, err := s.prepareSpan(ctx, sp)
 	if err != nil {
 		return err
 	}
 	s.Stage = "confirming " + s.shortHash(sp.to)
 	share := s.timeShare()
-	measured, err := s.measure(ctx, m, min(share, s.Budget/8), nil)
-	if err == nil && measured.Any(func(r verdict.Row) bool { return r.Starved }) && s.timeLeft() > 2*share {
-		measured, err = s.measure(ctx, m, share, nil) // slow rows need the full share
+	measured, err := s.measure(ctx, e, min(share, s.Budget/8), nil)
+	if err == nil && measured.Any(func(r verdict.Row) bool { return r.Undersampled }) && s.timeLeft() > 2*share {
+		measured, err = s.measure(ctx, e, share, nil) // slow rows need the full share
 	}
 	if err != nil {
 		return err
 	}
 	deadline := time.Now().Add(min(s.timeShare(), maxExplainTime))
 	profileDir := filepath.Join(s.Out, s.shortHash(sp.to))
-	s.history.Explain(ctx, m, measured, deadline, profileDir)
+	s.history.Explain(ctx, e, measured, deadline, profileDir)
 
 	for _, r := range measured.Rows {
 		if r.Worsened() || r.Verdict == verdict.Faster {
 			s.addStep(sp, r)
 		}
-		if r.Starved || r.Failure != nil {
+		if r.Undersampled || r.Failure != nil {
 			onlyThisRow := map[verdict.ID]float64{r.ID: sp.rows[r.ID]}
 			s.unfinished = append(s.unfinished, sp.withRows(onlyThisRow))
 		}

@@ -26,7 +26,7 @@ func newSide(t *testing.T, files string) *Side {
 	t.Helper()
 	testenv.Need(t, "go", "git", "bash")
 	root := tree.Resolve(t.TempDir())
-	testenv.Lay(t, root, files)
+	testenv.WriteArchive(t, root, files)
 	testenv.Shell(t, root, "git init -q")
 	source, err := tree.NewSource(t.Context(), git.Repo{Root: root})
 	check(t, err)
@@ -74,12 +74,12 @@ func BenchmarkN() {}
 	}
 	check(t, RenameDuplicates(p))
 	check(t, p.Compile(t.Context()))
-	listed, err := proc.Output(p.Place().Command(t.Context(), p.Binary, "-test.list=."))
+	listed, err := proc.Output(p.ExecEnv().Command(t.Context(), p.Binary, "-test.list=."))
 	check(t, err)
 	if want := "BenchmarkA\nBenchmarkA_external\n"; listed != want {
 		t.Errorf("the binary lists %q, want %q", listed, want)
 	}
-	if len(p.Funcs) != 2 || p.Funcs[1].Compiled() != "BenchmarkA_external" {
+	if len(p.Funcs) != 2 || p.Funcs[1].CompiledName() != "BenchmarkA_external" {
 		t.Errorf("Funcs = %v", p.Funcs)
 	}
 	if p.Link == nil || p.Link.Archives["m"] == "" {
@@ -110,8 +110,8 @@ not Go, and without benchmarks
 	check(t, s.Find(t.Context(), "./...", false))
 	for _, p := range s.Packages {
 		check(t, p.Compile(t.Context()))
-		if p.Broken == nil || !strings.Contains(p.Broken.Output, " "+filepath.Join(p.Folder(), "m_test.go:")) {
-			t.Errorf("%s: got %v", p.ImportPath, p.Broken)
+		if p.BuildErr == nil || !strings.Contains(p.BuildErr.Output, " "+filepath.Join(p.RelDir(), "m_test.go:")) {
+			t.Errorf("%s: got %v", p.ImportPath, p.BuildErr)
 		}
 	}
 	if len(s.Packages) != 3 {
@@ -130,7 +130,7 @@ func TestParseLink(t *testing.T) {
 		`GOROOT='/go root' /go/link -o $WORK/a.out -importcfg $WORK/importcfg ` +
 		`-buildid=abc -X "main.v=a b" -fipso $WORK/fips.o $WORK/main.a` + "\n"
 	l := new(Toolchain).parseLink(trace)
-	if l == nil || l.Archives["m"] != "/cache/a b.a" || l.place.Getenv("GOROOT") != "/go root" {
+	if l == nil || l.Archives["m"] != "/cache/a b.a" || l.execEnv.Getenv("GOROOT") != "/go root" {
 		t.Fatalf("got %+v", l)
 	}
 	if want := []string{"-X", "main.v=a b", "-fipso", "$WORK/fips.o"}; !slices.Equal(l.Flags, want) {
@@ -152,7 +152,7 @@ func TestShuffles(t *testing.T) {
 		"devel +abc":           true,
 	} {
 		p := &Package{Link: new(Link), Toolchain: &Toolchain{Version: version}}
-		if got := p.Shuffles(); got != want {
+		if got := p.CanShuffle(); got != want {
 			t.Errorf("%s: got %t", version, got)
 		}
 	}

@@ -25,8 +25,8 @@ type Func struct {
 // duplicateSuffix distinguishes two benchmarks that go test would report under one name.
 const duplicateSuffix = "_external"
 
-// Compiled returns f's name in the test binary.
-func (f Func) Compiled() string {
+// CompiledName returns f's name in the test binary.
+func (f Func) CompiledName() string {
 	if f.Renamed {
 		return f.Name + duplicateSuffix
 	}

@@ -14,8 +14,8 @@ import (
 	"github.com/boardbench/boardbench/internal/sys/proc"
 )
 
-// Sources maps the import path of each non-standard package in p's test binary to its directory.
-func (p *Package) Sources(ctx context.Context) (map[string]string, error) {
+// SourceDirs maps the import path of each non-standard package in p's test binary to its directory.
+func (p *Package) SourceDirs(ctx context.Context) (map[string]string, error) {
 	packages, err := p.dependencies(ctx)
 	dirs := map[string]string{}
 	for _, l := range packages {
@@ -26,8 +26,8 @@ func (p *Package) Sources(ctx context.Context) (map[string]string, error) {
 	return dirs, err
 }
 
-// CompileCounting builds a test binary with coverage counters in packages, a result of Sources.
-func (p *Package) CompileCounting(ctx context.Context, packages map[string]string) (binary string, err error) {
+// CompileWithCoverage builds a test binary with coverage counters in packages, a result of SourceDirs.
+func (p *Package) CompileWithCoverage(ctx context.Context, packages map[string]string) (binary string, err error) {
 	covered := slices.Sorted(maps.Keys(packages))
 	covered = slices.DeleteFunc(covered, func(path string) bool { return path == p.ImportPath+"_test" })
 	binary = p.Binary + ".counting.exe"
@@ -36,8 +36,8 @@ func (p *Package) CompileCounting(ctx context.Context, packages map[string]strin
 	return binary, err
 }
 
-// A Remark is one line of the compiler's optimisation output.
-type Remark struct {
+// A Diagnostic is one line of the compiler's optimisation output.
+type Diagnostic struct {
 	File string
 	Line int
 	Text string
@@ -48,8 +48,8 @@ var (
 	userGCFlags    = lazy.Regexp(`(?:^|\s)--?gcflags=(?:all=)?(-\S+)|['"]--?gcflags=(?:all=)?(-[^'"]+)`)
 )
 
-// Remarks returns the diagnostics on inlining, escapes and bounds checks in some of p's Sources.
-func (p *Package) Remarks(ctx context.Context, importPaths []string) (diagnostics []Remark, err error) {
+// Diagnostics returns the diagnostics on inlining, escapes and bounds checks in some of p's SourceDirs.
+func (p *Package) Diagnostics(ctx context.Context, importPaths []string) (diagnostics []Diagnostic, err error) {
 	t := p.Toolchain
 	flags := "-m=2 -d=ssa/check_bce"
 	if m := userGCFlags().FindStringSubmatch(t.settings["GOFLAGS"]); m != nil {
@@ -72,7 +72,7 @@ func (p *Package) Remarks(ctx context.Context, importPaths []string) (diagnostic
 	for _, m := range diagnosticLine().FindAllStringSubmatch(output.String(), -1) {
 		if line, err := strconv.Atoi(m[2]); err == nil && !seen[m[0]] {
 			seen[m[0]] = true
-			diagnostics = append(diagnostics, Remark{File: tree.Abs(t.place.Dir, m[1]), Line: line, Text: m[3]})
+			diagnostics = append(diagnostics, Diagnostic{File: tree.Abs(t.execEnv.Dir, m[1]), Line: line, Text: m[3]})
 		}
 	}
 	return diagnostics, nil

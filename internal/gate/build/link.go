@@ -21,8 +21,8 @@ type Link struct {
 	// Flags are the linker flags that can affect the binary's behaviour.
 	Flags []string
 
-	place proc.Place
-	args  []string
+	execEnv proc.ExecEnv
+	args    []string
 }
 
 var (
@@ -42,14 +42,14 @@ func (t *Toolchain) parseLink(trace string) *Link {
 			command = line
 		}
 	}
-	l := &Link{place: t.place}
+	l := &Link{execEnv: t.execEnv}
 	// Export the settings as go does, since some may come from go env -w.
 	for name, value := range t.settings {
-		l.place = l.place.With(name + "=" + value)
+		l.execEnv = l.execEnv.With(name + "=" + value)
 	}
-	l.place = l.place.With("GOGC=800") // links in a fifth less time
+	l.execEnv = l.execEnv.With("GOGC=800") // links in a fifth less time
 	env, command := cutEnv(command)
-	l.place = l.place.With(env...)
+	l.execEnv = l.execEnv.With(env...)
 	for _, arg := range shellWord().FindAllString(command, -1) {
 		l.args = append(l.args, strings.ReplaceAll(unquote(arg), "$WORK", workDir))
 	}
@@ -104,8 +104,8 @@ func unquote(word string) string {
 	return word
 }
 
-// Shuffles reports whether p can be linked in a random order, which needs Go 1.23.
-func (p *Package) Shuffles() bool {
+// CanShuffle reports whether p can be linked in a random order, which needs Go 1.23.
+func (p *Package) CanShuffle() bool {
 	if p.Link == nil {
 		return false
 	}
@@ -113,8 +113,8 @@ func (p *Package) Shuffles() bool {
 	return !version.IsValid(release) || version.Compare(release, "go1.23") >= 0
 }
 
-// Shuffle links p with its functions in the random order for seed, which must not be 0.
-func (p *Package) Shuffle(ctx context.Context, seed int32, binary string) error {
+// LinkShuffled links p with its functions in the random order for seed, which must not be 0.
+func (p *Package) LinkShuffled(ctx context.Context, seed int32, binary string) error {
 	return p.relink(ctx, binary, "-s", fmt.Sprintf("-randlayout=%d", seed)) // go test also strips the binaries it runs
 }
 
@@ -127,7 +127,7 @@ func (p *Package) relink(ctx context.Context, binary string, flags ...string) er
 	args := p.Link.args
 	last := len(args) - 1 // the main archive, which must follow all flags
 	newArgs := slices.Concat(args[1:last], flags, []string{"-w", "-o", binary}, args[last:])
-	if _, err := proc.Output(p.Link.place.Command(ctx, args[0], newArgs...)); err != nil {
+	if _, err := proc.Output(p.Link.execEnv.Command(ctx, args[0], newArgs...)); err != nil {
 		return p.Side.buildError(err.Error())
 	}
 	return nil

@@ -120,7 +120,7 @@ func (s *Side) add(l listedPackage, toolchain *Toolchain) error {
 		return fmt.Errorf("%s lies outside the repository, in %s, where its benchmarks could harm your files",
 			l.ImportPath, l.Dir)
 	}
-	p.Binary = s.Private(fmt.Sprintf("%04d.test.exe", len(s.Packages)))
+	p.Binary = s.AuxPath(fmt.Sprintf("%04d.test.exe", len(s.Packages)))
 	s.Packages = append(s.Packages, p)
 	return nil
 }
@@ -128,7 +128,7 @@ func (s *Side) add(l listedPackage, toolchain *Toolchain) error {
 // resolvePattern returns the directories in which to run go list, and pattern
 // relative to them. Unlike go list, it finds modules below the user's directory.
 func (s *Side) resolvePattern(pattern string) (dirs []string, local string) {
-	here := s.Place.Dir
+	here := s.ExecEnv.Dir
 	start := here
 	local = pattern
 	dir, recursive := strings.CutSuffix(pattern, "/...")
@@ -184,14 +184,14 @@ func modulesBelow(dir string) (modules []string) {
 // OtherModules returns a --pkg pattern for each module below the user's directory
 // that has benchmarks but that no pattern covered. go test skips nested modules too.
 func (s *Side) OtherModules() (patterns []string) {
-	queue := modulesBelow(s.Place.Dir)
+	queue := modulesBelow(s.ExecEnv.Dir)
 	for len(queue) > 0 {
 		module := queue[0]
 		queue = append(queue[1:], modulesBelow(module)...)
 		_, ignored := s.IgnoredPathOf(module)
 		covered := slices.ContainsFunc(s.Packages, func(p *Package) bool { return s.moduleOf(p.Dir) == module })
 		if !ignored && !covered && mentionsBenchmarks(module) {
-			rel, _ := tree.Below(s.Place.Dir, module)
+			rel, _ := tree.Below(s.ExecEnv.Dir, module)
 			patterns = append(patterns, "./"+filepath.ToSlash(rel)+"/...")
 		}
 	}

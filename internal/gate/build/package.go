@@ -24,9 +24,9 @@ type Package struct {
 	FilesWithoutBenchmarks []string
 
 	Compiled bool
-	Broken   *Broken // why it does not compile, or nil
-	Binary   string  // as go test builds it
-	Link     *Link   // nil if the output of go -x had no recognisable linker command
+	BuildErr *Error // why it does not compile, or nil
+	Binary   string // as go test builds it
+	Link     *Link  // nil if the output of go -x had no recognisable linker command
 
 	externalTests []string // the files of the _test package
 
@@ -34,28 +34,28 @@ type Package struct {
 	deps []listedPackage // caches the result of dependencies
 }
 
-// Folder returns p's directory relative to the root of the repository.
-func (p *Package) Folder() string {
+// RelDir returns p's directory relative to the root of the repository.
+func (p *Package) RelDir() string {
 	rel, _ := tree.Below(p.Side.Root, p.Dir)
 	return rel
 }
 
-// Place is the directory and environment in which go test would run p's benchmarks.
-func (p *Package) Place() proc.Place {
-	place := p.Side.Place.In(p.Dir)
+// ExecEnv is the directory and environment in which go test would run p's benchmarks.
+func (p *Package) ExecEnv() proc.ExecEnv {
+	execEnv := p.Side.ExecEnv.In(p.Dir)
 	goBin := filepath.Join(p.Toolchain.settings["GOROOT"], "bin")
-	return place.With("PATH=" + goBin + string(filepath.ListSeparator) + place.Getenv("PATH"))
+	return execEnv.With("PATH=" + goBin + string(filepath.ListSeparator) + execEnv.Getenv("PATH"))
 }
 
 // Compile builds Binary, and keeps what is needed to link it again. If the code
-// does not compile, it sets [Package.Broken] and returns nil.
+// does not compile, it sets [Package.BuildErr] and returns nil.
 func (p *Package) Compile(ctx context.Context) error {
 	if err := p.copyEmbedded(ctx); err != nil {
 		return err
 	}
 	err := p.compile(ctx)
-	if broken, ok := errors.AsType[*Broken](err); ok {
-		p.Broken = broken
+	if broken, ok := errors.AsType[*Error](err); ok {
+		p.BuildErr = broken
 		return nil
 	}
 	return err
@@ -119,7 +119,7 @@ func (p *Package) Embedded(ctx context.Context) (map[string][]string, error) {
 
 // copyEmbedded copies the large ignored files that p embeds. go would silently build without them.
 func (p *Package) copyEmbedded(ctx context.Context) error {
-	if len(p.Side.LeftOut()) == 0 {
+	if len(p.Side.Deferred()) == 0 {
 		return nil
 	}
 	packages, _ := p.dependencies(ctx) // the build reports any error

@@ -22,13 +22,13 @@ type Side struct {
 	toolchains map[string]*Toolchain // by the directory that go runs in
 }
 
-// A Broken is the error for code that does not build.
-type Broken struct{ Side, Output string }
+// An Error is the error for code that does not build.
+type Error struct{ Side, Output string }
 
-func (b *Broken) Error() string { return fmt.Sprintf("%s does not build:\n%s", b.Side, b.Output) }
+func (b *Error) Error() string { return fmt.Sprintf("%s does not build:\n%s", b.Side, b.Output) }
 
 func (s *Side) buildError(output string) error {
-	return &Broken{Side: s.Name, Output: s.Excerpt(output)}
+	return &Error{Side: s.Name, Output: s.Excerpt(output)}
 }
 
 // Excerpt shortens a program's output, and makes its paths relative to the repository.

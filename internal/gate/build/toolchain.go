@@ -19,11 +19,11 @@ import (
 
 // A Toolchain is the go command and its settings for one module of a side.
 type Toolchain struct {
-	Version string
-	Named   string // the version in the toolchain line of go.work or go.mod, if any
-	NoProbe error  // why binaries lack the probe, or nil if they have it
+	Version   string
+	Requested string // the version in the toolchain line of go.work or go.mod, if any
+	NoProbe   error  // why binaries lack the probe, or nil if they have it
 
-	place    proc.Place
+	execEnv  proc.ExecEnv
 	command  string
 	flags    []string          // for every command that builds
 	settings map[string]string // from go env
@@ -43,7 +43,7 @@ func (t *Toolchain) inModuleCache(dir string) bool {
 }
 
 func (t *Toolchain) cmd(ctx context.Context, verb string, args ...string) *exec.Cmd {
-	return t.place.Command(ctx, t.command, slices.Concat([]string{verb}, t.flags, args)...)
+	return t.execEnv.Command(ctx, t.command, slices.Concat([]string{verb}, t.flags, args)...)
 }
 
 func (t *Toolchain) run(ctx context.Context, verb string, args ...string) (string, error) {
@@ -55,7 +55,7 @@ func (s *Side) toolchainIn(ctx context.Context, dir string) (*Toolchain, error) 
 	if t := s.toolchains[dir]; t != nil {
 		return t, nil
 	}
-	t := &Toolchain{place: s.Place.In(dir), command: "go", overlay: map[string]string{}}
+	t := &Toolchain{execEnv: s.ExecEnv.In(dir), command: "go", overlay: map[string]string{}}
 	settings, err := t.run(ctx, "env", "-json")
 	if err != nil {
 		return nil, s.buildError(err.Error())
@@ -67,13 +67,13 @@ func (s *Side) toolchainIn(ctx context.Context, dir string) (*Toolchain, error) 
 	for _, path := range []string{t.settings["GOMOD"], t.settings["GOWORK"]} {
 		text, _ := os.ReadFile(path) // the file is optional, and go env has already read it
 		if match := toolchainLine().FindSubmatch(text); match != nil {
-			t.Named = string(match[1])
+			t.Requested = string(match[1])
 		}
 	}
 	if s.Tags != "" {
 		t.flags = append(t.flags, "-tags="+s.Tags)
 	}
-	filesDir := s.Private(fmt.Sprintf("toolchain-%04d", len(s.toolchains)))
+	filesDir := s.AuxPath(fmt.Sprintf("toolchain-%04d", len(s.toolchains)))
 	if err := os.Mkdir(filesDir, 0o777); err != nil {
 		return nil, err
 	}
@@ -108,7 +108,7 @@ func (t *Toolchain) keepUserOverlay(c *tree.Copy, path string) error {
 		case path == "": // the overlay deletes the file
 			return ""
 		case !filepath.IsAbs(path):
-			return filepath.Join(c.Place.Dir, path)
+			return filepath.Join(c.ExecEnv.Dir, path)
 		case tree.Contains(c.Root, path):
 			return path
 		}
@@ -152,7 +152,7 @@ func (t *Toolchain) withProbe(ctx context.Context, filesDir string) (*Toolchain,
 			return nil, err
 		}
 		goroot = link
-		probed.place = t.place.With("GOROOT="+link, "GOTOOLCHAIN=local")
+		probed.execEnv = t.execEnv.With("GOROOT="+link, "GOTOOLCHAIN=local")
 	}
 	files, err := probe.Files(goroot)
 	if err != nil {

@@ -20,7 +20,7 @@ var errShallowClone = errors.New(
 	"this clone is too shallow to show that the base lacks that commit: fetch more history")
 
 // markAccepted marks the rows of c that are named by a trailer in one of the change's commits.
-func (e *Match) markAccepted(ctx context.Context, c *verdict.Comparison) error {
+func (e *Experiment) markAccepted(ctx context.Context, c *verdict.Comparison) error {
 	s := e.session
 	if e.old.Commit == tree.WorkingTree || s.Pair != nil {
 		return nil
@@ -50,7 +50,7 @@ func (e *Match) markAccepted(ctx context.Context, c *verdict.Comparison) error {
 func setAccepted(rows []verdict.Row, ids []verdict.ID, commit string) {
 	for i, row := range rows {
 		if slices.Contains(ids, row.ID) {
-			rows[i].Accepted = commit
+			rows[i].AcceptedBy = commit
 		}
 	}
 }
@@ -85,7 +85,7 @@ func rowsNamed(name string, all []verdict.ID) ([]verdict.ID, error) {
 	case len(packages) == 0:
 		return nil, errors.New("no row that was compared has that name")
 	case len(packages) > 1:
-		return nil, fmt.Errorf("several packages have it: put one of %s and a dot before it", ui.Some(packages))
+		return nil, fmt.Errorf("several packages have it: put one of %s and a dot before it", ui.ShortList(packages))
 	case slices.Contains(exact, ids[0]):
 		return ids[:1], nil
 	}

@@ -24,7 +24,7 @@ const maxExplainReserve = 15 * time.Second
 
 // Run compares the two sides that o names.
 func Run(ctx context.Context, o Options) (result *verdict.Comparison, err error) {
-	err = Within(ctx, o, func(ctx context.Context, s *Session) (err error) {
+	err = WithSession(ctx, o, func(ctx context.Context, s *Session) (err error) {
 		result, err = s.compare(ctx)
 		return err
 	})
@@ -37,9 +37,9 @@ func (s *Session) compare(ctx context.Context) (*verdict.Comparison, error) {
 		return nil, err
 	}
 	measured, err := e.Measure(ctx, measure.Budget{
-		Began:     s.Began,
-		Deadline:  s.Deadline,
-		ToExplain: min(s.Budget/8, maxExplainReserve),
+		Began:       s.Began,
+		Deadline:    s.Deadline,
+		ExplainTime: min(s.Budget/8, maxExplainReserve),
 	})
 	if err != nil {
 		return nil, err
@@ -60,7 +60,7 @@ func (s *Session) compare(ctx context.Context) (*verdict.Comparison, error) {
 }
 
 // setUp copies and builds the two sides that the options name, and plans their rows.
-func (s *Session) setUp(ctx context.Context) (*Match, error) {
+func (s *Session) setUp(ctx context.Context) (*Experiment, error) {
 	s.Report("copying both sides")
 	old, current, err := s.copySides(ctx)
 	if err != nil {
@@ -70,9 +70,9 @@ func (s *Session) setUp(ctx context.Context) (*Match, error) {
 	s.Report("building both sides")
 	var oldSide errgroup.Group
 	if old != current && !s.NewBenchmarks {
-		oldSide.Go(func() error { return s.Find(ctx, old, true) })
+		oldSide.Go(func() error { return s.FindPackages(ctx, old, true) })
 	}
-	newErr := s.Find(ctx, current, false)
+	newErr := s.FindPackages(ctx, current, false)
 	oldErr := oldSide.Wait()
 	// If both fail, report the new side's error: that is the one the user can fix.
 	if err := cmp.Or(newErr, oldErr); err != nil {
@@ -84,7 +84,7 @@ func (s *Session) setUp(ctx context.Context) (*Match, error) {
 		}
 	}
 
-	e, err := s.Match(ctx, old, current)
+	e, err := s.Prepare(ctx, old, current)
 	if err != nil {
 		return nil, err
 	}

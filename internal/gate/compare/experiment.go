@@ -18,8 +18,8 @@ import (
 	"github.com/boardbench/boardbench/internal/gate/verdict"
 )
 
-// A Match is two built versions and a plan for each of their benchmarks, ready to be measured.
-type Match struct {
+// An Experiment is two built versions and a plan for each of their benchmarks, ready to be measured.
+type Experiment struct {
 	Header  verdict.Comparison // every field of the result except the rows
 	Plans   []plan.Row         // the rows of this shard
 	Planner *plan.Planner
@@ -36,8 +36,8 @@ type Measured struct {
 	Plans []plan.Row // Plans[i] belongs to Rows[i]
 }
 
-// Match builds two versions and plans their rows. Their packages must have been listed already.
-func (s *Session) Match(ctx context.Context, old, current *Version) (*Match, error) {
+// Prepare builds two versions and plans their rows. Their packages must have been listed already.
+func (s *Session) Prepare(ctx context.Context, old, current *Version) (*Experiment, error) {
 	e := s.newExperiment(ctx, old, current)
 	if err := e.pairPackages(ctx); err != nil {
 		return nil, err
@@ -78,12 +78,12 @@ func (s *Session) Match(ctx context.Context, old, current *Version) (*Match, err
 }
 
 // Measure samples and judges the planned rows.
-func (e *Match) Measure(ctx context.Context, budget measure.Budget) (Measured, error) {
+func (e *Experiment) Measure(ctx context.Context, budget measure.Budget) (Measured, error) {
 	c, plans, err := measure.Run(ctx, e.Planner, budget, e.Header, e.Plans)
 	return Measured{Comparison: c, Plans: plans}, err
 }
 
-func (s *Session) newExperiment(ctx context.Context, old, current *Version) *Match {
+func (s *Session) newExperiment(ctx context.Context, old, current *Version) *Experiment {
 	header := verdict.Comparison{
 		Method:    verdict.Paired,
 		Old:       s.describe(ctx, old),
@@ -96,11 +96,11 @@ func (s *Session) newExperiment(ctx context.Context, old, current *Version) *Mat
 	}
 	planner := &plan.Planner{
 		Runner: &runner.Local{
-			Bench:    s.bench,
-			Flags:    s.Flags,
-			Timeout:  s.Timeout,
-			UsersDir: s.Repo.Root,
-			Copies:   [2]*tree.Copy{old.Copy, current.Copy},
+			Bench:   s.bench,
+			Flags:   s.Flags,
+			Timeout: s.Timeout,
+			UserDir: s.Repo.Root,
+			Copies:  [2]*tree.Copy{old.Copy, current.Copy},
 		},
 		CPUs:     s.cpus,
 		Length:   runner.Length{N: s.Iterations, Time: s.Benchtime},
@@ -108,11 +108,11 @@ func (s *Session) newExperiment(ctx context.Context, old, current *Version) *Mat
 		NoClock:  s.cpuClockErr,
 		Progress: s.Report,
 	}
-	return &Match{Header: header, Planner: planner, session: s, old: old, current: current}
+	return &Experiment{Header: header, Planner: planner, session: s, old: old, current: current}
 }
 
 // packagesToPlan returns the planner's input: one entry for each package and GOMAXPROCS value.
-func (e *Match) packagesToPlan() []plan.Package {
+func (e *Experiment) packagesToPlan() []plan.Package {
 	s := e.session
 	hasSkipFlag := slices.ContainsFunc(s.Flags, func(flag string) bool { return strings.Contains(flag, "-test.skip") })
 	var packages []plan.Package
@@ -127,8 +127,8 @@ func (e *Match) packagesToPlan() []plan.Package {
 			p.TouchedBy = "the environment"
 		case pair.change == nil || s.All:
 			// Every row is touched, with no cause to name.
-		case pair.change.Everywhere != nil:
-			p.TouchedBy = "what all rows depend on: " + pair.change.Everywhere.Error()
+		case pair.change.AllTouched != nil:
+			p.TouchedBy = "what all rows depend on: " + pair.change.AllTouched.Error()
 		default:
 			p.Change = pair.change
 		}
@@ -153,7 +153,7 @@ func expandProcs(p plan.Package, values []int) []plan.Package {
 	return packages
 }
 
-func (e *Match) environmentsDiffer() bool { return !slices.Equal(e.old.env, e.current.env) }
+func (e *Experiment) environmentsDiffer() bool { return !slices.Equal(e.old.env, e.current.env) }
 
 // mayExistOnNewSide reports whether the new side has r, or r's status leaves that open.
 func mayExistOnNewSide(r plan.Row) bool {
@@ -161,7 +161,7 @@ func mayExistOnNewSide(r plan.Row) bool {
 }
 
 // setPlans records all rows in the header, and keeps the plans of this shard.
-func (e *Match) setPlans(rows []plan.Row) {
+func (e *Experiment) setPlans(rows []plan.Row) {
 	e.Plans = rows
 	for _, r := range rows {
 		e.allRows = append(e.allRows, r.ID)
@@ -173,9 +173,9 @@ func (e *Match) setPlans(rows []plan.Row) {
 		return
 	}
 	shard := *e.session.Shard
-	e.Plans, shard.View = rowsOfShard(rows, shard)
+	e.Plans, shard.Digest = rowsOfShard(rows, shard)
 	e.Header.Shard = &shard
-	e.Header.Roster = slices.SortedFunc(slices.Values(e.allRows), verdict.ID.Compare)
+	e.Header.AllRows = slices.SortedFunc(slices.Values(e.allRows), verdict.ID.Compare)
 }
 
 // checkGates rejects a gated unit that no row reports, before any time is spent on sampling.

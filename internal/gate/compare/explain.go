@@ -18,15 +18,15 @@ import (
 var unsafeFileNameChars = lazy.Regexp(`[^\w=.-]+`)
 
 // Explain sets Why on each row that got worse, worst first, and saves the rows' profiles in dir.
-func (e *Match) Explain(ctx context.Context, measured Measured, deadline time.Time, dir string) {
+func (e *Experiment) Explain(ctx context.Context, measured Measured, deadline time.Time, dir string) {
 	ctx, cancel := context.WithDeadline(ctx, deadline)
 	defer cancel()
-	explainer := &why.Explainer{Runner: e.Planner.Runner, UsersDir: e.session.Repo.Root}
+	explainer := &why.Explainer{Runner: e.Planner.Runner, RepoRoot: e.session.Repo.Root}
 	worsened := worsenedRows(measured.Rows)
 	for rank, i := range worsened {
 		row := &measured.Rows[i]
 		if ctx.Err() != nil {
-			row.Why = &verdict.Why{Notes: []string{why.NoTime}}
+			row.Why = &verdict.Why{Notes: []string{why.OutOfTimeNote}}
 			continue
 		}
 		e.session.Report("explaining " + row.Name)
@@ -59,7 +59,7 @@ func worsenedRows(rows []verdict.Row) []int {
 }
 
 // editedFunctions returns the functions whose code changed in a package of the new side, or nil if that is unknown.
-func (e *Match) editedFunctions(p *build.Package) map[string]bool {
+func (e *Experiment) editedFunctions(p *build.Package) map[string]bool {
 	for _, pair := range e.packages {
 		if pair.sides[side.New] == p && pair.change != nil {
 			return pair.change.Edited

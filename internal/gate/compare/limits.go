@@ -9,13 +9,14 @@ import (
 	"strings"
 
 	"github.com/boardbench/boardbench/internal/cli/ui"
+	"github.com/boardbench/boardbench/internal/gate/build"
 	"github.com/boardbench/boardbench/internal/gate/plan"
 	"github.com/boardbench/boardbench/internal/gate/side"
 	"github.com/boardbench/boardbench/internal/gate/tree"
 )
 
 // warnOfLimits adds a warning for everything that this comparison leaves out or measures less well.
-func (e *Match) warnOfLimits(ctx context.Context) error {
+func (e *Experiment) warnOfLimits(ctx context.Context) error {
 	if err := e.warnOfPackages(ctx); err != nil {
 		return err
 	}
@@ -30,14 +31,20 @@ func (e *Match) warnOfLimits(ctx context.Context) error {
 	return nil
 }
 
-func (e *Match) warnOfPackages(ctx context.Context) error {
+func whyNotShuffled(p *build.Package) string {
+	if p.Link == nil {
+		return "boardbench does not recognise the linker command of " + p.Toolchain.Version
+	}
+	return p.Toolchain.Version + " cannot link functions in a random order, which takes Go 1.23 or later"
+}
+
+func (e *Experiment) warnOfPackages(ctx context.Context) error {
 	var unversioned []string
 	for _, pair := range e.packages {
 		for _, p := range pair.sides {
-			if isCompiled(p) && !p.Shuffles() {
-				e.warnf("%s cannot link functions in a random order, which takes Go 1.23 or later. "+
-					"Every sample has the same link order, "+
-					"so a shift of the code can pass for a change of a few percent.", p.Toolchain.Version)
+			if isCompiled(p) && !p.CanShuffle() {
+				e.warnf("%s. Every sample has the same link order, "+
+					"so a shift of the code can pass for a change of a few percent.", whyNotShuffled(p))
 			}
 		}
 		current := pair.sides[side.New]
@@ -48,8 +55,8 @@ func (e *Match) warnOfPackages(ctx context.Context) error {
 			}
 			unversioned = append(unversioned, names...)
 		}
-		if pair.change != nil && pair.change.Everywhere != nil && !e.session.All {
-			e.warnf("Every row of %s counts as touched, as %v.", current.ImportPath, pair.change.Everywhere)
+		if pair.change != nil && pair.change.AllTouched != nil && !e.session.All {
+			e.warnf("Every row of %s counts as touched, as %v.", current.ImportPath, pair.change.AllTouched)
 		}
 	}
 	e.warnIfAny("Both sides are built from the same %s, which git does not track here, "+
@@ -57,9 +64,9 @@ func (e *Match) warnOfPackages(ctx context.Context) error {
 	return nil
 }
 
-func (e *Match) warnOfMissingFiles() {
+func (e *Experiment) warnOfMissingFiles() {
 	e.warnIfAny("Left out of both copies, as no benchmark was seen to read them whole "+
-		"and they are large ("+tree.Limits+"): %s.", e.current.LeftOut())
+		"and they are large ("+tree.Limits+"): %s.", e.current.Deferred())
 	submodules := slices.Concat(e.old.Absent, e.current.Absent)
 	e.warnIfAny("Left out, as these submodules have not been fetched: %s.", submodules)
 	if e.session.source.NotFetched() {
@@ -67,7 +74,7 @@ func (e *Match) warnOfMissingFiles() {
 	}
 }
 
-func (e *Match) warnOfExclusions() {
+func (e *Experiment) warnOfExclusions() {
 	packages := slices.Concat(e.old.Packages, e.current.Packages)
 	var excluded, unusedPatterns []string
 	for _, pattern := range e.session.Exclude {
@@ -86,7 +93,7 @@ func (e *Match) warnOfExclusions() {
 	e.warnIfAny("No package with benchmarks matches --exclude %s.", unusedPatterns)
 }
 
-func (e *Match) warnOfBenchmarksNotRun() {
+func (e *Experiment) warnOfBenchmarksNotRun() {
 	if slices.Equal(e.session.Packages, []string{"./..."}) {
 		if patterns := e.current.OtherModules(); len(patterns) > 0 {
 			e.warnf("Nested modules have benchmarks that were not run. To run them too, give --pkg ./...,%s",
@@ -99,7 +106,7 @@ func (e *Match) warnOfBenchmarksNotRun() {
 	}
 }
 
-func (e *Match) warnOfRow(r plan.Row) {
+func (e *Experiment) warnOfRow(r plan.Row) {
 	for _, b := range r.Sides {
 		toolchain := b.Package.Toolchain
 		if err := cmp.Or(e.Planner.NoClock, toolchain.NoProbe); err != nil {
@@ -114,15 +121,15 @@ func (e *Match) warnOfRow(r plan.Row) {
 	}
 }
 
-func (e *Match) warnf(format string, args ...any) {
+func (e *Experiment) warnf(format string, args ...any) {
 	e.Header.Warn(fmt.Sprintf(format, args...))
 }
 
 // warnIfAny adds a warning unless names is empty. The %s in format receives a short list of the distinct names.
-func (e *Match) warnIfAny(format string, names []string) {
+func (e *Experiment) warnIfAny(format string, names []string) {
 	if len(names) == 0 {
 		return
 	}
 	sorted := slices.Sorted(slices.Values(names))
-	e.warnf(format, ui.Some(slices.Compact(sorted)))
+	e.warnf(format, ui.ShortList(slices.Compact(sorted)))
 }

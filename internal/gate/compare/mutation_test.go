@@ -34,7 +34,7 @@ func TestMutationTouchesEveryCoveringRow(t *testing.T) {
 	const bench = "Shark$/uniform|Stacks$/short|Parse"
 	dir := t.TempDir()
 	testenv.Shell(t, testenv.Root(t), fmt.Sprintf("cp -R go.mod go.sum bench impl internal puzzle workload '%s'", dir))
-	testenv.Shell(t, dir, testenv.Commit)
+	testenv.Shell(t, dir, testenv.CommitScript)
 	blocks, executedBy := coverageByRow(t, dir, bench)
 
 	random := rand.New(rand.NewPCG(1, 1))
@@ -44,7 +44,7 @@ func TestMutationTouchesEveryCoveringRow(t *testing.T) {
 		if !insertStatement(t, dir, block) {
 			continue
 		}
-		withExperiment(t, dir, "./bench", bench, func(e *Match) {
+		withExperiment(t, dir, "./bench", bench, func(e *Experiment) {
 			touched := touchedRows(e)
 			for _, row := range executedBy[block] {
 				if !slices.Contains(touched, row) {

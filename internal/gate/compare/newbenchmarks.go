@@ -31,7 +31,7 @@ func (s *Session) buildWithNewBenchmarks(ctx context.Context, old, current *Vers
 		i := slices.IndexFunc(removable, func(file string) bool { return hasCompileError(file, broken) })
 		if i < 0 {
 			for _, p := range broken {
-				p.Broken.Side = "with the new side's test files, " + p.Broken.Side
+				p.BuildErr.Side = "with the new side's test files, " + p.BuildErr.Side
 			}
 			return nil
 		}
@@ -47,12 +47,12 @@ func (s *Session) buildWithNewBenchmarks(ctx context.Context, old, current *Vers
 func copyTestFiles(old, current *Version) (withoutBenchmarks []string, err error) {
 	isForTests := func(name string) bool { return name == "testdata" || strings.HasSuffix(name, "_test.go") }
 	for _, p := range current.Packages {
-		folder := p.Folder()
+		folder := p.RelDir()
 		oldSources, _ := filepath.Glob(filepath.Join(old.Root, folder, "*.go"))
 		if len(oldSources) == 0 || !filepath.IsLocal(folder) {
 			continue // the package is new, or outside the repository
 		}
-		if err := old.TakeFrom(current.Copy, folder, isForTests); err != nil {
+		if err := old.ReplaceFrom(current.Copy, folder, isForTests); err != nil {
 			return nil, err
 		}
 		for _, name := range p.FilesWithoutBenchmarks {
@@ -65,7 +65,7 @@ func copyTestFiles(old, current *Version) (withoutBenchmarks []string, err error
 // rebuild lists and compiles the packages of v from scratch, and returns those that do not build.
 func (s *Session) rebuild(ctx context.Context, v *Version) (broken []*build.Package, err error) {
 	v.Packages = nil
-	if err := s.Find(ctx, v, true); err != nil {
+	if err := s.FindPackages(ctx, v, true); err != nil {
 		return nil, err
 	}
 	for _, p := range v.Packages {
@@ -77,7 +77,7 @@ func (s *Session) rebuild(ctx context.Context, v *Version) (broken []*build.Pack
 		return nil, err
 	}
 	for _, p := range v.Packages {
-		if p.Broken != nil {
+		if p.BuildErr != nil {
 			broken = append(broken, p)
 		}
 	}
@@ -87,6 +87,6 @@ func (s *Session) rebuild(ctx context.Context, v *Version) (broken []*build.Pack
 // hasCompileError reports whether the compiler's output for one of the broken packages names file.
 func hasCompileError(file string, broken []*build.Package) bool {
 	return slices.ContainsFunc(broken, func(p *build.Package) bool {
-		return p.Folder() == filepath.Dir(file) && strings.Contains(p.Broken.Output, filepath.Base(file)+":")
+		return p.RelDir() == filepath.Dir(file) && strings.Contains(p.BuildErr.Output, filepath.Base(file)+":")
 	})
 }

@@ -17,7 +17,7 @@ type packagePair struct {
 }
 
 // pairPackages fills e.packages, and renames duplicate benchmarks in the same way on both sides.
-func (e *Match) pairPackages(ctx context.Context) error {
+func (e *Experiment) pairPackages(ctx context.Context) error {
 	for _, p := range e.current.Packages {
 		e.packages = append(e.packages, packagePair{sides: [2]*build.Package{side.New: p}})
 	}
@@ -41,7 +41,7 @@ func (e *Match) pairPackages(ctx context.Context) error {
 }
 
 // addOldPackages pairs each package of the old side with its new version, if it has one.
-func (e *Match) addOldPackages(ctx context.Context) error {
+func (e *Experiment) addOldPackages(ctx context.Context) error {
 	for i, pair := range e.packages {
 		importPath := pair.sides[side.New].ImportPath
 		samePath := func(p *build.Package) bool { return p.ImportPath == importPath }
@@ -50,14 +50,14 @@ func (e *Match) addOldPackages(ctx context.Context) error {
 
 	// Fall back to the folder, because the module may have been moved or renamed.
 	for i, pair := range e.packages {
-		folder := pair.sides[side.New].Folder()
+		folder := pair.sides[side.New].RelDir()
 		if pair.sides[side.Old] != nil || !filepath.IsLocal(folder) {
 			continue
 		}
 		if err := e.old.Find(ctx, filepath.Join(e.old.Root, folder), true); err != nil {
 			return err
 		}
-		sameFolder := func(p *build.Package) bool { return p.Folder() == folder }
+		sameFolder := func(p *build.Package) bool { return p.RelDir() == folder }
 		e.packages[i].sides[side.Old] = e.findUnpaired(sameFolder)
 	}
 
@@ -71,7 +71,7 @@ func (e *Match) addOldPackages(ctx context.Context) error {
 }
 
 // findUnpaired returns the first package of the old side that matches and is in no pair yet, or nil.
-func (e *Match) findUnpaired(matches func(*build.Package) bool) *build.Package {
+func (e *Experiment) findUnpaired(matches func(*build.Package) bool) *build.Package {
 	for _, p := range e.old.Packages {
 		if matches(p) && !e.isPaired(p) {
 			return p
@@ -80,12 +80,12 @@ func (e *Match) findUnpaired(matches func(*build.Package) bool) *build.Package {
 	return nil
 }
 
-func (e *Match) isPaired(old *build.Package) bool {
+func (e *Experiment) isPaired(old *build.Package) bool {
 	return slices.ContainsFunc(e.packages, func(pair packagePair) bool { return pair.sides[side.Old] == old })
 }
 
 // findChanges sets the change of each package that is compiled on both sides.
-func (e *Match) findChanges(ctx context.Context) {
+func (e *Experiment) findChanges(ctx context.Context) {
 	if e.environmentsDiffer() {
 		return // every row is touched: the runtime and any other code may read the environment
 	}

@@ -14,7 +14,7 @@ import (
 )
 
 // withExperiment plans a comparison of the working tree in dir with HEAD, and passes it to check without sampling.
-func withExperiment(t *testing.T, dir, pkg, bench string, check func(*Match)) {
+func withExperiment(t *testing.T, dir, pkg, bench string, check func(*Experiment)) {
 	t.Helper()
 	o := Options{
 		Dir:       dir,
@@ -26,7 +26,7 @@ func withExperiment(t *testing.T, dir, pkg, bench string, check func(*Match)) {
 		Budget:    time.Hour,
 		Progress:  func(float64, string) {},
 	}
-	err := Within(t.Context(), o, func(ctx context.Context, s *Session) error {
+	err := WithSession(t.Context(), o, func(ctx context.Context, s *Session) error {
 		e, err := s.setUp(ctx)
 		if err != nil {
 			return err
@@ -39,7 +39,7 @@ func withExperiment(t *testing.T, dir, pkg, bench string, check func(*Match)) {
 	}
 }
 
-func touchedRows(e *Match) []string {
+func touchedRows(e *Experiment) []string {
 	var names []string
 	for _, r := range e.Plans {
 		if r.Status == plan.Touched {
@@ -52,8 +52,8 @@ func touchedRows(e *Match) []string {
 // newRepo commits the files of a txtar archive to a new repository, and returns its folder.
 func newRepo(t *testing.T, archive string) string {
 	dir := t.TempDir()
-	testenv.Lay(t, dir, archive)
-	testenv.Shell(t, dir, testenv.Commit)
+	testenv.WriteArchive(t, dir, archive)
+	testenv.Shell(t, dir, testenv.CommitScript)
 	return dir
 }
 
@@ -122,7 +122,7 @@ func TestTouchedRowsForEachKindOfChange(t *testing.T) {
 			t.Parallel()
 			dir := newRepo(t, testenv.Read(t, "testdata/reach.txtar"))
 			editFile(t, dir, test.file, test.from, test.to)
-			withExperiment(t, dir, ".", ".", func(e *Match) {
+			withExperiment(t, dir, ".", ".", func(e *Experiment) {
 				got := strings.Join(touchedRows(e), " ")
 				if e.Header.Family == len(e.Plans) {
 					got = all
@@ -146,11 +146,11 @@ module m
 package m
 import "testing"
 func BenchmarkA(*testing.B) {}`)
-	withExperiment(t, dir, ".", ".", func(e *Match) {
+	withExperiment(t, dir, ".", ".", func(e *Experiment) {
 		var entryPoints []uint64
 		for _, seed := range []int32{1, 2, 1} {
 			binary := filepath.Join(t.TempDir(), "binary")
-			if err := e.current.Packages[0].Shuffle(t.Context(), seed, binary); err != nil {
+			if err := e.current.Packages[0].LinkShuffled(t.Context(), seed, binary); err != nil {
 				t.Fatal(err)
 			}
 			file, err := elf.Open(binary)

@@ -31,7 +31,7 @@ func (s *Session) isExcluded(p *build.Package) bool {
 
 // matchesPackage reports whether pattern matches the import path or the folder of p.
 func matchesPackage(pattern string, p *build.Package) bool {
-	folderPattern := tree.Abs(p.Side.Place.Dir, pattern)
+	folderPattern := tree.Abs(p.Side.ExecEnv.Dir, pattern)
 	if filepath.IsAbs(pattern) {
 		folderPattern, _ = p.Side.Counterpart(pattern)
 	}

@@ -14,7 +14,7 @@ func TestMatchesPackage(t *testing.T) {
 	p := &build.Package{
 		ImportPath: "example.com/m/net/http",
 		Dir:        filepath.Join(root, "net", "http"),
-		Side:       &build.Side{Copy: &tree.Copy{Place: proc.Place{Dir: root}}},
+		Side:       &build.Side{Copy: &tree.Copy{ExecEnv: proc.ExecEnv{Dir: root}}},
 	}
 	for pattern, want := range map[string]bool{
 		"./net/http":        true,

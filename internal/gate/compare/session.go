@@ -32,9 +32,9 @@ type Session struct {
 	progressMu  sync.Mutex // guards calls to Options.Progress, which come from several goroutines
 }
 
-// Within calls work with a new session.
+// WithSession calls work with a new session.
 // Whatever the outcome, it leaves behind no process, and no file outside o.Out.
-func Within(ctx context.Context, o Options, work func(context.Context, *Session) error) error {
+func WithSession(ctx context.Context, o Options, work func(context.Context, *Session) error) error {
 	s, err := newSession(o)
 	if err != nil {
 		return err

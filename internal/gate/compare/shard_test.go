@@ -16,7 +16,7 @@ import (
 // It returns the file's path and the number of sampled rows, not counting backups.
 func writeShardResult(t *testing.T, rows []plan.Row, shard verdict.Shard) (path string, sampled int) {
 	t.Helper()
-	e := &Match{
+	e := &Experiment{
 		session: &Session{Options: Options{Shard: &shard}},
 		Header:  verdict.Comparison{Version: verdict.Version, Method: verdict.Paired},
 	}

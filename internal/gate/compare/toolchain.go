@@ -10,13 +10,13 @@ import (
 
 // markUnusedToolchains warns if a module's toolchain line changed but both sides were built with the same Go.
 // If GOTOOLCHAIN=local is the only reason, it marks the module's untouched rows as not compared.
-func (e *Match) markUnusedToolchains(rows []plan.Row) {
+func (e *Experiment) markUnusedToolchains(rows []plan.Row) {
 	for i, r := range rows {
 		old, current := r.Sides[side.Old].Package, r.Sides[side.New].Package
 		if old == nil || current == nil || old.Toolchain.Version != current.Toolchain.Version {
 			continue
 		}
-		oldLine, newLine := old.Toolchain.Named, current.Toolchain.Named
+		oldLine, newLine := old.Toolchain.Requested, current.Toolchain.Requested
 		if oldLine == newLine {
 			continue
 		}

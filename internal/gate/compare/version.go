@@ -39,9 +39,9 @@ func (s *Session) Copy(ctx context.Context, commit, name string, slot int, env [
 	return v, err
 }
 
-// Find adds to v.Packages those that match Options.Packages and have benchmarks.
+// FindPackages adds to v.Packages those that match Options.Packages and have benchmarks.
 // If lenient is set, it is not an error for v to lack a package.
-func (s *Session) Find(ctx context.Context, v *Version, lenient bool) error {
+func (s *Session) FindPackages(ctx context.Context, v *Version, lenient bool) error {
 	for _, pattern := range s.Packages {
 		err := v.Find(ctx, pattern, lenient)
 		if errors.Is(err, build.ErrNoModule) {
@@ -60,7 +60,7 @@ func (s *Session) Compile(ctx context.Context, versions ...*Version) error {
 	var packages []*build.Package
 	for _, v := range versions {
 		for _, p := range v.Packages {
-			tried := p.Compiled || p.Broken != nil
+			tried := p.Compiled || p.BuildErr != nil
 			if s.hasSelectedFuncs(p) && !tried && !slices.Contains(packages, p) {
 				packages = append(packages, p)
 			}

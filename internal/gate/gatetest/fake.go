@@ -93,7 +93,7 @@ func New(benchmarks ...Benchmark) *Fake {
 		Package: plan.Package{
 			Sides:  [2]*build.Package{side.Old: newSide("the base"), side.New: newSide("the working tree")},
 			Funcs:  [2][]build.Func{funcs, funcs},
-			Change: &reach.Change{Crashing: "crashing", Traps: traps},
+			Change: &reach.Change{CrashingBinary: "crashing", Traps: traps},
 			Whole:  func(build.Func) bool { return true },
 		},
 		Noise:      0.03,

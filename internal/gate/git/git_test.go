@@ -24,7 +24,7 @@ func openRepo(t *testing.T, script, dir string) Repo {
 	testenv.Need(t, "git", "bash")
 	root := t.TempDir()
 	testenv.Write(t, root, "sub/file", "first")
-	testenv.Shell(t, root, "commit() { "+testenv.Commit+"; }; commit; "+script)
+	testenv.Shell(t, root, "commit() { "+testenv.CommitScript+"; }; commit; "+script)
 	r, err := Open(t.Context(), filepath.Join(root, dir))
 	check(t, err)
 	return r

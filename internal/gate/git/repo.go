@@ -85,8 +85,8 @@ func (r Repo) git(ctx context.Context, args ...string) (string, error) {
 }
 
 func (r Repo) gitWithInput(ctx context.Context, input string, args ...string) (string, error) {
-	place := proc.Place{Dir: r.Root, Env: Environ()}.With(r.env...)
-	cmd := place.Command(ctx, "git", slices.Concat(readOnlyOptions, r.options, args)...)
+	execEnv := proc.ExecEnv{Dir: r.Root, Env: Environ()}.With(r.env...)
+	cmd := execEnv.Command(ctx, "git", slices.Concat(readOnlyOptions, r.options, args)...)
 	cmd.Stdin = strings.NewReader(input)
 	out, err := proc.Output(cmd)
 	return strings.TrimRight(out, "\r\n"), err

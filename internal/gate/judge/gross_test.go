@@ -51,7 +51,7 @@ func TestGrossChanges(t *testing.T) {
 		r := Rule{Method: verdict.Paired, Threshold: test.threshold, Family: 1000}
 		s := test.samples
 		gross := test.want == verdict.Slower || test.want == verdict.Faster
-		if lacks := r.Lacks(s); (lacks == 0) != gross {
+		if lacks := r.OrdersNeeded(s); (lacks == 0) != gross {
 			t.Errorf("%s: lacks %d link orders", name, lacks)
 		}
 		s.Settled = r.Settled(s)
@@ -87,7 +87,7 @@ func TestGrossInterimAnalysisWaitsForGatedUnits(t *testing.T) {
 
 func TestOrdersUntilNextInterimAnalysis(t *testing.T) {
 	for orders, want := range map[int]int{0: 8, 7: 1, 8: 8, 16: 8, 192: 64} {
-		if got := UntilNextLook(steady(orders, 1, 1)); got != want {
+		if got := OrdersUntilNextInterim(steady(orders, 1, 1)); got != want {
 			t.Errorf("after %d link orders: got %d, want %d", orders, got, want)
 		}
 	}

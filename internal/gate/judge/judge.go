@@ -20,12 +20,12 @@ const (
 	filesAlpha  = 0.05
 )
 
-// FirstLook is the number of link orders at the first interim analysis that uses the rank test.
-const FirstLook = 16
+// FirstInterimOrders is the number of link orders at the first interim analysis that uses the rank test.
+const FirstInterimOrders = 16
 
 // interimOrders are the numbers of link orders at which an interim analysis may stop a row's
 // sampling. Each analysis risks a false alarm, so each spends a share of alpha.
-var interimOrders = []int{FirstLook, 24, 32, 48, 64, 96, 128, 192}
+var interimOrders = []int{FirstInterimOrders, 24, 32, 48, 64, 96, 128, 192}
 
 // The shares of alpha for the final analysis and for each interim one. They add up to one.
 const (
@@ -74,8 +74,8 @@ func MinOrders(family int) int {
 	return int(math.Log2(2*tests/(pairedAlpha*finalShare))) + 1
 }
 
-// UntilNextLook returns how many link orders may be added to s before Settled must be called.
-func UntilNextLook(s verdict.Samples) int {
+// OrdersUntilNextInterim returns how many link orders may be added to s before Settled must be called.
+func OrdersUntilNextInterim(s verdict.Samples) int {
 	for _, orders := range append([]int{grossInterim}, interimOrders...) {
 		if orders > len(s.Old) {
 			return orders - len(s.Old)
@@ -84,8 +84,8 @@ func UntilNextLook(s verdict.Samples) int {
 	return verdict.MaxOrders - len(s.Old)
 }
 
-// Lacks returns how many more link orders s needs before it could be found slower.
-func (r Rule) Lacks(s verdict.Samples) int {
+// OrdersNeeded returns how many more link orders s needs before it could be found slower.
+func (r Rule) OrdersNeeded(s verdict.Samples) int {
 	if s.Settled || r.isGross(s) {
 		return 0
 	}
@@ -227,7 +227,7 @@ func (r Rule) judgeRow(row verdict.Row, shift stats.Shift) verdict.Row {
 	if r.Method == verdict.Paired {
 		row.Clock = cmp.Or(s.Clock, verdict.WallClock)
 	} else {
-		row.Starved = row.Verdict == verdict.Inconclusive && !r.canDetectSlowdown(s)
+		row.Undersampled = row.Verdict == verdict.Inconclusive && !r.canDetectSlowdown(s)
 	}
 	row.Allocs = medians(s, verdict.AllocsUnit)
 	row.Bytes = medians(s, verdict.BytesUnit)

@@ -210,8 +210,8 @@ func TestFewSamplesRaiseFewFalseAlarms(t *testing.T) {
 }
 
 func TestLateRowsJoinTheFamily(t *testing.T) {
-	s := steady(FirstLook, 100, 110)
-	rows := []verdict.Row{{Samples: &s}, {Starved: true, TouchedLate: true}}
+	s := steady(FirstInterimOrders, 100, 110)
+	rows := []verdict.Row{{Samples: &s}, {Undersampled: true, TouchedLate: true}}
 	c := verdict.Comparison{Method: verdict.Paired, Family: 1, Rows: rows}
 	got := Comparison(c)
 	want := Rule{Method: verdict.Paired, Family: 2}.Row(c.Rows[0])
@@ -221,12 +221,12 @@ func TestLateRowsJoinTheFamily(t *testing.T) {
 }
 
 func TestJudgingDoesNotModifyItsArgument(t *testing.T) {
-	s := steady(FirstLook, 100, 110)
+	s := steady(FirstInterimOrders, 100, 110)
 	c := verdict.Comparison{Method: verdict.Paired, Family: 1, Rows: []verdict.Row{{Samples: &s}}}
 	if !Comparison(c).Regression {
 		t.Error("no regression was found")
 	}
-	if c.Rows[0].Verdict != "" || !reflect.DeepEqual(s, steady(FirstLook, 100, 110)) {
+	if c.Rows[0].Verdict != "" || !reflect.DeepEqual(s, steady(FirstInterimOrders, 100, 110)) {
 		t.Errorf("the argument is now %+v", c)
 	}
 }

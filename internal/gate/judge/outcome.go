@@ -74,7 +74,7 @@ func checkGatesReported(c *verdict.Comparison) error {
 	for _, unit := range c.Gates {
 		isUnit := func(u verdict.UnitChange) bool { return u.Unit == unit }
 		mayReport := func(r verdict.Row) bool {
-			hasNoFigures := r.Untouched || r.Unreached() || (r.Starved && !r.Sampled()) || r.Failure != nil
+			hasNoFigures := r.Untouched || r.Unreached() || (r.Undersampled && !r.Sampled()) || r.Failure != nil
 			return hasNoFigures || slices.ContainsFunc(r.Units, isUnit)
 		}
 		if c.Shard == nil && !c.Any(mayReport) {
@@ -86,7 +86,7 @@ func checkGatesReported(c *verdict.Comparison) error {
 
 // lacksVerdict reports whether a row that needs a verdict has none, for a reason other than the change.
 func lacksVerdict(r verdict.Row) bool {
-	unmeasured := (r.Starved || r.UnstableName) && !r.Exempt
+	unmeasured := (r.Undersampled || r.UnstableName) && !r.Exempt
 	alreadyBroken := verdict.FailsIn(verdict.OldSide, verdict.BothSides)(r)
 	return unmeasured || alreadyBroken
 }
@@ -101,7 +101,7 @@ func checkVerdicts(c *verdict.Comparison) error {
 		return fmt.Errorf("%w\nThat was broken before the change. "+
 			"Give --best-effort to let it pass, or leave it out with --skip or --exclude", err)
 	}
-	undersampled := slices.DeleteFunc(slices.Clone(unjudged), func(r verdict.Row) bool { return !r.Starved })
+	undersampled := slices.DeleteFunc(slices.Clone(unjudged), func(r verdict.Row) bool { return !r.Undersampled })
 	switch {
 	case c.Regression && (len(undersampled) == 0 || c.Method == verdict.Files):
 		return exit.Findingf("found a regression")
@@ -146,7 +146,7 @@ func checkDoubt(c *verdict.Comparison, maxDoubt float64) error {
 // listRows returns the number of rows and the first few names.
 func listRows(rows []verdict.Row) string {
 	names := mapSlice(rows, func(r verdict.Row) string { return r.Name })
-	return fmt.Sprintf("%s (%s)", ui.Count(len(rows), "row"), ui.Some(names))
+	return fmt.Sprintf("%s (%s)", ui.Count(len(rows), "row"), ui.ShortList(names))
 }
 
 func undersampledError(c *verdict.Comparison, rows []verdict.Row) error {
@@ -154,7 +154,7 @@ func undersampledError(c *verdict.Comparison, rows []verdict.Row) error {
 		return fmt.Errorf("there are too few samples to find any slowdown in %s: "+
 			"save both runs with -count %d or more", listRows(rows), RuleOf(c).countNeeded())
 	}
-	budget := time.Duration(c.Needs) * time.Second
+	budget := time.Duration(c.BudgetNeeded) * time.Second
 	return fmt.Errorf("the budget is too small for a verdict on %s: "+
 		"give --budget %v or more, narrow --bench, or give --best-effort", listRows(rows), budget)
 }

@@ -161,7 +161,7 @@ func rose(s verdict.Samples, unit string, threshold float64) bool {
 	longOld, longNew := slices.Min(before), slices.Min(after)
 	// A one-time allocation is amortized over more ops in the longer run, so it cancels out of the marginal rise.
 	shortRise, longRise := m.New-m.Old, longNew-longOld
-	marginalRise := (verdict.Longer*longRise - shortRise) / (verdict.Longer - 1)
+	marginalRise := (verdict.LongerRunFactor*longRise - shortRise) / (verdict.LongerRunFactor - 1)
 	const roundingError = 0.5 // go test truncates these units to integers
 	return marginalRise > max(roundingError, threshold*longOld/2)
 }

@@ -48,7 +48,7 @@ func (s *sampler) timeToJudge(rows []*series) (total time.Duration) {
 		}
 	}
 	for p, count := range links {
-		if p.Shuffles() {
+		if p.CanShuffle() {
 			total += time.Duration(count) * s.linkTime(p)
 		}
 	}

@@ -52,7 +52,7 @@ func (s *sampler) link(ctx context.Context, rows []*series, count int) ([]plan.L
 func shuffledPackages(rows []*series) (packages []*build.Package) {
 	for _, r := range rows {
 		for _, b := range r.plan.Sides {
-			if b.Package.Shuffles() && !slices.Contains(packages, b.Package) {
+			if b.Package.CanShuffle() && !slices.Contains(packages, b.Package) {
 				packages = append(packages, b.Package)
 			}
 		}

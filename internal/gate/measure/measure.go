@@ -20,8 +20,8 @@ import (
 type Budget struct {
 	Began    time.Time // the start of the whole comparison, used to suggest a larger budget
 	Deadline time.Time
-	// ToExplain is the time to reserve for explanations, if a row may have got worse.
-	ToExplain time.Duration
+	// ExplainTime is the time to reserve for explanations, if a row may have got worse.
+	ExplainTime time.Duration
 	// Enough, if not nil, ends the sampling early by returning true.
 	// It is called only once every row has enough samples to be found slower.
 	Enough func(*verdict.Comparison) bool
@@ -89,7 +89,7 @@ func Run(
 		finalPlans = append(finalPlans, r.plan)
 	}
 	c := s.comparison()
-	c.Needs = s.budgetNeeded().Seconds()
+	c.BudgetNeeded = s.budgetNeeded().Seconds()
 	if err := c.CheckRows(); err != nil {
 		return nil, nil, fmt.Errorf("internal error: inconsistent rows: %w", err)
 	}
@@ -132,7 +132,7 @@ func (s *sampler) timeToCheck(minTime time.Duration) bool {
 	if s.timeLeft() < minTime+s.explanationReserve() {
 		return true
 	}
-	beforeFirstAnalysis := func(r *series) bool { return s.inDoubt(r) && r.orders() < judge.FirstLook }
+	beforeFirstAnalysis := func(r *series) bool { return s.inDoubt(r) && r.orders() < judge.FirstInterimOrders }
 	if slices.ContainsFunc(s.rows, beforeFirstAnalysis) {
 		return false
 	}
@@ -154,7 +154,7 @@ func (s *sampler) explanationReserve() time.Duration {
 		return r.orders() > 0 && (rule.ExceedsThreshold(r.samples) || rule.AllocatesMore(r.samples))
 	}
 	if slices.ContainsFunc(s.rows, mayBeWorse) {
-		return s.ToExplain
+		return s.ExplainTime
 	}
 	return 0
 }
@@ -172,7 +172,7 @@ func (s *sampler) inDoubt(r *series) bool {
 }
 
 // missingOrders returns how many more link orders r needs before it could be found slower.
-func (s *sampler) missingOrders(r *series) int { return s.ruleFor(r).Lacks(r.samples) }
+func (s *sampler) missingOrders(r *series) int { return s.ruleFor(r).OrdersNeeded(r.samples) }
 
 // undersampled reports whether r is touched but has too few samples to be found slower.
 func (s *sampler) undersampled(r *series) bool {

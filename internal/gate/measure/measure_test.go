@@ -100,7 +100,7 @@ func verdicts(c *verdict.Comparison) string {
 			label = "untouched"
 		case r.Unreached():
 			label = "unchecked"
-		case r.Starved:
+		case r.Undersampled:
 			label = "undersampled"
 		}
 		all = append(all, r.Name+":"+label)
@@ -384,7 +384,7 @@ func TestQuickMakesNoReferenceRun(t *testing.T) {
 		if slices.ContainsFunc(f.Jobs(), func(job runner.Job) bool { return job.Length.Time >= time.Second }) {
 			t.Error("it made a reference run")
 		}
-		if orders := len(c.Rows[0].Samples.Old); orders >= judge.FirstLook {
+		if orders := len(c.Rows[0].Samples.Old); orders >= judge.FirstInterimOrders {
 			t.Errorf("a gross change took %d link orders", orders)
 		}
 	})
@@ -527,9 +527,9 @@ func TestBudgetGoesToRowsThatCanGetAVerdict(t *testing.T) {
 		c := compareFully(t, gatetest.New(slow, quick), 30*time.Second)
 		requireVerdicts(t, c, "Slow:undersampled Quick:slower")
 
-		suggested := time.Duration(c.Needs) * time.Second
+		suggested := time.Duration(c.BudgetNeeded) * time.Second
 		c = compareFully(t, gatetest.New(slow, quick), suggested)
-		if c.Rows[0].Starved {
+		if c.Rows[0].Undersampled {
 			t.Errorf("the suggested budget of %v is too small", suggested)
 		}
 	})
@@ -568,7 +568,7 @@ func TestExplanationReserveIgnoresDirection(t *testing.T) {
 			New: [][]verdict.Sample{{{Ns: ratio}}},
 		}
 		s := &sampler{
-			Budget: Budget{ToExplain: time.Second},
+			Budget: Budget{ExplainTime: time.Second},
 			rule:   judge.Rule{Threshold: 0.02},
 			rows:   []*series{{samples: samples}},
 		}

@@ -32,7 +32,7 @@ func (s *sampler) addWarnings(c *verdict.Comparison) {
 			names = append(names, r.plan.Name)
 		}
 		if len(names) > 0 {
-			c.Warn(text + ": " + ui.Some(names) + ".")
+			c.Warn(text + ": " + ui.ShortList(names) + ".")
 		}
 	}
 	ranAlone := func(reason plan.Reason) func(*series) bool {
@@ -91,7 +91,7 @@ func (s *sampler) resultRow(r *series) verdict.Row {
 
 // withSamples completes the row of a touched series.
 func (s *sampler) withSamples(row verdict.Row, r *series) verdict.Row {
-	row.Starved = s.undersampled(r)
+	row.Undersampled = s.undersampled(r)
 	row.TouchedLate = r.touchedLate
 	if r.orders() == 0 {
 		row.Verdict = verdict.NotCompared

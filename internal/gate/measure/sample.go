@@ -135,7 +135,7 @@ func (s *sampler) ordersInRound(rows []*series) int {
 	count := (tasks + len(rows) - 1) / len(rows) // rounded up
 	count = min(count, 2*len(s.CPUs))
 	for _, r := range rows {
-		count = min(count, judge.UntilNextLook(r.samples))
+		count = min(count, judge.OrdersUntilNextInterim(r.samples))
 		if expected := s.expectedOrders(r); expected != 0 {
 			count = min(count, expected)
 		}
@@ -247,7 +247,7 @@ func (s *sampler) takeLonger(ctx context.Context, r *series) error {
 	if userSetN || alreadyTaken || !s.ruleFor(r).AllocatesMore(r.samples) {
 		return nil
 	}
-	if runs*verdict.Longer*r.cost > s.timeLeft() {
+	if runs*verdict.LongerRunFactor*r.cost > s.timeLeft() {
 		return nil
 	}
 	if n := r.plan.Method.N; n > 1 && float64(n)*r.samples.Old[0][0].Ns > float64(plan.GoTestTime/2) {
@@ -257,8 +257,8 @@ func (s *sampler) takeLonger(ctx context.Context, r *series) error {
 	for range runs {
 		for i, b := range r.plan.Sides {
 			job := r.plan.Job(i)
-			job.Length.N *= verdict.Longer
-			job.Length.Time *= verdict.Longer
+			job.Length.N *= verdict.LongerRunFactor
+			job.Length.Time *= verdict.LongerRunFactor
 			result, _, err := b.Run(ctx, s.Runner, job)
 			if err != nil {
 				return err

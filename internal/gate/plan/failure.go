@@ -106,7 +106,7 @@ func (r Row) Omitting(failed Row) Row {
 	return r
 }
 
-// WithFailure returns r marked as failed. Each side's error is nil, a *runner.Failure or a *build.Broken.
+// WithFailure returns r marked as failed. Each side's error is nil, a *runner.Failure or a *build.Error.
 func (r Row) WithFailure(errs [2]error) Row {
 	f := &verdict.Failure{Sides: verdict.BothSides}
 	if errs[side.Old] == nil {
@@ -115,7 +115,7 @@ func (r Row) WithFailure(errs [2]error) Row {
 		f.Sides = verdict.OldSide
 	}
 	err := cmp.Or(errs[side.New], errs[side.Old])
-	if broken, ok := errors.AsType[*build.Broken](err); ok {
+	if broken, ok := errors.AsType[*build.Error](err); ok {
 		f.Build = true
 		f.Output = broken.Output
 		f.Summary = broken.Side + " does not build"

@@ -43,8 +43,8 @@ func newListing(pkg Package) listing {
 	l := listing{Package: pkg}
 	for s, built := range pkg.Sides {
 		l.failures[s] = map[string]error{}
-		if built != nil && built.Broken != nil {
-			l.failures[s][""] = built.Broken
+		if built != nil && built.BuildErr != nil {
+			l.failures[s][""] = built.BuildErr
 		}
 	}
 	return l
@@ -93,7 +93,7 @@ func (p *Planner) checkStartUp(ctx context.Context, listings []listing) error {
 		}
 		_, err := p.Runner.Run(ctx, runner.Job{
 			Package: l.Sides[side.New],
-			Binary:  l.Change.Crashing,
+			Binary:  l.Change.CrashingBinary,
 			Length:  runner.Length{N: 1},
 			CPU:     cpu,
 		})
@@ -160,8 +160,8 @@ func (l *listing) job(s, cpu int) runner.Job {
 		CPU:     cpu,
 	}
 	for _, f := range l.Funcs[s] {
-		if _, fails := lookUp(l.failures[s], f.Compiled(), runner.Report{}); !fails {
-			job.Names = append(job.Names, f.Compiled())
+		if _, fails := lookUp(l.failures[s], f.CompiledName(), runner.Report{}); !fails {
+			job.Names = append(job.Names, f.CompiledName())
 		}
 	}
 	if s == side.Old {
@@ -171,7 +171,7 @@ func (l *listing) job(s, cpu int) runner.Job {
 }
 
 // sameCode reports whether the sides are known to have identical compiled code.
-func (l *listing) sameCode() bool { return l.Change != nil && l.Change.Crashing == "" }
+func (l *listing) sameCode() bool { return l.Change != nil && l.Change.CrashingBinary == "" }
 
 // newSideSuffices reports whether the new side's listing makes the old side's unnecessary.
 func (l *listing) newSideSuffices() bool { return l.isUntouched() && len(l.failures[side.New]) == 0 }
@@ -198,7 +198,7 @@ func (l *listing) benchmarks(s int) (all []Benchmark) {
 		earlier := slices.Clone(functions)
 		for _, result := range report.Results {
 			isRepeat := slices.Contains(earlier, result.Name) // a TestMain may call Run more than once
-			if runner.Function(result.Name) != f.Compiled() || isRepeat {
+			if runner.Function(result.Name) != f.CompiledName() || isRepeat {
 				continue
 			}
 			all = append(all, Benchmark{
@@ -216,7 +216,7 @@ func (l *listing) benchmarks(s int) (all []Benchmark) {
 			earlier = append(earlier, result.Name)
 			took += result.Took
 		}
-		functions = append(functions, f.Compiled())
+		functions = append(functions, f.CompiledName())
 	}
 	return all
 }

@@ -23,14 +23,14 @@ func (l *listing) match() (rows []Row) {
 	untouched := l.isUntouched()
 	var seen []string
 	for _, f := range slices.Concat(l.Funcs[side.New], l.Funcs[side.Old]) {
-		if slices.Contains(seen, f.Compiled()) {
+		if slices.Contains(seen, f.CompiledName()) {
 			continue
 		}
-		seen = append(seen, f.Compiled())
+		seen = append(seen, f.CompiledName())
 		matched := l.matchFunction(f, benchmarks)
 		withoutResult := l.failedWithoutRow(f, matched)
 		if len(matched) == 0 && len(withoutResult) == 0 && l.Whole(f) {
-			withoutResult = []string{f.Compiled()}
+			withoutResult = []string{f.CompiledName()}
 		}
 		for _, r := range matched {
 			name := cmp.Or(r.Sides[side.New].Name, r.Sides[side.Old].Name)
@@ -50,9 +50,9 @@ func (l *listing) failedWithoutRow(f build.Func, matched []Row) (names []string)
 	for s := range l.failures {
 		for _, name := range l.failing(s) {
 			if name == "" && slices.Contains(l.Funcs[s], f) {
-				name = f.Compiled()
+				name = f.CompiledName()
 			}
-			if runner.Function(name) != f.Compiled() || slices.Contains(names, name) {
+			if runner.Function(name) != f.CompiledName() || slices.Contains(names, name) {
 				continue
 			}
 			if !slices.ContainsFunc(matched, func(r Row) bool { return l.represents(r, s, name) }) {
@@ -78,7 +78,7 @@ func (l *listing) explainAbsence(r Row, name string) Row {
 	if r.Sides[side.Old].Package != nil && r.Sides[side.New].Package != nil {
 		return r
 	}
-	isItsFunc := func(f build.Func) bool { return f.Compiled() == runner.Function(name) }
+	isItsFunc := func(f build.Func) bool { return f.CompiledName() == runner.Function(name) }
 	var errs [2]error
 	var hasFunc [2]bool
 	for s := range errs {
@@ -105,7 +105,7 @@ func (l *listing) matchFunction(f build.Func, benchmarks [2][]Benchmark) (rows [
 	index := map[string]int{}
 	for _, s := range []int{side.New, side.Old} {
 		for _, b := range benchmarks[s] {
-			if runner.Function(b.Name) != f.Compiled() {
+			if runner.Function(b.Name) != f.CompiledName() {
 				continue
 			}
 			if _, ok := index[b.Name]; !ok {
@@ -120,12 +120,12 @@ func (l *listing) matchFunction(f build.Func, benchmarks [2][]Benchmark) (rows [
 
 // id returns the ID of a benchmark of f, given the name that the binary uses for it.
 func (l *listing) id(f build.Func, compiled string) verdict.ID {
-	subName := strings.TrimPrefix(compiled, f.Compiled())
+	subName := strings.TrimPrefix(compiled, f.CompiledName())
 	id := verdict.ID{
 		Package: cmp.Or(l.Sides[side.New], l.Sides[side.Old]).ImportPath,
 		Name:    strings.TrimPrefix(f.Name, "Benchmark") + subName + l.Suffix,
 	}
-	if f.Compiled() != f.Name {
+	if f.CompiledName() != f.Name {
 		id.Package += "_test"
 	}
 	return id
@@ -164,7 +164,7 @@ func Compare(sides [2]Benchmark) (Status, string) {
 		return Removed, ""
 	}
 	if before, after := old.workloadHash(), current.workloadHash(); before != after {
-		return NotCompared, verdict.OtherWork(before, after)
+		return NotCompared, verdict.WorkloadMismatchNote(before, after)
 	}
 	if old.First.Ns() <= 0 || current.First.Ns() <= 0 {
 		return NotCompared, "it reports no time per op"

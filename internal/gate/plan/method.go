@@ -35,7 +35,7 @@ type Method struct {
 func (m Method) Sized() bool { return m.Length != runner.Length{} }
 
 // SharesCPU reports whether both sides of a sample run on one CPU, each timed by its CPU clock.
-func (m Method) SharesCPU() bool { return m.Alone == Shares }
+func (m Method) SharesCPU() bool { return m.Alone == NoReason }
 
 // Simultaneous reports whether both sides of a sample are alive at once.
 func (m Method) Simultaneous() bool { return m.SharesCPU() || m.Sliced }
@@ -66,7 +66,7 @@ type Reason int
 
 // The reasons. String describes each.
 const (
-	Shares Reason = iota // the row can share a CPU
+	NoReason Reason = iota // the row can share a CPU
 	NoCPUClock
 	Parallel
 	OtherThreads
@@ -82,7 +82,7 @@ const (
 
 func (r Reason) String() string {
 	return [...]string{
-		Shares:             "",
+		NoReason:           "",
 		NoCPUClock:         "the CPU clock is unavailable",
 		Parallel:           "it runs in parallel",
 		OtherThreads:       "it runs in parallel, or stops its timer very often",

@@ -80,7 +80,7 @@ func (p *Planner) runSimultaneously(ctx context.Context, r Row, jobs [2]runner.J
 // rows that after selects. Try fills in the method's N and cost.
 func (r Row) AsGoTest(after After, length runner.Length) Row {
 	reason := r.Method.Alone
-	if reason == Shares {
+	if reason == NoReason {
 		reason = Disagrees
 	}
 	r.Method = Method{Alone: reason, After: after, Length: length, Calls: 1}

@@ -303,7 +303,7 @@ func TestBuildFailureGivesRowForEachBenchmark(t *testing.T) {
 			f := gatetest.New(row("A/x", nothing))
 			f.Package.Change = nil
 			for _, s := range sides {
-				f.Package.Sides[s].Broken = &build.Broken{Side: f.Package.Sides[s].Side.Name}
+				f.Package.Sides[s].BuildErr = &build.Error{Side: f.Package.Sides[s].Side.Name}
 			}
 			if got := notes(rowsOf(t, f)); !slices.Equal(got, []string{want}) {
 				t.Errorf("got %q, want %s", got, want)

@@ -75,7 +75,7 @@ func (p *Planner) KnownReason(r Row) Reason {
 	case p.isGated(r):
 		return GatedUnit
 	}
-	return Shares
+	return NoReason
 }
 
 // alwaysFails reports whether a side of r fails every time that it runs by itself with
@@ -207,22 +207,22 @@ func (t *trial) wallClockReason(ctx context.Context, n int) (reason Reason, err 
 		}
 		run, err := t.run(ctx, n)
 		delete(t.runs, n) // so that the next try runs again
-		elsewhere, waiting := run.Values[probe.Elsewhere], run.Values[probe.Waiting]
+		elsewhere, waiting := run.Values[probe.OtherThreads], run.Values[probe.Waiting]
 		switch {
 		case err != nil:
-			return Shares, err
+			return NoReason, err
 		case run.Values[probe.OwnTime] != 0:
 			return OwnTime, nil
-		case elsewhere > clearShare && reason != Shares:
+		case elsewhere > clearShare && reason != NoReason:
 			return Parallel, nil
-		case waiting > clearShare && reason != Shares:
+		case waiting > clearShare && reason != NoReason:
 			return reason, nil
 		case elsewhere > maxElsewhere:
 			reason = OtherThreads
 		case waiting > maxWaiting:
 			reason = Waits
 		default:
-			return Shares, nil
+			return NoReason, nil
 		}
 	}
 	return reason, nil

@@ -59,7 +59,7 @@ func NewTrace(change *reach.Change, report runner.Report) Trace {
 	for _, activity := range report.Activities {
 		name := activity.Benchmark
 		t.ranAfterHit[name] = len(t.hits) > 0
-		if code, files := change.MetBy(activity); code != "" || len(files) > 0 {
+		if code, files := change.ReachedBy(activity); code != "" || len(files) > 0 {
 			t.hits[name] = t.hits[name].Merge(Hit{Code: code, Files: files})
 		}
 	}

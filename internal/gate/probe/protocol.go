@@ -15,7 +15,7 @@ const (
 	// Watch logs the traps that each benchmark hits and the files that it reads.
 	// It reports the units [Queued] and [Busy].
 	Watch Mode = "watch"
-	// Trial reports the units [Waiting] and [Elsewhere], which show whether the CPU clock suits a benchmark.
+	// Trial reports the units [Waiting] and [OtherThreads], which show whether the CPU clock suits a benchmark.
 	Trial Mode = "trial"
 	// Paired times by the CPU clock, and starts timing when the peer process does.
 	Paired Mode = "paired"
@@ -37,13 +37,13 @@ const UnitPrefix = "probe-"
 
 // The units that it adds.
 const (
-	Waiting   = "probe-waiting"   // the share of the time that the benchmark's thread was blocked
-	Elsewhere = "probe-elsewhere" // the share of the CPU time that other threads used
-	Queued    = "probe-queued"    // the share of the time spent waiting for a CPU
-	Busy      = "probe-busy"      // how many threads were running or runnable, on average
-	Parallel  = "probe-parallel"  // the benchmark calls RunParallel, with a GOMAXPROCS above 1
-	OwnTime   = "probe-own-time"  // the benchmark overrides ns/op with ReportMetric
-	NoTime    = "probe-no-time"   // the benchmark suppresses ns/op, but the probe reports it anyway
+	Waiting      = "probe-waiting"   // the share of the time that the benchmark's thread was blocked
+	OtherThreads = "probe-elsewhere" // the share of the CPU time that other threads used
+	Queued       = "probe-queued"    // the share of the time spent waiting for a CPU
+	Busy         = "probe-busy"      // how many threads were running or runnable, on average
+	Parallel     = "probe-parallel"  // the benchmark calls RunParallel, with a GOMAXPROCS above 1
+	OwnTime      = "probe-own-time"  // the benchmark overrides ns/op with ReportMetric
+	NoTime       = "probe-no-time"   // the benchmark suppresses ns/op, but the probe reports it anyway
 )
 
 // Untimed is the profile label of work done while the timer is stopped.
@@ -60,14 +60,14 @@ type Request struct {
 	N int
 }
 
-// Variable encodes r as an environment variable. Trial and Paired pin the process to cpu.
-func (r Request) Variable(cpu int) string {
+// Env encodes r as an environment variable. Trial and Paired pin the process to cpu.
+func (r Request) Env(cpu int) string {
 	return fmt.Sprintf("BOARDBENCH_PROBE=%s %d %d %t %d", r.Mode, cpu, r.PeerTimeout, r.OneProc, r.N)
 }
 
-// Omitting returns the environment variable that skips the benchmarks with
+// OmitEnv returns the environment variable that skips the benchmarks with
 // exactly these names, which a -test.bench pattern cannot express.
-func Omitting(names []string) string { return "BOARDBENCH_OMIT=" + strings.Join(names, " ") }
+func OmitEnv(names []string) string { return "BOARDBENCH_OMIT=" + strings.Join(names, " ") }
 
 // AnchorSymbol is the symbol from whose address the probe learns where a binary was loaded.
 const AnchorSymbol = "runtime.testSigtrap"
@@ -79,8 +79,8 @@ type Traps struct {
 	Functions map[uint64]string // by address
 }
 
-// Table encodes t for the probe: the anchor, then each function's address, in decimal.
-func (t Traps) Table() []byte {
+// Encode encodes t for the probe: the anchor, then each function's address, in decimal.
+func (t Traps) Encode() []byte {
 	table := fmt.Append(nil, t.Anchor)
 	for address := range t.Functions {
 		table = fmt.Append(table, " ", address)

@@ -20,18 +20,18 @@ func (c *Change) NeedsLongRuns(accessed []probe.Access) bool {
 			opened[filepath.Ext(access.Path)] = true
 		}
 	}
-	codeDiffers := c.Crashing != ""
+	codeDiffers := c.CrashingBinary != ""
 	return codeDiffers || slices.ContainsFunc(c.Files, func(path string) bool {
 		return isData(path) || (isDocument(path) && opened[filepath.Ext(path)])
 	})
 }
 
 // NeedsWatching reports whether a run that the probe did not watch could have reached the change.
-func (c *Change) NeedsWatching() bool { return c.Crashing != "" || !c.onlySourceDiffers() }
+func (c *Change) NeedsWatching() bool { return c.CrashingBinary != "" || !c.onlySourceDiffers() }
 
-// MetBy returns the changed function or variable that a reached, if any, and the
+// ReachedBy returns the changed function or variable that a reached, if any, and the
 // changed files that it may have read.
-func (c *Change) MetBy(a probe.Activity) (code string, files []string) {
+func (c *Change) ReachedBy(a probe.Activity) (code string, files []string) {
 	files = slices.Clone(c.embedded[a.Trap])
 	for _, access := range a.Files {
 		files = append(files, c.filesReadBy(access)...)
@@ -46,7 +46,7 @@ func (c *Change) MetBy(a probe.Activity) (code string, files []string) {
 // filesReadBy returns the changed files that an access may have read, including symlinks
 // that it followed. Everything in an opened directory counts, as os.Root does not log its accesses.
 func (c *Change) filesReadBy(access probe.Access) (files []string) {
-	paths := append(tree.LinksOn(access.Path), filepath.Clean(access.Path), tree.Resolve(access.Path))
+	paths := append(tree.SymlinksIn(access.Path), filepath.Clean(access.Path), tree.Resolve(access.Path))
 	for _, path := range paths {
 		name, inCopy := tree.Below(c.Root, path)
 		if !inCopy {
@@ -61,7 +61,7 @@ func (c *Change) filesReadBy(access probe.Access) (files []string) {
 	return files
 }
 
-// CauseOfCrash describes the change at which the Crashing binary stopped, from the stack trace in its output.
+// CauseOfCrash describes the change at which CrashingBinary stopped, from the stack trace in its output.
 func (c *Change) CauseOfCrash(output string) string {
 	for line := range strings.Lines(output) {
 		arguments := max(strings.LastIndex(line, "("), 0)

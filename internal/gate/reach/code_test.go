@@ -16,7 +16,7 @@ func compile(t *testing.T, files string) *build.Package {
 	t.Helper()
 	testenv.Need(t, "go", "bash")
 	root := t.TempDir()
-	testenv.Lay(t, root, "-- go.mod --\nmodule m\ngo 1.24\n"+files)
+	testenv.WriteArchive(t, root, "-- go.mod --\nmodule m\ngo 1.24\n"+files)
 	archives := map[string]string{}
 	const list = `go list -trimpath -deps -export -f '{{if .Export}}{{.ImportPath}}={{.Export}}{{end}}' .`
 	for line := range strings.Lines(testenv.Shell(t, root, list)) {

@@ -23,15 +23,15 @@ import (
 
 // A Change is how two versions of a package's test binary, and their files, differ.
 type Change struct {
-	// Everywhere is the reason why every benchmark counts as touched, or nil.
-	Everywhere error
+	// AllTouched is the reason why every benchmark counts as touched, or nil.
+	AllTouched error
 	// Edited are the functions whose own compiled code is known to differ.
 	Edited map[string]bool
 	// Traps are the changed functions, and those that could read a changed file without the probe logging it.
 	Traps probe.Traps
-	// Crashing is the path of a binary that crashes on entering a changed function,
+	// CrashingBinary is the path of a binary that crashes on entering a changed function,
 	// even before the probe has started. It is "" if no code differs.
-	Crashing string
+	CrashingBinary string
 
 	Root  string   // of the new side's copy
 	Files []string // the paths that differ, relative to Root
@@ -43,7 +43,7 @@ type Change struct {
 // Between compares two compiled packages. files are the paths that differ between their copies.
 func Between(ctx context.Context, before, after *build.Package, files []string) *Change {
 	c := &Change{Root: after.Side.Root, Files: files, Edited: map[string]bool{}}
-	c.Everywhere = c.analyse(ctx, before, after)
+	c.AllTouched = c.analyse(ctx, before, after)
 	return c
 }
 
@@ -87,7 +87,7 @@ func checkSameBuild(before, after *build.Package) error {
 		return errors.New("the toolchain changed")
 	case flags(before) != flags(after):
 		return errors.New("the linker's flags or the default GODEBUG changed")
-	case before.Folder() != after.Folder():
+	case before.RelDir() != after.RelDir():
 		return errors.New("the package moved")
 	}
 	return nil
@@ -154,7 +154,7 @@ func (c *Change) unloggedReaders(ctx context.Context, p *build.Package) (map[str
 	if !slices.ContainsFunc(c.Files, isData) {
 		return readers, nil
 	}
-	sources, err := p.Sources(ctx)
+	sources, err := p.SourceDirs(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -175,7 +175,8 @@ func (c *Change) setCauses(changed map[string]string, readers map[string]bool) {
 		files = c.Files
 	}
 	for reader := range readers {
-		c.causes[reader] = fmt.Sprintf("%s, which could read %s", shortName(reader), filepath.ToSlash(ui.Some(files)))
+		names := filepath.ToSlash(ui.ShortList(files))
+		c.causes[reader] = fmt.Sprintf("%s, which could read %s", shortName(reader), names)
 	}
 	for function, symbol := range changed {
 		c.causes[function] = shortName(symbol)

@@ -25,7 +25,7 @@ func link(t *testing.T, files string) *build.Package {
 	t.Helper()
 	testenv.Need(t, "go", "git", "bash")
 	root := tree.Resolve(t.TempDir())
-	testenv.Lay(t, root, files)
+	testenv.WriteArchive(t, root, files)
 	testenv.Shell(t, root, "git init -q")
 	source, err := tree.NewSource(t.Context(), git.Repo{Root: root})
 	check(t, err)
@@ -42,7 +42,7 @@ func TestUnloggedReaders(t *testing.T) {
 	t.Parallel()
 	// The dependency lies outside the copy, as one in the module cache does.
 	dep := t.TempDir()
-	testenv.Lay(t, dep, `-- go.mod --
+	testenv.WriteArchive(t, dep, `-- go.mod --
 module dep
 -- dep.go --
 package dep
@@ -126,7 +126,7 @@ func TestOpenedFiles(t *testing.T) {
 	} {
 		c := &Change{Root: root, Files: []string{filepath.FromSlash(test.differs)}}
 		run := probe.Activity{Files: []probe.Access{{Path: filepath.Join(root, test.opened), Opened: true}}}
-		_, files := c.MetBy(run)
+		_, files := c.ReachedBy(run)
 		read := slices.Equal(files, []string{test.differs})
 		long := c.NeedsLongRuns(run.Files)
 		if long != test.long || read != test.read {

@@ -23,7 +23,7 @@ var breakpoints = map[elf.Machine][]byte{
 }
 
 // findTraps sets c.Traps to the changed functions and the readers in p's binary.
-// If any function has changed, it also writes the binary c.Crashing.
+// If any function has changed, it also writes c.CrashingBinary.
 func (c *Change) findTraps(
 	ctx context.Context, p *build.Package, changed map[string]string, readers map[string]bool,
 ) error {
@@ -63,14 +63,14 @@ func (c *Change) findTraps(
 			section := file.Sections[s.Section]
 			fileOffset := section.Offset + s.Value - section.Addr
 			copy(image[fileOffset:], breakpoint)
-			c.Crashing = p.Binary + ".crashing"
+			c.CrashingBinary = p.Binary + ".crashing"
 		}
 	}
 	c.Traps = traps
-	if c.Crashing == "" {
+	if c.CrashingBinary == "" {
 		return nil
 	}
-	return writeExecutable(c.Crashing, image)
+	return writeExecutable(c.CrashingBinary, image)
 }
 
 func isDefinedFunction(s elf.Symbol, file *elf.File) bool {

@@ -17,7 +17,7 @@ func TestAgreement(t *testing.T) {
 	type bySide = [2]float64
 	c := Checker{Rule: judge.Rule{Method: verdict.Paired, Threshold: 0.02, Family: 1}}
 	samplesOf := func(ns float64) [][]verdict.Sample {
-		return slices.Repeat([][]verdict.Sample{{{Ns: ns}}}, judge.FirstLook)
+		return slices.Repeat([][]verdict.Sample{{{Ns: ns}}}, judge.FirstInterimOrders)
 	}
 	for name, test := range map[string]struct {
 		sampled, reference bySide // ns/op

@@ -78,7 +78,7 @@ func (c Checker) Check(ctx context.Context, rows []Row) ([]Finding, error) {
 			findings[slices.Index(checks, k)] = finding
 			err = cmp.Or(err, replanErr)
 			if finding.Replanned != "" { // leave time to sample the row again
-				minOrders := c.Rule.Lacks(verdict.Samples{})
+				minOrders := c.Rule.OrdersNeeded(verdict.Samples{})
 				c.Reserve += time.Duration(minOrders) * finding.Plan.Method.Cost
 			}
 		}

@@ -141,7 +141,7 @@ func (c Checker) candidates(ctx context.Context, k *check, r plan.Row, rowCount 
 	longTime := max(short.Time, min(affordable, full.Time))
 	long := runner.Length{N: full.N, Time: longTime.Round(10 * time.Millisecond)}
 
-	if r.Method.SharesCPU() && c.KnownReason(r) == plan.Shares {
+	if r.Method.SharesCPU() && c.KnownReason(r) == plan.NoReason {
 		slowerOp := max(k.fastest[side.Old].Ns(), k.fastest[side.New].Ns())
 		n := int(float64(long.Time) / slowerOp)
 		sized, err := c.Size(ctx, r, plan.Sizing{CPU: c.CPUs[0], N: max(n, 1)})

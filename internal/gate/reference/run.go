@@ -128,7 +128,7 @@ func (c Checker) costOf(checks []*check, after plan.After) (cost time.Duration) 
 func (c Checker) cpusFor(checks []*check) runner.CPUs {
 	mustRunAlone := func(k *check) bool {
 		allocates := k.fastest[side.Old].Values["B/op"]+k.fastest[side.New].Values["B/op"] > 0
-		return allocates || !k.Plan.Method.SharesCPU() || c.KnownReason(k.Plan) != plan.Shares
+		return allocates || !k.Plan.Method.SharesCPU() || c.KnownReason(k.Plan) != plan.NoReason
 	}
 	if slices.ContainsFunc(checks, mustRunAlone) {
 		return c.CPUs[:1]

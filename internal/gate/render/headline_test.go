@@ -45,9 +45,9 @@ func TestHeadlineAndExitCode(t *testing.T) {
 	uncheckedSame.Unchecked = true
 	accepted := uncheckedSame
 	accepted.AllocsRose = true
-	accepted.Accepted = "abc"
+	accepted.AcceptedBy = "abc"
 	undersampled := unreached
-	undersampled.Starved = true
+	undersampled.Undersampled = true
 	exempt := slower
 	exempt.Exempt = true
 	overridden := sampledRow(verdict.Same, 0.15)

@@ -23,14 +23,15 @@ func (v view) remarks() []string {
 		v.groupRemarks("Not compared", notComparedRemark),
 	)
 	for _, row := range v.Rows {
-		if row.Verdict == verdict.Added {
+		switch row.Verdict {
+		case verdict.Added:
 			remarks = append(remarks, "Added: "+v.label(row))
-		} else if row.Verdict == verdict.Removed {
+		case verdict.Removed:
 			remarks = append(remarks, "Removed: "+v.label(row))
 		}
 	}
 	if units := v.unchangedUnits(); len(units) > 0 {
-		remarks = append(remarks, "No change was found in "+ui.Some(units)+".")
+		remarks = append(remarks, "No change was found in "+ui.ShortList(units)+".")
 	}
 	return remarks
 }
@@ -101,8 +102,8 @@ func notComparedRemark(r verdict.Row) string {
 
 func (v view) acceptedRemarks() (remarks []string) {
 	for _, row := range v.Rows {
-		if row.Worsened() && row.Accepted != "" {
-			remark := fmt.Sprintf("Accepted: commit %s says that %s is worse on purpose.", row.Accepted, v.label(row))
+		if row.Worsened() && row.AcceptedBy != "" {
+			remark := fmt.Sprintf("Accepted: commit %s says that %s is worse on purpose.", row.AcceptedBy, v.label(row))
 			remarks = append(remarks, remark)
 		}
 	}
@@ -114,7 +115,7 @@ func (v view) joinNames(names []string) string {
 	if v.Verbose {
 		return strings.Join(names, ", ")
 	}
-	return ui.Some(names)
+	return ui.ShortList(names)
 }
 
 // unchangedUnits returns the sorted custom units in which no row has a change to report.

@@ -113,4 +113,4 @@ func formatEach(lines []string, format func(string) string) string {
 func bullet(line string) string { return "- " + ui.EscapeMarkdown(line) + "\n" }
 
 // detailLine formats line for a terminal, indented below a table row.
-func detailLine(line string) string { return ui.Hanging("  ", "    ", line) }
+func detailLine(line string) string { return ui.WrapIndented("  ", "    ", line) }

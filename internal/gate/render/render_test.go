@@ -81,7 +81,7 @@ func exampleWhy() *verdict.Why {
 	at := verdict.Place{Function: "codec.readField", At: "codec/read.go:41"}
 	return &verdict.Why{
 		Functions: []verdict.FunctionChange{
-			{Place: at, Time: verdict.Medians{Old: 100, New: 330}, Changed: true, Mostly: "runtime.newobject"},
+			{Place: at, Time: verdict.Medians{Old: 100, New: 330}, Changed: true, MostlyIn: "runtime.newobject"},
 		},
 		Statements: &verdict.Medians{Old: 412, New: 450},
 		Blocks:     []verdict.BlockChange{{Place: at, Statements: verdict.Medians{Old: 0, New: 38}}},
@@ -115,7 +115,7 @@ func judgedComparison(changes ...float64) *verdict.Comparison {
 	c := verdict.Comparison{Method: verdict.Paired, Threshold: 0.02, Family: len(changes)}
 	for i, change := range changes {
 		s := new(verdict.Samples)
-		for k := range judge.FirstLook + 8*i {
+		for k := range judge.FirstInterimOrders + 8*i {
 			noise := 15 * math.Sin(float64(k))
 			s.Old = append(s.Old, []verdict.Sample{{Ns: 1000}})
 			s.New = append(s.New, []verdict.Sample{{Ns: 1000*(1+change) + noise}})

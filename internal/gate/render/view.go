@@ -109,7 +109,7 @@ func verdictText(row verdict.Row) string {
 		text += " +bytes"
 	}
 	switch {
-	case row.Worsened() && row.Accepted != "":
+	case row.Worsened() && row.AcceptedBy != "":
 		text += ", accepted"
 	case row.Worsened() && row.Exempt:
 		text += ", exempt"

@@ -17,8 +17,8 @@ func whyLines(w *verdict.Why) (lines []string) {
 		if f.Changed {
 			line += " (changed)"
 		}
-		if f.Mostly != "" {
-			line += ", mostly in " + f.Mostly
+		if f.MostlyIn != "" {
+			line += ", mostly in " + f.MostlyIn
 		}
 		lines = append(lines, line)
 	}

@@ -24,11 +24,11 @@ import (
 
 // Local is the Runner for this machine. Its exported fields must not change once it is in use.
 type Local struct {
-	Bench    benchfile.Pattern
-	Flags    []string      // for the test binary
-	Timeout  time.Duration // per benchmark
-	UsersDir string        // the user's directory, which replaces a copy's root in benchmark names
-	Copies   [2]*tree.Copy
+	Bench   benchfile.Pattern
+	Flags   []string      // for the test binary
+	Timeout time.Duration // per benchmark
+	UserDir string        // the user's directory, which replaces a copy's root in benchmark names
+	Copies  [2]*tree.Copy
 
 	mu           sync.Mutex // guards the fields below, and changes to the files of Copies
 	running      int        // the number of live processes
@@ -43,7 +43,7 @@ type Local struct {
 func (l *Local) Link(ctx context.Context, p *build.Package, seed int32, path string) error {
 	// Remove the previous link order, so that the new binary is a new file with its own pages.
 	_ = os.Remove(path)
-	return p.Shuffle(ctx, seed, path)
+	return p.LinkShuffled(ctx, seed, path)
 }
 
 // Run implements Runner.
@@ -166,7 +166,7 @@ func (l *Local) run(ctx context.Context, job Job, attached attachments) (_ Repor
 	default:
 		return out.report, nil
 	}
-	failure.Benchmark = replacePath(failure.Benchmark, p.Side.Root, l.UsersDir)
+	failure.Benchmark = replacePath(failure.Benchmark, p.Side.Root, l.UserDir)
 	return out.report, failure
 }
 
@@ -174,15 +174,15 @@ func (l *Local) run(ctx context.Context, job Job, attached attachments) (_ Repor
 func (l *Local) command(ctx context.Context, job Job, tempEnv []string, attached attachments) *exec.Cmd {
 	p := job.Package
 	binary := cmp.Or(job.Binary, p.Binary)
-	cmd := p.Place().With(tempEnv...).Command(ctx, binary, l.arguments(job)...)
+	cmd := p.ExecEnv().With(tempEnv...).Command(ctx, binary, l.arguments(job)...)
 	if !p.Toolchain.HasProbe() {
 		return cmd
 	}
 	if omitted := l.omitted(job); len(omitted) > 0 {
-		cmd.Env = append(cmd.Env, probe.Omitting(omitted))
+		cmd.Env = append(cmd.Env, probe.OmitEnv(omitted))
 	}
 	if job.Probe.Mode != "" {
-		cmd.Env = append(cmd.Env, job.Probe.Variable(job.CPU))
+		cmd.Env = append(cmd.Env, job.Probe.Env(job.CPU))
 		cmd.ExtraFiles = []*os.File{probe.LogFile: attached.log, probe.PeerFile: attached.peer}
 	}
 	return cmd

@@ -95,14 +95,14 @@ func compileModule(t *testing.T) (l *Local, packages [2]*build.Package) {
 		}
 	}
 	dir := t.TempDir()
-	testenv.Lay(t, dir, module)
-	testenv.Shell(t, dir, testenv.Commit+"; sed -i 's/return 1/return 2/' m_test.go")
+	testenv.WriteArchive(t, dir, module)
+	testenv.Shell(t, dir, testenv.CommitScript+"; sed -i 's/return 1/return 2/' m_test.go")
 	repo, err := git.Open(t.Context(), dir)
 	check(err)
 	source, err := tree.NewSource(t.Context(), repo)
 	check(err)
 	t.Cleanup(func() { check(source.Close()) })
-	l = &Local{Timeout: time.Minute, UsersDir: "/home/a user"}
+	l = &Local{Timeout: time.Minute, UserDir: "/home/a user"}
 	l.Bench, err = benchfile.ParsePattern(".")
 	check(err)
 	for s, commit := range []string{"HEAD", tree.WorkingTree} {

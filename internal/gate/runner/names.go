@@ -18,11 +18,11 @@ func (l *Local) pattern(job Job) string {
 		if slices.Contains(job.Omit, name) {
 			continue
 		}
-		i := slices.IndexFunc(job.Package.Funcs, func(f build.Func) bool { return f.Compiled() == name })
+		i := slices.IndexFunc(job.Package.Funcs, func(f build.Func) bool { return f.CompiledName() == name })
 		if i >= 0 {
 			alternatives = append(alternatives, l.Bench.Within(job.Package.Funcs[i].Name, name))
 		} else {
-			nameInCopy := replacePath(name, l.UsersDir, job.Package.Side.Root)
+			nameInCopy := replacePath(name, l.UserDir, job.Package.Side.Root)
 			alternatives = append(alternatives, benchfile.Exactly(nameInCopy))
 		}
 	}
@@ -60,7 +60,7 @@ func (l *Local) omitted(job Job) (names []string) {
 		return slices.Contains(job.Names, name) || slices.Contains(job.Names, Function(name))
 	})
 	for _, name := range slices.Concat(job.Omit, unwanted) {
-		names = append(names, replacePath(name, l.UsersDir, job.Package.Side.Root))
+		names = append(names, replacePath(name, l.UserDir, job.Package.Side.Root))
 	}
 	return names
 }
@@ -79,7 +79,7 @@ var procsSuffix = lazy.Regexp(`-\d+$`)
 // normalizeNames makes the names in r the same for both sides: it removes the
 // GOMAXPROCS suffix, and replaces the copy's directory with the user's.
 func (l *Local) normalizeNames(r *Report, job Job) {
-	withUserDir := func(name string) string { return replacePath(name, job.Package.Side.Root, l.UsersDir) }
+	withUserDir := func(name string) string { return replacePath(name, job.Package.Side.Root, l.UserDir) }
 	known := slices.Clone(job.Names)
 	for i, activity := range r.Activities {
 		r.Activities[i].Benchmark = withUserDir(activity.Benchmark)

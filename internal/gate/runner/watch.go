@@ -52,7 +52,7 @@ func killedByTrap(err error) bool {
 func (l *Local) watchOnce(ctx context.Context, job Job) (Report, error) {
 	var files [2]*os.File
 	for i := range files {
-		file, err := os.CreateTemp(job.Package.Side.Private("."), "probe")
+		file, err := os.CreateTemp(job.Package.Side.AuxPath("."), "probe")
 		if err != nil {
 			return Report{}, err
 		}
@@ -60,7 +60,7 @@ func (l *Local) watchOnce(ctx context.Context, job Job) (Report, error) {
 		defer file.Close()
 		files[i] = file
 	}
-	if _, err := files[probe.PeerFile].WriteAt(job.Probe.Traps.Table(), 0); err != nil {
+	if _, err := files[probe.PeerFile].WriteAt(job.Probe.Traps.Encode(), 0); err != nil {
 		return Report{}, err
 	}
 	// The new log's timestamp is the start time, by the same clock as other files' timestamps.
@@ -137,7 +137,7 @@ func (l *Local) copyMissing(
 		}
 	}
 	for _, c := range l.Copies {
-		if len(c.LeftOut()) == 0 {
+		if len(c.Deferred()) == 0 {
 			continue
 		}
 		before := l.copyCount

@@ -29,7 +29,7 @@ func (c *Copy) copyWorkingTree(ctx context.Context) error {
 		}
 		_, err := os.Lstat(from)
 		deleted := err != nil && !errors.Is(err, fs.ErrPermission)
-		if deleted || !symlinkFree[dir] || c.source.scratch.contains(from) {
+		if deleted || !symlinkFree[dir] || c.source.contains(from) {
 			continue
 		}
 		if err := errors.Join(copyEntry(from, to), ctx.Err()); err != nil {
@@ -127,8 +127,8 @@ func (c *Copy) Walk(visit fs.WalkDirFunc) error {
 	})
 }
 
-// TakeFrom replaces the wanted entries of dir, a relative path, with those of another copy.
-func (c *Copy) TakeFrom(other *Copy, dir string, wanted func(name string) bool) error {
+// ReplaceFrom replaces the wanted entries of dir, a relative path, with those of another copy.
+func (c *Copy) ReplaceFrom(other *Copy, dir string, wanted func(name string) bool) error {
 	from := filepath.Join(other.Root, dir)
 	to := filepath.Join(c.Root, dir)
 	existing, err := os.ReadDir(to)

@@ -18,9 +18,9 @@ import (
 var sharedVariable = lazy.Regexp(
 	`^(PATH|HOME|USERPROFILE|XDG_\w+|GO(PATH|ROOT|BIN|ENV|CACHE|MODCACHE|CACHEPROG|PROXY|WORK)|CC|CXX)=`)
 
-// setEnvironment sets c.Place to the user's directory and environment, redirected into c.
+// setEnvironment sets c.ExecEnv to the user's directory and environment, redirected into c.
 func (c *Copy) setEnvironment(ctx context.Context, extra []string) error {
-	user := proc.Place{
+	user := proc.ExecEnv{
 		Dir: filepath.Join(c.source.Root, c.source.Prefix),
 		Env: slices.Concat(git.Environ(), extra),
 	}
@@ -32,17 +32,17 @@ func (c *Copy) setEnvironment(ctx context.Context, extra []string) error {
 	settings = strings.ReplaceAll(settings, "\r", "")
 	workspace, flags, _ := strings.Cut(strings.TrimSuffix(settings, "\n"), "\n")
 
-	c.Place = proc.Place{Dir: filepath.Join(c.Root, c.source.Prefix)}
+	c.ExecEnv = proc.ExecEnv{Dir: filepath.Join(c.Root, c.source.Prefix)}
 	for _, entry := range user.With("GOFLAGS=" + flags).Env {
 		if !sharedVariable().MatchString(entry) {
 			entry = c.Redirect(entry)
 		}
-		c.Place.Env = append(c.Place.Env, entry)
+		c.ExecEnv.Env = append(c.ExecEnv.Env, entry)
 	}
-	c.Place = c.Place.With(proc.TempIn(c.Private("tmp"))...)
+	c.ExecEnv = c.ExecEnv.With(proc.TempEnv(c.AuxPath("tmp"))...)
 	// The scratch directories may be inside the user's repository, which git must not find.
 	ceilings := strings.Join(c.source.dirs(), string(filepath.ListSeparator))
-	c.Place = c.Place.With("GIT_CEILING_DIRECTORIES=" + ceilings)
+	c.ExecEnv = c.ExecEnv.With("GIT_CEILING_DIRECTORIES=" + ceilings)
 
 	return c.setWorkspace(workspace, user.Getenv("GOWORK") != "")
 }
@@ -58,20 +58,20 @@ func (c *Copy) setWorkspace(workspace string, explicit bool) error {
 	case inTree && !explicit:
 		return nil // go finds this side's own go.work
 	case inTree && Exists(counterpart):
-		c.Place = c.Place.With("GOWORK=" + counterpart)
+		c.ExecEnv = c.ExecEnv.With("GOWORK=" + counterpart)
 		return c.redirectModFile(counterpart, filepath.Dir(workspace), counterpart)
 	case inTree:
-		c.Place = c.Place.With("GOWORK=off")
+		c.ExecEnv = c.ExecEnv.With("GOWORK=off")
 		return nil
 	}
 	c.Workspace = workspace
-	c.Place = c.Place.With("GOWORK=" + c.Private("go.work"))
+	c.ExecEnv = c.ExecEnv.With("GOWORK=" + c.AuxPath("go.work"))
 	if sums, err := os.ReadFile(workspace + ".sum"); err == nil {
-		if err := ReplaceFile(c.Private("go.work.sum"), sums); err != nil {
+		if err := ReplaceFile(c.AuxPath("go.work.sum"), sums); err != nil {
 			return err
 		}
 	}
-	return c.redirectModFile(workspace, filepath.Dir(workspace), c.Private("go.work"))
+	return c.redirectModFile(workspace, filepath.Dir(workspace), c.AuxPath("go.work"))
 }
 
 // Redirect replaces each path into the user's tree in text with its counterpart in c.

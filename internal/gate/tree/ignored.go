@@ -183,8 +183,8 @@ func ensureDir(path string) (created bool, err error) {
 	return true, os.MkdirAll(path, 0o777)
 }
 
-// LeftOut returns the large ignored paths that have not been fully copied to c.
-func (c *Copy) LeftOut() (names []string) {
+// Deferred returns the large ignored paths that have not been fully copied to c.
+func (c *Copy) Deferred() (names []string) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	for _, p := range c.deferred {

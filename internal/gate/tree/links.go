@@ -53,7 +53,7 @@ func (c *Copy) copyLink(ctx context.Context, original, target, dest string) erro
 	info, err := os.Stat(target)
 	switch {
 	case err != nil:
-		return os.Symlink(c.Private("missing-"+filepath.Base(target)), dest)
+		return os.Symlink(c.AuxPath("missing-"+filepath.Base(target)), dest)
 	case info.Mode()&fs.ModeDevice != 0:
 		return os.Symlink(target, dest)
 	}

@@ -57,13 +57,13 @@ func isLoop(link string) bool {
 	return errors.Is(err, syscall.ELOOP)
 }
 
-// LinksOn returns every symlink that is followed in resolving path.
-func LinksOn(path string) (links []string) {
+// SymlinksIn returns every symlink that is followed in resolving path.
+func SymlinksIn(path string) (links []string) {
 	for path = filepath.Clean(path); filepath.Dir(path) != path; path = filepath.Dir(path) {
 		if target, err := os.Readlink(path); err == nil && !isLoop(path) {
 			dir := Resolve(filepath.Dir(path))
 			links = append(links, filepath.Join(dir, filepath.Base(path)))
-			links = append(links, LinksOn(Abs(dir, target))...)
+			links = append(links, SymlinksIn(Abs(dir, target))...)
 		}
 	}
 	return links

@@ -22,7 +22,7 @@ type scratch struct {
 }
 
 func newScratch(ctx context.Context, root string) (s scratch, err error) {
-	here := proc.Place{Dir: ".", Env: os.Environ()}.With("GOTOOLCHAIN=local")
+	here := proc.ExecEnv{Dir: ".", Env: os.Environ()}.With("GOTOOLCHAIN=local")
 	setting, err := proc.Output(here.Command(ctx, "go", "env", "GOTMPDIR"))
 	if err != nil {
 		return s, err
@@ -79,7 +79,7 @@ func (c *Copy) MakeTempDirs(cpu int) (env []string, err error) {
 	if err := errors.Join(os.MkdirAll(dirs[0], 0o777), os.MkdirAll(dirs[1], 0o777)); err != nil {
 		return nil, fmt.Errorf("cannot make a temporary folder: %w", err)
 	}
-	return append(proc.TempIn(dirs[0]), "GOTMPDIR="+dirs[1]), nil
+	return append(proc.TempEnv(dirs[0]), "GOTMPDIR="+dirs[1]), nil
 }
 
 func (c *Copy) removeTemporary() (err error) {

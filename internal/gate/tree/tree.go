@@ -50,9 +50,9 @@ func (s *Source) NotFetched() bool { return s.listing.NotFetched }
 
 // A Copy is one side's files.
 type Copy struct {
-	Root   string
-	Place  proc.Place // the counterpart of the user's folder and environment
-	Absent []string   // submodules that were never fetched
+	Root    string
+	ExecEnv proc.ExecEnv // the counterpart of the user's folder and environment
+	Absent  []string     // submodules that were never fetched
 	// Workspace is the user's go.work, if it lies outside the repository.
 	Workspace string
 
@@ -81,7 +81,7 @@ func (s *Source) Copy(ctx context.Context, commit string, slot int, env []string
 		slot:       slot,
 		privateDir: s.copies.Path(name + "-private"),
 	}
-	if err := errors.Join(os.Mkdir(c.Root, 0o777), os.MkdirAll(c.Private("tmp"), 0o777)); err != nil {
+	if err := errors.Join(os.Mkdir(c.Root, 0o777), os.MkdirAll(c.AuxPath("tmp"), 0o777)); err != nil {
 		return nil, err
 	}
 	var err error
@@ -115,8 +115,8 @@ func (c *Copy) Remove() error {
 	return errors.Join(proc.Scratch(c.Root).Remove(), proc.Scratch(c.privateDir).Remove(), c.removeTemporary())
 }
 
-// Private returns the path for an auxiliary file of c, outside Root.
-func (c *Copy) Private(name string) string { return filepath.Join(c.privateDir, name) }
+// AuxPath returns the path for an auxiliary file of c, outside Root.
+func (c *Copy) AuxPath(name string) string { return filepath.Join(c.privateDir, name) }
 
 // Counterpart maps a path in the user's tree to the same path in c. For any
 // other path it returns the path and false.

@@ -24,7 +24,7 @@ func makeCopies(t *testing.T, script string, env ...string) (root string, old, c
 	}
 	root = filepath.Join(Resolve(t.TempDir()), "repo")
 	testenv.Write(t, root, "sub/tracked", "committed")
-	testenv.Shell(t, root, "commit() { "+testenv.Commit+"; }; "+script)
+	testenv.Shell(t, root, "commit() { "+testenv.CommitScript+"; }; "+script)
 	for _, entry := range env {
 		name, value, _ := strings.Cut(entry, "=")
 		t.Setenv(name, strings.ReplaceAll(value, "$ROOT", root))
@@ -118,8 +118,8 @@ func TestGitHookEnvironment(t *testing.T) {
 				"GIT_DIR="+gitDir, "GIT_INDEX_FILE="+gitDir+"/index")
 			checkAndOverwrite(t, old, "sub/tracked=committed")
 			checkAndOverwrite(t, current, "sub/tracked=staged")
-			if filepath.Base(current.Place.Dir) != "sub" || current.Place.Getenv("GIT_DIR") != "" {
-				t.Errorf("it runs in %s with GIT_DIR=%s", current.Place.Dir, current.Place.Getenv("GIT_DIR"))
+			if filepath.Base(current.ExecEnv.Dir) != "sub" || current.ExecEnv.Getenv("GIT_DIR") != "" {
+				t.Errorf("it runs in %s with GIT_DIR=%s", current.ExecEnv.Dir, current.ExecEnv.Getenv("GIT_DIR"))
 			}
 		})
 	}
@@ -127,10 +127,10 @@ func TestGitHookEnvironment(t *testing.T) {
 
 func TestEnvironmentIsRedirected(t *testing.T) {
 	root, _, c := makeCopies(t, "commit", "DATA=$ROOT/a:$ROOT:$ROOT-other", "GOPATH=$ROOT/.go")
-	if got, want := c.Place.Getenv("DATA"), c.Root+"/a:"+c.Root+":"+root+"-other"; got != want {
+	if got, want := c.ExecEnv.Getenv("DATA"), c.Root+"/a:"+c.Root+":"+root+"-other"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
-	if got := c.Place.Getenv("GOPATH"); got != root+"/.go" {
+	if got := c.ExecEnv.Getenv("GOPATH"); got != root+"/.go" {
 		t.Errorf("GOPATH is %s", got)
 	}
 }
@@ -158,7 +158,7 @@ func TestLargeIgnoredFilesAreCopiedOnDemand(t *testing.T) {
 			t.Errorf("%s: copied is %v, %v", access.path, copied, err)
 		}
 	}
-	if got := c.LeftOut(); !slices.Equal(got, []string{"data/"}) {
+	if got := c.Deferred(); !slices.Equal(got, []string{"data/"}) {
 		t.Errorf("left out: %v", got)
 	}
 	checkAndOverwrite(t, c, "data/a=a", "link/b=b", "small=c", "vendor/v=v", "data/huge=")
@@ -169,7 +169,7 @@ func TestCopyIsSeparateRepository(t *testing.T) {
 		printf 'tmp\nlog\n' >.gitignore; mkdir tmp; touch log; commit
 		git tag v1; git remote add origin ../far; echo edited >sub/tracked`, "TMPDIR=$ROOT/tmp")
 	for _, c := range []*Copy{old, current} {
-		cmd := c.Place.Command(t.Context(), "bash", "-ec", `
+		cmd := c.ExecEnv.Command(t.Context(), "bash", "-ec", `
 			git rev-parse --show-toplevel; git describe --tags; git ls-files ..; git status --short; git remote
 			cd $TMPDIR; ! git rev-parse`)
 		if got, err := proc.Output(cmd); got != c.Root+"\nv1\n../.gitignore\ntracked\n" {
@@ -198,7 +198,7 @@ func TestTempDirsAreShortAndHonourGOTMPDIR(t *testing.T) {
 	if added := len(dirs[0]) - len(Resolve(os.TempDir())); added > 7 {
 		t.Errorf("TMPDIR %s is %d bytes longer than the user's", dirs[0], added)
 	}
-	for _, path := range []string{dirs[1], c.Private("binary")} {
+	for _, path := range []string{dirs[1], c.AuxPath("binary")} {
 		if !Contains(goTemp, path) {
 			t.Errorf("%s is outside GOTMPDIR", path)
 		}

@@ -71,7 +71,7 @@ func (c *Comparison) mismatchExample() string {
 
 // BenchstatCommand returns the command that shows two files in stock benchstat.
 func BenchstatCommand(oldPath, newPath string) string {
-	return "benchstat " + ui.ShellWord("old="+oldPath) + " " + ui.ShellWord("new="+newPath)
+	return "benchstat " + ui.ShellQuote("old="+oldPath) + " " + ui.ShellQuote("new="+newPath)
 }
 
 func (c *Comparison) addRow(results rowResults) {
@@ -101,14 +101,14 @@ func (rr rowResults) workloadMismatch() string {
 	want := benchfile.WorkloadHash(rr.old[0])
 	for _, r := range slices.Concat(rr.old, rr.new) {
 		if hash := benchfile.WorkloadHash(r); hash != want {
-			return OtherWork(want, hash)
+			return WorkloadMismatchNote(want, hash)
 		}
 	}
 	return ""
 }
 
-// OtherWork returns the note for a row whose sides print different workload hashes.
-func OtherWork(before, after string) string {
+// WorkloadMismatchNote returns the note for a row whose sides print different workload hashes.
+func WorkloadMismatchNote(before, after string) string {
 	return fmt.Sprintf("its workload's hash changed from %s to %s, so the sides do different work",
 		cmp.Or(before, "none"), cmp.Or(after, "none"))
 }
@@ -294,7 +294,7 @@ func inferPackages(results, other []*benchfmt.Result) error {
 		}
 		if len(candidates) > 1 {
 			return fmt.Errorf("it names no package for %s, which the other file has in %s: add its pkg: line",
-				r.Name, ui.Some(candidates))
+				r.Name, ui.ShortList(candidates))
 		}
 		benchfile.Set(r, "pkg", candidates[0])
 	}

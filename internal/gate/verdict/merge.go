@@ -57,13 +57,13 @@ func Merge(paths []string) (*Comparison, error) {
 		}
 		maps.Copy(merged.Units, part.Units)
 		merged.Rows = append(merged.Rows, part.Rows...)
-		merged.Roster = append(merged.Roster, part.Roster...)
+		merged.AllRows = append(merged.AllRows, part.AllRows...)
 		merged.Quick = merged.Quick || part.Quick
 		merged.BestEffort = merged.BestEffort || part.BestEffort
-		merged.Needs = max(merged.Needs, part.Needs)
+		merged.BudgetNeeded = max(merged.BudgetNeeded, part.BudgetNeeded)
 		inOrder = append(inOrder, part)
 	}
-	digestDiffers := func(part *Comparison) bool { return part.Shard.View != first.Shard.View }
+	digestDiffers := func(part *Comparison) bool { return part.Shard.Digest != first.Shard.Digest }
 	if slices.ContainsFunc(inOrder, digestDiffers) {
 		merged.reconcile(inOrder)
 	}
@@ -74,7 +74,7 @@ func Merge(paths []string) (*Comparison, error) {
 	if err := merged.CheckRows(); err != nil {
 		return nil, fmt.Errorf("%s: %w", strings.Join(paths, ", "), err)
 	}
-	merged.Roster = nil
+	merged.AllRows = nil
 	return merged, nil
 }
 
@@ -94,7 +94,7 @@ func (c *Comparison) CheckRows() error {
 	if c.Shard != nil {
 		return nil
 	}
-	for _, id := range c.Roster {
+	for _, id := range c.AllRows {
 		if !seen[id] {
 			return fmt.Errorf("the row %s of %s is missing", id.Name, id.Package)
 		}
@@ -108,7 +108,7 @@ func (c *Comparison) CheckRows() error {
 // inFamily reports whether Comparison.Family counts r.
 func (r Row) inFamily() bool {
 	// Some version 1 files mark an undersampled row only by this note.
-	undersampled := r.Starved || strings.HasSuffix(r.Note, "too long for the budget")
+	undersampled := r.Undersampled || strings.HasSuffix(r.Note, "too long for the budget")
 	failed := r.Failure != nil && r.Failure.InFamily
 	return !r.TouchedLate && (r.Sampled() || undersampled || failed)
 }
@@ -120,7 +120,7 @@ func mergePriority(r Row) int {
 		return 2 + MaxOrders + 1 // above any sampled row
 	case r.Sampled():
 		return 2 + len(r.Samples.Old)
-	case r.Starved:
+	case r.Undersampled:
 		return 2
 	case r.Unreached():
 		return 0
@@ -139,7 +139,7 @@ func (c *Comparison) reconcile(shards []*Comparison) {
 				best[row.ID] = row
 			}
 		}
-		for _, id := range shard.Roster {
+		for _, id := range shard.AllRows {
 			listed[id]++
 		}
 	}
@@ -162,7 +162,7 @@ func (c *Comparison) identity() string {
 	overrides, _ := json.Marshal(c.Overrides)
 	text := fmt.Sprintf("%s against %s by %s, threshold %g and %s, gates %v, %d shards",
 		c.New, c.Old, c.Method, c.Threshold, overrides, c.Gates, c.Shard.Count)
-	if c.Shard.View == "" { // shards without a digest cannot be reconciled
+	if c.Shard.Digest == "" { // shards without a digest cannot be reconciled
 		text += fmt.Sprintf(" of %d rows", c.Family)
 	}
 	return text

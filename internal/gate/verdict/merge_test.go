@@ -46,7 +46,7 @@ func TestMergeRefusesAMissingOrRepeatedRow(t *testing.T) {
 			shard := *whole
 			shard.Shard = &verdict.Shard{Index: i + 1, Count: 2}
 			shard.Rows = part
-			shard.Roster = test.allRows
+			shard.AllRows = test.allRows
 			paths = append(paths, writeShard(t, shard))
 		}
 		_, err := verdict.Merge(paths)
@@ -115,10 +115,10 @@ func TestMergeAllowsLateRowsAndKeepsQuick(t *testing.T) {
 		{{ID: verdict.ID{Name: "planned"}, Samples: samples}},
 		{{ID: verdict.ID{Name: "late"}, Samples: samples, TouchedLate: true}},
 		{{
-			ID:          verdict.ID{Name: "late and undersampled"},
-			Verdict:     verdict.NotCompared,
-			Starved:     true,
-			TouchedLate: true,
+			ID:           verdict.ID{Name: "late and undersampled"},
+			Verdict:      verdict.NotCompared,
+			Undersampled: true,
+			TouchedLate:  true,
 		}},
 		{{ID: verdict.ID{Name: "unchecked"}, Verdict: verdict.NotCompared, Unchecked: true}},
 	} {

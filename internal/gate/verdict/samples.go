@@ -10,8 +10,8 @@ const (
 )
 
 const (
-	// Longer is the factor by which N is larger in LongerOld and LongerNew.
-	Longer = 4
+	// LongerRunFactor is the factor by which N is larger in LongerOld and LongerNew.
+	LongerRunFactor = 4
 	// MaxOrders is the number of link orders at which sampling ends, whatever the budget.
 	MaxOrders = 256
 )

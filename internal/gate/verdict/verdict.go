@@ -44,10 +44,10 @@ type Comparison struct {
 
 	Gates []string                  `json:"gates,omitempty"` // custom units that count as regressions
 	Units map[string]benchfile.Unit `json:"units,omitempty"`
-	// Needs is the budget, in seconds, with which every row would have had enough samples.
-	Needs float64 `json:"budget_needed,omitempty"`
-	// Roster lists the rows of every shard, so that merging can detect a missing one.
-	Roster []ID `json:"roster,omitempty"`
+	// BudgetNeeded is the budget, in seconds, with which every row would have had enough samples.
+	BudgetNeeded float64 `json:"budget_needed,omitempty"`
+	// AllRows lists the rows of every shard, so that merging can detect a missing one.
+	AllRows []ID `json:"roster,omitempty"`
 
 	Rows []Row `json:"rows"`
 	// Backups are rows assigned to other shards. They have a few samples here,
@@ -84,8 +84,8 @@ func (c *Comparison) Count(counts func(Row) bool) int { return len(c.Filter(coun
 type Shard struct {
 	Index int `json:"index"`
 	Count int `json:"count"`
-	// View is a hash of the rows and of which ones are touched. It may differ between machines.
-	View string `json:"view,omitempty"`
+	// Digest is a hash of the rows and of which ones are touched. It may differ between machines.
+	Digest string `json:"view,omitempty"`
 }
 
 // A Verdict is what is known about a row's time.
@@ -116,12 +116,12 @@ func (id ID) Compare(other ID) int {
 // A Row is one benchmark.
 type Row struct {
 	ID
-	Verdict   Verdict `json:"verdict"`
-	Untouched bool    `json:"untouched,omitempty"`   // the change cannot affect it: Same, without samples
-	Starved   bool    `json:"starved,omitempty"`     // it has too few samples to detect a slowdown
-	Accepted  string  `json:"accepted_by,omitempty"` // the commit that says its regression is intended
-	TouchedBy string  `json:"touched_by,omitempty"`  // a changed function or file that it reaches
-	Note      string  `json:"note,omitempty"`
+	Verdict      Verdict `json:"verdict"`
+	Untouched    bool    `json:"untouched,omitempty"`   // the change cannot affect it: Same, without samples
+	Undersampled bool    `json:"starved,omitempty"`     // it has too few samples to detect a slowdown
+	AcceptedBy   string  `json:"accepted_by,omitempty"` // the commit that says its regression is intended
+	TouchedBy    string  `json:"touched_by,omitempty"`  // a changed function or file that it reaches
+	Note         string  `json:"note,omitempty"`
 
 	ChangedFiles []string `json:"changed_files,omitempty"` // that it reads or embeds
 	Failure      *Failure `json:"failure,omitempty"`
@@ -163,7 +163,7 @@ func (r Row) Sampled() bool { return r.Samples != nil }
 // Unreached reports whether r has no samples because short runs did not reach
 // the change, and no reference run confirmed that.
 func (r Row) Unreached() bool {
-	return r.Unchecked && r.Verdict == NotCompared && !r.Starved && !r.UnstableName
+	return r.Unchecked && r.Verdict == NotCompared && !r.Undersampled && !r.UnstableName
 }
 
 // Compared reports whether r was sampled, or was found not to need it.
@@ -173,7 +173,7 @@ func (r Row) Compared() bool { return r.Sampled() || r.Untouched || r.Unreached(
 func (r Row) Regression() bool { return r.Worsened() && r.Enforced() }
 
 // Enforced reports whether r would be a regression if it got worse.
-func (r Row) Enforced() bool { return r.Accepted == "" && !r.Exempt }
+func (r Row) Enforced() bool { return r.AcceptedBy == "" && !r.Exempt }
 
 // FailsIn returns a predicate for rows that fail on these sides.
 func FailsIn(sides ...Sides) func(Row) bool {
@@ -255,9 +255,9 @@ func (p Place) String() string { return strings.TrimSpace(p.Function + " " + p.A
 // A FunctionChange is the time in a function, and in the unchanged code that it calls.
 type FunctionChange struct {
 	Place
-	Time    Medians `json:"ns"`
-	Changed bool    `json:"changed"`             // its source or its compiled code differs
-	Mostly  string  `json:"mostly_in,omitempty"` // the callee that accounts for most of the rise
+	Time     Medians `json:"ns"`
+	Changed  bool    `json:"changed"`             // its source or its compiled code differs
+	MostlyIn string  `json:"mostly_in,omitempty"` // the callee that accounts for most of the rise
 }
 
 // A BlockChange counts the statements executed in a block of source.

@@ -18,8 +18,8 @@ var (
 	heapEscape   = lazy.Regexp(`^moved to heap: \S+$| escapes to heap$`)
 )
 
-// compareCompilerRemarks reports the optimisations that the suspect functions have lost.
-func (a *analysis) compareCompilerRemarks(ctx context.Context) error {
+// compareCompilerDiagnostics reports the optimisations that the suspect functions have lost.
+func (a *analysis) compareCompilerDiagnostics(ctx context.Context) error {
 	var suspects [2][]*function // the same function is at the same index on both sides
 	for _, f := range a.suspects {
 		if old := a.onOtherSide(side.New, f); old != nil {
@@ -30,9 +30,9 @@ func (a *analysis) compareCompilerRemarks(ctx context.Context) error {
 	if len(suspects[side.Old]) == 0 || a.sameProgram() {
 		return nil
 	}
-	var remarks [2][]build.Remark
+	var diagnostics [2][]build.Diagnostic
 	err := a.forEachSide(func(s int) (err error) {
-		remarks[s], err = a.programs[s].Remarks(ctx, importPathsOf(suspects[s]))
+		diagnostics[s], err = a.programs[s].Diagnostics(ctx, importPathsOf(suspects[s]))
 		return err
 	})
 	if err != nil {
@@ -40,9 +40,9 @@ func (a *analysis) compareCompilerRemarks(ctx context.Context) error {
 	}
 	for i, f := range suspects[side.New] {
 		old := suspects[side.Old][i]
-		before := remarksIn(old, remarks[side.Old])
-		after := remarksIn(f, remarks[side.New])
-		a.reportLostInlining(f, before, after, remarks[side.New])
+		before := diagnosticsIn(old, diagnostics[side.Old])
+		after := diagnosticsIn(f, diagnostics[side.New])
+		a.reportLostInlining(f, before, after, diagnostics[side.New])
 		a.reportAddedCosts(old, f, before, after)
 	}
 	a.why.Compiler = truncate(a.why.Compiler)
@@ -59,11 +59,11 @@ func importPathsOf(functions []*function) []string {
 	return slices.Compact(paths)
 }
 
-// remarksIn returns the remarks about the lines of f.
-func remarksIn(f *function, remarks []build.Remark) (inside []build.Remark) {
-	for _, r := range remarks {
-		if f.contains(r.File, r.Line) {
-			inside = append(inside, r)
+// diagnosticsIn returns the diagnostics about the lines of f.
+func diagnosticsIn(f *function, diagnostics []build.Diagnostic) (inside []build.Diagnostic) {
+	for _, d := range diagnostics {
+		if f.contains(d.File, d.Line) {
+			inside = append(inside, d)
 		}
 	}
 	return inside
@@ -77,61 +77,61 @@ func (a *analysis) addFinding(f *function, line int, text string) {
 }
 
 // reportLostInlining reports if f, or a function that used to be inlined into f, can no longer be inlined.
-// before and after are the remarks in f, and all is every remark of the new side.
-func (a *analysis) reportLostInlining(f *function, before, after, all []build.Remark) {
-	for _, r := range all {
-		m := cannotInline().FindStringSubmatch(r.Text)
+// before and after are the diagnostics in f, and all is every diagnostic of the new side.
+func (a *analysis) reportLostInlining(f *function, before, after, all []build.Diagnostic) {
+	for _, d := range all {
+		m := cannotInline().FindStringSubmatch(d.Text)
 		if m == nil {
 			continue
 		}
 		name, reason := m[1], m[2]
-		subject := a.programs[side.New].functionAt(r.File, r.Line)
+		subject := a.programs[side.New].functionAt(d.File, d.Line)
 		if subject == nil {
 			continue
 		}
 		lostItself := subject == f && canInline(before, name)
 		lostCallee := inlinesCallTo(before, name) && !inlinesCallTo(after, name)
 		if lostItself || lostCallee {
-			a.addFinding(subject, r.Line, fmt.Sprintf("inlining lost (%s)", reason))
+			a.addFinding(subject, d.Line, fmt.Sprintf("inlining lost (%s)", reason))
 		}
 	}
 }
 
-func canInline(remarks []build.Remark, name string) bool {
-	return slices.ContainsFunc(remarks, func(r build.Remark) bool {
-		return strings.HasPrefix(r.Text, "can inline "+name+" ")
+func canInline(diagnostics []build.Diagnostic, name string) bool {
+	return slices.ContainsFunc(diagnostics, func(d build.Diagnostic) bool {
+		return strings.HasPrefix(d.Text, "can inline "+name+" ")
 	})
 }
 
-func inlinesCallTo(remarks []build.Remark, callee string) bool {
-	return slices.ContainsFunc(remarks, func(r build.Remark) bool {
-		m := inlinedCall().FindStringSubmatch(r.Text)
+func inlinesCallTo(diagnostics []build.Diagnostic, callee string) bool {
+	return slices.ContainsFunc(diagnostics, func(d build.Diagnostic) bool {
+		m := inlinedCall().FindStringSubmatch(d.Text)
 		return m != nil && m[1] == callee
 	})
 }
 
 const boundsCheck = "a bounds check added"
 
-// costOf describes the bounds check or heap escape that r reports. It returns "" for any other remark.
-func costOf(r build.Remark) string {
-	isConstant := strings.HasPrefix(r.Text, `"`) // a string constant escapes without allocating
+// costOf describes the bounds check or heap escape that d reports. It returns "" for any other diagnostic.
+func costOf(d build.Diagnostic) string {
+	isConstant := strings.HasPrefix(d.Text, `"`) // a string constant escapes without allocating
 	switch {
-	case strings.HasPrefix(r.Text, "Found Is"):
+	case strings.HasPrefix(d.Text, "Found Is"):
 		return boundsCheck
-	case heapEscape().MatchString(r.Text) && !isConstant:
-		return fmt.Sprintf("%.60s", r.Text)
+	case heapEscape().MatchString(d.Text) && !isConstant:
+		return fmt.Sprintf("%.60s", d.Text)
 	}
 	return ""
 }
 
 // addedCosts returns how many more times each cost occurs in after than in before.
-func addedCosts(before, after []build.Remark) map[string]int {
+func addedCosts(before, after []build.Diagnostic) map[string]int {
 	added := map[string]int{}
-	for _, r := range before {
-		added[costOf(r)]--
+	for _, d := range before {
+		added[costOf(d)]--
 	}
-	for _, r := range after {
-		added[costOf(r)]++
+	for _, d := range after {
+		added[costOf(d)]++
 	}
 	delete(added, "")
 
@@ -149,20 +149,20 @@ func addedCosts(before, after []build.Remark) map[string]int {
 }
 
 // reportAddedCosts reports the heap escapes and bounds checks that f has gained over its old version.
-func (a *analysis) reportAddedCosts(old, f *function, before, after []build.Remark) {
+func (a *analysis) reportAddedCosts(old, f *function, before, after []build.Diagnostic) {
 	type occurrence struct{ cost, lineText string }
 	existed := map[occurrence]bool{}
-	for _, r := range before {
-		existed[occurrence{costOf(r), old.lineText(r.Line)}] = true
+	for _, d := range before {
+		existed[occurrence{costOf(d), old.lineText(d.Line)}] = true
 	}
 	unreported := addedCosts(before, after)
 	// Prefer the lines that did not have the same cost before.
 	for _, wantExisted := range []bool{false, true} {
-		for _, r := range after {
-			cost := costOf(r)
-			if unreported[cost] > 0 && existed[occurrence{cost, f.lineText(r.Line)}] == wantExisted {
+		for _, d := range after {
+			cost := costOf(d)
+			if unreported[cost] > 0 && existed[occurrence{cost, f.lineText(d.Line)}] == wantExisted {
 				unreported[cost]--
-				a.addFinding(f, r.Line, cost)
+				a.addFinding(f, d.Line, cost)
 			}
 		}
 	}

@@ -114,7 +114,7 @@ func (a *analysis) saveProfiles(profiles [2]*profile.Profile, weights [2]float64
 		}
 		for _, f := range p.Function {
 			if rel, ok := tree.Below(a.programs[s].Side.Root, f.Filename); ok {
-				f.Filename = filepath.Join(a.UsersDir, rel)
+				f.Filename = filepath.Join(a.RepoRoot, rel)
 			}
 		}
 		var data bytes.Buffer
@@ -129,8 +129,8 @@ func (a *analysis) saveProfiles(profiles [2]*profile.Profile, weights [2]float64
 	if err := atomicfile.WriteAll(files...); err != nil {
 		a.note("the profiles are not saved: " + err.Error() + ".")
 	} else {
-		oldPath := ui.ShellWord(files[side.Old].Path)
-		newPath := ui.ShellWord(files[side.New].Path)
+		oldPath := ui.ShellQuote(files[side.Old].Path)
+		newPath := ui.ShellQuote(files[side.New].Path)
 		a.why.Pprof = "go tool pprof -top -diff_base " + oldPath + " " + newPath
 	}
 	return nil

@@ -47,7 +47,7 @@ func (e *Explainer) program(ctx context.Context, pkg *build.Package) (*program, 
 	if e.programs[pkg] != nil {
 		return e.programs[pkg], nil
 	}
-	folders, err := pkg.Sources(ctx)
+	folders, err := pkg.SourceDirs(ctx)
 	if err != nil {
 		return nil, err
 	}

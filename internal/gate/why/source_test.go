@@ -14,7 +14,7 @@ import (
 func programOf(t *testing.T, archive string) *program {
 	t.Helper()
 	root := t.TempDir()
-	testenv.Lay(t, root, archive)
+	testenv.WriteArchive(t, root, archive)
 	pkg := &build.Package{ImportPath: "example.com/m", Side: &build.Side{Copy: &tree.Copy{Root: root}}}
 	return newProgram(pkg, map[string]string{pkg.ImportPath: root, pkg.ImportPath + "_test": root})
 }

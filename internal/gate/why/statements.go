@@ -130,7 +130,7 @@ func (a *analysis) countBlocks(ctx context.Context, s, n int) (blocks map[string
 func (a *analysis) profileCoverage(ctx context.Context, s, n int) ([]*cover.Profile, error) {
 	p := a.programs[s]
 	if p.coverBinary == "" {
-		binary, err := p.CompileCounting(ctx, p.folders)
+		binary, err := p.CompileWithCoverage(ctx, p.folders)
 		if err != nil {
 			return nil, err
 		}

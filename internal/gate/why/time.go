@@ -91,7 +91,7 @@ func (a *analysis) reportFunctions(tallies map[string]*tally, totalIncrease floa
 			Changed: t.changed,
 		}
 		if callee := argMax(t.callees); t.callees[callee] > t.increase()/2 {
-			change.Mostly = callee
+			change.MostlyIn = callee
 		}
 		a.why.Functions = append(a.why.Functions, change)
 		a.addSuspect(t.function)

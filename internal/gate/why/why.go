@@ -26,7 +26,7 @@ const maxFindings = 3
 // rows, and is not safe for concurrent use.
 type Explainer struct {
 	Runner   runner.Runner
-	UsersDir string // the root of the user's repository; saved profiles refer to it instead of the copies
+	RepoRoot string // the root of the user's repository; saved profiles refer to it instead of the copies
 
 	programs map[*build.Package]*program
 }
@@ -69,19 +69,19 @@ func (e *Explainer) Explain(
 		a.noteFailure(ctx, "list of allocations", a.explainAllocations(ctx))
 	}
 	a.noteFailure(ctx, "count of statements", a.countStatements(ctx))
-	a.noteFailure(ctx, "compiler report", a.compareCompilerRemarks(ctx))
+	a.noteFailure(ctx, "compiler report", a.compareCompilerDiagnostics(ctx))
 	return a.why
 }
 
-// NoTime is the note on an explanation that the budget cut short.
-const NoTime = "the budget left no time to find out more."
+// OutOfTimeNote is the note on an explanation that the budget cut short.
+const OutOfTimeNote = "the budget left no time to find out more."
 
 // noteFailure notes that a kind of evidence is missing because of err. It does nothing if err is nil.
 func (a *analysis) noteFailure(ctx context.Context, evidence string, err error) {
 	switch {
 	case err == nil:
 	case ctx.Err() != nil:
-		a.note(NoTime)
+		a.note(OutOfTimeNote)
 	default:
 		a.note(fmt.Sprintf("there is no %s: %.200v", evidence, err))
 	}
@@ -100,7 +100,7 @@ func (a *analysis) addSuspect(f *function) {
 }
 
 // sharesCPU reports whether the row is sampled with both sides on one CPU, and so by the CPU clock.
-func (a *analysis) sharesCPU() bool { return a.row.Method.Alone == plan.Shares }
+func (a *analysis) sharesCPU() bool { return a.row.Method.Alone == plan.NoReason }
 
 // sameProgram reports whether both sides are rows of one binary, as with --pair.
 func (a *analysis) sameProgram() bool { return a.programs[side.Old] == a.programs[side.New] }
@@ -132,7 +132,7 @@ func (a *analysis) runWithOutput(
 }
 
 // outputPath returns the temporary file for the profiles of side s. Each run overwrites it.
-func (a *analysis) outputPath(s int) string { return a.row.Sides[s].Package.Side.Private("evidence") }
+func (a *analysis) outputPath(s int) string { return a.row.Sides[s].Package.Side.AuxPath("evidence") }
 
 // job returns a run of n ops of side s, with no other row before it.
 func (a *analysis) job(s, n int) runner.Job {

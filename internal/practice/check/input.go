@@ -80,7 +80,7 @@ func (p Program) relocatable() (Program, []string) {
 	if p.source != "" {
 		return p, candidateFileNames(p.source)
 	}
-	var sources string
+	var sources []string
 	p.Args = slices.Clone(p.Args)
 	for i, arg := range p.Args {
 		absolute, err := filepath.Abs(arg)
@@ -90,10 +90,10 @@ func (p Program) relocatable() (Program, []string) {
 		if isFile && !isOnPath {
 			source, _ := readSource(arg) // a binary gets only the default names
 			p.Args[i] = absolute
-			sources += source
+			sources = append(sources, source)
 		}
 	}
-	return p, candidateFileNames(sources)
+	return p, candidateFileNames(strings.Join(sources, "\n"))
 }
 
 const (

@@ -36,7 +36,8 @@ func (r Report) Text(saved string, style ui.Style) string {
 	if len(r.InputNames) == 0 {
 		return r.verdict(saved, style)
 	}
-	return r.verdict(saved, style) + "\n" + ui.Wrap("Note: the program reads its input from "+ui.Some(r.InputNames)+
+	inputs := ui.ShortList(r.InputNames)
+	return r.verdict(saved, style) + "\n" + ui.Wrap("Note: the program reads its input from "+inputs+
 		", so each case was put there. The judge would not allow that: read standard input before you submit.")
 }
 
@@ -63,7 +64,7 @@ func (r Report) verdict(saved string, style ui.Style) string {
 	}
 	if saved != "" {
 		out.WriteString("\nThe case is saved. To see it solved step by step:\n")
-		fmt.Fprintf(&out, "  boardbench explain %s %s\n", r.Puzzle, ui.Clean(ui.ShellWord(saved)))
+		fmt.Fprintf(&out, "  boardbench explain %s %s\n", r.Puzzle, ui.Clean(ui.ShellQuote(saved)))
 	}
 	return out.String()
 }

@@ -82,7 +82,7 @@ func Solve[C puzzle.Case](ctx context.Context, p suite.Puzzle[C], job Job) error
 			}
 			if answer != c.Answer {
 				differences++
-				job.Differs(suite.Difference(b.input, b.first+c.index+1, c.Expectation, answer))
+				job.Differs(suite.AnswerMismatch(b.input, b.first+c.index+1, c.Expectation, answer))
 			}
 		}
 		if len(b.answers) > 0 {

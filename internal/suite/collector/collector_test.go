@@ -46,13 +46,13 @@ func TestSamplesSpanSeveralCollections(t *testing.T) {
 	take := func(gogc GOGC) Sample {
 		s := NewSampler(runner, Setting{GOGC: gogc})
 		s.Prepare(pacer)
-		return s.Take(Limits{Passes: 1, Most: time.Hour}, func() {})
+		return s.Take(Limits{MinPasses: 1, MaxTime: time.Hour}, func() {})
 	}
 	low := take(50)
 	high := take(400)
 	off := take(heap.Off)
-	if min(low.Work.Collections, high.Work.Collections) < Collections {
-		t.Errorf("got %+v at GOGC=50 and %+v at 400, want at least %d collections in each", low, high, Collections)
+	if min(low.Work.Collections, high.Work.Collections) < MinCollections {
+		t.Errorf("got %+v at GOGC=50 and %+v at 400, want at least %d collections in each", low, high, MinCollections)
 	}
 	if high.Passes < 2*low.Passes {
 		t.Errorf("got %d passes at GOGC=50 and %d at 400, want at least twice as many", low.Passes, high.Passes)

@@ -39,17 +39,17 @@ func (c Costs) Title() string { return c.Puzzle + "/" + c.Workload }
 // Allocates reports whether c's row allocates.
 func (c Cost) Allocates() bool { return c.Allocs != nil && *c.Allocs > 0 }
 
-// Share returns the collector's fraction of the total time, or nil if it was not measured.
-func (c Cost) Share() *float64 {
+// GCShare returns the collector's fraction of the total time, or nil if it was not measured.
+func (c Cost) GCShare() *float64 {
 	if c.Collector == nil {
 		return nil
 	}
 	return new(*c.Collector / c.Time.Median)
 }
 
-// Arrange groups results of the GC family by workload.
+// GroupCosts groups results of the GC family by workload.
 // The results must all have a positive ns/case and come from one machine.
-func Arrange(results []*benchfmt.Result) []Costs {
+func GroupCosts(results []*benchfmt.Result) []Costs {
 	var all []Costs
 	for _, group := range benchfile.GroupBy(results, ".name,/workload") {
 		costs := Costs{Puzzle: rank.PuzzleOf(group[0]), Workload: benchfile.Part(group[0].Name, "workload")}
@@ -63,7 +63,7 @@ func Arrange(results []*benchfmt.Result) []Costs {
 					Entry:    rank.NewEntry(samples),
 					IsFirst:  i == 0,
 				}
-				cost.Speedup = new(cost.Over(first))
+				cost.Speedup = new(cost.SpeedupOver(first))
 				costs.Rows = append(costs.Rows, cost)
 			}
 		}
@@ -75,7 +75,7 @@ func Arrange(results []*benchfmt.Result) []Costs {
 // NewRun builds a Run from the results of timing.MeasureCollector.
 // cutShort is the number of samples that ran out of time before they had enough collections.
 func NewRun(results []*benchfmt.Result, wantedSamples, cutShort int) Run {
-	r := Run{Header: rank.NewHeader(results), Costs: Arrange(results)}
+	r := Run{Header: rank.NewHeader(results), Costs: GroupCosts(results)}
 	r.WarnIfUnstable(nil, "Stop other work, or raise --count.")
 	samplesByRow := benchfile.GroupBy(results, ".fullname")
 	fewestSamples := len(slices.MinFunc(samplesByRow, byLength))
@@ -85,7 +85,7 @@ func NewRun(results []*benchfmt.Result, wantedSamples, cutShort int) Run {
 	}
 	if cutShort > 0 {
 		const warning = "Unstable: %s ended before %d collections. Raise --budget."
-		r.Warnings = append(r.Warnings, fmt.Sprintf(warning, ui.Count(cutShort, "sample"), Collections))
+		r.Warnings = append(r.Warnings, fmt.Sprintf(warning, ui.Count(cutShort, "sample"), MinCollections))
 	}
 	return r
 }
@@ -104,7 +104,7 @@ func (r Run) Document() (d ui.Document) {
 		d.AddTable(c.Title(), c.Table())
 	}
 	d.AddParagraph(Note)
-	r.Conclude(&d)
+	r.AppendNotes(&d)
 	return d
 }
 
@@ -114,7 +114,7 @@ func (c Costs) Table() *ui.Table {
 	for _, row := range c.Rows {
 		collections := rank.OrDash(row.Collections, ui.Number)
 		gcTime := rank.OrDash(row.Collector, ui.Time)
-		gcShare := rank.OrDash(row.Share(), ui.Percent)
+		gcShare := rank.OrDash(row.GCShare(), ui.Percent)
 		t.Add(row.Label(), row.LiveHeap, row.GOGC, ui.Time(row.Time.Median), row.Time.Spread(), row.Speed(),
 			collections, gcTime, gcShare)
 	}
@@ -137,7 +137,7 @@ func (c Costs) RelativeTable() *ui.Table {
 		if row.Collections != nil && *row.Collections > 0 {
 			cases = ui.Number(1 / *row.Collections)
 		}
-		t.Add(row.LiveHeap, row.GOGC, row.Speed(), cases, rank.OrDash(row.Share(), ui.Percent))
+		t.Add(row.LiveHeap, row.GOGC, row.Speed(), cases, rank.OrDash(row.GCShare(), ui.Percent))
 	}
 	return t
 }

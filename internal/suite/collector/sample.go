@@ -10,8 +10,8 @@ import (
 	"github.com/boardbench/boardbench/internal/suite/heap"
 )
 
-// Collections is the minimum number of collections in a sample of a row that causes any.
-const Collections = 3
+// MinCollections is the minimum number of collections in a sample of a row that causes any.
+const MinCollections = 3
 
 // maxUncollectedBytes is how much a sample may allocate while the collector is off.
 const maxUncollectedBytes = 1 << 30
@@ -51,7 +51,7 @@ func (s *Sampler) Prepare(pacer heap.Pacer) {
 	pacer.PaceAs(int(s.GOGC), uint64(s.LiveHeap))
 	if s.Collects() {
 		// A long-running program that collects reuses its pages, so take their page faults before timing.
-		touchPages(min(heap.Room(), maxHeap))
+		touchPages(min(heap.Headroom(), maxHeap))
 		runtime.GC()
 	}
 }
@@ -79,9 +79,9 @@ func (s Sample) Plus(other Sample) Sample {
 
 // Limits bound the length of a sample. The maximum time overrides every minimum, including that of collections.
 type Limits struct {
-	Passes int           // minimum number of passes
-	Least  time.Duration // minimum time
-	Most   time.Duration // maximum time
+	MinPasses int           // minimum number of passes
+	MinTime   time.Duration // minimum time
+	MaxTime   time.Duration // maximum time
 }
 
 // Take takes one sample. Call Prepare first.
@@ -102,14 +102,14 @@ func (s *Sampler) Take(limits Limits, afterBurst func()) Sample {
 		justCollected := work.Collections > sample.Work.Collections
 		sample = Sample{Passes: sample.Passes + burstPasses, Time: time.Since(start), Work: work}
 
-		longEnough := sample.Passes >= limits.Passes && sample.Time >= limits.Least
+		longEnough := sample.Passes >= limits.MinPasses && sample.Time >= limits.MinTime
 		var complete bool
 		if collects {
-			complete = longEnough && justCollected && work.Collections >= Collections
+			complete = longEnough && justCollected && work.Collections >= MinCollections
 		} else {
 			complete = longEnough || uint64(sample.Passes)*s.allocated.Bytes >= maxUncollectedBytes
 		}
-		if complete || sample.Time >= limits.Most {
+		if complete || sample.Time >= limits.MaxTime {
 			return sample
 		}
 		if sample.Time-burstStart < time.Millisecond/2 {

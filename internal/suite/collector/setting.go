@@ -14,9 +14,9 @@ import (
 
 // The limits keep a run within the memory of an ordinary machine.
 const (
-	MaxGOGC      = 10_000
-	MostLiveHeap = 1 << 30
-	maxHeap      = 4 << 30 // live and unreachable objects together
+	MaxGOGC     = 10_000
+	MaxLiveHeap = 1 << 30
+	maxHeap     = 4 << 30 // live and unreachable objects together
 )
 
 // A GOGC is a percentage, or heap.Off.
@@ -50,8 +50,8 @@ func ParseLiveHeap(text string) (Size, error) {
 	switch {
 	case err != nil:
 		return 0, fmt.Errorf("%q is not a size: give 0, or one such as 64MiB", text)
-	case size > MostLiveHeap:
-		return 0, fmt.Errorf("%s is over the limit of %s", text, Size(MostLiveHeap))
+	case size > MaxLiveHeap:
+		return 0, fmt.Errorf("%s is over the limit of %s", text, Size(MaxLiveHeap))
 	case 0 < size && size < 1<<10:
 		return 0, fmt.Errorf("%s is only %d bytes: give a unit, as in 64MiB", text, size)
 	}

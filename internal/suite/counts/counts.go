@@ -58,26 +58,26 @@ func Of(samples []*benchfmt.Result) *PerCase {
 	return nil
 }
 
-// Unavailable reports why this machine cannot provide counts.
-type Unavailable struct{ Reason string }
+// UnavailableError reports why this machine cannot provide counts.
+type UnavailableError struct{ Reason string }
 
-func (u Unavailable) Error() string { return u.Reason }
+func (u UnavailableError) Error() string { return u.Reason }
 
 // Measure counts one verified pass of each row. Without hardware counters, it runs this
 // program under valgrind with the given arguments, which must make the program call Serve.
 func Measure(ctx context.Context, rows []suite.Row, arguments []string, progress ui.Progress) ([]PerCase, error) {
 	defer progress.Clear()
 	all, err := countWithHardware(rows, progress)
-	noHardware, ok := errors.AsType[Unavailable](err)
+	noHardware, ok := errors.AsType[UnavailableError](err)
 	if !ok {
 		return all, err
 	}
 	if _, err := exec.LookPath("valgrind"); err != nil {
-		return nil, Unavailable{noHardware.Reason + ", and valgrind is not installed"}
+		return nil, UnavailableError{noHardware.Reason + ", and valgrind is not installed"}
 	}
 	all, err = countWithValgrind(ctx, rows, arguments, progress)
 	if err != nil && ctx.Err() == nil {
-		return nil, Unavailable{fmt.Sprintf("%s, and valgrind failed: %v", noHardware.Reason, err)}
+		return nil, UnavailableError{fmt.Sprintf("%s, and valgrind failed: %v", noHardware.Reason, err)}
 	}
 	return all, err
 }

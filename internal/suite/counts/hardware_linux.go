@@ -39,7 +39,7 @@ func countEvents(rows []suite.Row, instructions, mispredicts event, progress ui.
 		}
 		perCase, err := countRow(runner, instructions, mispredicts)
 		if err != nil {
-			return nil, Unavailable{fmt.Sprintf("the kernel offers no hardware counters (%v)", err)}
+			return nil, UnavailableError{fmt.Sprintf("the kernel offers no hardware counters (%v)", err)}
 		}
 		if err := runner.Check(); err != nil {
 			return nil, err

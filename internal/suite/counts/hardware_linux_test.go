@@ -20,13 +20,13 @@ func TestCountEvents(t *testing.T) {
 	clock := event{unix.PERF_TYPE_SOFTWARE, unix.PERF_COUNT_SW_TASK_CLOCK}
 	dummy := event{unix.PERF_TYPE_SOFTWARE, unix.PERF_COUNT_SW_DUMMY} // always 0
 	got, err := countEvents(rows, clock, dummy, ui.Progress{})
-	if _, unavailable := errors.AsType[Unavailable](err); unavailable {
+	if _, unavailable := errors.AsType[UnavailableError](err); unavailable {
 		t.Skip(err)
 	}
 	if err != nil || len(got) != 1 || got[0].Instructions <= 0 || got[0].Mispredicts != 0 {
 		t.Errorf("got %v, %v", got, err)
 	}
-	if _, err := countEvents(rows, dummy, dummy, ui.Progress{}); !errors.As(err, new(Unavailable)) {
+	if _, err := countEvents(rows, dummy, dummy, ui.Progress{}); !errors.As(err, new(UnavailableError)) {
 		t.Errorf("a counter that stays at 0 gives %v", err)
 	}
 }

@@ -8,5 +8,5 @@ import (
 )
 
 func countWithHardware([]suite.Row, ui.Progress) ([]PerCase, error) {
-	return nil, Unavailable{"hardware counters are read on Linux only"}
+	return nil, UnavailableError{"hardware counters are read on Linux only"}
 }

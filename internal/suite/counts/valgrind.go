@@ -152,7 +152,7 @@ func Serve(input io.Reader, impls []impl.Implementation) error {
 	if err := json.NewDecoder(input).Decode(&j); err != nil {
 		return err
 	}
-	w, err := suite.Answered(j.Puzzle, j.Cases, j.Answers)
+	w, err := suite.WorkloadWithAnswers(j.Puzzle, j.Cases, j.Answers)
 	if err != nil {
 		return err
 	}

@@ -22,17 +22,17 @@ func (a Allocated) Minus(earlier Allocated) Allocated {
 // AllocatedBy returns what one call of work allocates.
 func AllocatedBy(work func()) Allocated {
 	allocated := allocatedDuring(work)
-	if allocated.IsRuntimes(work) {
+	if allocated.IsRuntimeOnly(work) {
 		return Allocated{}
 	}
 	return allocated
 }
 
-// IsRuntimes reports whether the allocations in a, counted while work ran, were all made by the runtime.
+// IsRuntimeOnly reports whether the allocations in a, counted while work ran, were all made by the runtime.
 //
 // The runtime occasionally allocates a few objects, to start a thread or a timer. To tell
 // these from work's allocations it runs work again, because only work's would recur.
-func (a Allocated) IsRuntimes(work func()) bool {
+func (a Allocated) IsRuntimeOnly(work func()) bool {
 	const (
 		maxRuntimeObjects = 32
 		tries             = 3

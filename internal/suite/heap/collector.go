@@ -102,8 +102,8 @@ func equivalentGOGC(gogc int, emulatedLive, actualLive float64) int {
 	return max(int(math.Round(100*equivalentFactor)), 1)
 }
 
-// Room returns how many bytes the heap may grow by before it reaches the collector's heap goal.
-func Room() uint64 {
+// Headroom returns how many bytes the heap may grow by before it reaches the collector's heap goal.
+func Headroom() uint64 {
 	goal := readBytes("/gc/heap/goal:bytes")
 	live := readBytes("/gc/heap/live:bytes")
 	return subOrZero(goal, live)

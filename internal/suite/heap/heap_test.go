@@ -55,7 +55,7 @@ func TestPacerCollectsLargeHeapAsOftenAsSmall(t *testing.T) {
 		inner := NewPacer()
 		inner.Pace()
 		const want, tolerance = 3 << 20, 0.3 * (1 << 20)
-		if got := float64(Room()); math.Abs(got-want) > tolerance {
+		if got := float64(Headroom()); math.Abs(got-want) > tolerance {
 			t.Errorf("with %d live bytes, the heap may grow by %.0f, want about %d", size, got, want)
 		}
 		inner.Restore()

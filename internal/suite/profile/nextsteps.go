@@ -12,7 +12,7 @@ import (
 // nextSteps returns the commands that open the profile files of one workload.
 func nextSteps(group []Profile, dir string) string {
 	first, last := group[0], group[len(group)-1]
-	file := func(p Profile, suffix string) string { return ui.Clean(ui.ShellWord(p.path(dir, suffix))) }
+	file := func(p Profile, suffix string) string { return ui.Clean(ui.ShellQuote(p.path(dir, suffix))) }
 
 	var out strings.Builder
 	out.WriteString(ui.Wrap("Every profile is scaled to the same work, a million cases, " +
@@ -26,7 +26,7 @@ func nextSteps(group []Profile, dir string) string {
 		fmt.Fprintf(&out, "    %s\n", file(last, cpuSuffix))
 	}
 	if pattern, ok := last.hottestGoFunction(); ok {
-		fmt.Fprintf(&out, "  go tool pprof -list %s \\\n", ui.ShellWord(pattern))
+		fmt.Fprintf(&out, "  go tool pprof -list %s \\\n", ui.ShellQuote(pattern))
 		if builtWithTrimpath() {
 			fmt.Fprintf(&out, "    -trim_path %s \\\n", path.Clean(sourceRoot))
 		}

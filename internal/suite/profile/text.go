@@ -66,7 +66,7 @@ func (p Profile) lineTable(top int) *ui.Table {
 		}
 		t.Rows = append(t.Rows, ui.Row{
 			Cells: []string{fmt.Sprintf("%s:%d", sourceName(l.file), l.number), perCase(l.ns), p.percent(l.ns)},
-			Below: ui.Hanging("    ", "        ", text),
+			Below: ui.WrapIndented("    ", "        ", text),
 		})
 	}
 	return t

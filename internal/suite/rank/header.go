@@ -46,9 +46,10 @@ func NewHeader(results []*benchfmt.Result) Header {
 	return h
 }
 
-// Judge adds a warning if a view's ratios are too uncertain, and sets IsPrecise. Without ratios it checks the times.
+// CheckPrecision adds a warning if a view's ratios are too uncertain, and sets IsPrecise.
+// Without ratios it checks the times.
 // The precision is a fraction, or 0 if none is requested.
-func (h *Header) Judge(ratios []benchfile.Summary, precision float64) {
+func (h *Header) CheckPrecision(ratios []benchfile.Summary, precision float64) {
 	if precision == 0 {
 		h.WarnIfUnstable(ratios, "Stop other work, or add --precision 2.")
 		return
@@ -115,8 +116,8 @@ func (h *Header) describeSibling(idleShares []float64) {
 	}
 }
 
-// Core returns a note on whether the SMT sibling was busy during the run, or "" if that is unknown.
-func (h Header) Core() string { return h.siblingNote }
+// SiblingNote returns a note on whether the SMT sibling was busy during the run, or "" if that is unknown.
+func (h Header) SiblingNote() string { return h.siblingNote }
 
 // countWider returns the number of figures whose uncertainty exceeds limit.
 func countWider(figures []benchfile.Summary, limit float64) (count int) {
@@ -131,8 +132,8 @@ func countWider(figures []benchfile.Summary, limit float64) (count int) {
 // Head returns h. It gives access to the embedded header of any view through an interface.
 func (h Header) Head() Header { return h }
 
-// Conclude appends the notes and warnings to a view's document.
-func (h Header) Conclude(d *ui.Document) {
+// AppendNotes appends the notes and warnings to a view's document.
+func (h Header) AppendNotes(d *ui.Document) {
 	lines := []string{h.methodNote}
 	if h.siblingNote != "" && !slices.Contains(h.Warnings, h.siblingNote) {
 		lines = append(lines, h.siblingNote)

@@ -84,13 +84,13 @@ func (r Ranking) Entry(label string) *Entry {
 func Rank(results []*benchfmt.Result, baseline string) []Ranking {
 	var rankings []Ranking
 	for _, group := range benchfile.GroupBy(results, ".name,/workload") {
-		rankings = append(rankings, Of(group, baseline))
+		rankings = append(rankings, NewRanking(group, baseline))
 	}
 	return rankings
 }
 
-// Of is like Rank, for the results of a single input.
-func Of(results []*benchfmt.Result, baseline string) Ranking {
+// NewRanking is like Rank, for the results of a single input.
+func NewRanking(results []*benchfmt.Result, baseline string) Ranking {
 	first := results[0]
 	r := Ranking{
 		Puzzle:    PuzzleOf(first),
@@ -160,12 +160,14 @@ func NewEntry(samples []*benchfmt.Result) Entry {
 	return e
 }
 
-// Over returns how many times faster e is than other.
-func (e Entry) Over(other Entry) benchfile.Summary { return benchfile.Ratio(other.times, e.times) }
+// SpeedupOver returns how many times faster e is than other.
+func (e Entry) SpeedupOver(other Entry) benchfile.Summary {
+	return benchfile.Ratio(other.times, e.times)
+}
 
-// BusyOver returns how many times faster e is than other while the SMT sibling is busy,
+// BusySpeedupOver returns how many times faster e is than other while the SMT sibling is busy,
 // or nil if that was not recorded.
-func (e Entry) BusyOver(other Entry) *benchfile.Summary {
+func (e Entry) BusySpeedupOver(other Entry) *benchfile.Summary {
 	if !e.hasBusyTimes() || !other.hasBusyTimes() {
 		return nil
 	}
@@ -178,10 +180,10 @@ func (e Entry) hasBusyTimes() bool { return len(e.busyTimes) > 0 && slices.Min(e
 // A run has only one link order, so more samples do not average it out.
 const linkOrderMargin = 1.03
 
-// Beats reports whether e is faster than other by more than noise and link order can explain.
-func (e Entry) Beats(other Entry) bool {
+// IsFasterThan reports whether e is faster than other by more than noise and link order can explain.
+func (e Entry) IsFasterThan(other Entry) bool {
 	minSpeedup := slices.Min(other.times) / slices.Max(e.times)
-	if speedup := e.Over(other); speedup.Interval != nil {
+	if speedup := e.SpeedupOver(other); speedup.Interval != nil {
 		minSpeedup = speedup.Interval.Low
 	}
 	return minSpeedup >= linkOrderMargin
@@ -199,7 +201,7 @@ func (r *Ranking) setSpeedups(baseline string) {
 	}
 	r.Baseline = r.Entries[base].Label()
 	for i, e := range r.Entries {
-		r.Entries[i].Speedup = new(e.Over(r.Entries[base]))
+		r.Entries[i].Speedup = new(e.SpeedupOver(r.Entries[base]))
 	}
 	r.Entries[base].Speedup = &benchfile.Summary{Median: 1, Interval: &benchfile.Interval{Low: 1, High: 1}}
 }
@@ -211,7 +213,7 @@ func (r *Ranking) MarkTies() {
 		above := r.Entries[i-1]
 		e := &r.Entries[i]
 		e.TiedWith = ""
-		if !above.Beats(*e) {
+		if !above.IsFasterThan(*e) {
 			e.TiedWith = above.Label()
 		}
 	}

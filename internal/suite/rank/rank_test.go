@@ -90,7 +90,7 @@ func TestUnstableFiguresGetOneLineOfAdvice(t *testing.T) {
 			t.Errorf("the header with warning %q is marked precise", want)
 		}
 	}
-	if h := header(t, 0.8, 0.04, 0.03); !h.IsPrecise || !strings.Contains(h.Core(), "for 80% of the run") {
+	if h := header(t, 0.8, 0.04, 0.03); !h.IsPrecise || !strings.Contains(h.SiblingNote(), "for 80% of the run") {
 		t.Errorf("±2%% on an idle core gives %+v", h)
 	}
 }

@@ -28,7 +28,7 @@ func NewRun(results []*benchfmt.Result, baseline string, precision float64) Run 
 		speedups = append(speedups, r.Speedups()...)
 	}
 	r := Run{Header: NewHeader(results), Baseline: rankings[0].Baseline, Rankings: rankings}
-	r.Judge(speedups, precision)
+	r.CheckPrecision(speedups, precision)
 	return r
 }
 
@@ -46,7 +46,7 @@ func (r Run) Document() (d ui.Document) {
 	} else if command := PairCommand(r.Rankings); command != "" {
 		d.AddCommand(TieNote, command)
 	}
-	r.Conclude(&d)
+	r.AppendNotes(&d)
 	return d
 }
 
@@ -75,7 +75,7 @@ func PairCommand(rankings []Ranking) string {
 				pattern += "/" + r.Workload
 			}
 			pair := "impl=" + e.TiedWith + "," + e.Label()
-			return "boardbench compare --pair " + ui.ShellWord(pair) + " --bench " + ui.ShellWord(pattern)
+			return "boardbench compare --pair " + ui.ShellQuote(pair) + " --bench " + ui.ShellQuote(pattern)
 		}
 	}
 	return ""
@@ -91,7 +91,7 @@ func (r Ranking) Table() *ui.Table {
 	for _, e := range r.Entries {
 		t.Add(e.Label(), ui.Time(e.Time.Median), e.Time.Spread(),
 			e.Speedup.Times(), r.IntervalOf(e),
-			Amount(e.Allocs), Amount(e.Bytes), e.TieMark())
+			FormatAmount(e.Allocs), FormatAmount(e.Bytes), e.TieMark())
 	}
 	return t
 }
@@ -128,7 +128,7 @@ func HitRate(share float64) string { return fmt.Sprintf("%.3f%%", 100*share) }
 func (r Ranking) MemoryTable() *ui.Table {
 	t := ui.NewTable("impl", "allocs/case>", "B/case>", "held>", "peak>", "GCs/case>", "GC/case>")
 	for _, e := range r.Entries {
-		t.Add(e.Label(), Amount(e.Allocs), Amount(e.Bytes),
+		t.Add(e.Label(), FormatAmount(e.Allocs), FormatAmount(e.Bytes),
 			OrDash(e.Held, ui.Bytes), OrDash(e.Peak, ui.Bytes),
 			OrDash(e.Collections, ui.Number), OrDash(e.Collector, ui.Time))
 	}
@@ -143,8 +143,8 @@ func OrDash(x *float64, format func(float64) string) string {
 	return format(*x)
 }
 
-// Amount formats a number of allocations or bytes per case, or returns "-" if it is nil.
-func Amount(x *float64) string {
+// FormatAmount formats a number of allocations or bytes per case, or returns "-" if it is nil.
+func FormatAmount(x *float64) string {
 	switch {
 	case x == nil:
 		return "-"

@@ -22,8 +22,8 @@ import (
 	"github.com/boardbench/boardbench/internal/sys/proc"
 )
 
-// Others are the paths of the external programs whose rows are interleaved with this process's. Each may be "".
-type Others struct {
+// ExternalPrograms are the paths of the programs whose rows are interleaved with this process's. Each may be "".
+type ExternalPrograms struct {
 	C        string
 	Compiler string // the C compiler, as named in the results
 	PGO      string
@@ -35,7 +35,7 @@ const ServeCommand = "serve-rows"
 // Measure times rows, the ladder on their workloads, and the external programs.
 // A step with the same solver as one of rows is measured once, and has the same samples under both names.
 func Measure(
-	ctx context.Context, rows []suite.Row, programs Others, o timing.Options,
+	ctx context.Context, rows []suite.Row, programs ExternalPrograms, o timing.Options,
 ) (results []*benchfmt.Result, err error) {
 	scratch, err := proc.NewScratch()
 	if err != nil {
@@ -65,7 +65,7 @@ func Measure(
 
 // A recorder manages the external processes of one Measure call.
 type recorder struct {
-	programs  Others
+	programs  ExternalPrograms
 	scratch   proc.Scratch
 	processes []*timing.Process
 	pgo       *timing.Process
@@ -153,8 +153,8 @@ func (r *recorder) close() (err error) {
 // nameOf returns row's name as an argument of ServeCommand.
 func nameOf(row suite.Row) string { return row.Workload.Name + "/" + row.Impl.Name }
 
-// Named returns the rows that the arguments of ServeCommand name.
-func Named(names []string, from []suite.Row) (rows []suite.Row, err error) {
+// RowsNamed returns the rows that the arguments of ServeCommand name.
+func RowsNamed(names []string, from []suite.Row) (rows []suite.Row, err error) {
 	for _, name := range names {
 		i := slices.IndexFunc(from, func(row suite.Row) bool { return nameOf(row) == name })
 		if i < 0 {

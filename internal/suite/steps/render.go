@@ -27,7 +27,7 @@ func NewRun(results []*benchfmt.Result, baseline string, precision float64, noCo
 		ratios = append(ratios, ladders[i].ratios()...)
 	}
 	r := Run{Header: rank.NewHeader(results), NoCounts: noCounts, Ladders: ladders}
-	r.Judge(ratios, precision)
+	r.CheckPrecision(ratios, precision)
 	return r
 }
 
@@ -35,7 +35,7 @@ func NewRun(results []*benchfmt.Result, baseline string, precision float64, noCo
 func (r Run) Document() (d ui.Document) {
 	for i, l := range r.Ladders {
 		if i == 0 || l.Puzzle != r.Ladders[i-1].Puzzle {
-			d.AddTable("the steps of "+l.Puzzle, l.Ideas())
+			d.AddTable("the steps of "+l.Puzzle, l.IdeaTable())
 		}
 		d.AddTable(l.Title(), l.Table())
 		if l.Baseline != "" {
@@ -47,7 +47,7 @@ func (r Run) Document() (d ui.Document) {
 		source = counts.Source()
 	}
 	d.AddParagraph("All figures are for one case. " + BranchNote + " " + source)
-	r.Conclude(&d)
+	r.AppendNotes(&d)
 	return d
 }
 
@@ -72,8 +72,8 @@ func (l Ladder) speedupTable() *ui.Table {
 	return t
 }
 
-// Ideas returns a table of the optimisation that each step adds.
-func (l Ladder) Ideas() *ui.Table {
+// IdeaTable returns a table of the optimisation that each step adds.
+func (l Ladder) IdeaTable() *ui.Table {
 	t := ui.NewTable("step", "after", "kind", "idea")
 	for _, s := range l.Steps {
 		var kind string
@@ -104,9 +104,9 @@ func (l Ladder) Table() *ui.Table {
 		} else {
 			cells = append(cells, "", "", "")
 		}
-		cells = append(cells, rank.Amount(s.Allocs))
+		cells = append(cells, rank.FormatAmount(s.Allocs))
 		if s.Counts != nil {
-			cells = append(cells, ui.Number(s.Counts.Instructions), rank.Amount(&s.Counts.Mispredicts))
+			cells = append(cells, ui.Number(s.Counts.Instructions), rank.FormatAmount(&s.Counts.Mispredicts))
 		} else if hasCounts {
 			cells = append(cells, "-", "-")
 		}

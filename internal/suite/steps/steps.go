@@ -100,7 +100,7 @@ func Ladders(results []*benchfmt.Result) (ladders []Ladder) {
 		}
 		for i, s := range l.Steps {
 			if before := l.Step(s.After); before != nil {
-				l.Steps[i].Gain = new(s.entry.Over(before.entry))
+				l.Steps[i].Gain = new(s.entry.SpeedupOver(before.entry))
 			}
 		}
 		ladders = append(ladders, l)
@@ -147,7 +147,7 @@ func (l *Ladder) compareWith(baseline string) {
 	l.Baseline = base.Name
 	for i, s := range l.Steps {
 		if s.Name != base.Name {
-			l.Steps[i].Speedup = new(s.entry.Over(base.entry))
+			l.Steps[i].Speedup = new(s.entry.SpeedupOver(base.entry))
 		}
 	}
 }

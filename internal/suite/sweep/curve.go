@@ -77,7 +77,8 @@ func (d Dimension) Curves(results []*benchfmt.Result, baseline string) (curves [
 		}
 		// A batch of repeated cases and one of distinct cases are separate points, even at the same size.
 		for _, input := range benchfile.GroupBy(group, "/batch,/cases,/depth,/size,/pieces") {
-			point := Point{Size: d.SizeOf(input[0]), Label: d.labelOf(input[0]), Ranking: rank.Of(input, baseline)}
+			ranking := rank.NewRanking(input, baseline)
+			point := Point{Size: d.SizeOf(input[0]), Label: d.labelOf(input[0]), Ranking: ranking}
 			c.Points = append(c.Points, point)
 		}
 		slices.SortStableFunc(c.Points, func(a, b Point) int { return cmp.Compare(a.Size, b.Size) })
@@ -127,16 +128,16 @@ func (p Point) winnerOf(a, b string) string {
 		return ""
 	}
 	switch {
-	case entryA.Beats(*entryB):
+	case entryA.IsFasterThan(*entryB):
 		return a
-	case entryB.Beats(*entryA):
+	case entryB.IsFasterThan(*entryA):
 		return b
 	}
 	return ""
 }
 
-// Sentences returns a sentence for each crossover, or one that says that there is none.
-func (c Curve) Sentences() (sentences []string) {
+// CrossoverSentences returns a sentence for each crossover, or one that says that there is none.
+func (c Curve) CrossoverSentences() (sentences []string) {
 	for _, x := range c.Crossovers {
 		sentences = append(sentences, fmt.Sprintf("Crossover: %s loses to %s at %s=%d, and beats it from %d.",
 			x.Winner, x.Loser, c.Dimension, x.LosesUpTo, x.WinsFrom))
@@ -147,8 +148,8 @@ func (c Curve) Sentences() (sentences []string) {
 	return sentences
 }
 
-// Overtakings lists the crossovers on one line. It returns "" if there are none.
-func (c Curve) Overtakings() string {
+// CrossoverSummary lists the crossovers on one line. It returns "" if there are none.
+func (c Curve) CrossoverSummary() string {
 	var all []string
 	for _, x := range c.Crossovers {
 		all = append(all, fmt.Sprintf("%s overtakes %s at %d", x.Winner, x.Loser, x.WinsFrom))

@@ -26,7 +26,7 @@ func (d Dimension) NewRun(results []*benchfmt.Result, baseline string, precision
 		}
 	}
 	r := Run{Header: rank.NewHeader(results), Curves: curves}
-	r.Judge(speedups, precision)
+	r.CheckPrecision(speedups, precision)
 	return r
 }
 
@@ -35,10 +35,10 @@ func (r Run) Document() (d ui.Document) {
 	for _, c := range r.Curves {
 		d.AddTable(c.Title()+": time/case, by "+Named(c.Dimension).About, c.Times())
 		if len(c.Labels) > 1 {
-			d.AddTable(c.Title()+": speed-up over "+c.Points[0].Baseline, c.Speedups(), c.Sentences()...)
+			d.AddTable(c.Title()+": speed-up over "+c.Points[0].Baseline, c.Speedups(), c.CrossoverSentences()...)
 		}
 	}
-	r.Conclude(&d)
+	r.AppendNotes(&d)
 	return d
 }
 

@@ -49,7 +49,7 @@ func Named(key string) Dimension {
 func (d Dimension) Vary(rows []suite.Row, userChoseWorkloads bool) (varied []suite.Row, err error) {
 	for _, group := range suite.ByWorkload(rows) {
 		w := group[0].Workload
-		defaultWorkload := cmp.Or(d.Workload, suite.Brief(w.Puzzle))
+		defaultWorkload := cmp.Or(d.Workload, suite.ShortCaseWorkload(w.Puzzle))
 		if !userChoseWorkloads && w.Name != defaultWorkload {
 			continue
 		}
@@ -87,7 +87,7 @@ func upTo(limit int, sizes ...int) []int {
 const maxCases = 1 << 14
 
 func batchInputs(w suite.Workload) (inputs []suite.Row) {
-	for _, size := range upTo(min(w.MostDistinct(), maxCases), 1, 2, 4, 8, 16, 32, 256, 4096) {
+	for _, size := range upTo(min(w.MaxDistinct(), maxCases), 1, 2, 4, 8, 16, 32, 256, 4096) {
 		inputs = append(inputs, suite.Row{Workload: w.ForBatch(size), Batch: size})
 	}
 	return inputs
@@ -95,7 +95,7 @@ func batchInputs(w suite.Workload) (inputs []suite.Row) {
 
 // distinctCaseInputs repeats a few cases up to the workload's size, so that no batch is small.
 func distinctCaseInputs(w suite.Workload) (inputs []suite.Row) {
-	for _, size := range upTo(min(w.MostDistinct(), maxCases), 16, 64, 256, 512, 4096) {
+	for _, size := range upTo(min(w.MaxDistinct(), maxCases), 16, 64, 256, 512, 4096) {
 		inputs = append(inputs, suite.Row{Workload: w.Distinct(size).Repeated(min(w.Size, maxCases))})
 	}
 	return inputs

@@ -20,7 +20,7 @@ import (
 //
 // A sample spans whole collection cycles, which can take seconds, so it is not made of slices. For each row,
 // the samples with the least contention are kept. If o.Budget runs out, there are fewer than o.Samples,
-// and cutShort counts those that ended before collector.Collections cycles.
+// and cutShort counts those that ended before collector.MinCollections cycles.
 func MeasureCollector(
 	rows []suite.Row, heaps []collector.Size, gogcs []collector.GOGC, o Options,
 ) (results []*benchfmt.Result, cutShort int, err error) {
@@ -57,7 +57,7 @@ func MeasureCollector(
 		kept[0].figures[suite.IdleShareUnit] = idleShare
 		for _, sample := range kept {
 			results = append(results, sample.figures.Result(s.Row().Benchmark(), sample.Passes, config))
-			if s.Collects() && sample.Work.Collections < collector.Collections {
+			if s.Collects() && sample.Work.Collections < collector.MinCollections {
 				cutShort++
 			}
 		}
@@ -113,9 +113,9 @@ func (r *collectorRun) sampleWithHeap(size collector.Size, all []*settingSeries,
 		}
 	}
 	limits := collector.Limits{
-		Passes: r.Length.Passes,
-		Least:  r.Length.Time,
-		Most:   budget / time.Duration(max(collecting, 1)),
+		MinPasses: r.Length.Passes,
+		MinTime:   r.Length.Time,
+		MaxTime:   budget / time.Duration(max(collecting, 1)),
 	}
 	pending := slices.Clone(all)
 	for round := 1; round <= maxRoundsPerSample*r.Samples && len(pending) > 0; round++ {

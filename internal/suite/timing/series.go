@@ -67,7 +67,7 @@ func estimateGCPeriod(pass time.Duration, allocated heap.Allocated) time.Duratio
 	if allocated.Bytes == 0 {
 		return maxGCPeriod
 	}
-	period := float64(pass) * float64(heap.Room()) / float64(allocated.Bytes)
+	period := float64(pass) * float64(heap.Headroom()) / float64(allocated.Bytes)
 	return time.Duration(min(period, float64(maxGCPeriod)))
 }
 

@@ -54,20 +54,20 @@ func Output(cmd *exec.Cmd) (string, error) {
 	return stdout.String(), nil
 }
 
-// A Place is a working directory and the environment variables to run programs with.
-type Place struct {
+// An ExecEnv is a working directory and the environment variables to run programs with.
+type ExecEnv struct {
 	Dir string
 	Env []string // if a variable repeats, the last value is used
 }
 
 // With returns a copy of p with more environment variables.
-func (p Place) With(env ...string) Place { return Place{p.Dir, slices.Concat(p.Env, env)} }
+func (p ExecEnv) With(env ...string) ExecEnv { return ExecEnv{p.Dir, slices.Concat(p.Env, env)} }
 
 // In returns a copy of p with another working directory.
-func (p Place) In(dir string) Place { return Place{dir, p.Env} }
+func (p ExecEnv) In(dir string) ExecEnv { return ExecEnv{dir, p.Env} }
 
 // Getenv returns the value of a variable in p, or "" if it is not set.
-func (p Place) Getenv(name string) string {
+func (p ExecEnv) Getenv(name string) string {
 	for _, entry := range slices.Backward(p.Env) {
 		if value, ok := strings.CutPrefix(entry, name+"="); ok {
 			return value
@@ -77,7 +77,7 @@ func (p Place) Getenv(name string) string {
 }
 
 // Command is like the function Command, with p's directory and environment.
-func (p Place) Command(ctx context.Context, name string, args ...string) *exec.Cmd {
+func (p ExecEnv) Command(ctx context.Context, name string, args ...string) *exec.Cmd {
 	cmd := Command(ctx, name, args...)
 	cmd.Dir = p.Dir
 	cmd.Env = p.With("PWD=" + p.Dir).Env

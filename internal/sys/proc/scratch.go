@@ -63,13 +63,13 @@ func (s Scratch) Path(names ...string) string {
 func (s Scratch) Command(ctx context.Context, dir, name string, args ...string) *exec.Cmd {
 	cmd := Command(ctx, name, args...)
 	cmd.Dir = dir
-	cmd.Env = append(cmd.Environ(), TempIn(s.Path("tmp"))...)
+	cmd.Env = append(cmd.Environ(), TempEnv(s.Path("tmp"))...)
 	return cmd
 }
 
-// TempIn returns the environment variables that put a program's temporary files in dir,
+// TempEnv returns the environment variables that put a program's temporary files in dir,
 // so that they can be removed even if the program is killed.
-func TempIn(dir string) []string {
+func TempEnv(dir string) []string {
 	return []string{"TMPDIR=" + dir, "GOTMPDIR=" + dir, "TMP=" + dir, "TEMP=" + dir}
 }
 

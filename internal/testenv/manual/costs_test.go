@@ -14,7 +14,7 @@ func (r recorded) memory() string {
 }
 
 func (r recorded) collector() string {
-	costs := collector.Arrange(r.read("collector.txt"))[0]
+	costs := collector.GroupCosts(r.read("collector.txt"))[0]
 	costs.Rows = slices.DeleteFunc(costs.Rows, func(c collector.Cost) bool { return !c.Allocates() })
 	return costs.RelativeTable().Markdown()
 }

@@ -76,7 +76,7 @@ func (r recorded) deviations(runs [][]*benchfmt.Result) (table string, median fl
 		for _, pair := range pairs {
 			var ratios []float64
 			for _, run := range benchfile.GroupBy(workload, "run") {
-				ratios = append(ratios, rank.Of(run, pair[0]).Entry(pair[1]).Speedup.Median)
+				ratios = append(ratios, rank.NewRanking(run, pair[0]).Entry(pair[1]).Speedup.Median)
 			}
 			deviation := 100 * stats.StdDev(ratios) / stats.Mean(ratios)
 			all = append(all, deviation)

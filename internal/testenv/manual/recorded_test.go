@@ -106,5 +106,5 @@ func over(ranking rank.Ranking, fast, slow string) string {
 	if ranking.Entry(fast) == nil || ranking.Entry(slow) == nil {
 		return "-" // recorded without a C compiler, say
 	}
-	return ranking.Entry(fast).Over(*ranking.Entry(slow)).Times()
+	return ranking.Entry(fast).SpeedupOver(*ranking.Entry(slow)).Times()
 }

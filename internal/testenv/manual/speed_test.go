@@ -35,7 +35,7 @@ func (r recorded) againstC() string {
 		case label == "from algorithm":
 			return ui.Number(algorithm) + "×"
 		case label == "from data layout" && c != nil:
-			return ui.Number(ranking.Entry("hybrid").Over(*c).Median/algorithm) + "×"
+			return ui.Number(ranking.Entry("hybrid").SpeedupOver(*c).Median/algorithm) + "×"
 		}
 		return over(ranking, "hybrid", rank.PlainC)
 	})
@@ -50,8 +50,8 @@ func (r recorded) pgo() string {
 				continue
 			}
 			plain := *ranking.Entry(e.Impl)
-			gains = append(gains, e.Over(plain).Median)
-			if e.Beats(plain) || plain.Beats(e) {
+			gains = append(gains, e.SpeedupOver(plain).Median)
+			if e.IsFasterThan(plain) || plain.IsFasterThan(e) {
 				changed++
 			}
 		}
@@ -69,7 +69,7 @@ func (r recorded) steps() (text string) {
 			if s.Gain != nil {
 				gain = s.Gain.Times()
 			}
-			t.Add(s.Label(), s.Idea, gain, s.After, rank.Amount(s.Allocs))
+			t.Add(s.Label(), s.Idea, gain, s.After, rank.FormatAmount(s.Allocs))
 		}
 		text += "\n" + t.Markdown()
 	}
