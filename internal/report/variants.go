@@ -31,7 +31,7 @@ func (b *builder) variantSection() Section {
 
 // variantCards lists the results of all variants in one table.
 func (b *builder) variantCards(m *machine) []Card {
-	t := ui.NewTable("build", "workload", "time/case>", "speed vs plain>", "interval>")
+	t := ui.NewTable("build", "workload", "time/case>", "vs plain>", "interval>")
 	for _, r := range rank.Rank(m.of(throughput), b.impls[0]) {
 		for _, e := range r.Entries {
 			if plain := plainBuild(r, e); plain != nil {

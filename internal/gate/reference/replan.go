@@ -56,7 +56,7 @@ func (c Checker) reasonToReplan(ctx context.Context, k *check, times verdict.Med
 		sampled := c.Rule.Row(verdict.Row{Samples: &k.Samples}).Time
 		return fmt.Sprintf("short samples read %s, and go test %s", formatTimes(*sampled), formatTimes(times))
 	case k.disagrees():
-		return "short runs do not reach the change, and go test read " + formatTimes(times)
+		return "go test read " + formatTimes(times) + " although short runs reach nothing that changed"
 	case k.reached && (k.Plan.Status == plan.NotReached || !c.sampleReachesChange(ctx, k.Plan)):
 		return "short runs do not reach " + cmp.Or(k.hit.String(), "the change")
 	}

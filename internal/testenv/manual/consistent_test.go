@@ -90,6 +90,9 @@ func comparisonAt(title string, header, cells []string, i int) (comparison, bool
 	if strings.Contains(header[0], "/") {
 		title = header[0]
 	}
+	if column := slices.Index(header, "workload"); 0 <= column && column < i {
+		title = cells[column]
+	}
 	if base, ok := strings.CutPrefix(header[0], "vs "); ok {
 		return comparison{cells[0], header[i], base}, true
 	}
