@@ -168,7 +168,7 @@ func TestMisleadingSamplesAreReplanned(t *testing.T) {
 		"after a sibling": {
 			fake:   gatetest.New(countsOps("A/x"), slowerAfter("A/y", 1)),
 			change: 2,
-			note:   "after the earlier rows of its function, as short runs do not reach",
+			note:   "after the earlier rows of its function, as go test read",
 		},
 		"after an earlier function": {
 			fake:   gatetest.New(countsOps("A"), slowerAfter("B", 1)),
