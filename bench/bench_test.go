@@ -110,11 +110,14 @@ func threads[C puzzle.Case](b *testing.B, p suite.Puzzle[C], name string, size i
 		b.Run(fmt.Sprintf("workload=%s/threads=%d/impl=%s", name, jobs, im.Name), func(b *testing.B) {
 			set := named(p, name).Load().Repeat(size)
 			got := make([]int, len(set.Cases))
-			suite.Loop(b, len(got), func() {
+			pass := func() {
 				if err := solve(b.Context(), im, jobs, got, set.Cases); err != nil {
 					b.Fatal(err)
 				}
-			})
+			}
+			pass() // or the page faults in got would weigh most on the row that fits the fewest passes
+			clear(got)
+			suite.Loop(b, len(got), pass)
 			if !slices.Equal(got, set.Answers) {
 				b.Fatal("wrong answers")
 			}
@@ -134,7 +137,7 @@ func parse[C puzzle.Case](b *testing.B, p suite.Puzzle[C], name string) {
 			}
 			got := make([]C, 0, len(want))
 			b.SetBytes(int64(text.Len()))
-			suite.Loop(b, len(want), func() {
+			pass := func() {
 				got = got[:0]
 				for r := p.NewReader(strings.NewReader(text.String()), name); ; {
 					c, err := r.Read()
@@ -145,7 +148,9 @@ func parse[C puzzle.Case](b *testing.B, p suite.Puzzle[C], name string) {
 					}
 					got = append(got, c)
 				}
-			})
+			}
+			pass() // takes the page faults in got
+			suite.Loop(b, len(want), pass)
 			if !slices.Equal(got, want) {
 				b.Fatal("the cases changed in formatting and parsing")
 			}
