@@ -75,14 +75,15 @@ func TestABuildVariantIsSummarisedInOneSentence(t *testing.T) {
 	build := func(slow, fast float64) string {
 		return rows("Shark/workload=a/impl=slow", slow) + rows("Shark/workload=a/impl=fast", fast)
 	}
+	const margin = "by more than noise and link order explain"
 	plain := build(1000, 100)
 	wantIn(t, write(t, plain+"variant: pgo\n"+build(1010, 99)),
-		"## Build variants\n\nProfile-guided optimisation (PGO) changed no row measurably.\n",
+		"## Build variants\n\nProfile-guided optimisation (PGO) changed no row "+margin+".\n",
 		"| slow+pgo | shark/a |")
 	wantIn(t, write(t, plain+"variant: pgo\n"+build(1010, 50)),
-		"(PGO) changed the speed of 1 of 2 rows measurably: fast on shark/a (2.00×).")
+		"(PGO) changed the speed of 1 of 2 rows "+margin+": fast on shark/a (2.00×).")
 	wantIn(t, write(t, plain+"variant: debug\n"+build(2000, 400)),
-		`The "debug" build changed the speed of 2 of 2 rows measurably: `+
+		`The "debug" build changed the speed of 2 of 2 rows `+margin+": "+
 			"fast on shark/a (0.250×), slow on shark/a (0.500×).")
 	if text := testenv.Read(t, filepath.Join(write(t, plain), "report.md")); strings.Contains(text, "variants") {
 		t.Errorf("a report without variants has a section on them:\n%s", text)

@@ -13,7 +13,7 @@ import (
 // A variantEffect is how one build variant, such as PGO, compares with the plain build.
 type variantEffect struct {
 	rows    int      // measured in both builds
-	changed []string // a description of each row that is measurably faster or slower
+	changed []string // a description of each row that is surely faster or slower
 }
 
 // variantSection has one sentence for each machine and build variant, and then the figures.
@@ -72,11 +72,12 @@ func (e variantEffect) sentence(variant string) string {
 	if variant == "pgo" {
 		subject = "Profile-guided optimisation (PGO)"
 	}
+	const margin = "by more than noise and link order explain"
 	if len(e.changed) == 0 {
-		return subject + " changed no row measurably."
+		return subject + " changed no row " + margin + "."
 	}
-	return fmt.Sprintf("%s changed the speed of %d of %s measurably: %s.",
-		subject, len(e.changed), ui.Count(e.rows, "row"), strings.Join(e.changed, ", "))
+	return fmt.Sprintf("%s changed the speed of %d of %s %s: %s.",
+		subject, len(e.changed), ui.Count(e.rows, "row"), margin, strings.Join(e.changed, ", "))
 }
 
 // plainBuild returns the entry of which e is a variant, or nil.

@@ -56,8 +56,8 @@ func (r recorded) pgo() string {
 			}
 		}
 	}
-	const sentence = "A profile-guided build runs at %.2f to %.2f times the plain build's speed, " +
-		"and differs measurably in %d of %d rows.\n"
+	const sentence = "A profile-guided build runs at %.2f to %.2f times the plain build's speed; " +
+		"%d of %d rows differ by more than noise and link order explain.\n"
 	return fmt.Sprintf(sentence, slices.Min(gains), slices.Max(gains), changed, len(gains))
 }
 
