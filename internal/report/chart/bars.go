@@ -56,7 +56,7 @@ func drawBars(f Frame, bars []Bar, x scale, origin float64, tickLabel func(float
 		if b.IsLoss {
 			c.element(`<path class="loss" fill="none" stroke="%s" d="M%.1f %.1fv14H%.1fl-7-7l7-7z"/>`,
 				b.Style.color(), right, y-7, min(left+7, right))
-			c.text(max(right, x.at(b.High))+6, y+4, "start", "faint", "slower")
+			labelLoss(c, x, b, left, right, y)
 		} else {
 			c.element(`<rect fill="%s" x="%.1f" y="%.1f" width="%.1f" height="14"/>`,
 				b.Style.color(), left, y-7, max(right-left, 2))
@@ -67,4 +67,19 @@ func drawBars(f Frame, bars []Bar, x scale, origin float64, tickLabel func(float
 		c.text(width-10, y+4, "end", "value", b.Text)
 	}
 	return c.finish()
+}
+
+// labelLoss writes "slower" after a bar, or before it if the word would run into the column of values.
+func labelLoss(c *canvas, x scale, b Bar, left, right, y float64) {
+	const gap, arrowhead, wordWidth = 6, 7, 42
+	after := max(right, x.at(b.High)) + gap
+	if after+wordWidth <= barsEnd {
+		c.text(after, y+4, "start", "faint", "slower")
+		return
+	}
+	before := left - arrowhead
+	if b.High > b.Low {
+		before = min(before, x.at(b.Low))
+	}
+	c.text(before-gap, y+4, "end", "faint", "slower")
 }
