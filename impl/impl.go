@@ -5,8 +5,8 @@
 //
 //   - it sets dst[i] to the answer to src[i], and may panic if dst is shorter than src;
 //   - it neither changes nor keeps src, and caches nothing from one case to the next;
-//   - an invalid case gets some answer, and never corrupts memory, panics or hangs
-//     (the suite's own solvers do not validate: they only force values into range);
+//   - an invalid case gets some answer, and never changes a valid case's answer, corrupts memory,
+//     panics or hangs (the suite's own solvers do not validate: they only force values into range);
 //   - it owns its scratch memory, so each goroutine needs a solver of its own.
 //
 // Package impltest checks these guarantees.

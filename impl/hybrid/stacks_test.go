@@ -11,9 +11,7 @@ import (
 
 // The number of lanes depends on the CPU, so the other number would go untested on this one.
 func TestConformanceWithTheOtherNumberOfLanes(t *testing.T) {
-	if err := vector.Unavailable(); err != nil {
-		t.Skip(err)
-	}
+	needVectors(t)
 	usual := vector.NumGameLanes
 	t.Cleanup(func() { vector.NumGameLanes = usual })
 	vector.NumGameLanes = vector.Width

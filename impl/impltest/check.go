@@ -52,7 +52,9 @@ func (s subject[C]) validChecks() []check {
 	}
 }
 
-func (s subject[C]) invalidCheck() check { return s.checkNamed("invalid", s.invalid) }
+func (s subject[C]) invalidChecks() []check {
+	return []check{s.checkNamed("invalid", s.invalid), s.checkNamed("neighbours", s.neighbours)}
+}
 
 // known tries each hard case alone, and then all together in enough copies to fill a vector.
 func (s subject[C]) known() error {
@@ -123,12 +125,7 @@ func (s subject[C]) invalid() error {
 		var zero C
 		set.Cases[0] = zero
 		for i := 2; i < size; i += 2 {
-			set.Cases[i] = s.corrupt(r, set.Cases[i])
-		}
-		for i, c := range set.Cases {
-			if i%2 == 0 && c.Validate() == nil {
-				set.Cases[i] = zero // it is still valid, but its answer may have changed
-			}
+			set.Cases[i] = s.invalidate(r, set.Cases[i])
 		}
 		if err := solver.verify(set); err != nil {
 			return err
@@ -138,6 +135,35 @@ func (s subject[C]) invalid() error {
 		}
 	}
 	return nil
+}
+
+// neighbours puts one invalid case among a few valid ones, whose answers must still be right.
+// Solvers treat small batches specially, and a fault there may show in only one of several hundred.
+func (s subject[C]) neighbours() error {
+	const largest = 6
+	solver := s.newSolver()
+	random := s.random()
+	r := draw.Seeded(3)
+	for range random.Cases { // fewer batches for the puzzle whose cases take longer
+		size := 2 + r.IntN(largest-1)
+		first := r.IntN(len(random.Cases) - size)
+		set := slice(random, first, first+size)
+		set.Cases = slices.Clone(set.Cases)
+		victim := &set.Cases[r.IntN(size)]
+		*victim = s.invalidate(r, *victim)
+		if err := solver.verify(set); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// invalidate corrupts c until it is invalid. A case that stayed valid could have another answer.
+func (s subject[C]) invalidate(r *rand.Rand, c C) C {
+	for c.Validate() == nil {
+		c = s.corrupt(r, c)
+	}
+	return c
 }
 
 func slice[C puzzle.Case](set workload.Set[C], from, to int) workload.Set[C] {

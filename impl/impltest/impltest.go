@@ -16,8 +16,8 @@ import (
 // Run checks each puzzle that im solves, in subtests, and skips if im is
 // unavailable. It covers known hard cases, agreement with the oracle on seeded
 // random and property-based cases, batch sizes around a vector's width,
-// unchanged inputs, reuse, invalid values and, best under -race, solvers
-// running concurrently. In a module of your own, the whole test is
+// unchanged inputs, reuse, invalid cases beside valid ones and, best under -race,
+// solvers running concurrently. In a module of your own, the whole test is
 //
 //	func TestConformance(t *testing.T) {
 //		impltest.Run(t, impl.Implementation{Name: "mine", NewShark: func() impl.SharkSolver { return solver{} }})
@@ -84,12 +84,12 @@ func checks(im impl.Implementation, limit time.Duration) []check {
 	if im.NewShark != nil {
 		s := sharkSubject(im, limit)
 		valid = append(valid, s.validChecks()...)
-		invalid = append(invalid, s.invalidCheck())
+		invalid = append(invalid, s.invalidChecks()...)
 	}
 	if im.NewStacks != nil {
 		s := stacksSubject(im, limit)
 		valid = append(valid, s.validChecks()...)
-		invalid = append(invalid, s.invalidCheck())
+		invalid = append(invalid, s.invalidChecks()...)
 	}
 	return append(valid, invalid...)
 }

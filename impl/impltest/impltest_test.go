@@ -42,6 +42,11 @@ func TestContractViolationsAreCaught(t *testing.T) {
 			clear(dst[min(len(dst), 32):])
 		}},
 		{"shark/invalid", "panicked", func(_ []int, src []shark.Board) { _ = src[0][src[0][0].Number-1] }},
+		{"shark/neighbours", "case 1 in a batch of 4", func(dst []int, src []shark.Board) {
+			if len(src) == 4 && src[3].Validate() != nil {
+				dst[0]++
+			}
+		}},
 	} {
 		im := impl.Implementation{NewShark: func() impl.SharkSolver {
 			return sharkFunc(func(dst []int, src []shark.Board) {

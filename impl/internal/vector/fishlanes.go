@@ -17,7 +17,10 @@ type fishLanesNode struct {
 	fishArrays
 	sharkAt packed.CellHeading
 	board   uint8 // its index in the batch
-	score   int
+	// level is the number of living fish. It follows from the depth alone: an invalid board may have
+	// fewer fish, and a count of them would put other boards' nodes on the wrong level.
+	level uint8
+	score int
 }
 
 const (
@@ -64,7 +67,7 @@ func (l *FishLanes) Search(b *shark.Board) int {
 // the node. It returns the new tail, and the node's score after its best bite.
 func (l *FishLanes) expand(node, tail uint) (newTail uint, best int) {
 	n := l.at(node)
-	sharkAt, board, score := n.sharkAt, n.board, n.score
+	sharkAt, board, level, score := n.sharkAt, n.board, n.level-1, n.score
 	moveFishLanes(&n.fishArrays, &cellAfterMove[sharkAt.Cell()], &l.moved)
 	cells := (*[shark.Cells]uint8)(l.moved[0][:])
 	headings := (*[shark.Cells]uint8)(l.moved[1][:])
@@ -79,6 +82,7 @@ func (l *FishLanes) expand(node, tail uint) (newTail uint, best int) {
 		child.cells, child.headings = *cells, *headings
 		child.sharkAt = prey
 		child.board = board
+		child.level = level
 		child.score = total
 		child.headings[fish] = 0
 		tail += prey.HasRayBit()
@@ -89,6 +93,7 @@ func (l *FishLanes) expand(node, tail uint) (newTail uint, best int) {
 // setRoot sets n to b after the first bite.
 func (n *fishLanesNode) setRoot(b *shark.Board, index uint8) {
 	n.board = index
+	n.level = maxFish
 	for cell, fish := range b {
 		i := (fish.Number - 1) % shark.Cells
 		n.cells[i] = uint8(cell)

@@ -2,7 +2,6 @@ package vector
 
 import (
 	"encoding/binary"
-	"math/bits"
 
 	"github.com/boardbench/boardbench/impl/internal/packed"
 	"github.com/boardbench/boardbench/impl/internal/vector/plane"
@@ -54,8 +53,8 @@ func (l *FishLanes) expandFirst(dst []int, q queue) queue {
 // finishSearch moves the queued nodes to f and finishes their search. They span at most
 // two levels, and f needs one, so it first expands those of the upper level with l.
 func (f *Frontier) finishSearch(l *FishLanes, dst []int, queued queue) {
-	fish := l.at(queued.tail - 1).count()
-	for l.at(queued.head).count() > fish {
+	fish := int(l.at(queued.tail - 1).level)
+	for int(l.at(queued.head).level) > fish {
 		queued = l.expandFirst(dst, queued)
 	}
 	if fish == 0 {
@@ -78,7 +77,7 @@ func (f *Frontier) finishSearch(l *FishLanes, dst []int, queued queue) {
 // when eaten. Any order of eating gives the same node, so store assumes descending
 // numbers: then each fish's rank equals its number.
 func (n *fishLanesNode) store(to *nodeStack, at uint) {
-	fish := n.count()
+	fish := int(n.level)
 	living := uint64(n.living())
 	eaten := ^living
 	for i := range fish {
@@ -96,8 +95,6 @@ func (n *fishLanesNode) store(to *nodeStack, at uint) {
 	to[plane.BoardLow][at] = n.board
 	to[plane.BoardHigh][at] = 0
 }
-
-func (f *fishArrays) count() int { return bits.OnesCount16(f.living()) }
 
 // living returns a bit for each fish that has not been eaten.
 func (f *fishArrays) living() uint16 {

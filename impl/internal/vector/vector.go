@@ -44,6 +44,10 @@ import (
 // sure that each pointer has room for a whole vector in every plane, and that the
 // indexes of boards and games are in range. The cases themselves may hold any bytes:
 // an invalid one gets a meaningless answer. guard_test.go tests this with guard pages.
+//
+// No case can change another's answer. Lanes exchange no data, and what they share is either
+// independent of the cases (a search's level) or a maximum that each case's own data bounds
+// from below (the pieces that move in a turn). impltest's check "neighbours" tests this.
 
 // A lanes holds one byte of each of Width states.
 type lanes = [Width]uint8
