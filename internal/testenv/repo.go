@@ -22,7 +22,7 @@ var GitEnv = []string{
 	"GIT_AUTHOR_EMAIL=test@example.invalid",
 	"GIT_COMMITTER_NAME=test",
 	"GIT_COMMITTER_EMAIL=test@example.invalid",
-	"GIT_CONFIG_GLOBAL=" + os.DevNull,
+	"GIT_CONFIG_GLOBAL=/dev/null", // on Windows too
 	"GIT_ALLOW_PROTOCOL=file",
 }
 

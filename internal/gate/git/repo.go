@@ -60,19 +60,25 @@ var locationVars = []string{
 }
 
 // Environ is os.Environ without the variables that point git at the user's repository.
+// It turns off the prompts for a password, which nobody would see.
 func Environ() []string {
-	return slices.DeleteFunc(os.Environ(), func(entry string) bool {
-		name, _, _ := strings.Cut(entry, "=")
+	env := slices.DeleteFunc(os.Environ(), func(entry string) bool {
+		name, _ := proc.CutVariable(entry)
 		return slices.Contains(locationVars, name)
 	})
+	return append(env, "GIT_TERMINAL_PROMPT=0", "GCM_INTERACTIVE=never")
 }
+
+// devNull is git's name for an empty file on every system. On Windows, its mingw_access
+// knows "/dev/null" and "nul", but not os.DevNull, which is "NUL".
+const devNull = "/dev/null"
 
 // readOnlyOptions turn off the features that make git write to a repository while reading it.
 var readOnlyOptions = []string{
 	"--no-optional-locks",
 	"-c", "core.splitIndex=false",
 	"-c", "core.fsmonitor=false",
-	"-c", "core.hooksPath=" + os.DevNull,
+	"-c", "core.hooksPath=" + devNull,
 }
 
 func (r Repo) withEnv(env ...string) Repo {

@@ -2,7 +2,6 @@ package git
 
 import (
 	"context"
-	"os"
 	"strings"
 )
 
@@ -10,7 +9,7 @@ import (
 // for benchmarks that run git. Only the name of commit's latest tag comes from r.
 func (r Repo) Snapshot(ctx context.Context, commit, dir string) error {
 	// Ignore the user's filters, hooks and signing, and make the hash depend only on the files.
-	snapshot := Repo{Root: dir}.withEnv("GIT_CONFIG_GLOBAL="+os.DevNull, "GIT_CONFIG_NOSYSTEM=1")
+	snapshot := Repo{Root: dir}.withEnv("GIT_CONFIG_GLOBAL="+devNull, "GIT_CONFIG_NOSYSTEM=1")
 	for _, role := range []string{"GIT_AUTHOR", "GIT_COMMITTER"} {
 		snapshot = snapshot.withEnv(
 			role+"_NAME=boardbench",

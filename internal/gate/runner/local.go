@@ -175,6 +175,7 @@ func (l *Local) command(ctx context.Context, job Job, tempEnv []string, attached
 	p := job.Package
 	binary := cmp.Or(job.Binary, p.Binary)
 	cmd := p.ExecEnv().With(tempEnv...).Command(ctx, binary, l.arguments(job)...)
+	proc.KeepSession(cmd)
 	if !p.Toolchain.HasProbe() {
 		return cmd
 	}

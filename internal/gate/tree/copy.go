@@ -39,11 +39,37 @@ func (c *Copy) copyWorkingTree(ctx context.Context) error {
 	return nil
 }
 
-// copyEntry copies a regular file or a symlink unchanged. It skips sockets and other special files.
+// findEmptyDirs returns the empty directories of the working tree that are not ignored.
+func (s *Source) findEmptyDirs() (names []string) {
+	isIgnored := map[string]bool{}
+	for _, p := range s.ignored {
+		isIgnored[p.from] = true
+	}
+	_ = s.walk(s.Root, func(path string, entry fs.DirEntry) error {
+		if !entry.IsDir() {
+			return nil
+		}
+		if isIgnored[path] {
+			return fs.SkipDir
+		}
+		if entries, err := os.ReadDir(path); err == nil && len(entries) == 0 {
+			name, _ := Below(s.Root, path)
+			names = append(names, name)
+		}
+		return nil
+	})
+	return names
+}
+
+// copyEntry copies a regular file or a symlink unchanged, and a directory without its contents.
+// It skips sockets and other special files.
 func copyEntry(from, to string) error {
 	info, err := os.Lstat(from)
 	if err != nil {
 		return err
+	}
+	if info.IsDir() {
+		return os.MkdirAll(to, 0o777)
 	}
 	if err := os.MkdirAll(filepath.Dir(to), 0o777); err != nil {
 		return err
@@ -85,8 +111,6 @@ func (c *Copy) copyAll(ctx context.Context, from, to string) error {
 			return fs.SkipDir
 		case exists:
 			return nil
-		case entry.IsDir():
-			return os.MkdirAll(target, 0o777)
 		case entry.Type()&fs.ModeSymlink != 0:
 			linkTarget, err := os.Readlink(path)
 			if err != nil {
@@ -95,11 +119,24 @@ func (c *Copy) copyAll(ctx context.Context, from, to string) error {
 			return c.copyLink(ctx, path, linkTarget, target)
 		}
 		err = copyEntry(path, target)
+		if err == nil && entry.Type().IsRegular() {
+			err = c.backdate(target, entry)
+		}
 		if errors.Is(err, fs.ErrPermission) || errors.Is(err, fs.ErrNotExist) {
 			return nil // go test could not have read it either
 		}
 		return err
 	})
+}
+
+// backdate gives the copy of an ignored file the time of its original, or an earlier one.
+// That makes it older than the files from git, so that make builds it again.
+func (c *Copy) backdate(path string, original fs.DirEntry) error {
+	modified := c.source.ignoredUntil
+	if info, err := original.Info(); err == nil && info.ModTime().Before(modified) {
+		modified = info.ModTime()
+	}
+	return os.Chtimes(path, modified, modified)
 }
 
 // walk visits the readable entries under root. It skips .git, which may refer to

@@ -13,6 +13,11 @@ import (
 // Contents maps the relative path of each file, symlink and directory of a copy to its digest.
 type Contents map[string]string
 
+const dirDigest = "folder"
+
+// HasFile reports whether name is a file or a symlink, and not a directory.
+func (c Contents) HasFile(name string) bool { return c[name] != "" && c[name] != dirDigest }
+
 // Contents digests c, and keeps the result for RemoveAdded. Call it before anything runs in c.
 func (c *Copy) Contents() (Contents, error) {
 	contents := Contents{}
@@ -62,7 +67,7 @@ func digest(path string, entry fs.DirEntry) (string, error) {
 	info, err := entry.Info()
 	switch {
 	case err != nil || entry.IsDir():
-		return "folder", err
+		return dirDigest, err
 	case entry.Type()&fs.ModeSymlink != 0:
 		target, err := os.Readlink(path)
 		return "link to " + target, err

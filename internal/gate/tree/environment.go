@@ -4,19 +4,12 @@ import (
 	"context"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/boardbench/boardbench/internal/gate/git"
-	"github.com/boardbench/boardbench/internal/sys/lazy"
 	"github.com/boardbench/boardbench/internal/sys/proc"
 )
-
-// sharedVariable matches the variables that name tools and caches. CI often keeps
-// those inside the tree, but they are meant to be shared and are not redirected.
-var sharedVariable = lazy.Regexp(
-	`^(PATH|HOME|USERPROFILE|XDG_\w+|GO(PATH|ROOT|BIN|ENV|CACHE|MODCACHE|CACHEPROG|PROXY|WORK)|CC|CXX)=`)
 
 // setEnvironment sets c.ExecEnv to the user's directory and environment, redirected into c.
 func (c *Copy) setEnvironment(ctx context.Context, extra []string) error {
@@ -34,10 +27,7 @@ func (c *Copy) setEnvironment(ctx context.Context, extra []string) error {
 
 	c.ExecEnv = proc.ExecEnv{Dir: filepath.Join(c.Root, c.source.Prefix)}
 	for _, entry := range user.With("GOFLAGS=" + flags).Env {
-		if !sharedVariable().MatchString(entry) {
-			entry = c.Redirect(entry)
-		}
-		c.ExecEnv.Env = append(c.ExecEnv.Env, entry)
+		c.ExecEnv.Env = append(c.ExecEnv.Env, c.redirectVariable(entry))
 	}
 	c.ExecEnv = c.ExecEnv.With(proc.TempEnv(c.AuxPath("tmp"))...)
 	// The scratch directories may be inside the user's repository, which git must not find.
@@ -72,24 +62,4 @@ func (c *Copy) setWorkspace(workspace string, explicit bool) error {
 		}
 	}
 	return c.redirectModFile(workspace, filepath.Dir(workspace), c.AuxPath("go.work"))
-}
-
-// Redirect replaces each path into the user's tree in text with its counterpart in c.
-func (c *Copy) Redirect(text string) string {
-	escapedRoot := strings.ReplaceAll(c.Root, "$", "$$")
-	return c.source.rootPattern.ReplaceAllString(text, "${1}"+escapedRoot+"${2}")
-}
-
-// compileRootPattern matches the tree's root and the delimiters around it. It also
-// matches the root as the working directory spells it, which may involve symlinks.
-func (s *Source) compileRootPattern() *regexp.Regexp {
-	names := []string{regexp.QuoteMeta(s.Root)}
-	if here, err := os.Getwd(); err == nil {
-		for dir := here; filepath.Dir(dir) != dir; dir = filepath.Dir(dir) {
-			if Resolve(dir) == s.Root {
-				names = append(names, regexp.QuoteMeta(dir))
-			}
-		}
-	}
-	return regexp.MustCompile(`(^|[=:;, '"]|-[IL]|file://)(?:` + strings.Join(names, "|") + `)([/\\:;,? '"]|$)`)
 }

@@ -195,15 +195,20 @@ func (c *Copy) Deferred() (names []string) {
 
 // IgnoredPathOf returns the copied ignored path that contains a path in c, if any.
 func (c *Copy) IgnoredPathOf(path string) (string, bool) {
+	p, ok := c.copiedPathOf(path)
+	return p.String(), ok
+}
+
+func (c *Copy) copiedPathOf(path string) (ignoredPath, bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	name, _ := Below(c.Root, Resolve(path))
 	for _, p := range c.copied {
 		if Contains(p.name, name) {
-			return p.String(), true
+			return p, true
 		}
 	}
-	return "", false
+	return ignoredPath{}, false
 }
 
 func (p ignoredPath) String() string {

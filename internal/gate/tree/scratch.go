@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,47 +15,65 @@ import (
 
 // A scratch is the temporary directories of one Source.
 type scratch struct {
-	copies proc.StableScratch
-	temp   proc.Scratch // for the benchmarks' TMPDIR
-	goTemp proc.Scratch // for their GOTMPDIR; the same as temp unless the user has set one
+	copies  proc.Scratch
+	private proc.Scratch // for the copies' auxiliary files; it must allow programs to run
+	temp    proc.Scratch // for the benchmarks' TMPDIR
+	goTemp  proc.Scratch // for their GOTMPDIR; the same as temp unless the user has set one
+	created []proc.Scratch
 }
 
-func newScratch(ctx context.Context, root string) (s scratch, err error) {
+// create makes the directories for the tree at root. The caller must Close s, even after an error.
+func (s *scratch) create(ctx context.Context, root string) error {
 	here := proc.ExecEnv{Dir: ".", Env: os.Environ()}.With("GOTOOLCHAIN=local")
 	setting, err := proc.Output(here.Command(ctx, "go", "env", "GOTMPDIR"))
 	if err != nil {
-		return s, err
+		return err
 	}
 	goTemp := strings.TrimSpace(setting)
-	s.copies, err = proc.NewStableScratch(cmp.Or(goTemp, os.TempDir()), root)
+	usual := cmp.Or(goTemp, os.TempDir())
+	if s.private, err = s.track(proc.NewStableScratch(usual, root+" private")); err != nil {
+		return err
+	}
+	for _, parent := range parentsForCopies(root, usual) {
+		if s.copies, err = s.track(proc.NewStableScratch(parent, root)); err == nil {
+			break
+		}
+	}
 	if err != nil {
-		return s, err
+		return err
 	}
-	s.temp, err = proc.NewShortScratch(os.TempDir())
-	if err != nil {
-		return s, errors.Join(err, s.copies.Remove())
+	s.temp, err = s.track(proc.NewShortScratch(os.TempDir()))
+	s.goTemp = s.temp
+	if err == nil && goTemp != "" {
+		s.goTemp, err = s.track(proc.NewShortScratch(goTemp))
 	}
-	if goTemp == "" {
-		s.goTemp = s.temp
-		return s, nil
+	return err
+}
+
+// track passes on the results of creating a directory, and records it for Close.
+func (s *scratch) track(dir proc.Scratch, err error) (proc.Scratch, error) {
+	if err == nil {
+		s.created = append(s.created, dir)
 	}
-	s.goTemp, err = proc.NewShortScratch(goTemp)
-	if err != nil {
-		return s, errors.Join(err, s.temp.Remove(), s.copies.Remove())
-	}
-	return s, nil
+	return dir, err
 }
 
 // Close removes every copy and temporary file.
-func (s scratch) Close() error {
-	return errors.Join(s.temp.Remove(), s.goTemp.Remove(), s.copies.Remove())
+func (s *scratch) Close() (err error) {
+	for _, dir := range s.created {
+		err = errors.Join(err, dir.Remove())
+	}
+	return err
 }
 
-func (s scratch) dirs() []string {
-	return []string{s.copies.Path(), s.temp.Path(), s.goTemp.Path()}
+func (s *scratch) dirs() (paths []string) {
+	for _, dir := range s.created {
+		paths = append(paths, dir.Path())
+	}
+	return paths
 }
 
-func (s scratch) contains(path string) bool {
+func (s *scratch) contains(path string) bool {
 	return slices.ContainsFunc(s.dirs(), func(dir string) bool { return Contains(dir, path) })
 }
 
@@ -88,7 +105,7 @@ func (c *Copy) removeTemporary() (err error) {
 		err = errors.Join(err, readErr)
 		for _, entry := range entries {
 			if strings.HasPrefix(entry.Name(), c.tempPrefix()) {
-				err = errors.Join(err, proc.Scratch(filepath.Join(parent.Path(), entry.Name())).Remove())
+				err = errors.Join(err, proc.RemoveAll(parent.Path(entry.Name())))
 			}
 		}
 	}

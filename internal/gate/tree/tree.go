@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"sync"
+	"time"
 
 	"github.com/boardbench/boardbench/internal/gate/git"
 	"github.com/boardbench/boardbench/internal/sys/proc"
@@ -26,7 +27,10 @@ type Source struct {
 	scratch
 	listing     *git.Listing
 	ignored     []ignoredPath
-	rootPattern *regexp.Regexp // matches Root within a longer string
+	emptyDirs   []string       // relative to Root; git lists none
+	rootPattern *regexp.Regexp // matches each way to spell Root
+	// ignoredUntil is the latest modification time of a copied ignored file. All other files of a copy are later.
+	ignoredUntil time.Time
 }
 
 // NewSource lists the working tree of repo. The caller must Close it.
@@ -35,12 +39,13 @@ func NewSource(ctx context.Context, repo git.Repo) (*Source, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Source{Repo: repo, listing: listing}
-	s.scratch, err = newScratch(ctx, repo.Root)
-	if err != nil {
-		return nil, err
+	const timestampStep = 2 * time.Second // of the coarsest file systems
+	s := &Source{Repo: repo, listing: listing, ignoredUntil: time.Now().Add(-2 * timestampStep).Truncate(timestampStep)}
+	if err := s.create(ctx, repo.Root); err != nil {
+		return nil, errors.Join(err, s.Close())
 	}
 	s.ignored = s.classifyIgnored()
+	s.emptyDirs = s.findEmptyDirs()
 	s.rootPattern = s.compileRootPattern()
 	return s, nil
 }
@@ -73,15 +78,16 @@ type Copy struct {
 //
 // A slot has the same path in every run, because go's build cache is keyed by
 // path. All slots' paths have the same length, so the paths in the binaries do too.
+// The root has the name of the user's, which a benchmark may look for among its parents.
 func (s *Source) Copy(ctx context.Context, commit string, slot int, env []string) (*Copy, error) {
 	name := fmt.Sprintf("copy%02d", slot)
 	c := &Copy{
-		Root:       s.copies.Path(name),
+		Root:       s.copies.Path(name, filepath.Base(s.Root)),
 		source:     s,
 		slot:       slot,
-		privateDir: s.copies.Path(name + "-private"),
+		privateDir: s.private.Path(name),
 	}
-	if err := errors.Join(os.Mkdir(c.Root, 0o777), os.MkdirAll(c.AuxPath("tmp"), 0o777)); err != nil {
+	if err := errors.Join(os.MkdirAll(c.Root, 0o777), os.MkdirAll(c.AuxPath("tmp"), 0o777)); err != nil {
 		return nil, err
 	}
 	var err error
@@ -104,6 +110,9 @@ func (s *Source) Copy(ctx context.Context, commit string, slot int, env []string
 			return nil, err
 		}
 	}
+	for _, name := range s.emptyDirs {
+		_ = os.MkdirAll(filepath.Join(c.Root, name), 0o777) // this side may have a file in its place
+	}
 	if err := c.redirectModules(); err != nil {
 		return nil, err
 	}
@@ -112,7 +121,7 @@ func (s *Source) Copy(ctx context.Context, commit string, slot int, env []string
 
 // Remove deletes c and frees its slot.
 func (c *Copy) Remove() error {
-	return errors.Join(proc.Scratch(c.Root).Remove(), proc.Scratch(c.privateDir).Remove(), c.removeTemporary())
+	return errors.Join(proc.RemoveAll(c.Root), proc.RemoveAll(c.privateDir), c.removeTemporary())
 }
 
 // AuxPath returns the path for an auxiliary file of c, outside Root.

@@ -135,6 +135,7 @@ func (r *recorder) startC(ctx context.Context, w suite.Workload) (timing.Target,
 
 func (r *recorder) start(ctx context.Context, program string, arguments ...string) (*timing.Process, error) {
 	cmd := proc.Command(ctx, program, arguments...)
+	proc.KeepSession(cmd)
 	cmd.Stderr = os.Stderr
 	process, err := timing.Start(cmd)
 	if err == nil {

@@ -5,12 +5,14 @@ package proc
 import (
 	"errors"
 	"os"
+	"path/filepath"
 	"syscall"
 
 	"golang.org/x/sys/unix"
 )
 
-// lockFolder locks dir. It returns errInUse if dir belongs to another user, or a running process has locked it.
+// lockFolder locks dir, and gives it a marker if it was just created.
+// It returns errInUse if dir belongs to another user, or a running process has locked it.
 func lockFolder(dir string, justCreated bool) (unlock func() error, err error) {
 	folder, err := os.OpenFile(dir, os.O_RDONLY|unix.O_DIRECTORY|unix.O_NOFOLLOW, 0)
 	if err != nil {
@@ -26,10 +28,16 @@ func lockFolder(dir string, justCreated bool) (unlock func() error, err error) {
 	current, currentErr := os.Lstat(dir)
 	stillExists := openedErr == nil && currentErr == nil && os.SameFile(opened, current)
 
-	if locked && stillExists && (justCreated || ownedByUser(current)) {
-		return folder.Close, nil
+	if !locked || !stillExists || (!justCreated && !ownedByUser(current)) {
+		return nil, errors.Join(errInUse, folder.Close())
 	}
-	return nil, errors.Join(errInUse, folder.Close())
+	if justCreated {
+		err = os.WriteFile(filepath.Join(dir, marker), nil, 0o600)
+	}
+	if err != nil {
+		return nil, errors.Join(err, folder.Close())
+	}
+	return folder.Close, nil
 }
 
 func ownedByUser(info os.FileInfo) bool {

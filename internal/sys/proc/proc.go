@@ -8,16 +8,15 @@ import (
 	"fmt"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 )
 
 // Command is like exec.CommandContext, but also kills the program's descendants when ctx ends.
-// Start the command with Run or Output.
+// On Unix, they cannot prompt on the terminal. Start the command with Run or Output.
 func Command(ctx context.Context, name string, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, name, args...)
-	setProcessGroup(cmd)
+	detach(cmd)
 	cmd.Cancel = func() error { return killTree(cmd.Process) }
 	cmd.WaitDelay = time.Second // for a child that keeps the output open
 	return cmd
@@ -52,34 +51,4 @@ func Output(cmd *exec.Cmd) (string, error) {
 		return "", fmt.Errorf("%s: %w", filepath.Base(cmd.Args[0]), err)
 	}
 	return stdout.String(), nil
-}
-
-// An ExecEnv is a working directory and the environment variables to run programs with.
-type ExecEnv struct {
-	Dir string
-	Env []string // if a variable repeats, the last value is used
-}
-
-// With returns a copy of p with more environment variables.
-func (p ExecEnv) With(env ...string) ExecEnv { return ExecEnv{p.Dir, slices.Concat(p.Env, env)} }
-
-// In returns a copy of p with another working directory.
-func (p ExecEnv) In(dir string) ExecEnv { return ExecEnv{dir, p.Env} }
-
-// Getenv returns the value of a variable in p, or "" if it is not set.
-func (p ExecEnv) Getenv(name string) string {
-	for _, entry := range slices.Backward(p.Env) {
-		if value, ok := strings.CutPrefix(entry, name+"="); ok {
-			return value
-		}
-	}
-	return ""
-}
-
-// Command is like the function Command, with p's directory and environment.
-func (p ExecEnv) Command(ctx context.Context, name string, args ...string) *exec.Cmd {
-	cmd := Command(ctx, name, args...)
-	cmd.Dir = p.Dir
-	cmd.Env = p.With("PWD=" + p.Dir).Env
-	return cmd
 }

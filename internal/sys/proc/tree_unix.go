@@ -8,10 +8,18 @@ import (
 	"syscall"
 )
 
-// setProcessGroup gives cmd a process group, which its children inherit.
-func setProcessGroup(cmd *exec.Cmd) {
-	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+// detach gives cmd a session, and so a process group, which its children inherit. A session has
+// no terminal, so a prompt for a password fails at once, where it would stop a background group for ever.
+func detach(cmd *exec.Cmd) {
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	dieWithParent(cmd.SysProcAttr)
+}
+
+// KeepSession makes a Command stay in this process's session, in a process group of its own.
+// It is for programs that are timed: Linux may share the CPU out by session, and only then by thread.
+func KeepSession(cmd *exec.Cmd) {
+	cmd.SysProcAttr.Setsid = false
+	cmd.SysProcAttr.Setpgid = true
 }
 
 func killTree(p *os.Process) error {

@@ -6,7 +6,10 @@ import (
 	"strconv"
 )
 
-func setProcessGroup(*exec.Cmd) {}
+func detach(*exec.Cmd) {}
+
+// KeepSession does nothing: a Command keeps its session on Windows.
+func KeepSession(*exec.Cmd) {}
 
 func killTree(p *os.Process) error {
 	if exec.Command("taskkill", "/T", "/F", "/PID", strconv.Itoa(p.Pid)).Run() != nil {
