@@ -8,6 +8,7 @@ import (
 
 	"github.com/boardbench/boardbench/internal/suite"
 	"github.com/boardbench/boardbench/internal/suite/profile"
+	"github.com/boardbench/boardbench/internal/sys/atomicfile"
 )
 
 func (a app) profileCommand() *cobra.Command {
@@ -38,6 +39,9 @@ one workload of each puzzle: live and mixed.`,
 			rows = slices.DeleteFunc(rows, func(r suite.Row) bool {
 				return r.Workload.Name != suite.TypicalWorkload(r.Workload.Puzzle)
 			})
+		}
+		if err := atomicfile.CheckFolder(*dir); err != nil {
+			return err
 		}
 		releaseCommands(cmd)
 		profiles, err := profile.Take(rows, duration, a.progress().OrLog(a.stderr, 5*time.Second))

@@ -8,18 +8,18 @@ import (
 // sink makes an allocation escape to the heap.
 var sink []byte
 
-// useOneIteration makes testing.Benchmark run a single iteration for the rest of the test.
-func useOneIteration(t *testing.T) {
+// useIterations makes testing.Benchmark run a number of iterations, such as "1x", for the rest of the test.
+func useIterations(t *testing.T, count string) {
 	benchtime := flag.Lookup("test.benchtime").Value
 	previous := benchtime.String()
 	t.Cleanup(func() { _ = benchtime.Set(previous) }) // a previous value is valid
-	if err := benchtime.Set("1x"); err != nil {
+	if err := benchtime.Set(count); err != nil {
 		t.Fatal(err)
 	}
 }
 
 func TestLoopCountsOnlyRecurringAllocations(t *testing.T) {
-	useOneIteration(t)
+	useIterations(t, "1x")
 	for allocatingPasses, want := range map[int]bool{1: false, 100: true} {
 		passes := 0
 		r := testing.Benchmark(func(b *testing.B) {
@@ -39,8 +39,26 @@ func TestLoopCountsOnlyRecurringAllocations(t *testing.T) {
 	}
 }
 
+func TestLoopReportsTheCostOfOneCase(t *testing.T) {
+	const iterations, cases = 50, 4
+	useIterations(t, "50x")
+	r := testing.Benchmark(func(b *testing.B) {
+		Loop(b, cases, func() {
+			for range 100 * cases {
+				sink = make([]byte, 64)
+			}
+		})
+	})
+	if got, want := r.Extra["ns/case"], float64(r.T)/iterations/cases; r.N != iterations || got != want {
+		t.Errorf("got %v ns/case, want %v for %d iterations in %v", got, want, r.N, r.T)
+	}
+	if got := r.Extra["allocs/case"]; got < 100 || got > 101 {
+		t.Errorf("got %v allocs/case, want 100", got)
+	}
+}
+
 func TestUnnamedBenchmarkPrintsNoSettings(t *testing.T) {
-	useOneIteration(t)
+	useIterations(t, "1x")
 	original := PrintSettings
 	t.Cleanup(func() { PrintSettings = original })
 	PrintSettings = func() { t.Error("PrintSettings was called") }

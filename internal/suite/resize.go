@@ -40,6 +40,7 @@ func (w Workload) Distinct(size int) Workload {
 	if size <= w.Size {
 		w.Load = sync.OnceValue(func() *Set { return load().prefix(size) })
 	} else {
+		w.stored = load
 		w.Load = sync.OnceValue(func() *Set { return draw(size) })
 	}
 	w.Size = size

@@ -24,6 +24,8 @@ type Workload struct {
 	Load     func() *Set                        // loads once
 
 	draw func(size int) *Set // generates the first size cases from Seed; nil for a user's file
+	// stored loads only the cases that need no generating, if Load has to generate more; otherwise it is nil.
+	stored func() *Set
 }
 
 // A Set is a workload's cases and their answers.

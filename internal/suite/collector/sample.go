@@ -36,9 +36,11 @@ func (s *Sampler) Row() suite.Row { return s.Setting.Row(s.runner.Row) }
 
 // Collects reports whether s's row makes the collector run.
 func (s *Sampler) Collects() bool {
-	hasMemoryLimit := debug.SetMemoryLimit(-1) <= maxHeap
-	return s.allocated.Objects > 0 && (s.GOGC != heap.Off || hasMemoryLimit)
+	return s.allocated.Objects > 0 && (s.GOGC != heap.Off || HasMemoryLimit())
 }
+
+// HasMemoryLimit reports whether GOMEMLIMIT keeps the heap within MaxHeap even with the collector off.
+func HasMemoryLimit() bool { return debug.SetMemoryLimit(-1) <= MaxHeap }
 
 // Prepare configures the collector, and leaves the heap as it would be just after a collection in a long run.
 func (s *Sampler) Prepare(pacer heap.Pacer) {
@@ -51,7 +53,7 @@ func (s *Sampler) Prepare(pacer heap.Pacer) {
 	pacer.PaceAs(int(s.GOGC), uint64(s.LiveHeap))
 	if s.Collects() {
 		// A long-running program that collects reuses its pages, so take their page faults before timing.
-		touchPages(min(heap.Headroom(), maxHeap))
+		touchPages(min(heap.Headroom(), MaxHeap))
 		runtime.GC()
 	}
 }

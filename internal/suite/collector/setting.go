@@ -16,7 +16,7 @@ import (
 const (
 	MaxGOGC     = 10_000
 	MaxLiveHeap = 1 << 30
-	maxHeap     = 4 << 30 // live and unreachable objects together
+	MaxHeap     = 4 << 30 // live and unreachable objects together
 )
 
 // A GOGC is a percentage, or heap.Off.
@@ -84,8 +84,8 @@ func (s Setting) Check() error {
 		return nil
 	}
 	heapGoal := uint64(s.LiveHeap) * uint64(100+s.GOGC) / 100
-	if heapGoal > maxHeap {
-		return fmt.Errorf("at GOGC=%s, a live heap of %s grows past the limit of %s", s.GOGC, s.LiveHeap, Size(maxHeap))
+	if heapGoal > MaxHeap {
+		return fmt.Errorf("at GOGC=%s, a live heap of %s grows past the limit of %s", s.GOGC, s.LiveHeap, Size(MaxHeap))
 	}
 	return nil
 }

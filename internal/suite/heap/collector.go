@@ -15,7 +15,9 @@ const Off = -1
 // Work is an amount of garbage collector work.
 type Work struct {
 	Collections uint64
-	CPU         time.Duration // marking and pauses only; the runtime does not time sweeping
+	// CPU is the time in marking and pauses; the runtime does not time sweeping.
+	// It leaves out the time of CPUs that had nothing else to do.
+	CPU time.Duration
 }
 
 // Plus returns the sum of w and other.
@@ -35,16 +37,21 @@ type Meter struct{ samples []metrics.Sample }
 func NewMeter() Meter {
 	return Meter{samples: []metrics.Sample{
 		{Name: "/gc/cycles/total:gc-cycles"},
-		{Name: "/cpu/classes/gc/total:cpu-seconds"},
+		{Name: "/cpu/classes/gc/mark/assist:cpu-seconds"},
+		{Name: "/cpu/classes/gc/mark/dedicated:cpu-seconds"},
+		{Name: "/cpu/classes/gc/pause:cpu-seconds"},
 	}}
 }
 
 // Read returns the total work of all completed collections.
+// Two readings can be subtracted only if GOMAXPROCS has stayed the same.
 func (m Meter) Read() Work {
 	metrics.Read(m.samples)
 	collections := m.samples[0].Value.Uint64()
-	cpuSeconds := m.samples[1].Value.Float64()
-	return Work{Collections: collections, CPU: time.Duration(cpuSeconds * float64(time.Second))}
+	marking := m.samples[1].Value.Float64() + m.samples[2].Value.Float64()
+	// The runtime charges a pause to every CPU, but it stops only the one that the solver is on.
+	pauses := m.samples[3].Value.Float64() / float64(runtime.GOMAXPROCS(0))
+	return Work{Collections: collections, CPU: time.Duration((marking + pauses) * float64(time.Second))}
 }
 
 // A Pacer makes the collector run as often as it would in a small program.

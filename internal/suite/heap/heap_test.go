@@ -3,6 +3,8 @@ package heap
 import (
 	"math"
 	"runtime"
+	"runtime/debug"
+	"runtime/metrics"
 	"testing"
 )
 
@@ -60,5 +62,32 @@ func TestPacerCollectsLargeHeapAsOftenAsSmall(t *testing.T) {
 		}
 		inner.Restore()
 		runtime.KeepAlive(live)
+	}
+}
+
+func TestMeterDoesNotCountIdleCPUs(t *testing.T) {
+	const procs = 16
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(procs))
+	read := func() (total, unused float64) {
+		samples := []metrics.Sample{
+			{Name: "/cpu/classes/gc/total:cpu-seconds"},
+			{Name: "/cpu/classes/gc/mark/idle:cpu-seconds"},
+			{Name: "/cpu/classes/gc/pause:cpu-seconds"},
+		}
+		metrics.Read(samples)
+		return samples[0].Value.Float64(), samples[1].Value.Float64() + samples[2].Value.Float64()*(procs-1)/procs
+	}
+	defer debug.SetGCPercent(debug.SetGCPercent(Off)) // so that no collection comes between two readings
+	meter := NewMeter()
+	before := meter.Read()
+	totalBefore, unusedBefore := read()
+	for range 5 {
+		runtime.GC()
+	}
+	work := meter.Read().Minus(before)
+	total, unused := read()
+	want := (total - totalBefore) - (unused - unusedBefore)
+	if work.Collections != 5 || math.Abs(work.CPU.Seconds()-want) > 1e-6 {
+		t.Errorf("got %+v, want %v s of the runtime's %v", work, want, total-totalBefore)
 	}
 }

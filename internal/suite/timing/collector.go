@@ -28,6 +28,12 @@ func MeasureCollector(
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
 	r := collectorRun{Options: o, began: time.Now(), pacer: heap.NewPacer()}
 	defer r.pacer.Restore()
+	// The passes before the samples run with the collector on, whatever was set last.
+	const usualGOGC = 100
+	r.pacer.PaceAs(usualGOGC, 0)
+	if err := collectorLimitsOf(heaps, gogcs, o).check(rows, suite.Row.EstimatePass); err != nil {
+		return nil, 0, err
+	}
 	runners, err := suite.VerifyAll(rows, o.Progress.Show)
 	if err != nil {
 		return nil, 0, err
@@ -35,6 +41,7 @@ func MeasureCollector(
 
 	var all []*settingSeries
 	for i, size := range heaps {
+		r.pacer.PaceAs(usualGOGC, 0)
 		var withHeap []*settingSeries
 		for _, gogc := range gogcs {
 			setting := collector.Setting{GOGC: gogc, LiveHeap: size}
@@ -154,7 +161,6 @@ func (r *collectorRun) take(s *settingSeries, limits collector.Limits) error {
 const mostlyIdle = 0.75
 
 // idleShare returns the share of s's readings that show an idle core.
-
 func (s settingSample) idleShare(level contention) float64 {
 	idle := 0
 	for _, reading := range s.readings {

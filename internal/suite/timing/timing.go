@@ -72,7 +72,16 @@ func Measure(targets []Target, o Options) ([]*benchfmt.Result, error) {
 
 	r := run{Options: o, began: time.Now(), read: readContention}
 	r.waiter = waiter{read: readContention, changeCPU: changeCPU, now: monotonic.Now, remaining: o.Wait}
-	var rows []suite.Row
+	var rows, localRows []suite.Row
+	for _, target := range targets {
+		rows = append(rows, target.Row)
+		if target.Remote == nil {
+			localRows = append(localRows, target.Row)
+		}
+	}
+	if err := limitsOf(o).check(localRows, suite.Row.EstimatePass); err != nil {
+		return nil, err
+	}
 	for _, target := range targets {
 		o.Progress.Show(0, "verifying "+target.String())
 		pacer.Pace()
@@ -81,7 +90,6 @@ func Measure(targets []Target, o Options) ([]*benchfmt.Result, error) {
 			return nil, err
 		}
 		r.add(s)
-		rows = append(rows, target.Row)
 	}
 	r.config = suite.Config(rows)
 	if err := r.sample(pacer.Pace); err != nil {

@@ -21,6 +21,23 @@ type File struct {
 // Write replaces the file at path, creating its folder if need be.
 func Write(path string, data []byte) error { return WriteAll(File{path, data}) }
 
+// CheckFolder returns an error if files cannot be written to dir, which need not exist yet.
+// It leaves nothing behind. Call it before work whose results would otherwise be lost.
+func CheckFolder(dir string) error {
+	existing := filepath.Clean(dir)
+	for existing != filepath.Dir(existing) {
+		if _, err := os.Lstat(existing); !errors.Is(err, fs.ErrNotExist) {
+			break
+		}
+		existing = filepath.Dir(existing)
+	}
+	f, err := os.CreateTemp(existing, ".*.tmp")
+	if err != nil {
+		return writeError(dir, err)
+	}
+	return errors.Join(f.Close(), os.Remove(f.Name()))
+}
+
 // A stagedFile is a temporary file that will be renamed to target.
 type stagedFile struct{ temp, target string }
 

@@ -1,0 +1,47 @@
+package timing
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/boardbench/boardbench/impl/structs"
+	"github.com/boardbench/boardbench/internal/suite"
+	"github.com/boardbench/boardbench/internal/suite/collector"
+	"github.com/boardbench/boardbench/internal/suite/heap"
+)
+
+func TestPassesThatDoNotFitAreRefused(t *testing.T) {
+	if collector.HasMemoryLimit() {
+		t.Skip("GOMEMLIMIT is set")
+	}
+	const gib = 1 << 30
+	for _, test := range []struct {
+		pass     suite.PassCost
+		liveHeap collector.Size
+		gogc     collector.GOGC
+		want     string
+	}{
+		{suite.PassCost{Time: time.Second, Bytes: 3.5 * gib}, 0, heap.Off, "<nil>"},
+		{suite.PassCost{Time: time.Second, Bytes: 3.5 * gib}, gib, heap.Off, "4.5 GiB, which is over the limit"},
+		{suite.PassCost{Time: time.Second, Bytes: 9 * gib}, 0, 100, "<nil>"},
+		{suite.PassCost{Time: 10 * time.Second}, 0, 100, "1m20s, which is over the budget"},
+	} {
+		limits := collectorLimitsOf(
+			[]collector.Size{test.liveHeap}, []collector.GOGC{test.gogc}, Options{Budget: time.Minute})
+		err := limits.check(make([]suite.Row, 2), func(suite.Row) suite.PassCost { return test.pass })
+		if !strings.Contains(fmt.Sprint(err), test.want) {
+			t.Errorf("%+v: got %v", test, err)
+		}
+	}
+}
+
+func TestEstimateIsCloseToWhatAPassAllocates(t *testing.T) {
+	row := suite.Row{Workload: suite.Workloads()[0], Impl: structs.Implementation()}
+	estimated := float64(row.EstimatePass().Bytes)
+	actual := float64(heap.AllocatedBy(row.NewRunner().Pass).Bytes)
+	if estimated < 0.75*actual || estimated > 1.25*actual {
+		t.Errorf("estimated %.0f bytes, but a pass allocates %.0f", estimated, actual)
+	}
+}
