@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -20,13 +21,16 @@ func (a app) compareCommand() *cobra.Command {
 		Use:   "compare [OLD [NEW]] [-- TESTFLAG...]",
 		Short: "Judge what a change does to a module's benchmarks",
 		Long: `Compare measures the benchmarks of any Go module at NEW (default: the working
-tree, uncommitted changes included) against OLD (default: the merge base with
-the default branch). It samples the rows that the change can affect, over many
-random link orders, and checks them against a plain go test -bench run. Each row
-is reported as slower, faster, same or inconclusive. If a row is slower or
-allocates more, compare shows which code is responsible and exits 1.`,
+tree, uncommitted changes included) against OLD (default: the default branch).
+OLD alone means the merge base with it, and OLD.. its tip.
+
+It samples the rows that the change can affect, over many random link orders,
+and checks them against a plain go test -bench run. Each row is reported as
+slower, faster, same or inconclusive. If a row is slower or allocates more,
+compare shows which code is responsible and exits 1.`,
 		Example: `  boardbench compare
   boardbench compare v1.2.0..v1.3.0 --pkg ./codec --bench Decode --budget 90s
+  boardbench compare main --prepare 'go generate ./...'
   boardbench compare HEAD --new-env GOAMD64=v3
   boardbench compare --pair impl=bitpack,memo --bench Shark
   boardbench compare --shard 1/2 --format json > shard1.json
@@ -36,16 +40,34 @@ allocates more, compare shows which code is responsible and exits 1.`,
 	o := compareFlags(cmd)
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
 		o.Gates = slices.DeleteFunc(o.Gates, isAlwaysGated)
+		o.Redact = o.Redact || *o.format == "markdown" // it is made to be published
 		c, err := a.comparison(cmd, args, o)
 		if err != nil {
 			return err
 		}
 		c.BestEffort = c.BestEffort || o.bestEffort
+		if cmd.Flags().Changed("max-doubt") {
+			c.MaxDoubt = &o.maxDoubt
+		}
 		c = judge.Comparison(*c)
-		printErr := a.printAs(*o.format, render.Comparison{Comparison: c, Verbose: o.verbose})
-		return cmp.Or(printErr, judge.Outcome(c, o.maxDoubt))
+		outcome := judge.Outcome(c)
+		if o.Redact {
+			c = a.redact(c, outcome)
+		}
+		return cmp.Or(a.printAs(*o.format, render.Comparison{Comparison: c, Verbose: o.verbose}), outcome)
 	}
 	return cmd
+}
+
+// redact moves what programs have printed from c to standard error, unless outcome will put it there.
+func (a app) redact(c *verdict.Comparison, outcome error) *verdict.Comparison {
+	c, removed := c.Redacted()
+	for _, text := range removed {
+		if outcome == nil || !strings.Contains(outcome.Error(), text) {
+			a.warn(errors.New(text))
+		}
+	}
+	return c
 }
 
 // isAlwaysGated reports whether a regression in unit fails the comparison even without --gate.

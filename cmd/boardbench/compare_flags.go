@@ -3,7 +3,6 @@ package main
 import (
 	"errors"
 	"fmt"
-	"math"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -18,14 +17,13 @@ type compareOptions struct {
 	files, merge bool
 	bestEffort   bool
 	verbose      bool
-	maxDoubt     float64 // a fraction, or +Inf for no limit
+	maxDoubt     float64 // a fraction
 	format       *string
 }
 
 func compareFlags(cmd *cobra.Command) *compareOptions {
 	o := &compareOptions{
 		gateOptions: gateFlags(cmd),
-		maxDoubt:    math.Inf(1),
 		format:      formatFlag(cmd, "table", "markdown", "json"),
 	}
 	flags := cmd.Flags()
@@ -43,6 +41,8 @@ func compareFlags(cmd *cobra.Command) *compareOptions {
 	flags.BoolVarP(&o.verbose, "verbose", "v", false, "list the untouched rows, and show what touches each other row")
 	flags.Func("max-doubt", "exit 2 if a slowdown above this many `percent` cannot be ruled out",
 		setPercent(&o.maxDoubt))
+	flags.BoolVar(&o.Redact, "redact", false,
+		"write what failed or skipped benchmarks printed only to standard error, as --format markdown does")
 	flags.BoolVar(&o.files, "files", false, "compare two saved files, OLD and NEW; - is standard input")
 	flags.BoolVar(&o.merge, "merge", false, "combine the JSON files of all shards")
 
@@ -53,6 +53,7 @@ func compareFlags(cmd *cobra.Command) *compareOptions {
 	for _, flag := range []string{"old-env", "new-env", "new-benchmarks"} {
 		cmd.MarkFlagsMutuallyExclusive("files", "merge", "pair", flag)
 	}
+	cmd.MarkFlagsMutuallyExclusive("files", "prepare")
 	return o
 }
 

@@ -4,9 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -15,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/boardbench/boardbench/internal/gate/compare"
+	"github.com/boardbench/boardbench/internal/sys/atomicfile"
 )
 
 // gateOptions are the flags that compare and bisect share.
@@ -39,10 +37,12 @@ func gateFlags(cmd *cobra.Command) *gateOptions {
 	flags.BoolVar(&o.Quick, "quick", false,
 		"skip the reference run, which checks the samples against plain go test -bench")
 	flags.StringVar(&o.Tags, "tags", "", "build `tags`")
-	flags.StringVar(&o.Out, "out", "", "`folder` for the raw samples and profiles (default: in the cache)")
+	flags.StringVar(&o.Prepare, "prepare", "",
+		"a shell `command`, such as 'go generate ./...', to run in each side's copy before it is built")
+	flags.StringVar(&o.Out, "out", "", "`folder` for the raw samples and profiles (default: in the cache, for a week)")
 	durationFlag(cmd, &o.Budget, 5*time.Minute, "budget", "total time limit")
 	flags.Func("benchtime", "the `length` of one sample, as in 50ms or 100x (default 10ms)", o.setBenchtime)
-	durationFlag(cmd, &o.Timeout, time.Minute, "timeout", "time after which a benchmark counts as hung")
+	durationFlag(cmd, &o.Timeout, compare.DefaultTimeout, "timeout", "time after which a benchmark counts as hung")
 	flags.Func("threshold", "the smallest change that matters, in `percent` (default 2)", setPercent(&o.Threshold))
 	return o
 }
@@ -70,6 +70,7 @@ func (o *gateOptions) setBenchtime(text string) error {
 }
 
 // parseRevisions reads OLD NEW, OLD..NEW or OLD...NEW, and the test binary's flags after them.
+// NEW may be left out of a range. OLD alone is OLD..., so that later commits on that branch do not count.
 func (o *gateOptions) parseRevisions(cmd *cobra.Command, args []string, minRevisions, maxRevisions int) error {
 	if dash := cmd.ArgsLenAtDash(); dash >= 0 {
 		// Arguments after -- are still revisions, up to the first flag.
@@ -79,10 +80,11 @@ func (o *gateOptions) parseRevisions(cmd *cobra.Command, args []string, minRevis
 			args = args[:dash+i]
 		}
 	}
+	o.FromMergeBase = len(args) == 1 && args[0] != ""
 	if len(args) == 1 && isRevisionRange(args[0]) {
 		old, current, _ := strings.Cut(args[0], "..")
 		current, o.FromMergeBase = strings.CutPrefix(current, ".")
-		args = []string{cmp.Or(old, "HEAD"), cmp.Or(current, "HEAD")}
+		args = []string{cmp.Or(old, "HEAD"), current}
 	}
 	if err := argsBetween(minRevisions, maxRevisions)(cmd, args); err != nil {
 		return err
@@ -111,12 +113,14 @@ func (a app) runGate(cmd *cobra.Command, o *gateOptions, work func(context.Conte
 	if o.short {
 		o.Flags = append([]string{"-test.short"}, o.Flags...)
 	}
+	var err error
 	if o.Out == "" {
-		cache, err := os.UserCacheDir()
-		if err != nil {
-			return fmt.Errorf("give --out, as %w", err)
-		}
-		o.Out = filepath.Join(cache, "boardbench", time.Now().Format("20060102-150405.000"))
+		o.Out, err = compare.NewOutInCache()
+	} else {
+		err = atomicfile.CheckFolder(o.Out)
+	}
+	if err != nil {
+		return err
 	}
 	progress := a.progress().OrLog(a.stderr, o.logEvery)
 	defer progress.Clear()

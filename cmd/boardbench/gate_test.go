@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -18,7 +19,16 @@ import (
 // enough that a busy machine cannot alter a verdict.
 func TestGate(t *testing.T) {
 	testenv.Slow(t, "go", "git", "bash")
-	params := scriptParams(t, "gate")
+	testscript.Run(t, gateParams(t, "gate"))
+}
+
+// newerGo is the only Go release that the tests download, unless BOARDBENCH_TOOLCHAINS names others.
+const newerGo = "go1.27.3"
+
+// gateParams adds the commands for scripts that need a repository, and the condition
+// [toolchain:VERSION], which is true if that Go may be downloaded, and can be.
+func gateParams(t *testing.T, folder string) testscript.Params {
+	params := scriptParams(t, folder)
 	params.Cmds["change"] = cmdChange
 	params.Cmds["unharmed"] = cmdUnharmed
 	params.Condition = func(condition string) (bool, error) {
@@ -26,12 +36,20 @@ func TestGate(t *testing.T) {
 		if !ok {
 			return false, fmt.Errorf("unknown condition %s", condition)
 		}
+		requested := slices.Contains(strings.Fields(os.Getenv("BOARDBENCH_TOOLCHAINS")), version)
+		if !requested && version != newerGo {
+			return false, nil
+		}
 		download := exec.Command("go", "version")
 		download.Dir = t.TempDir()
 		download.Env = append(os.Environ(), "GOTOOLCHAIN="+version)
-		return download.Run() == nil, nil
+		output, err := download.CombinedOutput()
+		if err != nil && requested {
+			return false, fmt.Errorf("cannot download %s: %s", version, output)
+		}
+		return err == nil, nil
 	}
-	testscript.Run(t, params)
+	return params
 }
 
 // cmdChange implements "change [N]". It creates the repository $WORK/repo and changes to it.

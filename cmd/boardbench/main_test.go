@@ -53,8 +53,8 @@ func testImplementations() []impl.Implementation {
 }
 
 func TestScripts(t *testing.T) {
-	testenv.Need(t, "go", "git")
-	testscript.Run(t, scriptParams(t, "script"))
+	testenv.Need(t, "go", "git", "bash")
+	testscript.Run(t, gateParams(t, "script"))
 }
 
 func scriptParams(t *testing.T, folder string) testscript.Params {
@@ -74,6 +74,7 @@ func scriptParams(t *testing.T, folder string) testscript.Params {
 			for i, name := range goVars {
 				env.Setenv(name, goValues[i])
 			}
+			env.Setenv("GOTOOLCHAIN", "local") // a script that wants a download says so
 			env.Setenv("HOME", env.WorkDir+"/home")
 			env.Setenv("PROJECT", testenv.Root(t))
 			env.Setenv("TESTDATA", filepath.Join(testenv.Root(t), "cmd", "boardbench", "testdata"))

@@ -40,7 +40,7 @@ func TestOnlySmallBatchesOfBoardsGetALaneForEachFish(t *testing.T) {
 		s := New().(*solver)
 		s.Shark(make([]int, size), live.Load().Cases[:size])
 		usedFishLanes, usedFrontier := s.fishLanes != vector.FishLanes{}, s.frontier != vector.Frontier{}
-		if usedFishLanes != wantFishLanes || !(usedFishLanes || usedFrontier) {
+		if usedFishLanes != wantFishLanes || (!usedFishLanes && !usedFrontier) {
 			t.Errorf("%d boards: fish lanes were used: %t, the frontier: %t", size, usedFishLanes, usedFrontier)
 		}
 	}

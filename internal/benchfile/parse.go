@@ -1,6 +1,7 @@
 package benchfile
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"math"
@@ -35,6 +36,7 @@ type parser struct {
 	announced string // the name alone on a line, as go test -v prints it
 	verbose   bool   // such a name has been seen, and the package's run has not ended
 	pending   line   // the name of a result whose figures have not come yet
+	running   int    // the line of the latest benchmark, unless a status line has followed
 }
 
 // parse reads the output of go test. It does not use benchfmt's reader, which loses a
@@ -46,7 +48,10 @@ func parse(lines []line, name string) (*File, error) {
 			return nil, fmt.Errorf("%s:%d: %w", name, p.line.number, err)
 		}
 	}
-	p.dropPending()
+	if p.running > 0 {
+		p.CutOffIn = cmp.Or(p.pending.text, p.CutOffIn)
+	}
+	p.endRun(false)
 	if p.dropped > maxWarnings {
 		summary := fmt.Sprintf("%s: %d more values are left out for such reasons.", name, p.dropped-maxWarnings)
 		p.Warnings = append(p.Warnings, summary)
@@ -61,7 +66,7 @@ func (p *parser) parseLine(text string) error {
 	switch {
 	case failure().MatchString(text):
 		p.pending = line{}
-		p.verbose = false
+		p.endRun(true)
 		if p.Failure == nil {
 			message := strings.Join(strings.Fields(text), " ")
 			p.Failure = fmt.Errorf("%s:%d: the run failed: %.100s", p.Name, p.line.number, message)
@@ -71,12 +76,14 @@ func (p *parser) parseLine(text string) error {
 	case started().MatchString(text), p.line.unterminated && strings.HasPrefix(text, "Benchmark"):
 		p.dropPending()
 		p.pending = line{number: p.line.number, text: strings.Fields(text)[0]}
+		p.running = p.line.number
 	case strings.HasPrefix(text, "Benchmark") && len(strings.Fields(text)) == 1:
 		p.dropPending()
 		p.announced = strings.TrimSpace(text)
 		p.verbose = true
+		p.running = p.line.number
 	case passed().MatchString(text):
-		p.verbose = false
+		p.endRun(true)
 	case strings.HasPrefix(text, "Unit "):
 		AddUnit(p.Units, text)
 	case setting().MatchString(text):
@@ -88,10 +95,20 @@ func (p *parser) parseLine(text string) error {
 	return nil
 }
 
+// endRun ends a package's run: at a status line, or else at the next package or the end of the file.
+func (p *parser) endRun(hasStatus bool) {
+	if !hasStatus {
+		p.dropPending()
+		p.UnendedLine = cmp.Or(p.UnendedLine, p.running)
+	}
+	p.HasEnd = p.HasEnd || hasStatus
+	p.running = 0
+	p.verbose = false
+}
+
 func (p *parser) parseSetting(key, value string) error {
 	if key == "goos" || key == "pkg" {
-		p.dropPending()
-		p.verbose = false
+		p.endRun(false)
 	}
 	// Benchmarks print the hashes of their workloads on purpose.
 	printedByABenchmark := p.pending.text != "" || p.verbose && !strings.HasPrefix(key, WorkloadKey(""))
@@ -128,11 +145,16 @@ func (p *parser) parseResult(r resultMatch) error {
 		name = p.announced
 	}
 	p.announced = ""
+	p.running = p.line.number
 	if name == "" {
 		p.warn(p.line, "these figures have no benchmark's name")
 		return nil
 	}
+	dropped := p.dropped
 	values, err := p.valuesOf(name, r.figures)
+	if p.line.unterminated && p.dropped > dropped {
+		p.CutOffIn = name
+	}
 	if len(values) > 0 {
 		p.Results = append(p.Results, &benchfmt.Result{
 			Config: slices.Clip(p.config),

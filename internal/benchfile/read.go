@@ -35,6 +35,13 @@ type File struct {
 	Units    map[string]Unit
 	Warnings []string // about values that could not be read
 	Failure  error    // the first sign that the run failed
+
+	HasEnd bool // some package's run ends with a status line, such as PASS
+	// UnendedLine is the last line of the first run that has no status line, or 0.
+	// The run was cut off, unless the file is an excerpt or go test did not write it.
+	UnendedLine int
+	// CutOffIn is the name of a benchmark that the file ends in the middle of, or "".
+	CutOffIn string
 }
 
 // ReadFile is Read for a path, or for stdin if the path is "-".

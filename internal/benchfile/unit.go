@@ -4,6 +4,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/boardbench/boardbench/internal/sys/lazy"
 )
 
 // A Unit is the metadata that "Unit" lines give for a unit.
@@ -30,6 +32,22 @@ func AddUnit(units map[string]Unit, line string) {
 	if u != (Unit{}) {
 		units[fields[1]] = u
 	}
+}
+
+var (
+	// A single letter is a time only in lower case: M/s is millions a second.
+	timeUnit = lazy.Regexp(`(^|[_\d-])([mhd]|` +
+		`(?i:[nuµμm]?s|[nuµμm]?secs?|(nano|micro|milli)?seconds?|mins?|minutes?|hrs?|hours?|days?|weeks?))$`)
+	divisionSign = lazy.Regexp(`/|(?i:[_-]per[_-])|Per`)
+	namedRate    = lazy.Regexp(`(?i)(^|[_-])[kmgt]?([bfqrt]ps|iops|flops|hz)$`)
+)
+
+// IsRate reports whether a unit is an amount per time, such as ops/ms, req/s/core or qps.
+// A time per time, such as pause-ms/s, is not.
+func IsRate(unit string) bool {
+	parts := divisionSign().Split(unit, -1)
+	isTime := timeUnit().MatchString
+	return namedRate().MatchString(parts[0]) || (!isTime(parts[0]) && slices.ContainsFunc(parts[1:], isTime))
 }
 
 // FormatUnits is the reverse of AddUnit.

@@ -29,7 +29,7 @@ type search struct {
 
 	moved      []span // queue of spans in which a row moved
 	unmoved    []span // queue of spans with no net change, in which changes may have cancelled out
-	unfinished []span // suspect commits that could not be confirmed
+	unfinished []span // spans and suspect commits that there was no time to measure
 }
 
 // Run searches the commits in o.Old..o.New. An empty o.New means HEAD.
@@ -59,7 +59,11 @@ func (s *search) listCommits(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if mergeBase, _ := s.Repo.MergeBase(ctx, good, bad); mergeBase != good || good == bad {
+	mergeBase, _ := s.Repo.MergeBase(ctx, good, bad)
+	if s.FromMergeBase && mergeBase != "" {
+		good = mergeBase
+	}
+	if mergeBase != good || good == bad {
 		return fmt.Errorf("%s does not come before %s, so there are no commits between them", s.Old, badRevision)
 	}
 	later, err := s.Repo.FirstParents(ctx, good, bad)
@@ -137,13 +141,13 @@ func (s *search) compareEnds(ctx context.Context) error {
 		s.result.Rows = append(s.result.Rows, Row{Row: withoutSamples(row)})
 	}
 	if len(whole.rows) == 0 {
-		if err := judge.Failures(ends.Rows); err != nil {
+		if err := cmp.Or(judge.Failures(ends.Rows), judge.Unprepared(ends.Rows)); err != nil {
 			return err
 		}
 		return fmt.Errorf("nothing matched: no benchmark for --bench %q can be compared between %s and %s",
 			s.Bench, s.shortHash(0), s.shortHash(last))
 	}
-	s.result.Warnings = ends.Warnings
+	s.result.warn(ends.Warnings...)
 	s.classify(whole, ends.Rows)
 	// A row that is untouched between the ends may still have been changed and then reverted.
 	if len(s.moved)+len(s.unmoved) == 0 && last > 1 {

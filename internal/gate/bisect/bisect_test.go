@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -85,6 +86,7 @@ func (h fakeHistory) search(t *testing.T, commits int, budget time.Duration) *Re
 		Packages:  []string{"./codec"},
 		Threshold: 0.02,
 		Benchtime: compare.DefaultBenchtime,
+		Timeout:   compare.DefaultTimeout,
 		Budget:    budget,
 	}
 	session := &compare.Session{Options: o, Deadline: time.Now().Add(budget)}
@@ -153,14 +155,56 @@ func TestLargestChangeIsFoundFirstAndTheRestIsReported(t *testing.T) {
 			}
 			span := r.Spans[0]
 			wantCommand := "boardbench bisect " + span.Range + " --bench 'Work$' --pkg ./codec"
-			if span.Change < 0.03 || span.Command != wantCommand {
-				t.Errorf("got change %v and command %q, want at least 0.03 and %q",
-					span.Change, span.Command, wantCommand)
+			if span.Command != wantCommand {
+				t.Errorf("got the command %q, want %q", span.Command, wantCommand)
+			}
+			if !slices.ContainsFunc(r.Spans, func(s Span) bool { return s.Change > 0.03 }) {
+				t.Errorf("no span shows a step: %v", r.Spans)
 			}
 			if !strings.HasSuffix(r.headline(), "% is unexplained") {
 				t.Errorf("the headline omits the unexplained change: %s", r.headline())
 			}
 		})
+	}
+}
+
+// As time runs out, halves get too few samples. They must not show the change of the span that they came from.
+func TestUnfinishedSpansShowOnlyTheirOwnChange(t *testing.T) {
+	measured := 0
+	for budget := 10 * time.Second; budget <= 30*time.Second; budget += 4 * time.Second {
+		synctest.Test(t, func(t *testing.T) {
+			h := fakeHistory{steps: map[int]float64{41: 0.6}, editAll: true}
+			spans := h.search(t, 1000, budget).Spans
+			if len(spans) > 3 {
+				t.Errorf("with %v, one step left %d spans", budget, len(spans))
+			}
+			for _, span := range spans {
+				var from, to int
+				if _, err := fmt.Sscanf(span.Range, "%d..%d", &from, &to); err != nil {
+					t.Fatal(err)
+				}
+				if !strings.Contains(span.String(), "%") {
+					continue
+				}
+				measured++
+				if want := float64(h.opTime(to))/float64(h.opTime(from)) - 1; math.Abs(span.Change-want) > 0.05 {
+					t.Errorf("with %v: %s The change there is %.2f.", budget, span, want)
+				}
+			}
+		})
+	}
+	if measured == 0 {
+		t.Error("no budget left a span with a change")
+	}
+}
+
+func TestSpanWithAnInferredChangeShowsNone(t *testing.T) {
+	id := verdict.ID{Name: "Work"}
+	s := &search{Session: new(compare.Session), result: new(Result)}
+	s.commits = []git.Commit{{Hash: "000000000000"}, {Hash: "000000000001"}}
+	s.reportUnfinished([]span{{from: 0, to: 1, rows: map[verdict.ID]float64{id: -0.4}}})
+	if got := s.result.Spans[0]; got.Change != 0 || !strings.Contains(got.String(), "Work may have moved") {
+		t.Errorf("got %+v", got)
 	}
 }
 

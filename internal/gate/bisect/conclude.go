@@ -34,13 +34,13 @@ func (s *search) conclude() {
 func (s *search) reportUnfinished(unfinished []span) {
 	for _, sp := range unfinished {
 		commits := s.shortHash(sp.from) + ".." + s.shortHash(sp.to)
-		row, change := sp.largestChange()
+		row, _ := sp.largestChange()
 		s.result.Unfinished = append(s.result.Unfinished, commits)
 		s.result.Spans = append(s.result.Spans, Span{
 			Range:   commits,
 			Commits: sp.length(),
 			Row:     row,
-			Change:  change,
+			Change:  sp.measured[row],
 			Command: resumeCommand(s.Options, commits),
 		})
 	}
@@ -72,7 +72,7 @@ func (s *search) warnOfUnmoved() {
 	}
 	warning := ui.Count(len(commits), "commit") + " were measured only in spans that did not move. " +
 		"Changes that cancel out within such a span are not seen."
-	s.result.Warnings = append(s.result.Warnings, warning)
+	s.result.warn(warning)
 }
 
 // resumeCommand returns the command line that searches a range of commits with the options o.
@@ -86,6 +86,12 @@ func resumeCommand(o compare.Options, commits string) string {
 	}
 	if o.Tags != "" {
 		words = append(words, "--tags", o.Tags)
+	}
+	if o.Prepare != "" {
+		words = append(words, "--prepare", o.Prepare)
+	}
+	if o.Timeout != compare.DefaultTimeout {
+		words = append(words, "--timeout", o.Timeout.String())
 	}
 	if len(o.Procs) > 0 {
 		words = append(words, "--cpu", joinInts(o.Procs))

@@ -38,7 +38,7 @@ func (r *repository) Prepare(ctx context.Context, from, to string, isLast bool) 
 	if err != nil {
 		return nil, err
 	}
-	return r.session.Prepare(ctx, old, current)
+	return r.session.Plan(ctx, old, current)
 }
 
 // version returns the copy of a commit, creating it on first use. If lenient, a missing package is not an error.

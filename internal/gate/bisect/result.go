@@ -1,6 +1,7 @@
 package bisect
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -33,18 +34,31 @@ type Result struct {
 	Warnings   []string `json:"warnings,omitempty"`
 }
 
+// warn adds the warnings that r does not have yet.
+func (r *Result) warn(warnings ...string) {
+	for _, warning := range warnings {
+		if !slices.Contains(r.Warnings, warning) {
+			r.Warnings = append(r.Warnings, warning)
+		}
+	}
+}
+
 // A Span is a range of commits that remains to be searched.
 type Span struct {
 	Range   string     `json:"range"`
 	Commits int        `json:"commits"`
-	Row     verdict.ID `json:"row"` // the row that moved most
-	Change  float64    `json:"change"`
-	Command string     `json:"command"` // resumes the search
+	Row     verdict.ID `json:"row"`              // the row that moved most
+	Change  float64    `json:"change,omitempty"` // 0 if it was not measured on this span
+	Command string     `json:"command"`          // resumes the search
 }
 
 func (s Span) String() string {
-	return fmt.Sprintf("Unfinished: %s moved by about %+.1f%% in %s, %s. To continue:",
-		s.Row.Name, 100*s.Change, s.Range, ui.Count(s.Commits, "commit"))
+	moved := "may have moved"
+	if s.Change != 0 {
+		moved = fmt.Sprintf("moved by about %+.1f%%", 100*s.Change)
+	}
+	return fmt.Sprintf("Unfinished: %s %s in %s, %s. To continue:",
+		s.Row.Name, moved, s.Range, ui.Count(s.Commits, "commit"))
 }
 
 // A Commit identifies a commit in the searched range.
@@ -86,7 +100,7 @@ func (r *Result) Outcome() error {
 	case r.Regression:
 		return exit.Findingf("a row got worse, though at no single commit")
 	}
-	return judge.Failures(r.totalRows())
+	return cmp.Or(judge.Failures(r.totalRows()), judge.Unprepared(r.totalRows()))
 }
 
 func (r *Result) hasWorseStep() bool {

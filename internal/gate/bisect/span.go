@@ -12,12 +12,16 @@ import (
 // A span is the range of commits from..to, as indexes into search.commits. As in git, it excludes from.
 type span struct {
 	from, to int
-	rows     map[verdict.ID]float64 // the rows to search for, each with its change; 0 if it did not move
+	// rows are the rows to search for, each with its expected change, or 0 if it did not move.
+	// That only guides the search: it may be the change over an enclosing span.
+	rows     map[verdict.ID]float64
+	measured map[verdict.ID]float64 // the changes in time that were measured on this very span
 }
 
 // withRows returns the same range of commits with other rows.
 func (sp span) withRows(rows map[verdict.ID]float64) span {
-	return span{from: sp.from, to: sp.to, rows: rows}
+	sp.rows = rows
+	return sp
 }
 
 // length returns the number of commits in sp.

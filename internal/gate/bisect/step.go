@@ -4,7 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -39,6 +39,19 @@ func (s *search) measure(
 	now := time.Now()
 	return e.Measure(ctx, measure.Budget{Began: now, Deadline: now.Add(allowed), Enough: enough})
 }
+
+// measureFully is like measure, but tries again with a whole share of the time if rows are too slow for less.
+func (s *search) measureFully(
+	ctx context.Context, e *compare.Experiment, allowed time.Duration, enough func(*verdict.Comparison) bool,
+) (compare.Measured, error) {
+	measured, err := s.measure(ctx, e, allowed, enough)
+	if err == nil && measured.Any(isUndersampled) && allowed < s.timeShare() {
+		return s.measure(ctx, e, s.timeShare(), enough)
+	}
+	return measured, err
+}
+
+func isUndersampled(r verdict.Row) bool { return r.Undersampled }
 
 // A rowError reports that a row fails at a commit.
 type rowError struct {
@@ -165,7 +178,7 @@ func (s *search) splitAt(ctx context.Context, sp span, middle int) (err error) {
 	var measured [2]compare.Measured
 	for i, e := range experiments {
 		s.setStage(halves[i].from, halves[i].to)
-		measured[i], err = s.measure(ctx, e, s.timeLeft()/8, enough)
+		measured[i], err = s.measureFully(ctx, e, s.timeLeft()/8, enough)
 		if err != nil {
 			return err
 		}
@@ -174,71 +187,17 @@ func (s *search) splitAt(ctx context.Context, sp span, middle int) (err error) {
 			return rowError{failed[0].Name, failed[0].Failure}
 		}
 	}
+	// A row that was too slow for both halves stays with sp, on which its change was measured.
+	unsplit := maps.Clone(sp.rows)
+	maps.DeleteFunc(unsplit, func(id verdict.ID, change float64) bool {
+		tooSlow := func(r verdict.Row) bool { return r.ID == id && r.Undersampled }
+		return change == 0 || !measured[0].Any(tooSlow) || !measured[1].Any(tooSlow)
+	})
+	s.leaveUnfinished(sp, unsplit)
 	for i, half := range halves {
-		s.classify(half, measured[i].Rows)
+		s.classify(half, measured[i].Filter(func(r verdict.Row) bool { return unsplit[r.ID] == 0 }))
 	}
 	return nil
-}
-
-// canClassify reports whether c has enough samples to decide where to search next.
-// parentChanges holds each row's change over the enclosing span.
-//
-// Repeated interim analyses need no correction here, because every suspect
-// commit is confirmed with fresh samples.
-func canClassify(c *verdict.Comparison, parentChanges map[verdict.ID]float64) bool {
-	return !c.Any(func(r verdict.Row) bool { return needsMoreSamples(r, parentChanges[r.ID], c.Threshold) })
-}
-
-func needsMoreSamples(r verdict.Row, parentChange, threshold float64) bool {
-	if r.Samples == nil || r.Verdict == verdict.Same {
-		return false
-	}
-	if r.Interval == nil {
-		return true
-	}
-	largestPossible := max(-r.Interval.Low, r.Interval.High)
-	if largestPossible < math.Abs(parentChange)/4 {
-		return false // most of the change is in the other half, which is searched first
-	}
-	if r.Verdict != verdict.Inconclusive {
-		smallestPossible := min(math.Abs(r.Interval.Low), math.Abs(r.Interval.High))
-		return smallestPossible < threshold/2
-	}
-	tooSmallToBeCause := largestPossible < math.Abs(parentChange)*2/3
-	return !tooSmallToBeCause || math.Abs(*r.Change) > threshold
-}
-
-// classify divides the rows of sp between the moved and unmoved queues. A doubtful row counts as moved.
-func (s *search) classify(sp span, rows []verdict.Row) {
-	moved := map[verdict.ID]float64{}
-	unmoved := map[verdict.ID]float64{}
-	for _, r := range rows {
-		parentChange, wanted := sp.rows[r.ID]
-		if !wanted || r.Untouched || r.Unreached() || r.Failure != nil {
-			continue
-		}
-		switch {
-		case r.Undersampled && parentChange != 0:
-			moved[r.ID] = parentChange
-		case !r.Undersampled && math.Abs(*r.Change) > s.Threshold:
-			moved[r.ID] = *r.Change
-		case r.AllocsRose: // a nominal change, never 0, which would mean unmoved
-			moved[r.ID] = s.Threshold + math.SmallestNonzeroFloat64
-		default:
-			unmoved[r.ID] = 0
-		}
-	}
-	if len(moved) > 0 {
-		s.moved = append(s.moved, sp.withRows(moved))
-	}
-	s.queueUnmoved(sp.withRows(unmoved))
-}
-
-// queueUnmoved queues sp if it has rows and can be split.
-func (s *search) queueUnmoved(sp span) {
-	if _, canSplit := s.middle(sp); canSplit && len(sp.rows) > 0 {
-		s.unmoved = append(s.unmoved, sp)
-	}
 }
 
 // confirm compares a suspect commit with its parent on fresh samples, by the
@@ -253,11 +212,7 @@ func (s *search) confirm(ctx context.Context, sp span) error {
 		return err
 	}
 	s.Stage = "confirming " + s.shortHash(sp.to)
-	share := s.timeShare()
-	measured, err := s.measure(ctx, e, min(share, s.Budget/8), nil)
-	if err == nil && measured.Any(func(r verdict.Row) bool { return r.Undersampled }) && s.timeLeft() > 2*share {
-		measured, err = s.measure(ctx, e, share, nil) // slow rows need the full share
-	}
+	measured, err := s.measureFully(ctx, e, min(s.timeShare(), s.Budget/8), nil)
 	if err != nil {
 		return err
 	}
@@ -265,13 +220,13 @@ func (s *search) confirm(ctx context.Context, sp span) error {
 	profileDir := filepath.Join(s.Out, s.shortHash(sp.to))
 	s.history.Explain(ctx, e, measured, deadline, profileDir)
 
+	s.result.warn(measured.Warnings...)
 	for _, r := range measured.Rows {
 		if r.Worsened() || r.Verdict == verdict.Faster {
 			s.addStep(sp, r)
 		}
 		if r.Undersampled || r.Failure != nil {
-			onlyThisRow := map[verdict.ID]float64{r.ID: sp.rows[r.ID]}
-			s.unfinished = append(s.unfinished, sp.withRows(onlyThisRow))
+			s.leaveUnfinished(sp, map[verdict.ID]float64{r.ID: sp.rows[r.ID]})
 		}
 	}
 	return nil

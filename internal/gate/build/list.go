@@ -23,7 +23,12 @@ type listedPackage struct {
 
 	GoFiles, CgoFiles, CFiles, CXXFiles, HFiles, SFiles, SysoFiles []string
 	EmbedPatterns, EmbedFiles                                      []string
-	Module                                                         *struct{ GoMod string }
+	Module                                                         *listedModule
+}
+
+type listedModule struct {
+	GoMod, Version string
+	Replace        *listedModule
 }
 
 // listedFields limits go list to the fields of listedPackage, which makes it faster.
@@ -34,9 +39,13 @@ func (l listedPackage) hasGoFiles() bool {
 	return len(l.GoFiles)+len(l.CgoFiles)+len(l.TestGoFiles)+len(l.XTestGoFiles)+len(l.InvalidGoFiles) > 0
 }
 
-// buildInputs returns the names of the files that are compiled or embedded into the package.
+// buildInputs returns the paths of the files that are compiled or embedded into the package.
 func (l listedPackage) buildInputs() []string {
-	return slices.Concat(l.GoFiles, l.CgoFiles, l.CFiles, l.CXXFiles, l.HFiles, l.SFiles, l.SysoFiles, l.EmbedFiles)
+	paths := slices.Concat(l.GoFiles, l.CgoFiles, l.CFiles, l.CXXFiles, l.HFiles, l.SFiles, l.SysoFiles, l.EmbedFiles)
+	for i, name := range paths {
+		paths[i] = tree.Abs(l.Dir, name)
+	}
+	return paths
 }
 
 // plainImportPath drops the suffix, such as " [p.test]", that marks a package recompiled for a test.

@@ -146,31 +146,3 @@ func overlap(pattern, path string) bool {
 	}
 	return true
 }
-
-// Unversioned returns the inputs of p's build that are not in git: ignored files,
-// and modules and workspaces outside the repository. Both sides get the same ones.
-func (p *Package) Unversioned(ctx context.Context) (names []string, err error) {
-	packages, err := p.dependencies(ctx)
-	if err != nil {
-		return nil, errors.Join(p.Side.buildError(err.Error()), ctx.Err())
-	}
-	paths := []string{p.Toolchain.settings["GOWORK"], p.Toolchain.settings["GOMOD"]}
-	for _, l := range packages {
-		if tree.Contains(p.Side.Root, l.Dir) {
-			for _, file := range l.buildInputs() {
-				paths = append(paths, filepath.Join(l.Dir, file))
-			}
-		} else if !p.Toolchain.inModuleCache(l.Dir) && l.Module != nil {
-			names = append(names, filepath.Dir(l.Module.GoMod)+string(filepath.Separator))
-		}
-	}
-	for _, path := range paths {
-		if name, ok := p.Side.IgnoredPathOf(path); ok {
-			names = append(names, name)
-		}
-	}
-	if p.Side.Workspace != "" {
-		names = append(names, p.Side.Workspace)
-	}
-	return names, nil
-}

@@ -84,11 +84,12 @@ func (s *Session) setUp(ctx context.Context) (*Experiment, error) {
 		}
 	}
 
-	e, err := s.Prepare(ctx, old, current)
+	e, err := s.Plan(ctx, old, current)
 	if err != nil {
 		return nil, err
 	}
-	return e, e.warnOfLimits(ctx)
+	e.suggestFlags(ctx)
+	return e, nil
 }
 
 // copySides copies both sides concurrently. With Options.Pair, one copy serves as both.
@@ -135,17 +136,17 @@ func (s *Session) resolveCommits(ctx context.Context) (old, current string, err 
 	if err != nil {
 		return "", "", err
 	}
+	if s.FromMergeBase {
+		old, err = s.Repo.MergeBase(ctx, s.Old, s.New)
+		if err != nil {
+			return "", "", err
+		}
+	}
 
 	// In a shallow clone the base can resolve to HEAD by accident. These options show that it is intended.
 	headIsIntended := s.Old == "HEAD" || s.New != "" || s.All || setsEnv
 	if !headIsIntended && s.Repo.IsShallowHead(ctx, old) {
 		return "", "", s.Repo.ErrBaseIsHead(ctx, s.Old)
-	}
-	if s.FromMergeBase {
-		old, err = s.Repo.MergeBase(ctx, old, current)
-		if err != nil {
-			return "", "", fmt.Errorf("no base to compare with: %s and %s have no commit in common", s.Old, s.New)
-		}
 	}
 	return old, current, nil
 }

@@ -28,6 +28,7 @@ type Experiment struct {
 	old, current *Version // the same version with Options.Pair
 	packages     []packagePair
 	allRows      []verdict.ID // the rows of every shard
+	changedFiles []string     // the paths that differ between the copies
 }
 
 // Measured is a judged comparison together with the plans that its rows were sampled by.
@@ -36,8 +37,8 @@ type Measured struct {
 	Plans []plan.Row // Plans[i] belongs to Rows[i]
 }
 
-// Prepare builds two versions and plans their rows. Their packages must have been listed already.
-func (s *Session) Prepare(ctx context.Context, old, current *Version) (*Experiment, error) {
+// Plan builds two versions and plans their rows. Their packages must have been listed already.
+func (s *Session) Plan(ctx context.Context, old, current *Version) (*Experiment, error) {
 	e := s.newExperiment(ctx, old, current)
 	if err := e.pairPackages(ctx); err != nil {
 		return nil, err
@@ -73,7 +74,13 @@ func (s *Session) Prepare(ctx context.Context, old, current *Version) (*Experime
 		benchfile.AddUnit(e.Header.Units, line)
 	}
 	e.markUnusedToolchains(rows)
+	if err := e.markUnprepared(ctx, rows); err != nil {
+		return nil, err
+	}
 	e.setPlans(rows)
+	if err := e.warnOfLimits(ctx); err != nil {
+		return nil, err
+	}
 	return e, checkGates(s.Gates, rows)
 }
 
@@ -108,7 +115,14 @@ func (s *Session) newExperiment(ctx context.Context, old, current *Version) *Exp
 		NoClock:  s.cpuClockErr,
 		Progress: s.Report,
 	}
-	return &Experiment{Header: header, Planner: planner, session: s, old: old, current: current}
+	return &Experiment{
+		Header:       header,
+		Planner:      planner,
+		session:      s,
+		old:          old,
+		current:      current,
+		changedFiles: old.contents.Differences(current.contents),
+	}
 }
 
 // packagesToPlan returns the planner's input: one entry for each package and GOMAXPROCS value.

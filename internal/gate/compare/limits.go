@@ -20,9 +20,9 @@ func (e *Experiment) warnOfLimits(ctx context.Context) error {
 	if err := e.warnOfPackages(ctx); err != nil {
 		return err
 	}
-	e.warnOfMissingFiles()
+	e.warnOfCopies()
 	e.warnOfExclusions()
-	e.warnOfBenchmarksNotRun()
+	e.warnOfNestedModules()
 	for _, r := range e.Plans {
 		if r.Status == plan.Touched {
 			e.warnOfRow(r)
@@ -64,13 +64,17 @@ func (e *Experiment) warnOfPackages(ctx context.Context) error {
 	return nil
 }
 
-func (e *Experiment) warnOfMissingFiles() {
+func (e *Experiment) warnOfCopies() {
 	e.warnIfAny("Left out of both copies, as no benchmark was seen to read them whole "+
 		"and they are large ("+tree.Limits+"): %s.", e.current.Deferred())
 	submodules := slices.Concat(e.old.Absent, e.current.Absent)
 	e.warnIfAny("Left out, as these submodules have not been fetched: %s.", submodules)
 	if e.session.source.NotFetched() {
 		e.warnf("Left out, as this partial clone has not fetched them: the files outside the sparse checkout.")
+	}
+	if e.session.source.OnOtherFileSystem() {
+		e.warnf("The copies are on another kind of file system than your tree, where file operations " +
+			"may cost more or less. Set GOTMPDIR to a folder on the same kind.")
 	}
 }
 
@@ -93,11 +97,21 @@ func (e *Experiment) warnOfExclusions() {
 	e.warnIfAny("No package with benchmarks matches --exclude %s.", unusedPatterns)
 }
 
-func (e *Experiment) warnOfBenchmarksNotRun() {
+func (e *Experiment) warnOfNestedModules() {
 	if slices.Equal(e.session.Packages, []string{"./..."}) {
 		if patterns := e.current.OtherModules(); len(patterns) > 0 {
 			e.warnf("Nested modules have benchmarks that were not run. To run them too, give --pkg ./...,%s",
 				strings.Join(patterns, ","))
+		}
+	}
+}
+
+// suggestFlags adds warnings that name other ways to ask compare, which the user may have meant.
+func (e *Experiment) suggestFlags(ctx context.Context) {
+	if s := e.session; s.FromMergeBase && s.New == "" && s.Pair == nil {
+		if tip, _ := s.Repo.Commit(ctx, s.Old); tip != e.old.Commit {
+			e.warnf("The base is the merge base with %s, which has later commits. "+
+				"For its tip, give %[1]s.. instead.", s.Old)
 		}
 	}
 	isAdded := func(r plan.Row) bool { return r.Status == plan.Added }

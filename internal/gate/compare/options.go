@@ -10,6 +10,7 @@ import (
 const (
 	DefaultThreshold = 0.02
 	DefaultBenchtime = 10 * time.Millisecond
+	DefaultTimeout   = time.Minute
 )
 
 // Options say what to compare and for how long.
@@ -23,6 +24,7 @@ type Options struct {
 	OldEnv, NewEnv []string // extra environment variables, as KEY=VALUE
 	Pair           *Pair    // if set, compare sub-benchmarks within one tree: Old, or else the working tree
 	NewBenchmarks  bool     // use the new side's test files on both sides
+	Prepare        string   // a shell command to run in each copy before it is built
 
 	Packages []string // package patterns
 	Exclude  []string // patterns of packages to leave out
@@ -43,7 +45,8 @@ type Options struct {
 	Timeout    time.Duration      // the time limit for one benchmark
 	Budget     time.Duration      // the time limit for the whole session
 
-	Out string // the folder for raw samples and profiles
+	Out    string // the folder for raw samples and profiles
+	Redact bool   // leave the values of OldEnv and NewEnv out of the results, unless they are Go's own settings
 	// Progress receives the fraction of the budget that is used, and the current activity.
 	Progress func(fraction float64, activity string)
 }

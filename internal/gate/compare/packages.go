@@ -89,12 +89,11 @@ func (e *Experiment) findChanges(ctx context.Context) {
 	if e.environmentsDiffer() {
 		return // every row is touched: the runtime and any other code may read the environment
 	}
-	changedFiles := e.old.contents.Differences(e.current.contents)
 	_ = e.session.cpus.Each(ctx, len(e.packages), func(i, _ int) error {
 		pair := &e.packages[i]
 		old, current := pair.sides[side.Old], pair.sides[side.New]
 		if isCompiled(old) && isCompiled(current) {
-			pair.change = reach.Between(ctx, old, current, changedFiles)
+			pair.change = reach.Between(ctx, old, current, e.changedFiles)
 		}
 		return nil
 	})

@@ -30,6 +30,7 @@ type Session struct {
 	cpus        runner.CPUs
 	cpuClockErr error      // why this machine cannot time processes that share a CPU, or nil
 	progressMu  sync.Mutex // guards calls to Options.Progress, which come from several goroutines
+	prepareMu   sync.Mutex // held while Options.Prepare runs
 }
 
 // WithSession calls work with a new session.

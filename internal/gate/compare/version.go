@@ -6,10 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/boardbench/boardbench/internal/gate/build"
 	"github.com/boardbench/boardbench/internal/gate/tree"
+	"github.com/boardbench/boardbench/internal/sys/lazy"
+	"github.com/boardbench/boardbench/internal/sys/proc"
 )
 
 // shortHashLen is the length of a commit hash in reports.
@@ -24,7 +25,8 @@ type Version struct {
 	contents tree.Contents
 }
 
-// Copy copies commit to the folder numbered slot, which must be unused. Messages refer to the version by name.
+// Copy copies commit to the folder numbered slot, which must be unused, and prepares it.
+// Messages refer to the version by name.
 func (s *Session) Copy(ctx context.Context, commit, name string, slot int, env []string) (*Version, error) {
 	c, err := s.source.Copy(ctx, commit, slot, env)
 	if err != nil {
@@ -35,8 +37,22 @@ func (s *Session) Copy(ctx context.Context, commit, name string, slot int, env [
 		Commit: commit,
 		env:    env,
 	}
+	if err := s.prepare(ctx, v); err != nil {
+		return nil, errors.Join(err, v.Remove())
+	}
 	v.contents, err = c.Contents()
 	return v, err
+}
+
+// prepare runs Options.Prepare in v. The sides take turns, as the command may install a tool outside its copy.
+func (s *Session) prepare(ctx context.Context, v *Version) error {
+	if s.Prepare == "" {
+		return nil
+	}
+	s.prepareMu.Lock()
+	defer s.prepareMu.Unlock()
+	s.Report("preparing " + v.Name)
+	return v.Prepare(ctx, s.Prepare)
 }
 
 // FindPackages adds to v.Packages those that match Options.Packages and have benchmarks.
@@ -85,7 +101,17 @@ func (s *Session) describe(ctx context.Context, v *Version) string {
 		name += " at " + head[:shortHashLen]
 	}
 	if len(v.env) > 0 {
-		name += " with " + strings.Join(v.env, " ")
+		name += " with"
+	}
+	for _, entry := range v.env {
+		if variable, _ := proc.CutVariable(entry); s.Redact && !publicVariable().MatchString(variable) {
+			entry = variable + "=…"
+		}
+		name += " " + entry
 	}
 	return name
 }
+
+// publicVariable matches the settings of Go that cannot hold a secret.
+var publicVariable = lazy.Regexp(
+	`^(GO(AMD64|ARM64|DEBUG|EXPERIMENT|FIPS140|GC|MAXPROCS|MEMLIMIT|TOOLCHAIN)|CGO_ENABLED)$`)

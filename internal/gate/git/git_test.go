@@ -47,6 +47,29 @@ func TestBase(t *testing.T) {
 	}
 }
 
+func TestMergeBaseOfTheWorkingTreeIncludesAMergeInProgress(t *testing.T) {
+	r := openRepo(t, `git tag fork; echo >main; commit; git checkout -qb topic fork; echo >topic; commit
+		git merge -q --no-commit main`, ".")
+	for current, wantRevision := range map[string]string{"HEAD": "fork", "": "main"} {
+		want, err := r.Commit(t.Context(), wantRevision)
+		check(t, err)
+		if got, err := r.MergeBase(t.Context(), "main", current); got != want {
+			t.Errorf("the merge base with %q is %s, %v; want %s", current, got, err, wantRevision)
+		}
+	}
+}
+
+func TestGitDoesNotPromptForAPassword(t *testing.T) {
+	r := openRepo(t, "git config credential.helper ''; git config core.askPass ''", ".")
+	t.Setenv("GIT_TERMINAL_PROMPT", "1")
+	t.Setenv("GIT_ASKPASS", "")
+	t.Setenv("LC_ALL", "C")
+	_, err := r.gitWithInput(t.Context(), "url=https://example.invalid\n", "credential", "fill")
+	if !strings.Contains(fmt.Sprint(err), "prompts disabled") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestBaseRejectsUnmodifiedShallowHead(t *testing.T) {
 	r := openRepo(t, `commit; git clone -q --depth 1 "file://$PWD" clone; echo >clone/verdict.json`, "clone")
 	if _, err := r.Base(t.Context(), ""); err == nil || !strings.Contains(err.Error(), "fetch-depth: 0") {

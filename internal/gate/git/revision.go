@@ -1,6 +1,7 @@
 package git
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -22,13 +23,12 @@ func (r Repo) Base(ctx context.Context, revision string) (string, error) {
 		branches = append(branches, configured)
 	}
 	for _, branch := range branches {
-		tip, err := r.Commit(ctx, branch)
-		if err != nil {
+		if _, err := r.Commit(ctx, branch); err != nil {
 			continue
 		}
-		commit, err := r.MergeBase(ctx, "HEAD", tip)
+		commit, err := r.MergeBase(ctx, branch, "")
 		if err != nil {
-			return "", r.noBaseError(ctx, "HEAD and "+branch+" have no commit in common")
+			return "", err
 		}
 		if r.IsShallowHead(ctx, commit) {
 			return "", r.ErrBaseIsHead(ctx, branch)
@@ -43,9 +43,27 @@ func (r Repo) Commit(ctx context.Context, revision string) (string, error) {
 	return r.git(ctx, "rev-parse", "--verify", "--quiet", "--end-of-options", revision+"^{commit}")
 }
 
-// MergeBase returns the last commit that two revisions have in common.
-func (r Repo) MergeBase(ctx context.Context, a, b string) (string, error) {
-	return r.git(ctx, "merge-base", "--end-of-options", a, b)
+// MergeBase returns the last commit that two revisions have in common. An empty
+// current is the working tree, which during a merge has the commits of both parents.
+func (r Repo) MergeBase(ctx context.Context, old, current string) (string, error) {
+	revisions := []string{old, cmp.Or(current, "HEAD")}
+	if merging, err := r.Commit(ctx, "MERGE_HEAD"); err == nil && current == "" {
+		revisions = append(revisions, merging)
+	}
+	args := []string{"merge-base"}
+	for _, revision := range revisions {
+		commit, err := r.Base(ctx, revision)
+		if err != nil {
+			return "", err
+		}
+		args = append(args, commit)
+	}
+	commit, err := r.git(ctx, args...)
+	if err != nil {
+		cause := fmt.Sprintf("%s and %s have no commit in common (%[2]s.. compares with its tip)", revisions[1], old)
+		return "", r.noBaseError(ctx, cause)
+	}
+	return commit, nil
 }
 
 func (r Repo) noBaseError(ctx context.Context, cause string) error {

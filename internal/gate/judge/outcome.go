@@ -39,7 +39,7 @@ func CeilPercent(fraction float64) float64 {
 
 // Outcome returns nil if a judged comparison passes. Otherwise the error is
 // a regression, or the reason why the comparison cannot rule one out.
-func Outcome(c *verdict.Comparison, maxDoubt float64) error {
+func Outcome(c *verdict.Comparison) error {
 	if len(c.Failures) > 0 {
 		return errors.New(strings.Join(c.Failures, "\n"))
 	}
@@ -47,9 +47,27 @@ func Outcome(c *verdict.Comparison, maxDoubt float64) error {
 		Failures(c.Filter(verdict.FailsIn(verdict.NewSide))),
 		checkGatesReported(c),
 		checkVerdicts(c),
+		Unprepared(c.Rows),
 		checkAnyCompared(c),
-		checkDoubt(c, maxDoubt),
+		checkDoubt(c),
 	)
+}
+
+// Unprepared returns an error if a generated file may hide a regression in any of rows.
+func Unprepared(rows []verdict.Row) error {
+	var files []string
+	for _, r := range rows {
+		if r.Enforced() {
+			files = append(files, r.Unprepared...)
+		}
+	}
+	if len(files) == 0 {
+		return nil
+	}
+	slices.Sort(files)
+	return fmt.Errorf("both sides use your %s, which git ignores, and which may be generated from a changed file: "+
+		"give the command that generates it, as in --prepare 'go generate ./...', or --prepare true if there is none",
+		ui.ShortList(slices.Compact(files)))
 }
 
 // Failures returns an error that lists the distinct failures of rows, or nil if there are none.
@@ -75,7 +93,7 @@ func checkGatesReported(c *verdict.Comparison) error {
 		isUnit := func(u verdict.UnitChange) bool { return u.Unit == unit }
 		mayReport := func(r verdict.Row) bool {
 			hasNoFigures := r.Untouched || r.Unreached() || (r.Undersampled && !r.Sampled()) || r.Failure != nil
-			return hasNoFigures || slices.ContainsFunc(r.Units, isUnit)
+			return hasNoFigures || len(r.Unprepared) > 0 || slices.ContainsFunc(r.Units, isUnit)
 		}
 		if c.Shard == nil && !c.Any(mayReport) {
 			return fmt.Errorf("no row reports the gated unit %s on both sides", unit)
@@ -123,17 +141,20 @@ func checkAnyCompared(c *verdict.Comparison) error {
 	return nil
 }
 
-func checkDoubt(c *verdict.Comparison, maxDoubt float64) error {
+func checkDoubt(c *verdict.Comparison) error {
+	if c.MaxDoubt == nil {
+		return nil
+	}
 	unchecked := c.Filter(func(r verdict.Row) bool {
 		return r.Unchecked && r.Verdict != verdict.Slower && r.Enforced()
 	})
-	if len(unchecked) > 0 && !math.IsInf(maxDoubt, 1) {
+	if len(unchecked) > 0 {
 		return fmt.Errorf("the budget left %s unchecked, with room for a slowdown of any size, "+
 			"which is more than --max-doubt: give a larger --budget", listRows(unchecked))
 	}
 	candidates := c.Filter(func(r verdict.Row) bool { return r.Sampled() || r.Verdict == verdict.NotCompared })
 	doubt, row := Doubt(candidates)
-	if doubt <= maxDoubt {
+	if doubt <= *c.MaxDoubt {
 		return nil
 	}
 	size := "any size"

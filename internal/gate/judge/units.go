@@ -4,8 +4,8 @@ import (
 	"maps"
 	"math"
 	"slices"
-	"strings"
 
+	"github.com/boardbench/boardbench/internal/benchfile"
 	"github.com/boardbench/boardbench/internal/gate/stats"
 	"github.com/boardbench/boardbench/internal/gate/verdict"
 )
@@ -116,7 +116,7 @@ func (r Rule) direction(u verdict.UnitChange) verdict.Verdict {
 	better := r.Units[u.Unit].Better
 	switch {
 	case better != "":
-	case strings.HasSuffix(u.Unit, "/s") || strings.HasSuffix(u.Unit, "/sec"):
+	case benchfile.IsRate(u.Unit):
 		better = "higher"
 	case u.Gated:
 		better = "lower"
@@ -167,17 +167,29 @@ func rose(s verdict.Samples, unit string, threshold float64) bool {
 }
 
 // roseConsistently reports whether all of after exceeds all of before, ignoring outliers.
-// A few samples can do that by chance, so they count only if they do not vary, or before is zero.
+// A few samples can do that by chance, so the fewer there are, the further apart the sides must lie.
 func roseConsistently(before, after []float64) bool {
-	const minSamples = 8
-	before = slices.Sorted(slices.Values(before))
-	after = slices.Sorted(slices.Values(after))
+	const enoughSamples = 8
 	// Ignore a tenth at either end, because an occasional sample includes the runtime's own allocations.
-	highestBefore := before[len(before)-1-len(before)/10]
-	lowestAfter := after[len(after)/10]
-	enoughSamples := min(len(before), len(after)) >= minSamples
-	noiseless := highestBefore == 0 || (isConstant(before) && isConstant(after))
-	return lowestAfter > highestBefore && (enoughSamples || noiseless)
+	logRange := func(values []float64) (low, high float64) {
+		values = slices.Sorted(slices.Values(values))
+		outliers := len(values) / 10
+		return math.Log1p(values[outliers]), math.Log1p(values[len(values)-1-outliers])
+	}
+	lowestBefore, highestBefore := logRange(before)
+	lowestAfter, highestAfter := logRange(after)
+	gap := lowestAfter - highestBefore
+	count := min(len(before), len(after))
+	switch {
+	case highestBefore == 0:
+		return gap > 0
+	case count == 1: // nothing is known of the noise
+		return slices.Min(after) >= mustDetectFactor*slices.Max(before)
+	}
+	// Two samples a side need a gap of three times their spread, and four of once.
+	// TestFewSamplesOfAllocationsRaiseFewFalseAlarms measures how often noise gives that.
+	spread := max(highestBefore-lowestBefore, highestAfter-lowestAfter)
+	return gap > spread*max(enoughSamples/float64(count)-1, 0)
 }
 
 func isConstant(values []float64) bool {

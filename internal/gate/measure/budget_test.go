@@ -25,7 +25,8 @@ func TestSmallBudgetSamplesTouchedRowsAndLeavesOthersUnchecked(t *testing.T) {
 			t.Errorf("got %+v", last)
 		}
 		plain := exit.Code(outcome(c))
-		strict := exit.Code(judge.Outcome(c, 0.5))
+		c.MaxDoubt = new(0.5)
+		strict := exit.Code(outcome(c))
 		if plain != 0 || strict != 2 {
 			t.Errorf("it exits %d, and %d with --max-doubt", plain, strict)
 		}

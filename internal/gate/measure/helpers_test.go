@@ -2,7 +2,6 @@ package measure
 
 import (
 	"fmt"
-	"math"
 	"strings"
 	"testing"
 	"time"
@@ -83,7 +82,7 @@ func compareQuickly(t *testing.T, f *gatetest.Fake, budget time.Duration) *verdi
 }
 
 // outcome returns the gate's error for c, without a limit on doubt.
-func outcome(c *verdict.Comparison) error { return judge.Outcome(c, math.Inf(1)) }
+func outcome(c *verdict.Comparison) error { return judge.Outcome(c) }
 
 // verdicts summarises c as "Name:verdict Name:verdict".
 func verdicts(c *verdict.Comparison) string {

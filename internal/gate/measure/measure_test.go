@@ -140,6 +140,9 @@ func TestEachSideGoesFirstAboutEquallyOften(t *testing.T) {
 		// Only samples run the binaries of link orders.
 		notSample := func(job runner.Job) bool { return !strings.HasSuffix(job.Binary, ".exe") }
 		samples := slices.DeleteFunc(f.Jobs(), notSample)
+		if len(samples) < 100 {
+			t.Fatalf("got only %d samples", len(samples))
+		}
 		wentFirst := map[string]int{}
 		for pair := range slices.Chunk(samples, 2) {
 			wentFirst[pair[0].Package.Side.Name]++

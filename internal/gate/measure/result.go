@@ -57,6 +57,8 @@ func (s *sampler) resultRow(r *series) verdict.Row {
 	row := verdict.Row{
 		ID:           r.plan.ID,
 		Note:         r.plan.Note,
+		SkipMessage:  r.plan.SkipMessage,
+		Unprepared:   r.plan.Unprepared,
 		Reference:    r.finding.Times,
 		TouchedBy:    r.plan.TouchedBy,
 		ChangedFiles: r.plan.Files,
@@ -65,11 +67,15 @@ func (s *sampler) resultRow(r *series) verdict.Row {
 	case plan.Touched:
 		return s.withSamples(row, r)
 	case plan.NotReached, plan.Untouched:
-		if r.plan.Status == plan.NotReached && !s.header.Quick {
+		switch {
+		case len(row.Unprepared) > 0:
+			row.Verdict = verdict.NotCompared
+			row.Note = "the change may reach it through a generated file"
+		case r.plan.Status == plan.NotReached && !s.header.Quick:
 			row.Verdict = verdict.NotCompared
 			row.Unchecked = true
 			row.Note = "the budget is too small to run it as go test would"
-		} else {
+		default:
 			row.Verdict = verdict.Same
 			row.Untouched = true
 		}

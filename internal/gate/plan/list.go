@@ -194,6 +194,7 @@ func (l *listing) benchmarks(s int) (all []Benchmark) {
 	var functions []string
 	var took time.Duration
 	failing := l.failing(s)
+	accessed := report.Files()
 	for _, f := range l.Funcs[s] {
 		earlier := slices.Clone(functions)
 		for _, result := range report.Results {
@@ -212,6 +213,7 @@ func (l *listing) benchmarks(s int) (all []Benchmark) {
 				First:       result,
 				Suffix:      report.Suffix,
 				Settings:    report.Settings,
+				Accessed:    accessed,
 			})
 			earlier = append(earlier, result.Name)
 			took += result.Took

@@ -87,7 +87,7 @@ func (l *listing) explainAbsence(r Row, name string) Row {
 			errs[s], _ = lookUp(l.failures[s], name, l.reports[1-s])
 		}
 	}
-	switch note := l.skipNote(name); {
+	switch note, message := l.skipNote(name); {
 	case !hasFunc[side.New] && errs[side.Old] != nil:
 		r.Status = Removed
 		r.Note = ""
@@ -96,6 +96,7 @@ func (l *listing) explainAbsence(r Row, name string) Row {
 	case note != "" && hasFunc[side.New]:
 		r.Status = NotCompared
 		r.Note = note
+		r.SkipMessage = message
 	}
 	return r
 }

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/boardbench/boardbench/internal/gate/build"
+	"github.com/boardbench/boardbench/internal/gate/probe"
 	"github.com/boardbench/boardbench/internal/gate/reach"
 	"github.com/boardbench/boardbench/internal/gate/runner"
 	"github.com/boardbench/boardbench/internal/gate/verdict"
@@ -41,12 +42,15 @@ type Row struct {
 	Sides  [2]Benchmark
 	Change *reach.Change // the change to its package, or nil if that touches every row
 
-	Status    Status
-	TouchedBy string   // a changed function or file that it reaches, if one is known
-	Files     []string // the changed files that it reads
-	Note      string   // why it is not compared
-	Failure   *verdict.Failure
-	Method    Method
+	Status      Status
+	TouchedBy   string   // a changed function or file that it reaches, if one is known
+	Files       []string // the changed files that it reads
+	Note        string   // why it is not compared
+	SkipMessage string   // what it logged when it skipped itself
+	// Unprepared are the ignored files that it uses, and that may be generated from a changed file.
+	Unprepared []string
+	Failure    *verdict.Failure
+	Method     Method
 	// Backup says that another shard owns the row, so this shard takes only the minimum number of samples.
 	Backup bool
 }
@@ -82,6 +86,7 @@ type Benchmark struct {
 	First    runner.Result
 	Suffix   string
 	Settings map[string]string
+	Accessed []probe.Access // by any benchmark of its package
 }
 
 // Job returns the job that runs b for length, after the earlier rows that after selects.

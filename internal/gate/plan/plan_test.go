@@ -263,7 +263,7 @@ func TestSizeFindsMethodForFailedRow(t *testing.T) {
 // notes returns each row's name, status and note.
 func notes(rows []plan.Row) (all []string) {
 	for _, r := range rows {
-		all = append(all, strings.TrimSpace(statuses([]plan.Row{r})+" "+r.Note))
+		all = append(all, strings.TrimSpace(statuses([]plan.Row{r})+" "+r.Note+" "+r.SkipMessage))
 	}
 	return all
 }
@@ -283,9 +283,9 @@ func TestFailureOrSkipAffectsOnlyItsOwnRow(t *testing.T) {
 			"A/old:failed BenchmarkA/old failed in the base",
 			"A/passes:touched",
 			"A/new:failed BenchmarkA/new failed in the working tree",
-			"A/skips:not compared it was skipped in the working tree: not today",
+			"A/skips:not compared it was skipped in the working tree not today",
 			"A/hangs:failed BenchmarkA/hangs was stopped on both sides",
-			"Skips:not compared it was skipped on both sides: not today",
+			"Skips:not compared it was skipped on both sides not today",
 		}
 		if !slices.Equal(got, want) {
 			t.Errorf("got\n%s", strings.Join(got, "\n"))

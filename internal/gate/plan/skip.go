@@ -3,7 +3,6 @@ package plan
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"github.com/boardbench/boardbench/internal/gate/runner"
 )
@@ -31,21 +30,20 @@ func (p *Planner) findSkips(ctx context.Context, l *listing) error {
 	return context.Cause(ctx)
 }
 
-// skipNote says on which sides a benchmark was skipped and why. It returns "" if it was not skipped.
-func (l *listing) skipNote(name string) string {
+// skipNote says on which sides a benchmark was skipped, or is "" if it was not. message is what it logged.
+func (l *listing) skipNote(name string) (note, message string) {
 	var sideNames []string
-	var reason string
 	for s, skips := range l.skips {
-		if why, ok := lookUp(skips, name, l.reports[1-s]); ok {
+		if logged, ok := lookUp(skips, name, l.reports[1-s]); ok {
 			sideNames = append(sideNames, l.Sides[s].Side.Name)
-			reason = strings.TrimSuffix(": "+why, ": ")
+			message = logged
 		}
 	}
 	switch len(sideNames) {
 	case 0:
-		return ""
+		return "", ""
 	case len(l.skips):
-		return "it was skipped on both sides" + reason
+		return "it was skipped on both sides", message
 	}
-	return "it was skipped in " + sideNames[0] + reason
+	return "it was skipped in " + sideNames[0], message
 }

@@ -22,7 +22,7 @@ func (c *Change) NeedsLongRuns(accessed []probe.Access) bool {
 	}
 	codeDiffers := c.CrashingBinary != ""
 	return codeDiffers || slices.ContainsFunc(c.Files, func(path string) bool {
-		return isData(path) || (isDocument(path) && opened[filepath.Ext(path)])
+		return isData(path) || (IsDocument(path) && opened[filepath.Ext(path)])
 	})
 }
 

@@ -17,19 +17,19 @@ var (
 		`|(^|/)(README|CHANGELOG|LICEN[CS]E|COPYING|NOTICE|AUTHORS|CONTRIBUTING)[^/]*$`)
 )
 
-// isSource reports whether path affects benchmarks through the compiler's output, which is compared.
-func isSource(path string) bool {
+// IsSource reports whether path affects benchmarks through the compiler's output, which is compared.
+func IsSource(path string) bool {
 	path = filepath.ToSlash(path)
 	return sourcePath().MatchString(path) && !testdataPath().MatchString(path)
 }
 
-// isDocument reports whether path is documentation, which a benchmark is unlikely to read.
-func isDocument(path string) bool {
+// IsDocument reports whether path is documentation, which a benchmark is unlikely to read.
+func IsDocument(path string) bool {
 	path = filepath.ToSlash(path)
 	return documentPath().MatchString(path) && !sourcePath().MatchString(path) && !testdataPath().MatchString(path)
 }
 
-func isData(path string) bool { return !isSource(path) && !isDocument(path) }
+func isData(path string) bool { return !IsSource(path) && !IsDocument(path) }
 
 // isLibrary reports whether the system's linker or loader may read path.
 func isLibrary(path string) bool {

@@ -189,7 +189,7 @@ var importPathDirs = lazy.Regexp(`(?:[\w.~%-]+/)+`)
 func shortName(symbol string) string { return importPathDirs().ReplaceAllString(symbol, "") }
 
 func (c *Change) onlySourceDiffers() bool {
-	return !slices.ContainsFunc(c.Files, func(path string) bool { return !isSource(path) })
+	return !slices.ContainsFunc(c.Files, func(path string) bool { return !IsSource(path) })
 }
 
 func filter(names []string, keep func(string) bool) []string {

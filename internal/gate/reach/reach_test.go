@@ -100,7 +100,7 @@ func TestKindsOfFile(t *testing.T) {
 	} {
 		for path := range strings.FieldsSeq(paths) {
 			path = filepath.FromSlash(path)
-			kinds := map[string]bool{"source": isSource(path), "document": isDocument(path), "data": isData(path)}
+			kinds := map[string]bool{"source": IsSource(path), "document": IsDocument(path), "data": isData(path)}
 			if got := setString(kinds); got != want {
 				t.Errorf("%s is %s, want %s", path, got, want)
 			}

@@ -28,7 +28,9 @@ func (c Comparison) Headline() (title, summary string) {
 
 // title returns the most important finding that applies.
 func (c Comparison) title() string {
-	unmeasured := func(r verdict.Row) bool { return r.Undersampled || r.UnstableName || r.Failure != nil }
+	unmeasured := func(r verdict.Row) bool {
+		return r.Undersampled || r.UnstableName || r.Failure != nil || len(r.Unprepared) > 0
+	}
 	numUndecided := c.Count(func(r verdict.Row) bool { return unmeasured(r) || r.Verdict == verdict.Inconclusive })
 	numBroken := c.Count(verdict.FailsIn(verdict.NewSide))
 	numUnchecked := c.Count(func(r verdict.Row) bool { return r.Unchecked })
@@ -75,6 +77,7 @@ func (c Comparison) rowCounts() string {
 	addCount("broken by the change", verdict.FailsIn(verdict.NewSide))
 	addCount("broken on both sides", verdict.FailsIn(verdict.BothSides))
 	addCount("broken before the change only", verdict.FailsIn(verdict.OldSide))
+	addCount("in need of --prepare", func(r verdict.Row) bool { return len(r.Unprepared) > 0 })
 	addCount("with too few samples", func(r verdict.Row) bool { return r.Undersampled })
 	addCount("sampled but unchecked", func(r verdict.Row) bool { return r.Unchecked && r.Sampled() })
 	addCount("without samples and unchecked", func(r verdict.Row) bool {

@@ -2,7 +2,6 @@ package render
 
 import (
 	"fmt"
-	"math"
 	"strings"
 	"testing"
 
@@ -233,10 +232,11 @@ func TestHeadlineAndExitCode(t *testing.T) {
 		if got := title + ": " + summary; got != test.headline {
 			t.Errorf("got %s, want %s", got, test.headline)
 		}
-		if code := exit.Code(judge.Outcome(c, math.Inf(1))); code != test.code {
+		if code := exit.Code(judge.Outcome(c)); code != test.code {
 			t.Errorf("%s: got exit %d, want %d", test.headline, code, test.code)
 		}
-		err := judge.Outcome(c, 0.05)
+		c.MaxDoubt = new(0.05)
+		err := judge.Outcome(c)
 		if exit.Code(err) != test.strictCode || !strings.Contains(fmt.Sprint(err), test.strictError) {
 			t.Errorf("%s: with --max-doubt, got exit %d and %v, want %d and %q",
 				test.headline, exit.Code(err), err, test.strictCode, test.strictError)

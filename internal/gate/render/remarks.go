@@ -18,6 +18,7 @@ func (v view) remarks() []string {
 		v.groupRemarks("More allocations", moreAllocsRemark),
 		v.groupRemarks("More bytes", moreBytesRemark),
 		v.groupRemarks("Changed input", v.changedInputRemark),
+		v.groupRemarks("Ignored files that may hide the change", v.unpreparedRemark),
 		v.acceptedRemarks(),
 		v.groupRemarks("Sampled as go test runs it", replannedRemark),
 		v.groupRemarks("Not compared", notComparedRemark),
@@ -61,8 +62,19 @@ func failureRemark(r verdict.Row) string {
 	if r.Failure == nil {
 		return ""
 	}
-	oneLine := strings.Join(strings.Fields(r.Failure.Output), " ")
-	return fmt.Sprintf(": %s: %.300s", r.Failure.Summary, oneLine)
+	if r.Failure.Output == "" {
+		return ": " + r.Failure.Summary + ". The log has the output."
+	}
+	return fmt.Sprintf(": %s: %.300s", r.Failure.Summary, oneLine(r.Failure.Output))
+}
+
+func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
+
+func (v view) unpreparedRemark(r verdict.Row) string {
+	if len(r.Unprepared) == 0 {
+		return ""
+	}
+	return ": " + v.joinNames(r.Unprepared) + ". Give --prepare to generate them on each side."
 }
 
 func moreAllocsRemark(r verdict.Row) string {
@@ -97,7 +109,7 @@ func notComparedRemark(r verdict.Row) string {
 	if shownVerdict(r) != verdict.NotCompared || r.Failure != nil {
 		return ""
 	}
-	return ": " + r.Note + "."
+	return strings.TrimSuffix(": "+r.Note+": "+r.SkipMessage, ": ") + "."
 }
 
 func (v view) acceptedRemarks() (remarks []string) {

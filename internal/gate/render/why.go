@@ -36,7 +36,7 @@ func whyLines(w *verdict.Why) (lines []string) {
 		lines = append(lines, fmt.Sprintf("statements: %s in %s", oldToNew(b.Statements), b.Place))
 	}
 	for _, note := range w.Notes {
-		lines = append(lines, "note: "+note)
+		lines = append(lines, "note: "+oneLine(note))
 	}
 	return lines
 }

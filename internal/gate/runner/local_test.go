@@ -236,10 +236,12 @@ func (f fixture) testPanic(t *testing.T) {
 	}
 }
 
-func (f fixture) testTimeSlicing(t *testing.T) {
+// runSliced runs a benchmark on both sides in time slices.
+func (f fixture) runSliced(t *testing.T, name string) [2]Report {
+	t.Helper()
 	var jobs [2]Job
 	for s := range jobs {
-		jobs[s] = f.job(s, "BenchmarkUntil", "BenchmarkStarts")
+		jobs[s] = f.job(s, name)
 		jobs[s].Timeout = 10 * time.Second
 		jobs[s].Probe = probe.Request{Mode: probe.Sliced, PeerTimeout: time.Minute}
 	}
@@ -247,10 +249,18 @@ func (f fixture) testTimeSlicing(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	// The time slices cannot overlap, however busy the machine is.
+	return reports
+}
+
+func (f fixture) testTimeSlicing(t *testing.T) {
+	f.runSliced(t, "BenchmarkStarts") // stopping a process that is starting another must not hang
+	// Both sides run for the same stretch of the wall clock. Their time slices overlap only until
+	// both have first been stopped, so their times add up to one stretch, and not to two.
+	began := time.Now()
+	reports := f.runSliced(t, "BenchmarkUntil")
+	elapsed := time.Since(began)
 	timed := time.Duration(reports[0].Results[0].Ns() + reports[1].Results[0].Ns())
-	elapsed := max(reports[0].Elapsed, reports[1].Elapsed)
-	if timed > elapsed {
+	if timed > elapsed*5/4 {
 		t.Errorf("they were timed for %v of %v", timed, elapsed)
 	}
 }

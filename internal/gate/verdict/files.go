@@ -40,6 +40,8 @@ func FromFiles(before, after *benchfile.File, filter benchfile.Pattern) (*Compar
 	for _, results := range c.groupIntoRows(runs) {
 		c.addRow(results)
 	}
+	c.checkCutOff(before, after, Added, filter)
+	c.checkCutOff(after, before, Removed, filter)
 	switch {
 	case c.Family > 0 || c.Any(Is(NotCompared)):
 		return c, nil
@@ -52,12 +54,13 @@ func FromFiles(before, after *benchfile.File, filter benchfile.Pattern) (*Compar
 
 // filterResults deletes the results that filter does not match.
 func filterResults(results []*benchfmt.Result, filter benchfile.Pattern) []*benchfmt.Result {
-	return slices.DeleteFunc(results, func(r *benchfmt.Result) bool {
-		name := "Benchmark" + r.Name.String()
-		// go test matches a name before it appends the -N suffix.
-		withoutProcs := strings.TrimSuffix(name, benchfile.ProcsSuffix(r.Name))
-		return !filter.Matches(name) && !filter.Matches(withoutProcs)
-	})
+	return slices.DeleteFunc(results, func(r *benchfmt.Result) bool { return !selects(filter, r.Name) })
+}
+
+func selects(filter benchfile.Pattern, name benchfmt.Name) bool {
+	full := "Benchmark" + name.String()
+	// go test matches a name before it appends the -N suffix.
+	return filter.Matches(full) || filter.Matches(strings.TrimSuffix(full, benchfile.ProcsSuffix(name)))
 }
 
 // mismatchExample names a row of each side, because they may differ only in a setting.
@@ -128,6 +131,10 @@ func (c *Comparison) warnIfUnreliable(results rowResults, s *Samples) {
 	}
 	if len(s.Old) < len(results.old) || len(s.New) < len(results.new) {
 		c.Warn("Some results have no time per op, and are left out.")
+	}
+	_, oldHasAllocs := s.Old[0][0].Get(AllocsUnit)
+	if _, newHasAllocs := s.New[0][0].Get(AllocsUnit); oldHasAllocs != newHasAllocs {
+		c.Warn("Some rows have allocations in only one file, so those are not compared: use -benchmem for both.")
 	}
 	if min(len(s.Old), len(s.New)) < 10 {
 		c.Warn("Some rows have few samples, so only a large change can be found in them: use -count 10 or more.")

@@ -3,7 +3,6 @@ package verdict_test
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 	"testing"
@@ -65,13 +64,14 @@ func judgeFiles(t *testing.T, before, after, pattern string, overrides ...verdic
 		c.Overrides = overrides
 		c = judge.Comparison(*c)
 		output = render.Comparison{Comparison: c}.Text(ui.Style{})
-		err = judge.Outcome(c, math.Inf(1))
+		err = judge.Outcome(c)
 	}
 	return exit.Code(err), strings.Join(strings.Fields(fmt.Sprint(output, err)), " ")
 }
 
 func TestSavedRuns(t *testing.T) {
 	fast, slow := resultLines("Sum-4", 10, 100), resultLines("Sum-4", 10, 200)
+	other := resultLines("Other-4", 10, 100)
 	for name, test := range map[string]struct {
 		old, new, pattern string
 		code              int
@@ -82,6 +82,46 @@ func TestSavedRuns(t *testing.T) {
 			new:  "pkg: ex/a\n" + slow + "pkg: ex/b\n" + fast,
 			code: 1,
 			want: "1 slower, 1 same",
+		},
+		"the new run is cut off in a line": {
+			old:  fast + other + "PASS\n",
+			new:  fast + "BenchmarkOther-4\t",
+			code: 2,
+			want: "new:11: the run was cut off, with no PASS and no result for Other-4",
+		},
+		"the new run is cut off between lines": {
+			old:  fast + other + "PASS\n",
+			new:  fast,
+			code: 2,
+			want: "Not compared: Other-4: new lacks it",
+		},
+		"the old run is cut off": {old: fast, new: fast + other + "PASS\n", code: 2, want: "old:10: the run was cut"},
+		"a run is cut off in its figures, and no file has a status line": {
+			old:  fast + other,
+			new:  fast + "BenchmarkSum-4\t1000\t100 ns/o",
+			code: 2,
+			want: "new:11: the run was cut off",
+		},
+		"both runs are cut off at one row": {
+			old:  fast + "BenchmarkOther-4\t",
+			new:  fast + "BenchmarkOther-4\t  10",
+			code: 2,
+			want: "no result for Other-4",
+		},
+		"an earlier package is cut off": {
+			old:  "pkg: ex/a\n" + fast + other + "PASS\npkg: ex/b\n" + fast + "PASS\n",
+			new:  "pkg: ex/a\n" + fast + "pkg: ex/b\n" + fast + "PASS\n",
+			code: 2,
+			want: "new:11: the run was cut off",
+		},
+		"only rows that are not wanted are cut off": {
+			old: fast + other + "PASS\n", new: fast + "BenchmarkOther-4\t", pattern: "Sum", want: "1 same",
+		},
+		"an excerpt has every row":   {old: fast + "PASS\n", new: fast, want: "1 same"},
+		"a finished run lacks a row": {old: fast + other + "PASS\n", new: fast + "PASS", want: "1 removed"},
+		"no file has a status line":  {old: fast + other, new: fast, want: "1 removed"},
+		"one file has allocations": {
+			old: strings.ReplaceAll(fast, "\n", "\t1 allocs/op\n"), new: fast, want: "use -benchmem for both",
 		},
 		"a row for each setting": {
 			old:  "goarch: a\n" + fast + "goarch: b\n" + slow,

@@ -36,15 +36,12 @@ func Merge(paths []string) (*Comparison, error) {
 		}
 		parts[part.Shard.Index] = part
 	}
-	merged := &Comparison{
-		Method:    first.Method,
-		Old:       first.Old,
-		New:       first.New,
-		Threshold: first.Threshold,
-		Overrides: first.Overrides,
-		Family:    first.Family,
-		Gates:     first.Gates,
-		Units:     map[string]benchfile.Unit{},
+	// Start from a whole shard, so that no setting can be left behind.
+	merged := new(*first)
+	merged.Shard, merged.Rows, merged.AllRows, merged.Backups, merged.Warnings = nil, nil, nil, nil, nil
+	merged.Units = map[string]benchfile.Unit{}
+	if len(paths) > 1 {
+		merged.Benchstat = ""
 	}
 	var inOrder []*Comparison
 	for index := 1; index <= first.Shard.Count; index++ {
@@ -59,17 +56,17 @@ func Merge(paths []string) (*Comparison, error) {
 		merged.Rows = append(merged.Rows, part.Rows...)
 		merged.AllRows = append(merged.AllRows, part.AllRows...)
 		merged.Quick = merged.Quick || part.Quick
-		merged.BestEffort = merged.BestEffort || part.BestEffort
+		// No shard's limits are loosened by another's.
+		merged.BestEffort = merged.BestEffort && part.BestEffort
+		if part.MaxDoubt != nil && (merged.MaxDoubt == nil || *part.MaxDoubt < *merged.MaxDoubt) {
+			merged.MaxDoubt = part.MaxDoubt
+		}
 		merged.BudgetNeeded = max(merged.BudgetNeeded, part.BudgetNeeded)
 		inOrder = append(inOrder, part)
 	}
 	digestDiffers := func(part *Comparison) bool { return part.Shard.Digest != first.Shard.Digest }
 	if slices.ContainsFunc(inOrder, digestDiffers) {
 		merged.reconcile(inOrder)
-	}
-	if len(paths) == 1 {
-		merged.Benchstat = first.Benchstat
-		merged.Failures = first.Failures
 	}
 	if err := merged.CheckRows(); err != nil {
 		return nil, fmt.Errorf("%s: %w", strings.Join(paths, ", "), err)

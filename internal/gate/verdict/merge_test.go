@@ -135,3 +135,29 @@ func TestMergeAllowsLateRowsAndKeepsQuick(t *testing.T) {
 		t.Errorf("got %+v, %v", c, err)
 	}
 }
+
+func TestMergeKeepsTheStrictestLimits(t *testing.T) {
+	var paths []string
+	for i, maxDoubt := range []*float64{nil, new(0.05), new(0.5)} {
+		paths = append(paths, writeShard(t, verdict.Comparison{
+			Version:    verdict.Version,
+			Method:     verdict.Paired,
+			MaxDoubt:   maxDoubt,
+			BestEffort: i != 1,
+			Shard:      &verdict.Shard{Index: i + 1, Count: 3},
+			Rows: []verdict.Row{
+				{ID: verdict.ID{Name: fmt.Sprint(i)}, Verdict: verdict.NotCompared, Unchecked: true},
+			},
+		}))
+	}
+	c, err := verdict.Merge(paths)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if c.MaxDoubt == nil || *c.MaxDoubt != 0.05 || c.BestEffort {
+		t.Errorf("got %+v", c)
+	}
+	if err := judge.Outcome(judge.Comparison(*c)); !strings.Contains(fmt.Sprint(err), "--max-doubt") {
+		t.Errorf("the outcome is %v", err)
+	}
+}

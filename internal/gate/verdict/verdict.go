@@ -40,6 +40,7 @@ type Comparison struct {
 
 	Overrides  []Override `json:"threshold_for,omitempty"`
 	BestEffort bool       `json:"best_effort,omitempty"` // undersampled or already broken rows may pass
+	MaxDoubt   *float64   `json:"max_doubt,omitempty"`   // the largest slowdown that may be left open
 	Geomean    *Geomean   `json:"geomean,omitempty"`
 
 	Gates []string                  `json:"gates,omitempty"` // custom units that count as regressions
@@ -122,6 +123,10 @@ type Row struct {
 	AcceptedBy   string  `json:"accepted_by,omitempty"` // the commit that says its regression is intended
 	TouchedBy    string  `json:"touched_by,omitempty"`  // a changed function or file that it reaches
 	Note         string  `json:"note,omitempty"`
+	SkipMessage  string  `json:"skip_message,omitempty"` // what it logged when it skipped itself
+	// Unprepared are ignored files that it uses. They are the same on both sides, but may be
+	// generated from a changed file.
+	Unprepared []string `json:"unprepared,omitempty"`
 
 	ChangedFiles []string `json:"changed_files,omitempty"` // that it reads or embeds
 	Failure      *Failure `json:"failure,omitempty"`
@@ -199,7 +204,7 @@ type Failure struct {
 	InFamily bool   `json:"in_family,omitempty"` // the row was to be sampled
 }
 
-func (f Failure) String() string { return f.Summary + ":\n" + f.Output }
+func (f Failure) String() string { return strings.TrimSuffix(f.Summary+":\n"+f.Output, ":\n") }
 
 // Worsened reports whether r got worse, whether or not that was accepted.
 func (r Row) Worsened() bool {
@@ -240,7 +245,7 @@ type Why struct {
 	Blocks      []BlockChange    `json:"blocks,omitempty"`
 	Allocations []SiteChange     `json:"allocations,omitempty"`
 	Compiler    []Finding        `json:"compiler,omitempty"`
-	Notes       []string         `json:"notes,omitempty"` // caveats about weak or missing evidence
+	Notes       []string         `json:"notes,omitempty"` // caveats; any error follows a colon, on later lines
 	Pprof       string           `json:"pprof,omitempty"` // the command that shows the profiles
 }
 

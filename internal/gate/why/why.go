@@ -12,6 +12,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/boardbench/boardbench/internal/cli/ui"
 	"github.com/boardbench/boardbench/internal/gate/build"
 	"github.com/boardbench/boardbench/internal/gate/plan"
 	"github.com/boardbench/boardbench/internal/gate/runner"
@@ -83,7 +84,7 @@ func (a *analysis) noteFailure(ctx context.Context, evidence string, err error) 
 	case ctx.Err() != nil:
 		a.note(OutOfTimeNote)
 	default:
-		a.note(fmt.Sprintf("there is no %s: %.200v", evidence, err))
+		a.note(fmt.Sprintf("there is no %s:\n%.200s", evidence, ui.Excerpt(err.Error())))
 	}
 }
 
