@@ -58,7 +58,9 @@ runs:
         EVENT_BASE: ${{ github.event.pull_request.base.sha || github.event.merge_group.base_sha || github.event.before }}
       run: '"$GITHUB_ACTION_PATH/scripts/action/judge"'
     - if: inputs.merge != 'true'
+      id: upload
       uses: actions/upload-artifact@v6
+      continue-on-error: true # the verdict does not need it
       with:
         name: ${{ inputs.name }}-part-${{ steps.judge.outputs.part }}-${{ github.job }}-${{ strategy.job-index }}
         path: ${{ runner.temp }}/${{ inputs.name }}/out
@@ -70,11 +72,13 @@ runs:
         NAME: ${{ inputs.name }}
         GH_TOKEN: ${{ inputs.token }}
         JOB_INDEX: ${{ strategy.job-index }}
-        JOB_TOTAL: ${{ strategy.job-total }}
+        ARGS: ${{ inputs.args }}
+        DIRECTORY: ${{ inputs.working-directory }}
         NUMBER: ${{ github.event.pull_request.number }}
       run: '"$GITHUB_ACTION_PATH/scripts/action/comment" || echo "::warning::Could not comment. The token of a fork cannot."'
     - name: Pass or fail
       shell: bash
       env:
-        STATUS: ${{ steps.judge.outputs.status }}
+        # A shard's only result is its upload.
+        STATUS: ${{ inputs.shard != '' && steps.upload.outcome == 'failure' && '2' || steps.judge.outputs.status }}
       run: exit "${STATUS:-2}"
