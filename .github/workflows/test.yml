@@ -14,7 +14,7 @@ jobs:
     steps:
       - uses: actions/checkout@v5
         with:
-          fetch-depth: 0 # for the released commit
+          fetch-depth: 0 # for the released commits
       - uses: actions/setup-go@v6
         with:
           go-version-file: go.mod
@@ -22,6 +22,8 @@ jobs:
       # Ubuntu's default keeps Chromium from starting its sandbox.
       - run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       - run: .ci/run
+        env:
+          BOARDBENCH_TOOLCHAINS: go1.22.12 go1.23.12
 
   # The kernels on real arm64 CPUs, and the code for other systems.
   elsewhere:
