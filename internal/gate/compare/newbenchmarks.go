@@ -2,6 +2,7 @@ package compare
 
 import (
 	"context"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -48,7 +49,7 @@ func copyTestFiles(old, current *Version) (withoutBenchmarks []string, err error
 	isForTests := func(name string) bool { return name == "testdata" || strings.HasSuffix(name, "_test.go") }
 	for _, p := range current.Packages {
 		folder := p.RelDir()
-		oldSources, _ := filepath.Glob(filepath.Join(old.Root, folder, "*.go"))
+		oldSources, _ := fs.Glob(os.DirFS(filepath.Join(old.Root, folder)), "*.go")
 		if len(oldSources) == 0 || !filepath.IsLocal(folder) {
 			continue // the package is new, or outside the repository
 		}

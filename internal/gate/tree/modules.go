@@ -16,7 +16,7 @@ func (c *Copy) redirectModules() error {
 		switch {
 		case err != nil:
 			return err
-		case entry.IsDir() && entry.Name() == "testdata":
+		case entry.IsDir() && entry.Name() == "testdata" && path != c.Root:
 			return fs.SkipDir
 		case entry.Type().IsRegular() && (entry.Name() == "go.mod" || entry.Name() == "go.work"):
 			rel, _ := Below(c.Root, filepath.Dir(path))
