@@ -38,6 +38,11 @@ tree or git bisect's state. It exits 1 if a row got worse.`,
 		if err != nil {
 			return err
 		}
+		if *format == "markdown" { // it is made to be published
+			for i := range result.Steps {
+				a.logRedacted(result.Steps[i].Row.Redact(), nil)
+			}
+		}
 		return cmp.Or(a.printAs(*format, result), result.Outcome())
 	}
 	return cmd

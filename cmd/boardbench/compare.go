@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -52,22 +51,13 @@ compare shows which code is responsible and exits 1.`,
 		c = judge.Comparison(*c)
 		outcome := judge.Outcome(c)
 		if o.Redact {
-			c = a.redact(c, outcome)
+			var removed []string
+			c, removed = c.Redacted()
+			a.logRedacted(removed, outcome)
 		}
 		return cmp.Or(a.printAs(*o.format, render.Comparison{Comparison: c, Verbose: o.verbose}), outcome)
 	}
 	return cmd
-}
-
-// redact moves what programs have printed from c to standard error, unless outcome will put it there.
-func (a app) redact(c *verdict.Comparison, outcome error) *verdict.Comparison {
-	c, removed := c.Redacted()
-	for _, text := range removed {
-		if outcome == nil || !strings.Contains(outcome.Error(), text) {
-			a.warn(errors.New(text))
-		}
-	}
-	return c
 }
 
 // isAlwaysGated reports whether a regression in unit fails the comparison even without --gate.

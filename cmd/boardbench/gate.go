@@ -129,3 +129,12 @@ func (a app) runGate(cmd *cobra.Command, o *gateOptions, work func(context.Conte
 	defer stop()
 	return work(ctx)
 }
+
+// logRedacted prints the texts that were removed from a result, except those that the command's error will show.
+func (a app) logRedacted(removed []string, outcome error) {
+	for _, text := range removed {
+		if outcome == nil || !strings.Contains(outcome.Error(), text) {
+			a.warn(errors.New(text))
+		}
+	}
+}

@@ -69,7 +69,7 @@ func (p *parser) parseLine(text string) error {
 		p.endRun(true)
 		if p.Failure == nil {
 			message := strings.Join(strings.Fields(text), " ")
-			p.Failure = fmt.Errorf("%s:%d: the run failed: %.100s", p.Name, p.line.number, message)
+			p.Failure = fmt.Errorf("%s:%d: %s: %.100s", p.Name, p.line.number, RunFailed, message)
 		}
 	case strings.Contains(text, "--- SKIP"):
 		p.pending = line{}

@@ -28,6 +28,9 @@ const (
 // StdinName is what messages call standard input.
 const StdinName = "<stdin>"
 
+// RunFailed is the part of a File's Failure that comes between its position and the line that it quotes.
+const RunFailed = "the run failed"
+
 // A File is a saved run.
 type File struct {
 	Name     string

@@ -13,7 +13,8 @@ func TestRedactedMovesEveryQuotationOut(t *testing.T) {
 			{Note: "it was skipped", SkipMessage: "secret 2"},
 			{Why: &Why{Notes: []string{"weak: it is noisy.", "there is no profile:\n  it failed:\n  secret 3"}}},
 		},
-		Backups: []Row{{Failure: &Failure{Output: "  secret 4"}}},
+		Failures: []string{"new.txt:3: the run failed: panic: secret 5"},
+		Backups:  []Row{{Failure: &Failure{Output: "  secret 4"}}},
 	}
 	before, _ := json.Marshal(c)
 	redacted, removed := c.Redacted()
@@ -22,7 +23,7 @@ func TestRedactedMovesEveryQuotationOut(t *testing.T) {
 	if strings.Contains(string(text), "secret") || !strings.Contains(string(text), "it is noisy") {
 		t.Errorf("got %s", text)
 	}
-	if got := strings.Join(removed, "\n"); strings.Count(got, "\n  secret") != 4 {
+	if got := strings.Join(removed, "\n"); strings.Count(got, "secret") != 5 {
 		t.Errorf("removed %q", got)
 	}
 	if string(before) != string(after) {

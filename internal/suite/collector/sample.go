@@ -13,8 +13,8 @@ import (
 // MinCollections is the minimum number of collections in a sample of a row that causes any.
 const MinCollections = 3
 
-// maxUncollectedBytes is how much a sample may allocate while the collector is off.
-const maxUncollectedBytes = 1 << 30
+// MaxUncollectedBytes is how much a sample may allocate while the collector is off.
+const MaxUncollectedBytes = 1 << 30
 
 // A Sampler takes samples of one row under one setting. The caller provides the live heap.
 type Sampler struct {
@@ -109,7 +109,7 @@ func (s *Sampler) Take(limits Limits, afterBurst func()) Sample {
 		if collects {
 			complete = longEnough && justCollected && work.Collections >= MinCollections
 		} else {
-			complete = longEnough || uint64(sample.Passes)*s.allocated.Bytes >= maxUncollectedBytes
+			complete = longEnough || uint64(sample.Passes)*s.allocated.Bytes >= MaxUncollectedBytes
 		}
 		if complete || sample.Time >= limits.MaxTime {
 			return sample

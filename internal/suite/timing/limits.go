@@ -14,17 +14,16 @@ import (
 
 // A pass cannot be interrupted, so a row whose passes do not fit the limits is refused before the first.
 
-// passLimits say what the passes of every row must fit in.
+// passLimits say what the passes of every row must fit in. Zero is no limit.
 type passLimits struct {
-	passes      int            // how many each row needs at least
-	budget      time.Duration  // for those of all rows; 0 for no limit
-	uncollected int            // how many may run with no collection between them
-	liveHeap    collector.Size // beside which they do
+	passes   int           // how many each row needs at least
+	budget   time.Duration // for those of all rows
+	maxBytes uint64        // that one pass may allocate, as the collector is off
 }
 
 // check returns an error unless rows fit l. estimate is suite.Row.EstimatePass, except in tests.
 func (l passLimits) check(rows []suite.Row, estimate func(suite.Row) suite.PassCost) error {
-	if l.budget == 0 && l.uncollected == 0 {
+	if l.budget == 0 && l.maxBytes == 0 {
 		return nil
 	}
 	const advice = "give a smaller --batch or input"
@@ -32,9 +31,10 @@ func (l passLimits) check(rows []suite.Row, estimate func(suite.Row) suite.PassC
 	for _, row := range rows {
 		pass := estimate(row)
 		needed += time.Duration(l.passes) * pass.Time
-		if size := uint64(l.liveHeap) + uint64(l.uncollected)*pass.Bytes; size > collector.MaxHeap {
-			return fmt.Errorf("with the collector off, %s needs a heap of about %s, which is over the limit of %s: %s",
-				row, humanize.IBytes(size), collector.Size(collector.MaxHeap), advice)
+		if l.maxBytes > 0 && pass.Bytes > l.maxBytes {
+			return fmt.Errorf("one pass of %s would allocate about %s, "+
+				"which is over the heap limit of %s with the collector off: %s",
+				row, humanize.IBytes(pass.Bytes), humanize.IBytes(l.maxBytes), advice)
 		}
 	}
 	const margin = 5 * time.Second // the estimate is rough, and a short delay is better than a refusal
@@ -52,7 +52,7 @@ func limitsOf(o Options) passLimits {
 		l.budget = o.Budget
 	}
 	if heap.GOGC() == heap.Off && !collector.HasMemoryLimit() {
-		l.uncollected = l.passes
+		l.maxBytes = collector.MaxHeap / uint64(l.passes)
 	}
 	return l
 }
@@ -62,8 +62,7 @@ func collectorLimitsOf(heaps []collector.Size, gogcs []collector.GOGC, o Options
 	const passesPerSetting = 3 // to warm up, to count allocations, and for one sample
 	l := passLimits{passes: 1 + passesPerSetting*len(heaps)*len(gogcs), budget: o.Budget}
 	if slices.Contains(gogcs, heap.Off) && !collector.HasMemoryLimit() {
-		l.uncollected = 1
-		l.liveHeap = slices.Max(heaps)
+		l.maxBytes = collector.MaxUncollectedBytes
 	}
 	return l
 }

@@ -18,18 +18,16 @@ func TestPassesThatDoNotFitAreRefused(t *testing.T) {
 	}
 	const gib = 1 << 30
 	for _, test := range []struct {
-		pass     suite.PassCost
-		liveHeap collector.Size
-		gogc     collector.GOGC
-		want     string
+		pass suite.PassCost
+		gogc collector.GOGC
+		want string
 	}{
-		{suite.PassCost{Time: time.Second, Bytes: 3.5 * gib}, 0, heap.Off, "<nil>"},
-		{suite.PassCost{Time: time.Second, Bytes: 3.5 * gib}, gib, heap.Off, "4.5 GiB, which is over the limit"},
-		{suite.PassCost{Time: time.Second, Bytes: 9 * gib}, 0, 100, "<nil>"},
-		{suite.PassCost{Time: 10 * time.Second}, 0, 100, "1m20s, which is over the budget"},
+		{suite.PassCost{Time: time.Second, Bytes: gib}, heap.Off, "<nil>"},
+		{suite.PassCost{Time: time.Second, Bytes: 1.5 * gib}, heap.Off, "1.5 GiB, which is over the heap limit"},
+		{suite.PassCost{Time: time.Second, Bytes: 9 * gib}, 100, "<nil>"},
+		{suite.PassCost{Time: 10 * time.Second}, 100, "1m20s, which is over the budget"},
 	} {
-		limits := collectorLimitsOf(
-			[]collector.Size{test.liveHeap}, []collector.GOGC{test.gogc}, Options{Budget: time.Minute})
+		limits := collectorLimitsOf([]collector.Size{0}, []collector.GOGC{test.gogc}, Options{Budget: time.Minute})
 		err := limits.check(make([]suite.Row, 2), func(suite.Row) suite.PassCost { return test.pass })
 		if !strings.Contains(fmt.Sprint(err), test.want) {
 			t.Errorf("%+v: got %v", test, err)
