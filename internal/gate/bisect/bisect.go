@@ -118,7 +118,7 @@ func (s *search) hasTime() bool { return s.timeLeft() > s.Budget/15 }
 // compareEnds compares the good commit with the bad one, to find the rows and the total change of each.
 func (s *search) compareEnds(ctx context.Context) error {
 	last := len(s.commits) - 1
-	e, err := s.prepare(ctx, 0, last)
+	e, err := s.plan(ctx, 0, last)
 	if err != nil {
 		return err
 	}

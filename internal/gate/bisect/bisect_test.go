@@ -32,7 +32,7 @@ type fakeHistory struct {
 	peakCopies *int            // the largest size that copies has had
 }
 
-func (h fakeHistory) Prepare(ctx context.Context, from, to string, _ bool) (*compare.Experiment, error) {
+func (h fakeHistory) Plan(ctx context.Context, from, to string, _ bool) (*compare.Experiment, error) {
 	old, _ := strconv.Atoi(from)
 	current, _ := strconv.Atoi(to)
 	h.copies[from], h.copies[to] = true, true

@@ -12,9 +12,9 @@ import (
 
 // A history builds commits and explains their regressions. Tests replace it with a fake.
 type history interface {
-	// Prepare plans the rows of two commits. isLast says that to is the bad
+	// Plan plans the rows of two commits. isLast says that to is the bad
 	// commit, the only one that must have every requested package.
-	Prepare(ctx context.Context, from, to string, isLast bool) (*compare.Experiment, error)
+	Plan(ctx context.Context, from, to string, isLast bool) (*compare.Experiment, error)
 	// KeepOnly removes the copies of all other commits.
 	KeepOnly(commits []string) error
 	// Explain calls e.Explain.
@@ -29,7 +29,7 @@ type repository struct {
 	copies [tree.MaxCopies]*compare.Version
 }
 
-func (r *repository) Prepare(ctx context.Context, from, to string, isLast bool) (*compare.Experiment, error) {
+func (r *repository) Plan(ctx context.Context, from, to string, isLast bool) (*compare.Experiment, error) {
 	old, err := r.version(ctx, from, true)
 	if err != nil {
 		return nil, err

@@ -17,11 +17,11 @@ import (
 	"github.com/boardbench/boardbench/internal/gate/verdict"
 )
 
-// prepare builds two commits and plans their rows.
-func (s *search) prepare(ctx context.Context, from, to int) (*compare.Experiment, error) {
+// plan builds two commits and plans their rows.
+func (s *search) plan(ctx context.Context, from, to int) (*compare.Experiment, error) {
 	s.setStage(from, to)
 	isLast := to == len(s.commits)-1
-	e, err := s.history.Prepare(ctx, s.commits[from].Hash, s.commits[to].Hash, isLast)
+	e, err := s.history.Plan(ctx, s.commits[from].Hash, s.commits[to].Hash, isLast)
 	if err == nil && s.skipReference {
 		e.Header.Quick = true
 	}
@@ -74,9 +74,9 @@ func (s *search) pruneCopies(sp span) error {
 
 var errMissingRow = errors.New("it lacks the benchmark, or has another workload for it")
 
-// prepareSpan is like prepare, but keeps only the rows of sp. It fails unless all of them can be compared.
-func (s *search) prepareSpan(ctx context.Context, sp span) (*compare.Experiment, error) {
-	e, err := s.prepare(ctx, sp.from, sp.to)
+// planSpan is like plan, but keeps only the rows of sp. It fails unless all of them can be compared.
+func (s *search) planSpan(ctx context.Context, sp span) (*compare.Experiment, error) {
+	e, err := s.plan(ctx, sp.from, sp.to)
 	if err != nil {
 		return nil, err
 	}
@@ -156,7 +156,7 @@ func (s *search) splitAt(ctx context.Context, sp span, middle int) (err error) {
 	}
 	var experiments [2]*compare.Experiment
 	for i, half := range halves {
-		experiments[i], err = s.prepareSpan(ctx, half)
+		experiments[i], err = s.planSpan(ctx, half)
 		if err != nil {
 			return err
 		}
@@ -207,7 +207,7 @@ func (s *search) confirm(ctx context.Context, sp span) error {
 	if err := s.pruneCopies(sp); err != nil {
 		return err
 	}
-	e, err := s.prepareSpan(ctx, sp)
+	e, err := s.planSpan(ctx, sp)
 	if err != nil {
 		return err
 	}
