@@ -16,12 +16,21 @@ type fishArrays struct{ cells, headings [shark.Cells]uint8 }
 type fishLanesNode struct {
 	fishArrays
 	sharkAt packed.CellHeading
-	board   uint8 // its index in the batch
-	// level is the number of living fish. It follows from the depth alone: an invalid board may have
-	// fewer fish, and a count of them would put other boards' nodes on the wrong level.
-	level uint8
+	boardAndLevel
 	score int
 }
+
+// A boardAndLevel has the index of a node's board in the batch, and its level: the number of living fish.
+// They share a word, so that a child takes one store for both.
+//
+// The level follows from the depth alone. An invalid board may have fewer fish,
+// and a count of them would put other boards' nodes on the wrong level.
+type boardAndLevel uint16
+
+const oneLevel = 1 << 8
+
+func (b boardAndLevel) board() uint8 { return uint8(b) }
+func (b boardAndLevel) level() int   { return int(b / oneLevel) }
 
 const (
 	// depthFirstLength is the queue length at which the search turns depth-first. Below it, the
@@ -67,7 +76,7 @@ func (l *FishLanes) Search(b *shark.Board) int {
 // the node. It returns the new tail, and the node's score after its best bite.
 func (l *FishLanes) expand(node, tail uint) (newTail uint, best int) {
 	n := l.at(node)
-	sharkAt, board, level, score := n.sharkAt, n.board, n.level-1, n.score
+	sharkAt, nextLevel, score := n.sharkAt, n.boardAndLevel-oneLevel, n.score
 	moveFishLanes(&n.fishArrays, &cellAfterMove[sharkAt.Cell()], &l.moved)
 	cells := (*[shark.Cells]uint8)(l.moved[0][:])
 	headings := (*[shark.Cells]uint8)(l.moved[1][:])
@@ -81,8 +90,7 @@ func (l *FishLanes) expand(node, tail uint) (newTail uint, best int) {
 		child := l.at(tail)
 		child.cells, child.headings = *cells, *headings
 		child.sharkAt = prey
-		child.board = board
-		child.level = level
+		child.boardAndLevel = nextLevel
 		child.score = total
 		child.headings[fish] = 0
 		tail += prey.HasRayBit()
@@ -92,8 +100,7 @@ func (l *FishLanes) expand(node, tail uint) (newTail uint, best int) {
 
 // setRoot sets n to b after the first bite.
 func (n *fishLanesNode) setRoot(b *shark.Board, index uint8) {
-	n.board = index
-	n.level = maxFish
+	n.boardAndLevel = maxFish*oneLevel | boardAndLevel(index)
 	for cell, fish := range b {
 		i := (fish.Number - 1) % shark.Cells
 		n.cells[i] = uint8(cell)

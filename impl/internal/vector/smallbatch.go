@@ -44,7 +44,7 @@ func (q queue) length() uint { return q.tail - q.head }
 
 // expandFirst expands the first node of q, updates its board's answer, and returns the new queue.
 func (l *FishLanes) expandFirst(dst []int, q queue) queue {
-	best := &dst[l.at(q.head).board]
+	best := &dst[l.at(q.head).board()]
 	tail, score := l.expand(q.head, q.tail)
 	*best = max(*best, score)
 	return queue{q.head + 1, tail}
@@ -53,8 +53,8 @@ func (l *FishLanes) expandFirst(dst []int, q queue) queue {
 // finishSearch moves the queued nodes to f and finishes their search. They span at most
 // two levels, and f needs one, so it first expands those of the upper level with l.
 func (f *Frontier) finishSearch(l *FishLanes, dst []int, queued queue) {
-	fish := int(l.at(queued.tail - 1).level)
-	for int(l.at(queued.head).level) > fish {
+	fish := l.at(queued.tail - 1).level()
+	for l.at(queued.head).level() > fish {
 		queued = l.expandFirst(dst, queued)
 	}
 	if fish == 0 {
@@ -77,7 +77,7 @@ func (f *Frontier) finishSearch(l *FishLanes, dst []int, queued queue) {
 // when eaten. Any order of eating gives the same node, so store assumes descending
 // numbers: then each fish's rank equals its number.
 func (n *fishLanesNode) store(to *nodeStack, at uint) {
-	fish := int(n.level)
+	fish := n.level()
 	living := uint64(n.living())
 	eaten := ^living
 	for i := range fish {
@@ -92,7 +92,7 @@ func (n *fishLanesNode) store(to *nodeStack, at uint) {
 	latestBite := to[fish][at]
 	to[plane.Shark][at] = uint8(n.sharkAt)
 	to[plane.Score][at] = uint8(n.score) - latestBite
-	to[plane.BoardLow][at] = n.board
+	to[plane.BoardLow][at] = n.board()
 	to[plane.BoardHigh][at] = 0
 }
 
