@@ -27,18 +27,22 @@ func (l passLimits) check(rows []suite.Row, estimate func(suite.Row) suite.PassC
 		return nil
 	}
 	const advice = "give a smaller --batch or input"
+	// Shorter passes, such as the named workloads', still get one sample in any budget: a short delay is
+	// better than a refusal.
+	const longPass = 500 * time.Millisecond
 	var needed time.Duration
 	for _, row := range rows {
 		pass := estimate(row)
-		needed += time.Duration(l.passes) * pass.Time
+		if pass.Time >= longPass {
+			needed += time.Duration(l.passes) * pass.Time
+		}
 		if l.maxBytes > 0 && pass.Bytes > l.maxBytes {
 			return fmt.Errorf("one pass of %s would allocate about %s, "+
 				"which is over the heap limit of %s with the collector off: %s",
 				row, humanize.IBytes(pass.Bytes), humanize.IBytes(l.maxBytes), advice)
 		}
 	}
-	const margin = 5 * time.Second // the estimate is rough, and a short delay is better than a refusal
-	if l.budget > 0 && needed > l.budget+margin {
+	if l.budget > 0 && needed > l.budget {
 		return fmt.Errorf("one sample of each row would take about %v, which is over the budget of %v: "+
 			"raise --budget, or %s", needed.Round(time.Second), l.budget, advice)
 	}

@@ -22,12 +22,13 @@ func TestPassesThatDoNotFitAreRefused(t *testing.T) {
 		gogc collector.GOGC
 		want string
 	}{
-		{suite.PassCost{Time: time.Second, Bytes: gib}, heap.Off, "<nil>"},
-		{suite.PassCost{Time: time.Second, Bytes: 1.5 * gib}, heap.Off, "1.5 GiB, which is over the heap limit"},
-		{suite.PassCost{Time: time.Second, Bytes: 9 * gib}, 100, "<nil>"},
+		{suite.PassCost{Bytes: gib}, heap.Off, "<nil>"},
+		{suite.PassCost{Bytes: 1.5 * gib}, heap.Off, "1.5 GiB, which is over the heap limit"},
+		{suite.PassCost{Bytes: 9 * gib}, 100, "<nil>"},
+		{suite.PassCost{Time: 400 * time.Millisecond}, 100, "<nil>"},
 		{suite.PassCost{Time: 10 * time.Second}, 100, "1m20s, which is over the budget"},
 	} {
-		limits := collectorLimitsOf([]collector.Size{0}, []collector.GOGC{test.gogc}, Options{Budget: time.Minute})
+		limits := collectorLimitsOf([]collector.Size{0}, []collector.GOGC{test.gogc}, Options{Budget: time.Second})
 		err := limits.check(make([]suite.Row, 2), func(suite.Row) suite.PassCost { return test.pass })
 		if !strings.Contains(fmt.Sprint(err), test.want) {
 			t.Errorf("%+v: got %v", test, err)
