@@ -35,13 +35,13 @@ func gateFlags(cmd *cobra.Command) *gateOptions {
 	flags.BoolVar(&o.short, "short", false, "run the benchmarks with -short, as for go test")
 	flags.Func("cpu", "a `list` of values for GOMAXPROCS, as for go test", o.setProcs)
 	flags.BoolVar(&o.Quick, "quick", false,
-		"skip the reference run, which checks the samples against plain go test -bench")
+		"skip the full-length passes, which run each row as go test -bench does")
 	flags.StringVar(&o.Tags, "tags", "", "build `tags`")
 	flags.StringVar(&o.Prepare, "prepare", "",
 		"a shell `command`, such as 'go generate ./...', to run in each side's copy before it is built")
 	flags.StringVar(&o.Out, "out", "", "`folder` for the raw samples and profiles (default: in the cache, for a week)")
 	durationFlag(cmd, &o.Budget, 5*time.Minute, "budget", "total time limit")
-	flags.Func("benchtime", "the `length` of one sample, as in 50ms or 100x (default 10ms)", o.setBenchtime)
+	flags.Func("benchtime", "the `length` of a short sample, as in 50ms or 100x (default 10ms)", o.setBenchtime)
 	durationFlag(cmd, &o.Timeout, compare.DefaultTimeout, "timeout", "time after which a benchmark counts as hung")
 	flags.Func("threshold", "the smallest change that matters, in `percent` (default 2)", setPercent(&o.Threshold))
 	return o

@@ -39,8 +39,15 @@ var (
 	timeUnit = lazy.Regexp(`(^|[_\d-])([mhd]|` +
 		`(?i:[nuµμm]?s|[nuµμm]?secs?|(nano|micro|milli)?seconds?|mins?|minutes?|hrs?|hours?|days?|weeks?))$`)
 	divisionSign = lazy.Regexp(`/|(?i:[_-]per[_-])|Per`)
-	namedRate    = lazy.Regexp(`(?i)(^|[_-])[kmgt]?([bfqrt]ps|iops|flops|hz)$`)
+	successWord  = lazy.Regexp(`(?i)^[%_-]*(cache[_-]?)?(hits?|success(es)?|accuracy|precision|recall)` +
+		`([_-]?(rat(e|io)|pct|percent|%))?$`)
+	namedRate = lazy.Regexp(`(?i)(^|[_-])[kmgt]?([bfqrt]ps|iops|flops|hz)$`)
 )
+
+// CountsSuccesses reports whether a unit counts what went well, such as hits/op, hit-ratio or %success.
+func CountsSuccesses(unit string) bool {
+	return successWord().MatchString(divisionSign().Split(unit, 2)[0])
+}
 
 // IsRate reports whether a unit is an amount per time, such as ops/ms, req/s/core or qps.
 // A time per time, such as pause-ms/s, is not.

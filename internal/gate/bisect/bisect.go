@@ -23,9 +23,8 @@ type search struct {
 	skipped map[int]bool // the indexes of the commits that cannot be measured
 	result  *Result
 
-	// skipReference is set if the samples of the two ends agreed with the
-	// reference run. Later comparisons then do without one.
-	skipReference bool
+	// shortSuffices is set if both lengths agreed at the two ends. Later comparisons then do without full length.
+	shortSuffices bool
 
 	moved      []span // queue of spans in which a row moved
 	unmoved    []span // queue of spans with no net change, in which changes may have cancelled out
@@ -127,7 +126,7 @@ func (s *search) compareEnds(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	s.skipReference = !ends.Any(func(r verdict.Row) bool { return r.Replanned })
+	s.shortSuffices = !ends.Any(func(r verdict.Row) bool { return r.Replanned || r.TouchedLate })
 	whole := span{from: 0, to: last, rows: map[verdict.ID]float64{}}
 	for _, row := range ends.Rows {
 		if row.Undersampled {

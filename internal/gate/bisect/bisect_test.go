@@ -212,7 +212,7 @@ func TestHistories(t *testing.T) {
 	for want, h := range map[string]fakeHistory{
 		"3:slower, 9:faster": {steps: map[int]float64{3: 1.2, 9: 1 / 1.2}, editAll: true}, // they cancel out
 		"7:slower or 6":      {steps: map[int]float64{7: 1.2}, editAll: true, broken: []int{6}},
-		"5:slower":           {steps: map[int]float64{5: 2}, minN: 200_000}, // only the reference run's N shows it
+		"5:slower":           {steps: map[int]float64{5: 2}, minN: 200_000}, // only go test's own N shows it
 		"":                   {editAll: true},
 	} {
 		synctest.Test(t, func(t *testing.T) {

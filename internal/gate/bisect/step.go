@@ -22,7 +22,7 @@ func (s *search) plan(ctx context.Context, from, to int) (*compare.Experiment, e
 	s.setStage(from, to)
 	isLast := to == len(s.commits)-1
 	e, err := s.history.Plan(ctx, s.commits[from].Hash, s.commits[to].Hash, isLast)
-	if err == nil && s.skipReference {
+	if err == nil && s.shortSuffices {
 		e.Header.Quick = true
 	}
 	return e, err
@@ -102,7 +102,7 @@ func (s *search) planSpan(ctx context.Context, sp span) (*compare.Experiment, er
 	return e, nil
 }
 
-// mayMove reports whether any row of e is touched, or could be found touched by the reference run.
+// mayMove reports whether any row of e is touched, or could be found touched by a full-length pass.
 func mayMove(e *compare.Experiment) bool {
 	return slices.ContainsFunc(e.Plans, func(r plan.Row) bool {
 		return r.Status == plan.Touched || (r.Status == plan.NotReached && !e.Header.Quick)

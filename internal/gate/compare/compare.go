@@ -1,6 +1,6 @@
 // Package compare runs the steps of a comparison: copy both sides (tree),
 // compile them (build), find what differs (reach), plan each row (plan), sample
-// and check the rows (measure), and explain regressions (why).
+// the rows (measure), and explain regressions (why).
 // docs/verdicts.md explains the design.
 package compare
 
@@ -39,7 +39,7 @@ func (s *Session) compare(ctx context.Context) (*verdict.Comparison, error) {
 	measured, err := e.Measure(ctx, measure.Budget{
 		Began:       s.Began,
 		Deadline:    s.Deadline,
-		ExplainTime: min(s.Budget/8, maxExplainReserve),
+		ExplainTime: min(s.Budget/12, maxExplainReserve),
 	})
 	if err != nil {
 		return nil, err

@@ -109,10 +109,8 @@ func (s *Session) newExperiment(ctx context.Context, old, current *Version) *Exp
 			UserDir: s.Repo.Root,
 			Copies:  [2]*tree.Copy{old.Copy, current.Copy},
 		},
-		CPUs:     s.cpus,
+		CPUs:     s.cpus.OnePerCore(),
 		Length:   runner.Length{N: s.Iterations, Time: s.Benchtime},
-		Gates:    s.Gates,
-		NoClock:  s.cpuClockErr,
 		Progress: s.Report,
 	}
 	return &Experiment{

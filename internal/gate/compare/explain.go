@@ -21,7 +21,7 @@ var unsafeFileNameChars = lazy.Regexp(`[^\w=.-]+`)
 func (e *Experiment) Explain(ctx context.Context, measured Measured, deadline time.Time, dir string) {
 	ctx, cancel := context.WithDeadline(ctx, deadline)
 	defer cancel()
-	explainer := &why.Explainer{Runner: e.Planner.Runner, RepoRoot: e.session.Repo.Root}
+	explainer := &why.Explainer{Runner: e.Planner.Runner, RepoRoot: e.session.Repo.Root, FixedN: e.session.Iterations}
 	worsened := worsenedRows(measured.Rows)
 	for rank, i := range worsened {
 		row := &measured.Rows[i]

@@ -1,7 +1,6 @@
 package compare
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -123,9 +122,9 @@ func (e *Experiment) suggestFlags(ctx context.Context) {
 func (e *Experiment) warnOfRow(r plan.Row) {
 	for _, b := range r.Sides {
 		toolchain := b.Package.Toolchain
-		if err := cmp.Or(e.Planner.NoClock, toolchain.NoProbe); err != nil {
-			e.warnf("The sides were sampled in turn by the wall clock, which is noisier. "+
-				"With %s they cannot share a CPU and its clock: %v.", toolchain.Version, err)
+		if err := toolchain.NoProbe; err != nil {
+			e.warnf("Whole processes ran in turn, which is noisier. "+
+				"With %s the sides cannot share the machine: %v.", toolchain.Version, err)
 		}
 	}
 	for unit, value := range r.Sides[side.New].First.Values {

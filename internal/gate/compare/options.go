@@ -34,13 +34,13 @@ type Options struct {
 	Procs    []int    // as for go test -cpu
 	Flags    []string // passed to the test binary
 	All      bool     // sample untouched rows too
-	Quick    bool     // leave out the reference runs
+	Quick    bool     // leave out the full-length passes
 	Shard    *verdict.Shard
 
 	Threshold  float64            // a fraction: 0.02 is 2%
 	Overrides  []verdict.Override // thresholds for particular rows
 	Gates      []string           // custom units that count as regressions
-	Benchtime  time.Duration      // the length of one sample
+	Benchtime  time.Duration      // the length of a short sample
 	Iterations int                // iterations per sample; if not 0, it overrides Benchtime
 	Timeout    time.Duration      // the time limit for one benchmark
 	Budget     time.Duration      // the time limit for the whole session

@@ -1,7 +1,6 @@
 package compare
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -36,10 +35,10 @@ func (p Pair) combine(rows []plan.Row) ([]plan.Row, error) {
 			if !ok {
 				i = len(combined)
 				indexOf[id] = i
-				combined = append(combined, plan.Row{ID: id})
+				combined = append(combined, plan.Row{ID: id, Pairing: r.Pairing})
 			}
-			combined[i].Sides[s] = p.withoutOtherValues(b, i)
-			combined[i].Method.Alone = cmp.Or(combined[i].Method.Alone, r.Method.Alone)
+			combined[i].Sides[s] = p.withoutOtherValues(b)
+			combined[i].Pairing = min(combined[i].Pairing, r.Pairing)
 		}
 	}
 
@@ -75,14 +74,10 @@ func (p Pair) combinedID(id verdict.ID, value string) verdict.ID {
 }
 
 // withoutOtherValues returns b as it would run if --bench had selected only its own value of p.Key.
-// rowsBefore is the number of combined rows that precede it.
-func (p Pair) withoutOtherValues(b plan.Benchmark, rowsBefore int) plan.Benchmark {
-	b.Earlier = slices.DeleteFunc(slices.Clone(b.Earlier), func(name string) bool {
-		isWholeFunction := runner.Function(name) == name
-		return isWholeFunction || strings.Contains(name, "/"+p.Key+"=")
+func (p Pair) withoutOtherValues(b plan.Benchmark) plan.Benchmark {
+	b.Earlier = slices.DeleteFunc(slices.Clone(b.Earlier), func(earlier runner.Result) bool {
+		return runner.Function(earlier.Name) != runner.Function(b.Name) || p.valuesIn(earlier.Name) != nil
 	})
-	b.EarlierRows = rowsBefore + len(b.Earlier)
-	b.EarlierTook = 0
 	return b
 }
 

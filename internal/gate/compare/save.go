@@ -38,17 +38,18 @@ func (m Measured) save(dir string, addProcsSuffix bool) error {
 	return nil
 }
 
-// sideResults returns a result for each sample of side s.
+// sideResults returns a result for each sample of side s by which a row's time is judged.
 func (m Measured) sideResults(s int, addProcsSuffix bool) []*benchfmt.Result {
 	var results []*benchfmt.Result
 	for i, row := range m.Rows {
 		if row.Samples == nil {
 			continue
 		}
-		blocks := row.Samples.Old
-		if s == side.New {
-			blocks = row.Samples.New
+		samples := *row.Samples
+		if row.Replanned {
+			samples = samples.Longest()
 		}
+		blocks := [2][][]verdict.Sample{samples.Old, samples.New}[s]
 		results = append(results, rowResults(m.Plans[i], slices.Concat(blocks...), addProcsSuffix)...)
 	}
 	return results
@@ -62,7 +63,7 @@ func rowResults(r plan.Row, samples []verdict.Sample, addProcsSuffix bool) []*be
 	}
 	var results []*benchfmt.Result
 	for _, sample := range samples {
-		result := &benchfmt.Result{Config: config, Name: benchfmt.Name(name), Iters: r.Method.N}
+		result := &benchfmt.Result{Config: config, Name: benchfmt.Name(name), Iters: sample.N}
 		customUnits := slices.Sorted(maps.Keys(sample.Custom))
 		for _, unit := range slices.Concat([]string{"ns/op"}, customUnits, []string{"B/op", "allocs/op"}) {
 			if value, ok := sample.Get(unit); ok {

@@ -24,13 +24,12 @@ type Session struct {
 	Deadline time.Time
 	Stage    string // a prefix for progress messages, if the session makes several comparisons
 
-	bench       benchfile.Pattern
-	skip        benchfile.Pattern
-	source      *tree.Source
-	cpus        runner.CPUs
-	cpuClockErr error      // why this machine cannot time processes that share a CPU, or nil
-	progressMu  sync.Mutex // guards calls to Options.Progress, which come from several goroutines
-	prepareMu   sync.Mutex // held while Options.Prepare runs
+	bench      benchfile.Pattern
+	skip       benchfile.Pattern
+	source     *tree.Source
+	cpus       runner.CPUs
+	progressMu sync.Mutex // guards calls to Options.Progress, which come from several goroutines
+	prepareMu  sync.Mutex // held while Options.Prepare runs
 }
 
 // WithSession calls work with a new session.
@@ -65,11 +64,10 @@ func newSession(o Options) (*Session, error) {
 	o.Budget = min(o.Budget, maxBudget)
 	now := time.Now()
 	s := &Session{
-		Options:     o,
-		Began:       now,
-		Deadline:    now.Add(o.Budget),
-		cpus:        runner.AllCPUs(),
-		cpuClockErr: runner.CheckCPUClock(),
+		Options:  o,
+		Began:    now,
+		Deadline: now.Add(o.Budget),
+		cpus:     runner.AllCPUs(),
 	}
 	var err error
 	s.bench, err = benchfile.ParsePattern(o.Bench)

@@ -9,8 +9,6 @@ import (
 	"sync"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/boardbench/boardbench/internal/gate/build"
 	"github.com/boardbench/boardbench/internal/gate/plan"
 	"github.com/boardbench/boardbench/internal/gate/probe"
@@ -28,23 +26,25 @@ type Benchmark struct {
 // A Call is one call of a benchmark. The benchmark reads the inputs, and sets the outputs to describe what it does.
 type Call struct {
 	// Inputs.
-	New    bool           // whether this is the new side
-	N      int            // the number of ops
-	State  map[string]int // shared by all calls in one process
-	Paired bool           // whether it shares a CPU with the other side
-	Others int            // the number of other running processes
+	New     bool           // whether this is the new side
+	N       int            // the number of ops
+	State   map[string]int // shared by all calls in one process
+	Pairing probe.Pairing
+	Others  int // the number of other running processes
 
 	// Outputs. The durations are totals for all N ops.
-	Work     time.Duration // timed, on a CPU
-	Wait     time.Duration // timed, but blocked
-	Untimed  time.Duration // with the timer stopped
-	Bytes    float64       // allocated per op
-	Hits     bool          // it calls the changed function
-	Writes   bool          // it writes shared files
-	Parallel bool
-	Fails    bool
-	Skips    bool
-	Absent   bool // this side does not have the benchmark
+	Work    time.Duration // timed, on a CPU
+	Wait    time.Duration // timed, but blocked
+	Untimed time.Duration // with the timer stopped
+	Bytes   float64       // allocated per op
+	Hits    bool          // it calls the changed function
+	Writes  bool          // it writes shared files
+	Heap    float64       // in use, in bytes
+	Units   map[string]float64
+	Stalls  bool // it waits for long, if it takes turns
+	Fails   bool
+	Skips   bool
+	Absent  bool // this side does not have the benchmark
 }
 
 // Ops sets Work to N times the duration of an op on this side.
@@ -61,8 +61,8 @@ const Changed = "m.changed"
 // A Fake is a runner.Runner for one package, in which one function has changed.
 type Fake struct {
 	Package plan.Package
-	Noise   float64 // the relative standard deviation of wall-clock times; CPU times have a tenth of it
-	Busy    float64 // the share of the time for which other programs have the CPU
+	Noise   float64 // the relative standard deviation of times that are taken apart; others have less
+	NoClock bool    // the sides can only run apart
 
 	benchmarks []Benchmark
 
@@ -124,42 +124,39 @@ func (*Fake) Link(ctx context.Context, _ *build.Package, _ int32, _ string) erro
 	return sleep(ctx, 100*time.Millisecond)
 }
 
-// RunPaired implements runner.Runner.
-func (f *Fake) RunPaired(ctx context.Context, jobs [2]runner.Job) (reports [2]runner.Report, err error) {
-	var group errgroup.Group
-	for i, job := range jobs {
-		group.Go(func() (err error) {
-			reports[i], err = f.Run(ctx, job)
-			return err
-		})
+// RunPair implements runner.Runner.
+func (f *Fake) RunPair(
+	ctx context.Context, jobs [2]runner.Job, pairing probe.Pairing,
+) (reports [2]runner.Report, errs [2]error) {
+	if f.NoClock && pairing != probe.Apart {
+		return reports, [2]error{runner.ErrNoClock}
 	}
-	err = group.Wait()
-	return reports, err
+	var group sync.WaitGroup
+	for s, job := range jobs {
+		group.Go(func() { reports[s], errs[s] = f.run(ctx, job, pairing) })
+		if pairing == probe.Apart {
+			group.Wait()
+		}
+	}
+	group.Wait()
+	return reports, errs
 }
 
 // Run implements runner.Runner.
 func (f *Fake) Run(ctx context.Context, job runner.Job) (runner.Report, error) {
-	p := f.start(job)
-	defer f.exit()
-	began := time.Now()
-	err := p.run(ctx)
-	p.report.Elapsed = time.Since(began)
-	return p.report, err
+	return f.run(ctx, job, probe.Apart)
 }
 
-// start records job and counts its process as running.
-func (f *Fake) start(job runner.Job) *process {
+func (f *Fake) run(ctx context.Context, job runner.Job, pairing probe.Pairing) (runner.Report, error) {
 	f.mu.Lock()
-	defer f.mu.Unlock()
 	f.jobs = append(f.jobs, job)
 	f.running++
-	return &process{
-		fake:   f,
-		job:    job,
-		id:     len(f.jobs),
-		state:  map[string]int{},
-		report: runner.Report{Watched: job.Probe.Mode == probe.Watch, Skips: map[string]string{}},
-	}
+	p := &process{fake: f, job: job, pairing: pairing, id: len(f.jobs), state: map[string]int{}}
+	f.mu.Unlock()
+	defer f.exit()
+	p.report = runner.Report{Watched: job.Watch != nil, Skips: map[string]string{}}
+	err := p.run(ctx)
+	return p.report, err
 }
 
 // exit records that a process has ended.

@@ -3,6 +3,7 @@ package gatetest
 import (
 	"cmp"
 	"context"
+	"maps"
 	"math"
 	"slices"
 	"strconv"
@@ -19,19 +20,12 @@ const maxN = 1e9
 
 // A process simulates one run of a test binary.
 type process struct {
-	fake   *Fake
-	job    runner.Job
-	id     int
-	state  map[string]int
-	report runner.Report
-}
-
-// A timing is how long one call takes.
-type timing struct {
-	elapsed time.Duration // by the wall clock, including untimed work
-	timed   time.Duration // what the benchmark's timer reads
-	queued  time.Duration // spent waiting for a CPU
-	noise   float64       // the logarithm of the error in the reported time
+	fake    *Fake
+	job     runner.Job
+	pairing probe.Pairing
+	id      int
+	state   map[string]int
+	report  runner.Report
 }
 
 // run runs the selected benchmarks, until one fails.
@@ -42,11 +36,12 @@ func (p *process) run(ctx context.Context) error {
 	}
 	for _, b := range p.fake.benchmarks {
 		b.Name = "Benchmark" + strings.ReplaceAll(b.Name, "#", strconv.Itoa(p.id))
-		if !p.selects(b.Name) {
+		length, isRow := p.job.Rows[b.Name]
+		if !isRow && !slices.Contains(p.job.Funcs, runner.Function(b.Name)) || slices.Contains(p.job.Omit, b.Name) {
 			continue
 		}
 		for range max(p.job.Count, 1) {
-			if err := p.runBenchmark(ctx, b); err != nil {
+			if err := p.runBenchmark(ctx, b, cmp.Or(length, p.job.Length)); err != nil {
 				return err
 			}
 		}
@@ -54,93 +49,67 @@ func (p *process) run(ctx context.Context) error {
 	return nil
 }
 
-func (p *process) selects(name string) bool {
-	named := slices.Contains(p.job.Names, name) || slices.Contains(p.job.Names, runner.Function(name))
-	return named && !slices.Contains(p.job.Omit, name)
-}
-
 // runBenchmark calls b with increasing N, as go test does, and reports the last call.
-func (p *process) runBenchmark(ctx context.Context, b Benchmark) error {
-	job := p.job
-	began := time.Now()
-	timeoutCtx, cancel := context.WithTimeout(ctx, cmp.Or(job.Timeout, time.Minute))
-	defer cancel()
-	n := cmp.Or(job.Probe.N, job.Length.N, 1)
-	for {
-		c, t := p.call(b, n)
-		hung := sleep(timeoutCtx, t.elapsed) != nil
-		if c.Skips && slices.Contains(job.Flags, runner.Verbose) {
+func (p *process) runBenchmark(ctx context.Context, b Benchmark, length runner.Length) error {
+	var took time.Duration
+	timeout := cmp.Or(p.job.Timeout, time.Minute)
+	for n := cmp.Or(length.N, 1); ; {
+		c, values := p.call(b, n)
+		elapsed := min(c.Work+c.Wait+c.Untimed, timeout-took)
+		took += elapsed
+		if p.pairing != probe.Apart {
+			elapsed *= 2 // the other side runs for as long
+		}
+		if c.Skips && slices.Contains(p.job.Flags, runner.Verbose) {
 			p.report.Skips[b.Name] = "not today"
 		}
-		switch {
-		case ctx.Err() != nil || c.Skips || c.Absent:
+		switch timed := c.Work + c.Wait + 1; {
+		case sleep(ctx, elapsed) != nil || c.Skips || c.Absent:
 			return context.Cause(ctx)
-		case c.Fails || hung:
-			return &runner.Failure{
-				Benchmark: b.Name,
-				Side:      job.Package.Side.Name,
-				Message:   "it went wrong",
-				Hung:      hung,
-				Length:    job.Length,
-			}
-		case job.Length.N == 0 && t.timed < job.Length.Time && n < maxN:
-			n = nextN(n, t.timed, job.Length.Time)
+		case c.Fails || took == timeout:
+			name := p.job.Package.Side.Name
+			return &runner.Failure{Benchmark: b.Name, Side: name, Message: "it went wrong", Hung: took == timeout}
+		case length.N == 0 && timed < length.Time && n < maxN:
+			n = nextN(n, timed, length.Time)
 			continue
+		case p.pairing == probe.OneCPU:
+			took *= 2
 		}
-		result := runner.Result{Name: b.Name, N: n, Values: p.values(c, t), Took: time.Since(began)}
-		p.report.Results = append(p.report.Results, result)
+		p.report.Results = append(p.report.Results, runner.Result{Name: b.Name, N: n, Values: values, Took: took})
 		return nil
 	}
 }
 
-// call calls b once and logs its activity. It returns the call's timing, but does not sleep.
-func (p *process) call(b Benchmark, n int) (Call, timing) {
-	f := p.fake
-	others, noise := f.conditions()
-	c := Call{
-		New:    p.job.Package == f.Package.Sides[side.New],
-		N:      n,
-		State:  p.state,
-		Paired: p.job.Probe.Mode == probe.Paired,
-		Others: others,
-	}
+// call calls b once and logs its activity. It returns the figures of its result line, but does not sleep.
+func (p *process) call(b Benchmark, n int) (Call, map[string]float64) {
+	others, noise := p.fake.conditions()
+	isNew := p.job.Package == p.fake.Package.Sides[side.New]
+	c := Call{New: isNew, N: n, State: p.state, Pairing: p.pairing, Others: others}
 	b.Run(&c)
 
-	activity := probe.Activity{Benchmark: b.Name, Wrote: c.Writes}
-	if c.Hits && len(p.job.Probe.Traps.Functions) > 0 {
-		activity.Trap = Changed
+	if p.job.Watch != nil {
+		activity := probe.Activity{Benchmark: b.Name, Wrote: c.Writes}
+		if c.Hits && len(p.job.Watch.Functions) > 0 {
+			activity.Trap = Changed
+		}
+		p.report.Activities = append(p.report.Activities, activity)
 	}
-	p.report.Activities = append(p.report.Activities, activity)
-
-	t := timing{noise: noise}
-	t.queued = time.Duration(float64(c.Work) * f.Busy / (1 - f.Busy))
-	t.timed = c.Work + t.queued + c.Wait
-	t.elapsed = t.timed + c.Untimed
-	if c.Paired || p.job.Probe.Mode == probe.Sliced {
-		t.elapsed += c.Work // the other side runs for as long
-		t.timed = c.Work
-		t.noise /= 10
+	values := map[string]float64{"B/op": c.Bytes, probe.Heap: c.Heap}
+	timed := c.Work + c.Wait
+	switch p.pairing {
+	case probe.OneCPU:
+		timed, noise = c.Work, noise/10
+		values[probe.Missed] = float64(c.Wait) / float64(n)
+	case probe.Turns:
+		noise /= 5
+		if c.Stalls {
+			values[probe.Stalled] = 1
+		}
+	case probe.Apart:
 	}
-	t.timed += time.Nanosecond // so that it is never zero
-	return c, t
-}
-
-// values returns the figures of a call's result line.
-func (p *process) values(c Call, t timing) map[string]float64 {
-	share := func(d time.Duration) float64 { return float64(d) / float64(t.timed) }
-	values := map[string]float64{
-		"ns/op":       float64(t.timed) / float64(c.N) * math.Exp(t.noise),
-		"B/op":        c.Bytes,
-		probe.Waiting: share(c.Wait),
-	}
-	if p.report.Watched {
-		values[probe.Queued] = share(t.queued)
-		values[probe.Busy] = share(c.Work + t.queued)
-	}
-	if c.Parallel {
-		values[probe.Parallel] = 1
-	}
-	return values
+	values["ns/op"] = float64(timed+1) / float64(n) * math.Exp(noise) // never zero
+	maps.Copy(values, c.Units)
+	return c, values
 }
 
 // nextN returns the N that go test tries after n ops have taken less than the benchtime.

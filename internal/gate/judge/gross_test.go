@@ -46,12 +46,12 @@ func TestGrossChanges(t *testing.T) {
 		"within the threshold": {steady(8, 100, 152), 0.6, verdict.Same, false},
 		"faster within it":     {steady(8, 152, 100), 0.6, verdict.Same, false},
 		"the sides overlap":    {overlapping, 0.02, verdict.Inconclusive, false},
-		"the pairs agree":      {pairsAgree, 0.02, verdict.Same, false},
+		"the pairs agree":      {pairsAgree, 0.02, verdict.Inconclusive, false},
 	} {
 		r := Rule{Method: verdict.Paired, Threshold: test.threshold, Family: 1000}
 		s := test.samples
 		gross := test.want == verdict.Slower || test.want == verdict.Faster
-		if lacks := r.OrdersNeeded(s); (lacks == 0) != gross {
+		if lacks := r.Progress(s).OrdersNeeded; (lacks == 0) != gross {
 			t.Errorf("%s: lacks %d link orders", name, lacks)
 		}
 		s.Settled = r.Settled(s)
@@ -98,7 +98,7 @@ func TestOrdersUntilNextInterimAnalysis(t *testing.T) {
 func TestTwoModesAreSeldomTakenForAGrossChange(t *testing.T) {
 	const rows = 20000
 	rule := Rule{Method: verdict.Paired, Threshold: 0.02}
-	for orders, maxAlarms := range map[int]int{GrossOrders: rows / 300, grossInterim: 3} {
+	for orders, maxAlarms := range map[int]int{grossOrders: rows / 300, grossInterim: 3} {
 		random := rand.New(rand.NewPCG(8, uint64(orders)))
 		s := steady(orders, 1, 1)
 		alarms := 0

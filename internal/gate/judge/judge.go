@@ -33,12 +33,12 @@ const (
 	interimShare = (1 - finalShare) / 8
 )
 
-// A change is gross if the sides differ by a factor of grossRatio throughout at least GrossOrders link orders.
+// A change is gross if the sides differ by a factor of grossRatio throughout at least grossOrders link orders.
 // An extra interim analysis at grossInterim link orders stops only such rows. It runs no rank test, so it
 // spends no alpha. TestTwoModesAreSeldomTakenForAGrossChange measures the false alarms that it adds.
 const (
 	grossRatio   = 1.5
-	GrossOrders  = 5 // GrossOrders is the fewest link orders with which any row can be judged.
+	grossOrders  = 5
 	grossInterim = 8
 )
 
@@ -53,6 +53,7 @@ type Rule struct {
 	overrides  []override
 	overridden bool // Threshold comes from an override for the row
 	exempt     bool // an override turns the row's threshold off
+	fullLength bool // the samples are full-length pairs, of which there are seldom enough for a rank test
 }
 
 // RuleOf returns the rule for the rows of c.
@@ -84,31 +85,42 @@ func OrdersUntilNextInterim(s verdict.Samples) int {
 	return verdict.MaxOrders - len(s.Old)
 }
 
-// OrdersNeeded returns how many more link orders s needs before it could be found slower.
-func (r Rule) OrdersNeeded(s verdict.Samples) int {
-	if s.Settled || r.isGross(s) {
+// ordersNeeded returns how many more short link orders s needs before it could be found slower.
+func (r Rule) ordersNeeded(s verdict.Samples) int {
+	switch {
+	case s.Settled:
 		return 0
+	case len(s.Old) > 0 && r.isGrossSoFar(s):
+		return max(grossOrders-len(s.Old), 0)
 	}
 	return max(MinOrders(r.Family)-len(s.Old), 0)
 }
 
-// Settled reports whether an interim analysis of s is due and is conclusive, so that sampling can stop.
+// Settled reports whether an interim analysis of the short samples is due and is conclusive, so that they can stop.
 func (r Rule) Settled(s verdict.Samples) bool {
 	if !slices.Contains(interimOrders, len(s.Old)) {
 		return len(s.Old) == grossInterim && r.isGross(s) && r.gatesConclusive(s)
 	}
-	shift := r.testTime(s, interimShare)
+	if r.mayHideSlowProcesses(s) && r.withinThreshold(r.testTime(s, interimShare)) {
+		return false
+	}
+	return r.timeIsConclusive(s, interimShare) && r.gatesConclusive(s)
+}
+
+// timeIsConclusive reports whether an interim analysis with a share of alpha gives a verdict on the time.
+func (r Rule) timeIsConclusive(s verdict.Samples, share float64) bool {
+	shift := r.testTime(s, share)
 	beyondThreshold := shift.Low > r.Threshold || shift.High < -r.Threshold
 	significant := shift.P*float64(r.Family) < pairedAlpha
-	conclusive := r.withinThreshold(shift) || r.isGross(s) || (beyondThreshold && significant)
-	return conclusive && r.gatesConclusive(s)
+	return r.withinThreshold(shift) || r.isGross(s) || (beyondThreshold && significant)
 }
 
 // isGross reports whether the sides of s differ so much that no test is needed.
 func (r Rule) isGross(s verdict.Samples) bool {
-	if r.Method != verdict.Paired || len(s.Old) < GrossOrders {
-		return false
-	}
+	return r.Method == verdict.Paired && len(s.Old) >= grossOrders && r.isGrossSoFar(s)
+}
+
+func (r Rule) isGrossSoFar(s verdict.Samples) bool {
 	low, high := extremeRatios(s)
 	slower := low >= grossRatio && low > 1+r.Threshold
 	faster := high <= 1/grossRatio && high < 1-r.Threshold
@@ -119,13 +131,6 @@ func (r Rule) isGross(s verdict.Samples) bool {
 func (r Rule) gatesConclusive(s verdict.Samples) bool {
 	inconclusive := func(u verdict.UnitChange) bool { return u.Gated && u.Verdict == verdict.Inconclusive }
 	return len(r.Gates) == 0 || !slices.ContainsFunc(r.unitChanges(s, interimShare), inconclusive)
-}
-
-// ExceedsThreshold reports whether most link orders of s differ by more than the threshold.
-// It ignores the direction, so acting on it cannot bias the verdict.
-func (r Rule) ExceedsThreshold(s verdict.Samples) bool {
-	magnitudes := mapSlice(logRatios(s), math.Abs)
-	return len(magnitudes) > 0 && stats.Median(magnitudes) > r.Threshold
 }
 
 // alphaShare returns the share of alpha that the verdict on s may spend.
@@ -197,9 +202,10 @@ func (r Rule) judgeRows(rows []verdict.Row) []verdict.Row {
 		if rowRule.overridden {
 			row.Threshold = &rowRule.Threshold
 		}
-		if s := row.Samples; s != nil && len(s.Old) > 0 {
+		if s := row.Samples; s != nil && len(s.Longest().Old) > 0 {
+			rule, evidence := rowRule.timeEvidence(*s)
 			sampled = append(sampled, row)
-			shifts = append(shifts, r.testTime(*s, r.alphaShare(*s)))
+			shifts = append(shifts, rule.testTime(evidence, r.alphaShare(evidence)))
 		}
 	}
 	pValues := mapSlice(shifts, func(shift stats.Shift) float64 { return shift.P })
@@ -214,7 +220,16 @@ func (r Rule) judgeRows(rows []verdict.Row) []verdict.Row {
 // judgeRow fills in row's verdict and figures. shift is its change in time, with the corrected p-value.
 func (r Rule) judgeRow(row verdict.Row, shift stats.Shift) verdict.Row {
 	s := *row.Samples
-	row.Verdict, shift = r.timeVerdict(s, shift)
+	long := s.Longest()
+	rule, evidence := r.timeEvidence(s)
+	row.Verdict, shift = rule.timeVerdict(evidence, shift)
+	if row.Verdict != verdict.Slower {
+		row.SlowProcesses, _ = r.slowProcesses(s)
+	}
+	agreement := r.Agreement(s)
+	if agreement == Unchecked || row.Verdict == verdict.Same && (agreement == Unsure || row.SlowProcesses > 0) {
+		row.Verdict = verdict.Inconclusive
+	}
 	row.Change = &shift.Estimate
 	row.P = &shift.P
 	row.Interval = nil
@@ -222,15 +237,15 @@ func (r Rule) judgeRow(row verdict.Row, shift stats.Shift) verdict.Row {
 		row.Interval = &benchfile.Interval{Low: shift.Low, High: shift.High}
 	}
 	// Derive the new time from the change: the new side's own median would include noise that pairing removes.
-	before := stats.Median(mapSlice(s.Old, fastest))
+	before := stats.Median(mapSlice(long.Old, fastest))
 	row.Time = &verdict.Medians{Old: before, New: before * (1 + shift.Estimate)}
 	if r.Method == verdict.Paired {
-		row.Clock = cmp.Or(s.Clock, verdict.WallClock)
+		row.Clock = cmp.Or(evidence.Clock, verdict.WallClock)
 	} else {
 		row.Undersampled = row.Verdict == verdict.Inconclusive && !r.canDetectSlowdown(s)
 	}
-	row.Allocs = medians(s, verdict.AllocsUnit)
-	row.Bytes = medians(s, verdict.BytesUnit)
+	row.Allocs = medians(long, verdict.AllocsUnit)
+	row.Bytes = medians(long, verdict.BytesUnit)
 	row.RisenUnits = r.risenMemoryUnits(s)
 	row.AllocsRose = len(row.RisenUnits) > 0
 	row.Units = r.unitChanges(s, r.alphaShare(s))
@@ -294,7 +309,7 @@ func (r Rule) testTime(s verdict.Samples, share float64) stats.Shift {
 	if r.Method == verdict.Files {
 		logShift = r.testUnpaired(mapSlice(s.Old, logFastest), mapSlice(s.New, logFastest), 1, alpha)
 	} else {
-		logShift = stats.SignedRank(logRatios(s), alpha)
+		logShift = r.testPaired(logRatios(s), 1, alpha)
 	}
 	return stats.Shift{
 		P:        min(logShift.P/share, 1),

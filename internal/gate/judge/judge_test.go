@@ -171,7 +171,7 @@ func TestVerdictAgreesWithTheFigures(t *testing.T) {
 			case i == nil:
 			case change < i.Low || change > i.High || math.Abs(row.Time.New/row.Time.Old-1-change) > 1e-9:
 				want = "inconsistent"
-			case -c.Threshold <= i.Low && i.High <= c.Threshold:
+			case -c.Threshold <= i.Low && i.High <= c.Threshold && row.SlowProcesses == 0:
 				want = verdict.Same
 			case i.Low > 0 && change > c.Threshold:
 				want = verdict.Slower
@@ -228,21 +228,5 @@ func TestJudgingDoesNotModifyItsArgument(t *testing.T) {
 	}
 	if c.Rows[0].Verdict != "" || !reflect.DeepEqual(s, steady(FirstInterimOrders, 100, 110)) {
 		t.Errorf("the argument is now %+v", c)
-	}
-}
-
-func TestExceedsThreshold(t *testing.T) {
-	r := Rule{Threshold: 0.02}
-	for name, test := range map[string]struct {
-		samples verdict.Samples
-		want    bool
-	}{
-		"no samples": {verdict.Samples{}, false},
-		"1% slower":  {steady(3, 100, 101), false},
-		"5% faster":  {steady(3, 100, 95), true},
-	} {
-		if got := r.ExceedsThreshold(test.samples); got != test.want {
-			t.Errorf("%s: got %v", name, got)
-		}
 	}
 }

@@ -19,7 +19,7 @@ import (
 func Doubt(rows []verdict.Row) (largest float64, row verdict.Row) {
 	for _, r := range rows {
 		bound := math.Inf(1)
-		if r.Interval != nil {
+		if r.Interval != nil && r.SlowProcesses == 0 {
 			bound = r.Interval.High
 		}
 		withinOverride := r.Threshold != nil && bound <= *r.Threshold
@@ -121,7 +121,7 @@ func checkVerdicts(c *verdict.Comparison) error {
 	}
 	undersampled := slices.DeleteFunc(slices.Clone(unjudged), func(r verdict.Row) bool { return !r.Undersampled })
 	switch {
-	case c.Regression && (len(undersampled) == 0 || c.Method == verdict.Files):
+	case c.Regression:
 		return exit.Findingf("found a regression")
 	case len(undersampled) > 0:
 		return undersampledError(c, undersampled)

@@ -38,32 +38,46 @@ func medians(s verdict.Samples, unit string) *verdict.Medians {
 	return &verdict.Medians{Old: stats.Median(before), New: stats.Median(after)}
 }
 
+// MedianTimes returns each side's median time in the blocks of s, or nil if it has none.
+func MedianTimes(s verdict.Samples) *verdict.Medians { return medians(s, verdict.TimeUnit) }
+
 // logRatios returns one log ratio of new to old time for each link order. The samples of a
 // link order share its code layout, so counting them separately would overstate the evidence.
 func logRatios(s verdict.Samples) (ratios []float64) {
 	for k := range s.Old {
-		if !s.Simultaneous() {
-			ratios = append(ratios, math.Log(fastest(s.New[k])/fastest(s.Old[k])))
-			continue
+		if s.Simultaneous() { // both samples of a pair saw the same noise
+			ratios = append(ratios, stats.Median(pairRatios(s.Old[k:k+1], s.New[k:k+1])))
+		} else {
+			ratios = append(ratios, logRatio(fastest(s.Old[k]), fastest(s.New[k])))
 		}
-		var pairs []float64 // both samples of a pair saw the same noise
-		for i := range s.Old[k] {
-			pairs = append(pairs, math.Log(s.New[k][i].Ns/s.Old[k][i].Ns))
-		}
-		ratios = append(ratios, stats.Median(pairs))
 	}
 	return ratios
+}
+
+// pairRatios returns the log ratio of every pair in some blocks.
+func pairRatios(before, after [][]verdict.Sample) (ratios []float64) {
+	for k := range before {
+		for i := range before[k] {
+			ratios = append(ratios, logRatio(before[k][i].Ns, after[k][i].Ns))
+		}
+	}
+	return ratios
+}
+
+// emptyLoopNs is more than go test reports for a billion ops of nothing. Such times are only noise.
+const emptyLoopNs = 1e-4
+
+func logRatio(before, after float64) float64 {
+	return math.Log(max(after, emptyLoopNs) / max(before, emptyLoopNs))
 }
 
 // extremeRatios returns the smallest and largest ratio of any new link order's time to any old one's.
 // The ratios of simultaneous pairs can lie outside that range, so they are included.
 func extremeRatios(s verdict.Samples) (low, high float64) {
 	before, after := mapSlice(s.Old, fastest), mapSlice(s.New, fastest)
-	ratios := []float64{slices.Min(after) / slices.Max(before), slices.Max(after) / slices.Min(before)}
-	if s.Simultaneous() {
-		ratios = append(ratios, mapSlice(logRatios(s), math.Exp)...)
-	}
-	return slices.Min(ratios), slices.Max(ratios)
+	ratios := append(logRatios(s),
+		logRatio(slices.Max(before), slices.Min(after)), logRatio(slices.Min(before), slices.Max(after)))
+	return math.Exp(slices.Min(ratios)), math.Exp(slices.Max(ratios))
 }
 
 // fastest returns a block's shortest time. Other load on the machine can only add time,
@@ -102,6 +116,14 @@ func (r Rule) testUnpaired(before, after []float64, scale, alpha float64) stats.
 		return stats.RankSum(before, after, alpha)
 	}
 	return stats.Welch(before, after, minRelativeStdDev*scale, alpha)
+}
+
+// testPaired uses the signed-rank test or, for a few full-length pairs, the t-test. scale is as for testUnpaired.
+func (r Rule) testPaired(differences []float64, scale, alpha float64) stats.Shift {
+	if n := len(differences); r.fullLength && n >= minFullOrders && n < interimOrders[1] {
+		return stats.PairedT(differences, minRelativeStdDev*scale, alpha)
+	}
+	return stats.SignedRank(differences, alpha)
 }
 
 // canDetectSlowdown reports whether a slowdown by mustDetectFactor would be

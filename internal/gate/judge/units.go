@@ -20,10 +20,19 @@ func customUnits(blocks [][]verdict.Sample) []string {
 
 // unitChanges judges the custom units that both sides have.
 func (r Rule) unitChanges(s verdict.Samples, share float64) (changes []verdict.UnitChange) {
-	for _, unit := range customUnits(s.New) {
-		if m := medians(s, unit); m != nil {
-			u := verdict.UnitChange{Unit: unit, Medians: *m, RestatesTime: restatesTime(s, unit)}
-			changes = append(changes, r.judgeUnit(u, s, share))
+	long := s.Longest()
+	for _, unit := range customUnits(long.New) {
+		if m := medians(long, unit); m != nil {
+			rule, evidence := r.unitEvidence(s, unit)
+			u := verdict.UnitChange{Unit: unit, Medians: *medians(evidence, unit)}
+			u.RestatesTime = restatesTime(evidence, unit)
+			u = rule.judgeUnit(u, evidence, share)
+			if s.FullOrders() > 0 {
+				u.Medians = *m
+			} else if s.Full != nil {
+				u.Verdict = verdict.Inconclusive
+			}
+			changes = append(changes, u)
 		}
 	}
 	return changes
@@ -83,11 +92,11 @@ func (r Rule) judgeUnit(u verdict.UnitChange, s verdict.Samples, gatesShare floa
 	varies := !isConstant(before) || !isConstant(after)
 	if varies && !exact {
 		inEveryBlock := len(before) == len(s.Old) && len(after) == len(s.New)
+		scale := max(math.Abs(u.Old), math.Abs(u.New))
 		if r.Method == verdict.Files || !inEveryBlock {
-			scale := max(math.Abs(u.Old), math.Abs(u.New))
 			shift = r.testUnpaired(before, after, scale, alpha)
 		} else {
-			shift = stats.SignedRank(pairedDifferences(before, after), alpha)
+			shift = r.testPaired(pairedDifferences(before, after), scale, alpha)
 		}
 		u.New = u.Old + shift.Estimate
 	}
@@ -111,12 +120,12 @@ func pairedDifferences(before, after []float64) []float64 {
 }
 
 // direction returns the verdict on a unit that changed. Unless the benchmarks
-// declare otherwise, higher is better for a rate and lower for any other gated unit.
+// declare otherwise, higher is better for a rate or for successes, and lower for any other gated unit.
 func (r Rule) direction(u verdict.UnitChange) verdict.Verdict {
 	better := r.Units[u.Unit].Better
 	switch {
 	case better != "":
-	case benchfile.IsRate(u.Unit):
+	case benchfile.IsRate(u.Unit), benchfile.CountsSuccesses(u.Unit):
 		better = "higher"
 	case u.Gated:
 		better = "lower"
@@ -129,88 +138,6 @@ func (r Rule) direction(u verdict.UnitChange) verdict.Verdict {
 	return verdict.Worse
 }
 
-// AllocatesMore reports whether allocs/op or B/op rose consistently.
-func (r Rule) AllocatesMore(s verdict.Samples) bool { return len(r.risenMemoryUnits(s)) > 0 }
-
-var memoryUnits = []string{verdict.AllocsUnit, verdict.BytesUnit}
-
-func (r Rule) risenMemoryUnits(s verdict.Samples) (units []string) {
-	for _, unit := range memoryUnits {
-		if rose(s, unit, r.unitThreshold(unit)) {
-			units = append(units, unit)
-		}
-	}
-	return units
-}
-
-// rose reports whether allocs/op or B/op rose consistently by more than
-// threshold, other than through one-time allocations.
-func rose(s verdict.Samples, unit string, threshold float64) bool {
-	m := medians(s, unit)
-	if m == nil || math.IsInf(threshold, 1) || m.New <= m.Old*(1+threshold) {
-		return false
-	}
-	if !roseConsistently(blockMedians(s.Old, unit), blockMedians(s.New, unit)) {
-		return false
-	}
-	before, after := valuesOf(s.LongerOld, unit), valuesOf(s.LongerNew, unit)
-	if before == nil || after == nil {
-		return true
-	}
-	// Take the minimum: the runtime's own allocations can only add, and on a busy machine they affect most runs.
-	longOld, longNew := slices.Min(before), slices.Min(after)
-	// A one-time allocation is amortized over more ops in the longer run, so it cancels out of the marginal rise.
-	shortRise, longRise := m.New-m.Old, longNew-longOld
-	marginalRise := (verdict.LongerRunFactor*longRise - shortRise) / (verdict.LongerRunFactor - 1)
-	const roundingError = 0.5 // go test truncates these units to integers
-	return marginalRise > max(roundingError, threshold*longOld/2)
-}
-
-// roseConsistently reports whether all of after exceeds all of before, ignoring outliers.
-// A few samples can do that by chance, so the fewer there are, the further apart the sides must lie.
-func roseConsistently(before, after []float64) bool {
-	const enoughSamples = 8
-	// Ignore a tenth at either end, because an occasional sample includes the runtime's own allocations.
-	logRange := func(values []float64) (low, high float64) {
-		values = slices.Sorted(slices.Values(values))
-		outliers := len(values) / 10
-		return math.Log1p(values[outliers]), math.Log1p(values[len(values)-1-outliers])
-	}
-	lowestBefore, highestBefore := logRange(before)
-	lowestAfter, highestAfter := logRange(after)
-	gap := lowestAfter - highestBefore
-	count := min(len(before), len(after))
-	switch {
-	case highestBefore == 0:
-		return gap > 0
-	case count == 1: // nothing is known of the noise
-		return slices.Min(after) >= mustDetectFactor*slices.Max(before)
-	}
-	// Two samples a side need a gap of three times their spread, and four of once.
-	// TestFewSamplesOfAllocationsRaiseFewFalseAlarms measures how often noise gives that.
-	spread := max(highestBefore-lowestBefore, highestAfter-lowestAfter)
-	return gap > spread*max(enoughSamples/float64(count)-1, 0)
-}
-
 func isConstant(values []float64) bool {
 	return len(values) > 1 && slices.Min(values) == slices.Max(values)
-}
-
-// MemoryChanges returns the changes in a judged row's allocs/op and B/op
-// that exceed the threshold but do not count as a regression.
-func (r Rule) MemoryChanges(row verdict.Row) (changes []verdict.UnitChange) {
-	if row.Samples == nil {
-		return nil
-	}
-	reversed := verdict.Samples{Old: row.Samples.New, New: row.Samples.Old}
-	for _, unit := range memoryUnits {
-		m := medians(*row.Samples, unit)
-		switch {
-		case rose(reversed, unit, r.Threshold):
-			changes = append(changes, verdict.UnitChange{Unit: unit, Medians: *m, Verdict: verdict.Better})
-		case rose(*row.Samples, unit, r.Threshold) && !slices.Contains(row.RisenUnits, unit):
-			changes = append(changes, verdict.UnitChange{Unit: unit, Medians: *m, Verdict: verdict.Worse})
-		}
-	}
-	return changes
 }

@@ -51,8 +51,12 @@ func TestFewSamplesOfAllocationsRaiseFewFalseAlarms(t *testing.T) {
 	}
 }
 
-func TestAGatedRateIsBetterWhenHigher(t *testing.T) {
-	for unit, want := range map[string]verdict.Verdict{"ops/ms": verdict.Worse, "ms/op": verdict.Better} {
+func TestGatedRatesAndSuccessesAreBetterWhenHigher(t *testing.T) {
+	for unit, want := range map[string]verdict.Verdict{
+		"ops/ms": verdict.Worse, "ms/op": verdict.Better,
+		"hits/op": verdict.Worse, "%cache-hit": verdict.Worse, "hit-ratio": verdict.Worse,
+		"hit-ns": verdict.Better, "ns/hit": verdict.Better,
+	} {
 		halved := verdict.UnitChange{Unit: unit, Medians: verdict.Medians{Old: 2, New: 1}, Gated: true}
 		if got := (Rule{}).direction(halved); got != want {
 			t.Errorf("half the %s is %s", unit, got)

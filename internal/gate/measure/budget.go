@@ -3,136 +3,119 @@ package measure
 import (
 	"cmp"
 	"slices"
+	"sort"
 	"time"
 
-	"github.com/boardbench/boardbench/internal/gate/build"
 	"github.com/boardbench/boardbench/internal/gate/judge"
+	"github.com/boardbench/boardbench/internal/gate/side"
 )
 
-// pairTime returns the elapsed time that one pair of r's samples adds to a round.
-// Rows that share a CPU run concurrently, so their cost is spread over all CPUs.
-func (s *sampler) pairTime(r *series) time.Duration {
-	if !r.plan.Method.SharesCPU() {
-		return r.cost
+// timeLeft leaves out the time for explanations, once there may be a finding to explain.
+func (s *sampler) timeLeft() time.Duration {
+	mayBeFinding := func(r *series) bool { return r.isTouched() && (r.Moved || r.LooksWorse) && !r.Undersampled }
+	if slices.ContainsFunc(s.rows, mayBeFinding) {
+		return time.Until(s.Deadline) - s.ExplainTime
 	}
-	return r.cost / time.Duration(len(s.CPUs))
+	return time.Until(s.Deadline)
 }
 
-// linkTime returns the elapsed time that linking p once adds to a round.
-func (s *sampler) linkTime(p *build.Package) time.Duration {
-	const guess = 150 * time.Millisecond
-	return cmp.Or(s.linkCosts[p], guess) / time.Duration(len(s.CPUs))
+// timeToSpare is what a round of first full-length passes may take. The rest is for the doubts that they raise.
+func (s *sampler) timeToSpare() time.Duration { return s.timeLeft() * 4 / 5 }
+
+// shortTime returns the elapsed time that a short pair of r adds to a round.
+func (s *sampler) shortTime(r *series) time.Duration {
+	return r.pairTime / time.Duration(len(s.CPUsFor(r.Row)))
 }
 
-// expectedOrders is like missingOrders, but if a reference run has
-// shown a gross change, it assumes that the samples will show one too.
-func (s *sampler) expectedOrders(r *series) int {
-	if r.finding.Gross && r.orders() < judge.GrossOrders {
-		return judge.GrossOrders - r.orders()
-	}
-	return s.missingOrders(r)
-}
+// chooseShort returns the rows for the next short round. Each row first gets one look, as far as half of the
+// time allows. After that, they are as many as can get a verdict: first those that have moved, then the cheapest.
+func (s *sampler) chooseShort() (chosen []*series) {
+	rows := filter(s.rows, (*series).wantsShort)
+	slices.SortStableFunc(rows, func(a, b *series) int { return cmp.Compare(a.pairTime, b.pairTime) })
+	rows = slices.Concat(filter(rows, (*series).hasMoved), filter(rows, func(r *series) bool { return !r.Moved }))
 
-// samplingTime returns the least time that r's remaining samples take, without linking.
-func (s *sampler) samplingTime(r *series) time.Duration {
-	return time.Duration(s.expectedOrders(r)) * s.pairTime(r)
-}
-
-// timeToJudge returns the least time in which all of rows could get a verdict.
-func (s *sampler) timeToJudge(rows []*series) (total time.Duration) {
-	links := map[*build.Package]int{}
+	left := s.timeLeft() - s.linkTime
+	forLooks, forVerdicts := left/2, left*9/10
 	for _, r := range rows {
-		total += s.samplingTime(r)
-		for _, b := range r.plan.Sides {
-			links[b.Package] = max(links[b.Package], s.expectedOrders(r))
+		orders := max(r.OrdersNeeded, 1)
+		toVerdict := max(time.Duration(orders)*s.shortTime(r), r.pairTime)
+		switch {
+		case toVerdict <= forVerdicts:
+			forVerdicts -= toVerdict
+		case r.orders() == 0 && r.pairTime <= forLooks:
+			forLooks -= r.pairTime
+		default:
+			continue
 		}
+		chosen = append(chosen, r)
 	}
-	for p, count := range links {
-		if p.CanShuffle() {
-			total += time.Duration(count) * s.linkTime(p)
+	// If time is short, the rows that have too few samples go first.
+	if lacking := filter(chosen, (*series).lacksShort); len(lacking) > 0 && forVerdicts < left/2 {
+		return lacking
+	}
+	return chosen
+}
+
+// fullTime estimates how long one full-length pass of each of rows takes, with the rows before them.
+func (s *sampler) fullTime(rows []*series) (total time.Duration) {
+	for _, p := range s.fullPasses(rows) {
+		total += s.passTime(p)
+	}
+	return total
+}
+
+// passTime estimates how long a full-length pass takes.
+func (s *sampler) passTime(p *pass) (total time.Duration) {
+	// go test overshoots its benchtime, and calls a benchmark with increasing N, repeating the set-up.
+	atFullLength := func(pairTime time.Duration) time.Duration {
+		if s.Length.N > 0 {
+			return pairTime
+		}
+		return 2*s.fullLength().Time*11/10 + 2*pairTime
+	}
+	lengths := s.job(p, side.New).Rows
+	for _, r := range p.rows {
+		total += time.Duration(float64(atFullLength(r.pairTime)) * min(1+r.untimed, maxUntimedShare))
+		delete(lengths, r.Sides[side.New].Name)
+	}
+	for _, earlier := range p.rows[len(p.rows)-1].Sides[side.New].Earlier {
+		if length, runs := lengths[earlier.Name]; length.Time > 0 {
+			total += atFullLength(2 * earlier.Took)
+		} else if runs {
+			total += 2 * earlier.Took
 		}
 	}
 	return total
 }
 
-// affordable returns as many of rows as can get a verdict in the remaining time.
-// It prefers the rows whose cost has been measured, and then the cheapest.
-func (s *sampler) affordable(rows []*series) (chosen []*series) {
-	rank := func(r *series) int {
-		if r.plan.Method.N > 0 {
-			return 0
-		}
-		return 1 // its cost is a guess
-	}
-	rows = slices.SortedStableFunc(slices.Values(rows), func(a, b *series) int {
-		return cmp.Or(cmp.Compare(rank(a), rank(b)), cmp.Compare(s.samplingTime(a), s.samplingTime(b)))
+// fullWithin returns the wanted rows that can have a full-length pass within limit, those that look worse
+// first. If none can, it returns the first that fits into all of the remaining time.
+func (s *sampler) fullWithin(wanted func(*series) bool, limit time.Duration) []*series {
+	rows := filter(s.rows, wanted)
+	slices.SortStableFunc(rows, func(a, b *series) int {
+		return cmp.Or(cmp.Compare(a.samples.FullOrders(), b.samples.FullOrders()), cmp.Compare(b.LogRatio, a.LogRatio))
 	})
-	margin := s.timeLeft() / 10
-	limit := s.timeLeft() - margin
-	if s.timeToJudge(rows) <= limit {
-		return rows
+	left := s.timeLeft()
+	if slices.ContainsFunc(rows, func(r *series) bool { return r.LooksWorse && r.Undersampled }) {
+		left = time.Until(s.Deadline) // a verdict matters more than an explanation
 	}
-	for _, r := range rows {
-		chosen = append(chosen, r)
-		if s.timeToJudge(chosen) > limit {
-			chosen = chosen[:len(chosen)-1]
-		}
-	}
-	return chosen
-}
-
-// choose returns the rows for the next round, and sets how many pairs each takes per link order.
-// If time is short, it returns only the rows that have too few samples to be found slower.
-func (s *sampler) choose(undecided []*series) []*series {
-	const safetyFactor = 3
-	rows := s.affordable(undecided)
-	if needed := s.timeToJudge(rows); needed > 0 && safetyFactor*needed > s.timeLeft() {
-		for _, r := range rows {
-			r.pairs = 1
-		}
-		return filter(rows, func(r *series) bool { return s.expectedOrders(r) != 0 })
-	}
-	var linking time.Duration
-	for _, p := range shuffledPackages(rows) {
-		linking += s.linkTime(p)
-	}
-	// Extra pairs are worthwhile if they cost little compared with linking. A row that
-	// exceeds the threshold gains more from them, as a median of three drops an outlier.
-	overThreshold := filter(rows, func(r *series) bool {
-		return s.expectedOrders(r) <= 0 && s.ruleFor(r).ExceedsThreshold(r.samples)
-	})
-	s.setPairs(rows, linking/2)
-	s.setPairs(overThreshold, 3*linking/2)
-	return rows
-}
-
-// setPairs gives each of rows one pair per link order, plus as many as all of them can take in extraTime.
-func (s *sampler) setPairs(rows []*series, extraTime time.Duration) {
-	const maxPairs = 4
-	var onePairEach time.Duration
-	for _, r := range rows {
-		onePairEach += s.pairTime(r)
-	}
-	extraPairs := extraTime / (onePairEach + 1) // the 1 ns avoids a division by zero
-	for _, r := range rows {
-		r.pairs = int(min(1+extraPairs, maxPairs))
-	}
+	rows = filter(rows, func(r *series) bool { return s.fullTime([]*series{r}) <= left })
+	fitting := sort.Search(len(rows), func(i int) bool { return s.fullTime(rows[:i+1]) > limit })
+	return rows[:min(max(fitting, 1), len(rows))]
 }
 
 // budgetNeeded returns a budget that would have given every row enough samples, or 0 if this one did.
 func (s *sampler) budgetNeeded() time.Duration {
-	const pairsToSize = 4 // sizing a row costs about as much as this many pairs
-	undersampled := filter(s.rows, s.undersampled)
+	undersampled := filter(s.rows, func(r *series) bool { return r.isTouched() && r.Undersampled })
 	if len(undersampled) == 0 {
 		return 0
 	}
-	needed := time.Since(s.Began) + s.timeToJudge(undersampled)
+	const fullPasses = 3
+	needed := time.Since(s.Began) + fullPasses*s.fullTime(undersampled)
+	needed += time.Duration(judge.MinOrders(s.rule.Family)) * s.linkTime
 	for _, r := range undersampled {
-		if !r.plan.Method.Sized() {
-			needed += pairsToSize * r.cost
-		}
+		needed += time.Duration(r.OrdersNeeded) * s.shortTime(r)
 	}
-	current := s.Deadline.Sub(s.Began)
-	withMargin := max(needed, current) * 3 / 2
+	withMargin := max(needed, s.Deadline.Sub(s.Began)) * 3 / 2
 	return withMargin.Truncate(time.Second) + time.Second
 }

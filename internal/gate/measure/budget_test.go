@@ -1,6 +1,7 @@
 package measure
 
 import (
+	"fmt"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -18,10 +19,10 @@ func TestSmallBudgetSamplesTouchedRowsAndLeavesOthersUnchecked(t *testing.T) {
 		c := compareFully(t, gatetest.New(benchmarks...), 40*time.Second)
 		checked := c.Count(func(r verdict.Row) bool { return r.Untouched })
 		unchecked := c.Count(verdict.Row.Unreached)
-		if checked < 10 || checked > 30 || checked+unchecked != others {
+		if checked < 5 || checked > 15 || checked+unchecked != others {
 			t.Errorf("got %s", verdicts(c))
 		}
-		if last := c.Rows[others]; last.Verdict != verdict.Same || !last.Unchecked {
+		if last := c.Rows[others]; last.Verdict != verdict.Same || last.Unchecked {
 			t.Errorf("got %+v", last)
 		}
 		plain := exit.Code(outcome(c))
@@ -33,22 +34,36 @@ func TestSmallBudgetSamplesTouchedRowsAndLeavesOthersUnchecked(t *testing.T) {
 	})
 }
 
-func TestUnusedSamplingTimeGoesToReferenceRuns(t *testing.T) {
-	const last = 20
-	benchmarks := append([]gatetest.Benchmark{changed("First", 1.022)}, manyUntouched(last)...)
-	// The last row is slow once, at a point when there is no time to repeat all rows.
-	wasSlow := false
-	benchmarks[last].Run = func(c *call) {
-		c.Ops(us, us)
-		if c.New && c.N > 500_000 && !wasSlow {
-			wasSlow = true
-			c.Ops(us, 1600)
+func TestTouchedRowsGetFullLengthFirst(t *testing.T) {
+	last := gatetest.Benchmark{Name: "Last", Run: func(c *call) {
+		if hitChange(c, 1); c.N > 50_000 {
+			hitChange(c, 2)
 		}
+	}}
+	synctest.Test(t, func(t *testing.T) {
+		c := compareFully(t, gatetest.New(append(manyUntouched(30), last)...), 20*time.Second)
+		if c.Rows[30].Verdict != verdict.Slower {
+			t.Errorf("got %s", verdicts(c))
+		}
+	})
+}
+
+func TestRowWithoutFullLengthIsNeverTheSameNorSlower(t *testing.T) {
+	var benchmarks []gatetest.Benchmark
+	for i := range 30 {
+		benchmarks = append(benchmarks, changed(fmt.Sprint("A/", i), 1+0.1*float64(i/10%2)))
 	}
 	synctest.Test(t, func(t *testing.T) {
-		c := compareFully(t, gatetest.New(benchmarks...), 90*time.Second)
-		if !c.Rows[last].Untouched {
-			t.Errorf("got %s", verdicts(c))
+		c := compareFully(t, gatetest.New(benchmarks...), 25*time.Second)
+		for i, r := range c.Rows {
+			isSlower := i/10 == 1
+			lacksVerdict := r.Verdict == verdict.Inconclusive && r.Undersampled == isSlower
+			if r.Unchecked && !lacksVerdict || !r.Unchecked && r.Verdict != verdict.Slower {
+				t.Fatalf("got %s", verdicts(c))
+			}
+		}
+		if !c.Any(func(r verdict.Row) bool { return r.Undersampled }) || exit.Code(outcome(c)) != 1 {
+			t.Errorf("got %v with %s", outcome(c), verdicts(c))
 		}
 	})
 }
@@ -73,17 +88,19 @@ func TestBudgetGoesToRowsThatCanGetAVerdict(t *testing.T) {
 
 // Time is reserved whichever way a row seems to move, so that no verdict decides when sampling stops.
 func TestExplanationReserveIgnoresDirection(t *testing.T) {
-	for ratio, want := range map[float64]time.Duration{1.1: time.Second, 1 / 1.1: time.Second, 1.01: 0} {
+	for ratio, want := range map[float64]bool{1.1: true, 1 / 1.1: true, 1.01: false} {
 		samples := verdict.Samples{
-			Old: [][]verdict.Sample{{{Ns: 1}}},
-			New: [][]verdict.Sample{{{Ns: ratio}}},
+			Old:     [][]verdict.Sample{{{Ns: 1}}},
+			New:     [][]verdict.Sample{{{Ns: ratio}}},
+			Settled: true,
 		}
 		s := &sampler{
-			Budget: Budget{ExplainTime: time.Second},
+			Budget: Budget{ExplainTime: time.Hour, Deadline: time.Now().Add(time.Hour + time.Minute)},
 			rule:   judge.Rule{Threshold: 0.02},
 			rows:   []*series{{samples: samples}},
 		}
-		if got := s.explanationReserve(); got != want {
+		s.assess(s.rows...)
+		if got := s.timeLeft() < time.Hour; got != want {
 			t.Errorf("at a ratio of %v: got %v, want %v", ratio, got, want)
 		}
 	}

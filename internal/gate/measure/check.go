@@ -1,84 +1,53 @@
 package measure
 
 import (
-	"cmp"
 	"context"
 	"slices"
+	"sort"
 	"time"
 
+	"github.com/boardbench/boardbench/internal/cli/ui"
 	"github.com/boardbench/boardbench/internal/gate/plan"
-	"github.com/boardbench/boardbench/internal/gate/reference"
+	"github.com/boardbench/boardbench/internal/gate/probe"
 )
 
-// check makes the reference runs that are still needed. If any row is in doubt, it reserves forSampling for it.
-func (s *sampler) check(ctx context.Context, forSampling time.Duration) error {
-	reserve := s.explanationReserve()
-	if slices.ContainsFunc(s.rows, s.inDoubt) {
-		reserve = max(reserve, forSampling)
-	}
-	s.omitFailed()
-	pending, rows := s.rowsToCheck()
-	findings, err := s.checker(reserve).Check(ctx, rows)
-	for i, r := range pending {
-		s.applyFinding(r, findings[i])
-	}
-	return err
-}
-
-func (s *sampler) checker(reserve time.Duration) reference.Checker {
-	return reference.Checker{Planner: s.Planner, Rule: s.rule, Deadline: s.Deadline, Reserve: reserve}
-}
-
-// omitFailed excludes the failed rows from the jobs of all rows.
-func (s *sampler) omitFailed() {
-	hasFailed := func(r *series) bool { return r.plan.Status == plan.Failed }
-	for _, failed := range filter(s.rows, hasFailed) {
-		for _, r := range s.rows {
-			r.plan = r.plan.Omitting(failed.plan)
+// check runs whole packages as go test does, to confirm that the rows which short runs did
+// not reach are untouched. The packages with a touched row go first, as it may leave them state.
+func (s *sampler) check(ctx context.Context) error {
+	packages := s.passesOf(s.rows, pass{}, func(*series) probe.Pairing { return probe.Turns })
+	until := time.Now().Add(s.timeToSpare())
+	for _, withTouched := range []bool{true, false} {
+		for _, all := range packages {
+			if slices.ContainsFunc(all.rows, (*series).isTouched) != withTouched {
+				continue
+			}
+			// It takes another pass if a failure has cut one short.
+			for p := s.checkPass(all.rows, until); p != nil; p = s.checkPass(all.rows, until) {
+				s.Progress("running " + ui.Count(len(p.rows), "row") + " of " + p.rows[0].Package + " as go test would")
+				err := s.runPasses(ctx, []*pass{p}, s.recordFull)
+				s.assess(all.rows...)
+				if err != nil {
+					return err
+				}
+			}
 		}
 	}
+	return nil
 }
 
-// rowsToCheck returns the series that need a reference run, and the checker's input for each.
-func (s *sampler) rowsToCheck() (pending []*series, rows []reference.Row) {
-	pending = filter(s.rows, (*series).needsCheck)
-	for _, r := range pending {
-		rows = append(rows, reference.Row{Plan: r.plan, Samples: r.samples})
+// checkPass returns a pass of as many of a package's rows as can end by a deadline, or nil if it would check none.
+func (s *sampler) checkPass(rows []*series, until time.Time) *pass {
+	rows = filter(rows, func(r *series) bool { return r.isTouched() || r.Status == plan.NotReached })
+	first := func(count int) *pass {
+		p := &pass{rows: rows[:count], pairing: probe.Turns, full: true, prelude: plan.FullPrelude}
+		for _, r := range p.rows {
+			p.pairing = min(p.pairing, r.Pairing)
+		}
+		return p
 	}
-	return pending, rows
-}
-
-func (r *series) needsCheck() bool {
-	concluded := r.finding.Checked || r.finding.Failure != nil || r.replaced != nil
-	if concluded || r.plan.Backup || r.plan.Status == plan.Failed {
-		return false
+	p := first(sort.Search(len(rows), func(i int) bool { return s.passTime(first(i+1)) > time.Until(until) }))
+	if !slices.ContainsFunc(p.rows, (*series).awaitsCheck) {
+		return nil
 	}
-	return r.plan.Status == plan.NotReached || r.orders() > 0
-}
-
-// applyFinding updates r with a finding. If r is newly touched or replanned, its samples start afresh.
-func (s *sampler) applyFinding(r *series, f reference.Finding) {
-	before := *r
-	touchedLate := before.plan.Status == plan.NotReached && f.Plan.Status == plan.Touched
-	if touchedLate || f.Replanned != "" {
-		*r = *s.newSeries(f.Plan)
-		r.replaced = &before
-		r.inFamily = before.inFamily
-	}
-	if touchedLate {
-		s.rule.Family++
-	}
-	f.Times = cmp.Or(f.Times, before.finding.Times)
-	r.plan = f.Plan
-	r.finding = f
-	r.touchedLate = touchedLate
-}
-
-// undoReplan restores the plan and the samples that a reference run disagreed with, and marks r as unchecked.
-func (r *series) undoReplan() {
-	r.plan = r.replaced.plan
-	r.samples = r.replaced.samples
-	r.replaced = nil
-	r.finding.Checked = false
-	r.finding.Replanned = ""
+	return p
 }

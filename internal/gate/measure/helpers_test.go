@@ -46,14 +46,14 @@ func single(run func(*call)) *gatetest.Fake {
 }
 
 // compare plans and measures f's rows. It must be called in a synctest bubble.
-func compare(t *testing.T, f *gatetest.Fake, budget time.Duration, quick bool) *verdict.Comparison {
+func compare(t *testing.T, f *gatetest.Fake, budget time.Duration, header verdict.Comparison) *verdict.Comparison {
 	t.Helper()
 	b := Budget{Began: time.Now(), Deadline: time.Now().Add(budget)}
 	plans, _, err := f.Planner().Rows(t.Context(), []plan.Package{f.Package})
 	if err != nil {
 		t.Fatal(err)
 	}
-	header := verdict.Comparison{Method: verdict.Paired, Threshold: 0.02, Quick: quick}
+	header.Method, header.Threshold = verdict.Paired, 0.02
 	for _, r := range plans {
 		if r.Status == plan.Touched {
 			header.Family++
@@ -69,16 +69,16 @@ func compare(t *testing.T, f *gatetest.Fake, budget time.Duration, quick bool) *
 	return c
 }
 
-// compareFully compares with reference runs.
+// compareFully compares at both lengths.
 func compareFully(t *testing.T, f *gatetest.Fake, budget time.Duration) *verdict.Comparison {
 	t.Helper()
-	return compare(t, f, budget, false)
+	return compare(t, f, budget, verdict.Comparison{})
 }
 
-// compareQuickly compares without reference runs.
+// compareQuickly compares with short passes alone.
 func compareQuickly(t *testing.T, f *gatetest.Fake, budget time.Duration) *verdict.Comparison {
 	t.Helper()
-	return compare(t, f, budget, true)
+	return compare(t, f, budget, verdict.Comparison{Quick: true})
 }
 
 // outcome returns the gate's error for c, without a limit on doubt.

@@ -1,5 +1,5 @@
-// Package measure turns plans into samples, within a budget. It samples the touched rows,
-// checks the samples against reference runs, and then samples the rows that are still in doubt.
+// Package measure turns plans into samples, within a budget. Short passes over many link
+// orders give precision, and full-length passes give the figures that go test would print.
 package measure
 
 import (
@@ -9,10 +9,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/boardbench/boardbench/internal/gate/build"
 	"github.com/boardbench/boardbench/internal/gate/judge"
 	"github.com/boardbench/boardbench/internal/gate/plan"
-	"github.com/boardbench/boardbench/internal/gate/reference"
 	"github.com/boardbench/boardbench/internal/gate/verdict"
 )
 
@@ -31,30 +29,11 @@ type Budget struct {
 type sampler struct {
 	*plan.Planner
 	Budget
-	header    verdict.Comparison
-	rule      judge.Rule
-	rows      []*series
-	linkCosts map[*build.Package]time.Duration // moving averages
-	lastRound time.Duration                    // how long the latest round took
+	header   verdict.Comparison
+	rule     judge.Rule
+	rows     []*series
+	linkTime time.Duration // how long the latest link order took
 }
-
-// A series is a row's plan and the samples taken by that plan.
-type series struct {
-	plan    plan.Row
-	samples verdict.Samples
-	cost    time.Duration // how long one pair of samples keeps a CPU busy, as a moving average
-	pairs   int           // how many to take per link order in the next round
-	// retryAlone says that the row failed while others were running, so it must be sized again, alone.
-	retryAlone bool
-
-	finding     reference.Finding
-	inFamily    bool    // short runs found it touched, so it counts in the header's Family
-	touchedLate bool    // only a reference run found it touched
-	replaced    *series // the earlier plan and samples, if a reference run disagreed with them
-}
-
-// orders returns the number of link orders in which r has been sampled.
-func (r *series) orders() int { return len(r.samples.Old) }
 
 var errTimeUp = errors.New("the time is up")
 
@@ -63,123 +42,99 @@ var errTimeUp = errors.New("the time is up")
 func Run(
 	ctx context.Context, p *plan.Planner, b Budget, header verdict.Comparison, plans []plan.Row,
 ) (*verdict.Comparison, []plan.Row, error) {
-	s := &sampler{
-		Planner:   p,
-		Budget:    b,
-		header:    header,
-		rule:      judge.RuleOf(&header),
-		linkCosts: map[*build.Package]time.Duration{},
-	}
+	s := &sampler{Planner: p, Budget: b, header: header, rule: judge.RuleOf(&header)}
+	s.header.Warnings = slices.Clone(header.Warnings)
 	for _, r := range plans {
-		row := s.newSeries(r)
-		row.inFamily = r.Status == plan.Touched
-		s.rows = append(s.rows, row)
+		s.rows = append(s.rows, s.newSeries(r))
 	}
 	ctx, cancel := context.WithDeadlineCause(ctx, b.Deadline, errTimeUp)
 	defer cancel()
 	if err := s.run(ctx); err != nil && !errors.Is(context.Cause(ctx), errTimeUp) {
 		return nil, nil, err
 	}
-	var finalPlans []plan.Row
-	for _, r := range s.rows {
-		// Enough samples that are slightly off are more informative than too few by the better plan.
-		if r.replaced != nil && s.undersampled(r) && !r.finding.Gross {
-			r.undoReplan()
-		}
-		finalPlans = append(finalPlans, r.plan)
-	}
+	s.touchUnconfirmed()
+	s.assess(s.rows...)
 	c := s.comparison()
 	c.BudgetNeeded = s.budgetNeeded().Seconds()
 	if err := c.CheckRows(); err != nil {
 		return nil, nil, fmt.Errorf("internal error: inconsistent rows: %w", err)
 	}
-	return c, finalPlans, nil
+	return c, plansOf(s.rows), nil
 }
 
-func (s *sampler) newSeries(r plan.Row) *series {
-	if r.Method.Sized() || r.Status != plan.Touched {
-		return &series{plan: r, cost: r.Method.Cost}
-	}
-	return &series{plan: r, cost: s.GuessCost(r)}
-}
-
-// run alternates between sampling and reference runs. The second series of
-// reference runs gets whatever time the rows in doubt have not used.
+// run spends the budget in the order of need: the fewest short passes for a verdict, full length for
+// the touched rows, the rows in doubt, full length for the other rows, and the rows still in doubt.
 func (s *sampler) run(ctx context.Context) error {
-	if s.header.Quick {
-		return s.sample(ctx, s.timeToExplain)
+	if !s.header.Quick {
+		if err := s.sample(ctx, s.hasFirstAnalysis); err != nil {
+			return err
+		}
+		rows := filter(s.rows, (*series).lacksFull)
+		if s.fullTime(rows) > s.timeLeft() {
+			rows = s.fullWithin((*series).lacksFull, s.timeToSpare())
+		}
+		if err := s.fullRound(ctx, rows); err != nil {
+			return err
+		}
 	}
-	quarter := s.timeLeft() / 4
-	if err := s.sample(ctx, func() bool { return s.timeToCheck(quarter) }); err != nil {
-		return err
+	if slices.ContainsFunc(s.rows, (*series).awaitsCheck) {
+		halfway := time.Now().Add(s.timeLeft() / 2)
+		if err := s.sample(ctx, func() bool { return time.Now().After(halfway) || s.hasEnough() }); err != nil {
+			return err
+		}
+		if err := s.check(ctx); err != nil {
+			return err
+		}
 	}
-	forSampling := min(s.timeLeft()/2, s.timeLeft()-quarter)
-	if err := s.check(ctx, forSampling); err != nil {
-		return err
-	}
-	if err := s.sample(ctx, s.timeToExplain); err != nil {
-		return err
-	}
-	if err := s.check(ctx, s.timeLeft()); err != nil {
-		return err
-	}
-	return s.sample(ctx, s.timeToExplain)
+	return s.sample(ctx, s.hasEnough)
 }
 
-// timeToCheck reports whether sampling should pause for the reference runs. It should if only minTime
-// is left for them, or if they fit easily and every row in doubt has reached its first interim analysis.
-func (s *sampler) timeToCheck(minTime time.Duration) bool {
-	if s.timeLeft() < minTime+s.explanationReserve() {
-		return true
+// sample takes passes of the rows in doubt until none is affordable, or stop returns true.
+// If both lengths are in demand, they get equal time, and short passes go first.
+func (s *sampler) sample(ctx context.Context, stop func() bool) (err error) {
+	var shortLead time.Duration
+	for err == nil {
+		short := s.chooseShort()
+		full := s.fullWithin((*series).needsFull, s.timeLeft()/4)
+		if len(full) == 0 && !slices.ContainsFunc(short, gainsMostFromShort) {
+			full = s.fullWithin((*series).wantsFull, s.timeLeft()/4)
+		}
+		began := time.Now()
+		switch {
+		case len(short)+len(full) == 0 || !slices.ContainsFunc(short, (*series).lacksShort) && stop():
+			return nil
+		case len(full) > 0 && (len(short) == 0 || s.fullTime(full) <= shortLead):
+			err = s.fullRound(ctx, full)
+			shortLead -= time.Since(began)
+		default:
+			err = s.shortRound(ctx, short)
+			shortLead += time.Since(began)
+		}
 	}
-	beforeFirstAnalysis := func(r *series) bool { return s.inDoubt(r) && r.orders() < judge.FirstInterimOrders }
-	if slices.ContainsFunc(s.rows, beforeFirstAnalysis) {
-		return false
-	}
-	_, rows := s.rowsToCheck()
-	return 2*s.checker(0).Cost(rows) < s.timeLeft()
+	return err
 }
 
-// timeToExplain reports whether another round would use up time that is reserved for explanations.
-func (s *sampler) timeToExplain() bool {
-	reserve := s.explanationReserve()
-	return reserve > 0 && s.timeLeft()-s.lastRound < reserve
+// gainsMostFromShort reports whether r may be a finding, and has few enough short samples for more to tell.
+func gainsMostFromShort(r *series) bool {
+	return r.orders() < judge.FirstInterimOrders || r.Moved && r.orders() < 3*judge.FirstInterimOrders
 }
 
-// explanationReserve returns the time to reserve for explanations. It ignores the direction of each change:
-// to stop because of a likely verdict would be an interim analysis that alpha does not account for.
-func (s *sampler) explanationReserve() time.Duration {
-	mayBeWorse := func(r *series) bool {
-		rule := s.ruleFor(r)
-		return r.orders() > 0 && (rule.ExceedsThreshold(r.samples) || rule.AllocatesMore(r.samples))
-	}
-	if slices.ContainsFunc(s.rows, mayBeWorse) {
-		return s.ExplainTime
-	}
-	return 0
+func (s *sampler) hasFirstAnalysis() bool {
+	return !slices.ContainsFunc(s.chooseShort(), func(r *series) bool { return r.orders() < judge.FirstInterimOrders })
 }
 
-func (s *sampler) timeLeft() time.Duration { return time.Until(s.Deadline) }
-
-func (s *sampler) ruleFor(r *series) judge.Rule { return s.rule.For(r.plan.ID) }
-
-// inDoubt reports whether r should get more samples.
-func (s *sampler) inDoubt(r *series) bool {
-	if r.plan.Backup {
-		return s.undersampled(r)
-	}
-	return r.plan.Status == plan.Touched && !r.samples.Settled && r.orders() < verdict.MaxOrders
-}
-
-// missingOrders returns how many more link orders r needs before it could be found slower.
-func (s *sampler) missingOrders(r *series) int { return s.ruleFor(r).OrdersNeeded(r.samples) }
-
-// undersampled reports whether r is touched but has too few samples to be found slower.
-func (s *sampler) undersampled(r *series) bool {
-	return r.plan.Status == plan.Touched && s.missingOrders(r) > 0
+func (s *sampler) hasEnough() bool {
+	return s.Enough != nil && !slices.ContainsFunc(s.rows, (*series).needsFull) && s.Enough(s.comparison())
 }
 
 // filter returns a new slice of the rows for which keep returns true.
 func filter(rows []*series, keep func(*series) bool) []*series {
 	return slices.DeleteFunc(slices.Clone(rows), func(r *series) bool { return !keep(r) })
+}
+
+func plansOf(rows []*series) (plans []plan.Row) {
+	for _, r := range rows {
+		plans = append(plans, r.Row)
+	}
+	return plans
 }

@@ -1,9 +1,10 @@
 package measure
 
 import (
+	"fmt"
 	"math"
-	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -11,7 +12,6 @@ import (
 	"github.com/boardbench/boardbench/internal/cli/exit"
 	"github.com/boardbench/boardbench/internal/gate/gatetest"
 	"github.com/boardbench/boardbench/internal/gate/probe"
-	"github.com/boardbench/boardbench/internal/gate/runner"
 	"github.com/boardbench/boardbench/internal/gate/verdict"
 )
 
@@ -34,7 +34,7 @@ func TestVerdictsAndClocks(t *testing.T) {
 		if math.Abs(*slower.Change-0.04) > 0.01 || slower.TouchedBy != gatetest.Changed {
 			t.Errorf("got %+v", slower)
 		}
-		if slower.Clock != verdict.CPUClock || waits.Clock != verdict.WallClock {
+		if slower.Clock != verdict.CPUClock || waits.Clock != verdict.WallClock || !waits.Samples.Sliced {
 			t.Errorf("got the clocks %v and %v", slower.Clock, waits.Clock)
 		}
 		if c.Any(func(r verdict.Row) bool { return r.Replanned || r.Unchecked || r.Reference == nil }) {
@@ -43,47 +43,99 @@ func TestVerdictsAndClocks(t *testing.T) {
 	})
 }
 
-// A row that needs its sibling is sampled by time instead of by N, so this covers both kinds of length.
-func TestOneTimeAllocationIsNotARegression(t *testing.T) {
-	for _, needsSibling := range []bool{false, true} {
-		synctest.Test(t, func(t *testing.T) {
-			sibling := gatetest.Benchmark{Name: "A/x", Run: func(c *call) {
-				c.Ops(us, us)
-				c.State["filled"] = 1
-			}}
-			allocatesOnce := gatetest.Benchmark{Name: "A/y", Run: func(c *call) {
+func TestRowsThatInterfereRunApart(t *testing.T) {
+	for name, interferes := range map[string]func(*call){
+		"it fails":                    func(c *call) { c.Fails = c.Pairing != probe.Apart },
+		"it writes a shared file":     func(c *call) { c.Writes = true },
+		"it writes one in a long run": func(c *call) { c.Writes = c.N > 100_000 },
+		"it needs much memory":        func(c *call) { c.Heap = 1 << 30 },
+		"it talks to the other side's server": func(c *call) {
+			if c.Pairing != probe.Apart {
 				hitChange(c, 1)
-				c.Fails = needsSibling && c.State["filled"] == 0
-				if c.New {
-					c.Bytes = math.Floor(200_000 / float64(c.N))
-				}
+				c.Stalls = true
+			}
+		},
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			a := gatetest.Benchmark{Name: "A", Run: func(c *call) {
+				hitChange(c, 1.2)
+				interferes(c)
 			}}
-			c := compareFully(t, gatetest.New(sibling, allocatesOnce), time.Minute)
-			if r := c.Rows[1]; r.AllocsRose || r.Bytes.New == 0 {
-				t.Errorf("got %+v, with %v B/op", r, r.Bytes)
+			c := compareFully(t, gatetest.New(changed("Plain", 1), a), time.Minute)
+			samples := c.Rows[1].Samples
+			if verdicts(c) != "Plain:same A:slower" || samples.Simultaneous() || !c.Rows[0].Samples.Simultaneous() {
+				t.Errorf("%s: got %s, %+v", name, verdicts(c), c.Rows[1])
 			}
 		})
 	}
 }
 
-func TestRowsThatInterfereRunAlone(t *testing.T) {
+func TestWholeProcessesTakeTurnsWithoutAClock(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		port := gatetest.Benchmark{Name: "Port", Run: func(c *call) {
-			hitChange(c, 1.2)
-			c.Fails = c.Paired
-		}}
-		writes := gatetest.Benchmark{Name: "Writes", Run: func(c *call) {
-			hitChange(c, 1.2)
-			c.Writes = true
-			if c.N > 1 && c.Others > 0 {
-				t.Error("a row that writes files ran concurrently with another")
-			}
-		}}
-		c := compareFully(t, gatetest.New(port, writes, changed("Plain", 1)), time.Minute)
-		requireVerdicts(t, c, "Port:slower Writes:slower Plain:same")
-		if len(c.Warnings) != 2 {
-			t.Errorf("got the warnings %q, want two", c.Warnings)
+		f := gatetest.New(changed("A", 1.2), untouched("B"))
+		f.NoClock = true
+		c := compareFully(t, f, time.Minute)
+		requireVerdicts(t, c, "A:slower B:untouched")
+		if c.Rows[0].Samples.Simultaneous() || !strings.Contains(fmt.Sprint(c.Warnings), "virtual clock") {
+			t.Errorf("got %+v, %q", c.Rows[0], c.Warnings)
 		}
+	})
+}
+
+func TestRowThatNeedsItsSiblingGetsIt(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		encode := gatetest.Benchmark{Name: "A/encode", Run: func(c *call) {
+			c.Ops(us, us)
+			c.State["encoded"] = 1
+		}}
+		decode := gatetest.Benchmark{Name: "A/decode", Run: func(c *call) {
+			hitChange(c, 1.04)
+			c.Fails = c.State["encoded"] == 0
+		}}
+		c := compareFully(t, gatetest.New(encode, decode), time.Minute)
+		requireVerdicts(t, c, "A/encode:untouched A/decode:slower")
+		if c.Rows[1].Clock != verdict.CPUClock || !strings.Contains(fmt.Sprint(c.Warnings), "fail by themselves") {
+			t.Errorf("got %+v, %q", c.Rows[1], c.Warnings)
+		}
+	})
+}
+
+func TestRowWithSlowProcessesIsNotTheSame(t *testing.T) {
+	for _, onBothSides := range []bool{false, true} {
+		synctest.Test(t, func(t *testing.T) {
+			var calls [2]atomic.Int64
+			f := single(func(c *call) {
+				hitChange(c, 1)
+				if c.New && calls[0].Add(1)%8 == 0 || onBothSides && !c.New && calls[1].Add(1)%7 == 0 {
+					c.Work *= 10
+				}
+			})
+			r := compareQuickly(t, f, time.Minute).Rows[0]
+			if (r.Verdict == verdict.Same) != onBothSides || (r.SlowProcesses >= 3) == onBothSides {
+				t.Errorf("slow on both sides %t: got %+v", onBothSides, r)
+			}
+		})
+	}
+}
+
+func TestRowThatWorksInBatchesGetsAVerdict(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		f := single(func(c *call) {
+			c.N -= c.N % 1000
+			hitChange(c, 1.1)
+			c.Work = 100*c.Work + 100
+		})
+		requireVerdicts(t, compareFully(t, f, 30*time.Second), "A:slower")
+	})
+}
+
+func TestRowThatStopsItsTimerInEveryOpGetsAVerdict(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		f := single(func(c *call) {
+			hitChange(c, 1.1)
+			c.Untimed = time.Duration(c.N) * 200 * us
+		})
+		requireVerdicts(t, compareFully(t, f, time.Minute), "A:slower")
 	})
 }
 
@@ -93,7 +145,7 @@ func TestFailureDuringSamplingAffectsNoOtherRow(t *testing.T) {
 		verdict.NewSide:   func(c *call) bool { return c.New },
 		verdict.OldSide:   func(c *call) bool { return !c.New },
 	} {
-		for _, delay := range []time.Duration{0, 2 * time.Second} { // during sizing, and during sampling
+		for _, delay := range []time.Duration{0, 2 * time.Second} { // in the first pass, and in a later one
 			synctest.Test(t, func(t *testing.T) {
 				began := time.Now()
 				failing := gatetest.Benchmark{Name: "Fails", Run: func(c *call) {
@@ -110,49 +162,4 @@ func TestFailureDuringSamplingAffectsNoOtherRow(t *testing.T) {
 			})
 		}
 	}
-}
-
-func TestParallelRowIsTimeSlicedUnlessItsSidesInterfere(t *testing.T) {
-	for _, interferes := range []bool{false, true} {
-		synctest.Test(t, func(t *testing.T) {
-			f := single(func(c *call) {
-				hitChange(c, 1.1)
-				c.Parallel = true
-				c.Fails = interferes && c.N > 1 && c.Others > 0
-			})
-			r := compareFully(t, f, time.Minute).Rows[0]
-			wantSliced := !interferes
-			if r.Verdict != verdict.Slower || r.Samples.Sliced != wantSliced || r.Clock != verdict.WallClock {
-				t.Errorf("got %+v", r)
-			}
-		})
-	}
-}
-
-func TestEachSideGoesFirstAboutEquallyOften(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		f := single(func(c *call) {
-			hitChange(c, 1.02)
-			c.Parallel = true
-			c.Wait = c.Work
-		})
-		compareQuickly(t, f, time.Minute)
-		// Only samples run the binaries of link orders.
-		notSample := func(job runner.Job) bool { return !strings.HasSuffix(job.Binary, ".exe") }
-		samples := slices.DeleteFunc(f.Jobs(), notSample)
-		if len(samples) < 100 {
-			t.Fatalf("got only %d samples", len(samples))
-		}
-		wentFirst := map[string]int{}
-		for pair := range slices.Chunk(samples, 2) {
-			wentFirst[pair[0].Package.Side.Name]++
-			if len(pair) == 2 && (pair[0].Package == pair[1].Package || pair[0].Probe.Mode == probe.Paired) {
-				t.Fatalf("got the pair %+v", pair)
-			}
-		}
-		thirdOfPairs := len(samples) / 6
-		if wentFirst["the base"] < thirdOfPairs || wentFirst["the working tree"] < thirdOfPairs {
-			t.Errorf("times that each side went first: %v", wentFirst)
-		}
-	})
 }

@@ -30,9 +30,9 @@ func (p *Planner) failuresIn(
 	}
 	// Without the probe, a crash does not name its benchmark, so run them one by one to find it.
 	if !job.Package.Toolchain.HasProbe() && last.Benchmark == job.Package.ImportPath {
-		for _, name := range job.Names {
+		for _, name := range job.Funcs {
 			single := job
-			single.Names = []string{name}
+			single.Funcs = []string{name}
 			_, err := p.Runner.Run(ctx, single)
 			if failure, ok := errors.AsType[*runner.Failure](err); ok {
 				return []*runner.Failure{failure}
@@ -49,7 +49,7 @@ func (l *listing) addFailure(s int, job runner.Job, f *runner.Failure) {
 	if slices.Contains(job.Omit, name) {
 		name = runner.Function(name)
 	}
-	if !slices.Contains(job.Names, runner.Function(name)) {
+	if !slices.Contains(job.Funcs, runner.Function(name)) {
 		name = ""
 	}
 	if l.failures[s][name] == nil {
@@ -68,42 +68,6 @@ func lookUp[T any](byName map[string]T, name string, report runner.Report) (entr
 		}
 	}
 	return entry, false
-}
-
-// Fail returns r marked as failed, after checking whether its other side fails too.
-func (p *Planner) Fail(ctx context.Context, r Row, failure *runner.Failure) Row {
-	const tries = 3 // the failure may be intermittent
-	failed := side.New
-	if failure.Side != r.Sides[side.New].Package.Side.Name {
-		failed = side.Old
-	}
-	other := 1 - failed
-	var errs [2]error
-	errs[failed] = failure
-	job := r.Job(other)
-	if !r.Method.Sized() {
-		job.Length = cmp.Or(failure.Length, runner.Length{N: 1})
-	}
-	for range tries {
-		_, _, err := r.Sides[other].Run(ctx, p.Runner, job)
-		if otherFailure, ok := errors.AsType[*runner.Failure](err); ok {
-			errs[other] = otherFailure
-			break
-		}
-	}
-	return r.WithFailure(errs)
-}
-
-// Omitting returns r with the failed row excluded from its jobs.
-func (r Row) Omitting(failed Row) Row {
-	for s, b := range r.Sides {
-		other := failed.Sides[s]
-		samePackage := b.Package != nil && b.Package == other.Package
-		if samePackage && !slices.Contains(b.Failing, other.Name) {
-			r.Sides[s].Failing = append(slices.Clip(b.Failing), other.Name)
-		}
-	}
-	return r
 }
 
 // WithFailure returns r marked as failed. Each side's error is nil, a *runner.Failure or a *build.Error.

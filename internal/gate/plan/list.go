@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"time"
 
 	"github.com/boardbench/boardbench/internal/gate/build"
 	"github.com/boardbench/boardbench/internal/gate/reach"
@@ -132,7 +131,7 @@ func (p *Planner) list(ctx context.Context, listings []listing, wanted func(l *l
 func (p *Planner) listSide(ctx context.Context, l *listing, s, cpu int, alone bool) error {
 	for {
 		job := l.job(s, cpu)
-		if len(job.Names) == 0 {
+		if len(job.Funcs) == 0 {
 			return nil
 		}
 		report, err := p.Runner.Run(ctx, job)
@@ -161,13 +160,10 @@ func (l *listing) job(s, cpu int) runner.Job {
 	}
 	for _, f := range l.Funcs[s] {
 		if _, fails := lookUp(l.failures[s], f.CompiledName(), runner.Report{}); !fails {
-			job.Names = append(job.Names, f.CompiledName())
+			job.Funcs = append(job.Funcs, f.CompiledName())
 		}
 	}
-	if s == side.Old {
-		return Watch(job, nil)
-	}
-	return Watch(job, l.Change)
+	return Watch(job, s, l.Change)
 }
 
 // sameCode reports whether the sides are known to have identical compiled code.
@@ -191,34 +187,24 @@ func (l *listing) benchmarks(s int) (all []Benchmark) {
 	if l.isUntouched() {
 		report = l.reports[side.New]
 	}
-	var functions []string
-	var took time.Duration
 	failing := l.failing(s)
 	accessed := report.Files()
-	for _, f := range l.Funcs[s] {
-		earlier := slices.Clone(functions)
-		for _, result := range report.Results {
-			isRepeat := slices.Contains(earlier, result.Name) // a TestMain may call Run more than once
-			if runner.Function(result.Name) != f.CompiledName() || isRepeat {
-				continue
-			}
+	seen := map[string]bool{} // a TestMain may call Run more than once
+	for i, result := range report.Results {
+		if !seen[result.Name] {
+			seen[result.Name] = true
 			all = append(all, Benchmark{
-				Package:     l.Sides[s],
-				Name:        result.Name,
-				Procs:       l.Procs,
-				Failing:     failing,
-				Earlier:     slices.Clip(earlier),
-				EarlierRows: len(all),
-				EarlierTook: took,
-				First:       result,
-				Suffix:      report.Suffix,
-				Settings:    report.Settings,
-				Accessed:    accessed,
+				Package:  l.Sides[s],
+				Name:     result.Name,
+				Procs:    l.Procs,
+				Failing:  failing,
+				Earlier:  report.Results[:i:i],
+				First:    result,
+				Suffix:   report.Suffix,
+				Settings: report.Settings,
+				Accessed: accessed,
 			})
-			earlier = append(earlier, result.Name)
-			took += result.Took
 		}
-		functions = append(functions, f.CompiledName())
 	}
 	return all
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/boardbench/boardbench/internal/benchfile"
 	"github.com/boardbench/boardbench/internal/gate/build"
+	"github.com/boardbench/boardbench/internal/gate/probe"
 	"github.com/boardbench/boardbench/internal/gate/runner"
 	"github.com/boardbench/boardbench/internal/gate/side"
 	"github.com/boardbench/boardbench/internal/gate/verdict"
@@ -140,8 +141,8 @@ func (l *listing) classify(r Row, trace Trace, untouched bool) Row {
 	}
 	r.Status, r.Note = Compare(r.Sides)
 	name := r.Sides[side.New].Name
-	if wroteFiles(l.reports[side.Old], name) || wroteFiles(l.reports[side.New], name) {
-		r.Method.Alone = WritesFiles
+	if r.pairsInMemory() > 0 && l.canPair(side.Old, name) && l.canPair(side.New, name) {
+		r.Pairing = probe.OneCPU
 	}
 	if r.Status != Touched {
 		return r
@@ -153,6 +154,11 @@ func (l *listing) classify(r Row, trace Trace, untouched bool) Row {
 		r.Status = NotReached
 	}
 	return r
+}
+
+// canPair reports whether a benchmark can run beside another process. It can if its side lacks it, as with --pair.
+func (l *listing) canPair(s int, name string) bool {
+	return l.Sides[s] == nil || l.Sides[s].Toolchain.HasProbe() && !WroteFiles(l.reports[s], name)
 }
 
 // Compare returns Touched if two benchmarks can be compared, and otherwise a status and a note.

@@ -1,39 +1,49 @@
 // Package plan decides, from short runs, which rows each side has, which of them
-// the change touches, and how each is to be sampled. Plans are values: a function
-// that learns more about a row returns a new plan.
+// the change touches, and whether their sides can run at once.
 package plan
 
 import (
-	"context"
-	"slices"
+	"math"
 	"time"
 
 	"github.com/boardbench/boardbench/internal/gate/build"
 	"github.com/boardbench/boardbench/internal/gate/probe"
 	"github.com/boardbench/boardbench/internal/gate/reach"
 	"github.com/boardbench/boardbench/internal/gate/runner"
+	"github.com/boardbench/boardbench/internal/gate/side"
 	"github.com/boardbench/boardbench/internal/gate/verdict"
 )
 
 // A Planner holds the settings that all runs of one comparison share.
 type Planner struct {
-	Runner  runner.Runner
-	CPUs    runner.CPUs
-	Length  runner.Length // of a sample; its Time is set even if its N is
-	Gates   []string      // the custom units that count as regressions
-	NoClock error         // why this machine cannot time processes that share a CPU, or nil
+	Runner runner.Runner
+	CPUs   runner.CPUs
+	Length runner.Length // of a short sample; its Time is set even if its N is
 	// TrapsUntil, if not zero, is the deadline for the longer runs with traps.
-	// Rows that have hit no trap by then are left to the reference run.
+	// Rows that have hit no trap by then are left to their full-length pass.
 	TrapsUntil time.Time
 	Progress   func(doing string) // may be called concurrently
 }
 
-// CPUsFor returns the CPUs on which rows may run concurrently: only one, if any row writes shared files.
-func (p *Planner) CPUsFor(rows []Row) runner.CPUs {
-	if slices.ContainsFunc(rows, func(r Row) bool { return r.Method.Alone == WritesFiles }) {
-		return p.CPUs[:1]
+// maxMemory is how much heap the processes that are alive at once may have in all.
+// More would let them share more of the machine's noise, but might make it swap.
+const maxMemory = 1 << 30
+
+// CPUsFor returns the CPUs on which pairs of rows may run at once: one on each core, as far as memory allows.
+func (p *Planner) CPUsFor(rows ...Row) runner.CPUs {
+	count := len(p.CPUs)
+	for _, r := range rows {
+		count = min(count, max(r.pairsInMemory(), 1))
+		if r.Pairing != probe.OneCPU {
+			count = 1
+		}
 	}
-	return p.CPUs
+	return p.CPUs[:count]
+}
+
+func (r Row) pairsInMemory() int {
+	heap := r.Sides[side.Old].First.Values[probe.Heap] + r.Sides[side.New].First.Values[probe.Heap]
+	return int(maxMemory / max(heap, 1))
 }
 
 // A Row is the plan for one benchmark.
@@ -50,7 +60,10 @@ type Row struct {
 	// Unprepared are the ignored files that it uses, and that may be generated from a changed file.
 	Unprepared []string
 	Failure    *verdict.Failure
-	Method     Method
+
+	// Pairing is that of its short passes. Its full-length passes take turns, unless it is Apart.
+	Pairing probe.Pairing
+	Prelude Prelude // the least that it has been found to need
 	// Backup says that another shard owns the row, so this shard takes only the minimum number of samples.
 	Backup bool
 }
@@ -61,8 +74,8 @@ type Status int
 // The statuses.
 const (
 	Touched      Status = iota // the change may affect it, so it is sampled
-	NotReached                 // short runs did not reach the change; a reference run must confirm that
-	Untouched                  // the change cannot affect it, or a reference run did not reach the change
+	NotReached                 // short runs did not reach the change; a full-length pass must confirm that
+	Untouched                  // the change cannot affect it, or a full-length pass did not reach the change
 	Added                      // only the new side has it
 	Removed                    // only the old side has it
 	NotCompared                // its sides cannot be compared
@@ -77,59 +90,38 @@ type Benchmark struct {
 	Procs   int      // GOMAXPROCS, or 0 for the default
 	Failing []string // the benchmarks of its package that fail, and so are excluded from its jobs
 
-	// Earlier is what go test runs before it: whole functions, and then the earlier rows of its own function.
-	Earlier     []string
-	EarlierRows int           // how many rows that is
-	EarlierTook time.Duration // how long they took, with one op each
-
 	// These come from its first run.
+	Earlier  []runner.Result // the rows that go test runs before it
 	First    runner.Result
 	Suffix   string
 	Settings map[string]string
 	Accessed []probe.Access // by any benchmark of its package
 }
 
-// Job returns the job that runs b for length, after the earlier rows that after selects.
-func (b Benchmark) Job(after After, length runner.Length) runner.Job {
-	var names []string
-	for _, name := range b.Earlier {
-		isSibling := runner.Function(name) != name
-		if after == AllEarlier || after == Siblings && isSibling {
-			names = append(names, name)
+// A Prelude says how much of the rows before a row runs in its process. They may leave state that it depends on.
+type Prelude int
+
+// The preludes. Each is more like go test than the one before.
+const (
+	NoPrelude    Prelude = iota
+	CheapPrelude         // those without a slow set-up, briefly
+	BriefPrelude         // all of them, briefly
+	FullPrelude          // all of them, at full length
+)
+
+// Job returns the job that runs b for length, after a prelude. full is the length of a FullPrelude.
+func (b Benchmark) Job(length runner.Length, prelude Prelude, full runner.Length) runner.Job {
+	const briefNs, maxBriefN, slowSetUp = 1e6, 1000, 20 * time.Millisecond
+	rows := map[string]runner.Length{b.Name: length}
+	for _, first := range b.Earlier {
+		switch {
+		case prelude == FullPrelude:
+			rows[first.Name] = full
+		case prelude >= CheapPrelude && first.Took <= slowSetUp:
+			rows[first.Name] = runner.Length{N: int(min(math.Ceil(briefNs/first.Ns()), maxBriefN))}
+		case prelude == BriefPrelude:
+			rows[first.Name] = runner.Length{N: 1} // a second op would repeat the set-up
 		}
 	}
-	return runner.Job{
-		Package: b.Package,
-		Names:   append(names, b.Name),
-		Omit:    b.Failing,
-		Procs:   b.Procs,
-		Length:  length,
-	}
-}
-
-// Run runs a job of b, and returns its result.
-func (b Benchmark) Run(ctx context.Context, r runner.Runner, job runner.Job) (runner.Result, runner.Report, error) {
-	report, err := r.Run(ctx, job)
-	if err != nil {
-		return runner.Result{}, report, err
-	}
-	result, err := b.ResultIn(report)
-	return result, report, err
-}
-
-// ResultIn returns b's result, or a failure if the result is missing or has no time per op.
-func (b Benchmark) ResultIn(report runner.Report) (runner.Result, error) {
-	result, ok := report.Result(b.Name)
-	if !ok {
-		return result, b.Failure("It has no result when it runs alone.")
-	}
-	if result.Ns() <= 0 {
-		return result, b.Failure("It reports no time per op.")
-	}
-	return result, nil
-}
-
-// Failure returns a *runner.Failure for a problem with b that its process did not report.
-func (b Benchmark) Failure(sentence string) error {
-	return &runner.Failure{Benchmark: b.Name, Side: b.Package.Side.Name, Message: "  " + sentence}
+	return runner.Job{Package: b.Package, Rows: rows, Omit: b.Failing, Procs: b.Procs, Length: length}
 }

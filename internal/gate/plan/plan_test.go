@@ -191,73 +191,21 @@ func TestChangeToDocumentNeedsOneRun(t *testing.T) {
 	})
 }
 
-func TestSizeChoosesMethod(t *testing.T) {
-	for wantPrefix, also := range map[string]func(*call){
-		"10000x, 2 calls":                         nothing,
-		"30000x, 2 calls, one proc":               func(c *call) { c.Bytes = 1000 },
-		"5000x, 2 calls, it sleeps or waits":      func(c *call) { c.Wait = c.Work },
-		"30000x, 2 calls, sliced, it runs in par": func(c *call) { c.Parallel = true },
-		"10000x, 2 calls, it writes files that":   func(c *call) { c.Writes = true },
-		"10000x, 2 calls, it writes files":        func(c *call) { c.Writes = c.N > 100 },
-		"15000x, 2 calls, it runs in parallel": func(c *call) {
-			c.Parallel = true
-			c.Wait = c.Work
-		},
-		"400000x, 1 calls, one proc, sliced, it runs in": func(c *call) {
-			c.Parallel = true
-			c.Bytes = 1000
-		},
-	} {
-		synctest.Test(t, func(t *testing.T) {
-			f := gatetest.New(row("A", also))
-			f.Noise = 0
-			opts := plan.Sizing{Affordable: 400 * time.Millisecond}
-			sized, err := f.Planner().Size(t.Context(), rowsOf(t, f)[0], opts)
-			if got := describe(sized.Method); err != nil || !strings.HasPrefix(got, wantPrefix) {
-				t.Errorf("got %s, %v; want %s", got, err, wantPrefix)
-			}
-		})
-	}
-}
-
-// describe summarises m, with N rounded to a multiple of 100.
-func describe(m plan.Method) string {
-	text := fmt.Sprintf("%dx, %d calls", (m.N+50)/100*100, m.Calls)
-	if m.OneProc {
-		text += ", one proc"
-	}
-	if m.Sliced {
-		text += ", sliced"
-	}
-	return strings.TrimSuffix(text+", "+m.Alone.String(), ", ")
-}
-
-func TestSizeFindsMethodForFailedRow(t *testing.T) {
-	onSecondCall := func(c *call) bool {
-		c.State["calls"]++
-		return c.State["calls"] > 1
-	}
-	for _, test := range []struct {
-		fails  func(*call) bool
-		reason plan.Reason
-		after  plan.After
-	}{
-		{func(*call) bool { return false }, plan.FailedConcurrently, plan.Nothing},
-		{onSecondCall, plan.FailsWhenRepeated, plan.Nothing},
-		{func(c *call) bool { return c.State["sibling"] == 0 }, plan.FailsAlone, plan.Siblings},
-		{func(c *call) bool { return c.State["function"] == 0 }, plan.FailsAlone, plan.AllEarlier},
-	} {
-		synctest.Test(t, func(t *testing.T) {
-			f := gatetest.New(
-				row("A", func(c *call) { c.State["function"] = 1 }),
-				row("B/x", func(c *call) { c.State["sibling"] = 1 }),
-				row("B/y", func(c *call) { c.Fails = test.fails(c) }))
-			sized, err := f.Planner().Size(t.Context(), rowsOf(t, f)[2], plan.Sizing{Failed: true})
-			if err != nil || sized.Method.Alone != test.reason || sized.Method.After != test.after {
-				t.Errorf("got %+v, %v; want %q, after %d", sized.Method, err, test.reason, test.after)
-			}
-		})
-	}
+func TestRowsThatWouldDisturbEachOtherRunApart(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		f := gatetest.New(
+			row("Plain", nothing),
+			row("Large", func(c *call) { c.Heap = 400 << 20 }),
+			row("Huge", func(c *call) { c.Heap = 600 << 20 }),
+			row("Writes", func(c *call) { c.Writes = !c.New }))
+		var got []string
+		for _, r := range rowsOf(t, f) {
+			got = append(got, fmt.Sprint(r.Pairing == probe.OneCPU, " on ", len(f.Planner().CPUsFor(r))))
+		}
+		if want := []string{"true on 2", "true on 1", "false on 1", "false on 1"}; !slices.Equal(got, want) {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	})
 }
 
 // notes returns each row's name, status and note.

@@ -18,9 +18,9 @@ func (p *Planner) findSkips(ctx context.Context, l *listing) error {
 				return false
 			}
 			name := r.Sides[1-s].Name
-			return name == "" || slices.Contains(job.Names, runner.Function(name))
+			return name == "" || slices.Contains(job.Funcs, runner.Function(name))
 		}
-		if len(job.Names) == 0 || !slices.ContainsFunc(rows, mayHaveSkipped) {
+		if len(job.Funcs) == 0 || !slices.ContainsFunc(rows, mayHaveSkipped) {
 			continue
 		}
 		job.Flags = []string{runner.Verbose}

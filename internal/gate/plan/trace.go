@@ -7,13 +7,14 @@ import (
 	"github.com/boardbench/boardbench/internal/gate/probe"
 	"github.com/boardbench/boardbench/internal/gate/reach"
 	"github.com/boardbench/boardbench/internal/gate/runner"
+	"github.com/boardbench/boardbench/internal/gate/side"
 )
 
-// Watch returns job in mode probe.Watch. If change is not nil, job must be the new side's, and gets its traps.
-func Watch(job runner.Job, change *reach.Change) runner.Job {
-	job.Probe = probe.Request{Mode: probe.Watch}
-	if change != nil {
-		job.Probe.Traps = change.Traps
+// Watch returns the job of side s with a log of its activities. The new side gets the traps of change, if any.
+func Watch(job runner.Job, s int, change *reach.Change) runner.Job {
+	job.Watch = new(probe.Traps)
+	if s == side.New && change != nil {
+		job.Watch = &change.Traps
 	}
 	return job
 }
@@ -87,8 +88,8 @@ func withParents(name string, report runner.Report) []string {
 	return slices.Concat([]string{name}, parents, []string{""})
 }
 
-// wroteFiles reports whether a benchmark, its parents or the code outside all benchmarks wrote shared files.
-func wroteFiles(report runner.Report, benchmark string) bool {
+// WroteFiles reports whether a benchmark, its parents or the code outside all benchmarks wrote shared files.
+func WroteFiles(report runner.Report, benchmark string) bool {
 	return slices.ContainsFunc(report.Activities, func(a probe.Activity) bool {
 		return a.Wrote && slices.Contains(withParents(benchmark, report), a.Benchmark)
 	})

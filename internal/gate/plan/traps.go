@@ -2,6 +2,7 @@ package plan
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"github.com/boardbench/boardbench/internal/gate/runner"
@@ -18,8 +19,9 @@ func (p *Planner) findLaterTraps(ctx context.Context, rows []Row) error {
 		trapCtx, cancel = context.WithDeadline(ctx, p.TrapsUntil)
 		defer cancel()
 	}
+	cpus := p.CPUsFor(slices.DeleteFunc(slices.Clone(rows), func(r Row) bool { return r.Status != NotReached })...)
 	// The groups are disjoint, so each row is written by one goroutine.
-	return p.CPUsFor(rows).Each(ctx, len(groups), func(i, cpu int) error {
+	return cpus.Each(ctx, len(groups), func(i, cpu int) error {
 		const tries = 3
 		undecided := groups[i]
 		p.Progress("checking whether the change touches " + runner.Function(undecided[0].Name))
@@ -59,17 +61,16 @@ func notReachedByFunction(rows []Row) (groups [][]*Row) {
 // did not run, or that ran after a hit: the earlier row may have done one-time work that they would do alone.
 func (p *Planner) runWithTraps(ctx context.Context, rows []*Row, cpu int) (undecided []*Row) {
 	length := runner.Length{N: p.Length.N, Time: 3 * p.Length.Time}
-	job := rows[0].Sides[side.New].Job(Nothing, length)
-	job.Names = nil
+	job := rows[0].Sides[side.New].Job(length, NoPrelude, length)
 	job.Count = 2 // the first call may spend all its time on one-time set-up
 	job.CPU = cpu
 	for _, r := range rows {
 		b := r.Sides[side.New]
-		job.Names = append(job.Names, b.Name)
+		job.Rows[b.Name] = length
 		// Without a timeout, a row that stops its timer in every op could run for minutes.
 		job.Timeout = max(job.Timeout, 2*time.Second+3*length.Time+8*b.First.Took)
 	}
-	report, err := p.Runner.Run(ctx, Watch(job, rows[0].Change))
+	report, err := p.Runner.Run(ctx, Watch(job, side.New, rows[0].Change))
 	trace := NewTrace(rows[0].Change, report)
 	resultCount := map[string]int{}
 	for _, result := range report.Results {

@@ -13,23 +13,19 @@ func extendLine(code, statement string) edit {
 
 // edits make benchmark.go call the hooks in overlay/hooks.go. They preserve its line numbers.
 var edits = []edit{
-	// Read the mode's clock.
+	// Follow the timer, and replace its clock.
 	{"b.start = highPrecisionTimeNow()", "b.start = probeStart()"},
 	{"b.duration += highPrecisionTimeSince(b.start)", "b.duration += probeStop(b.start)"},
 	{"d += highPrecisionTimeSince(b.start)", "d += probeSince(b.start)"},
 	extend("func (b *B) ResetTimer() {", " probeReset(b)"),
 
-	// Run hooks around each call of a benchmark function.
-	{"\truntime.GC()\n", "\tprobeCollect()\n"},
+	// Run hooks around each call of a benchmark function, and at the end of a sub-benchmark.
 	extendLine("b.parallelism = 1", "probeEnter(b)"),
 	extendLine("b.previousN = n", "probeLeave(b)"),
-
-	// Note the use of RunParallel, and the end of a sub-benchmark.
-	extend("func (b *B) RunParallel(body func(*PB)) {", " probeParallel = runtime.GOMAXPROCS(0) > 1"),
 	extend("func (b *B) Run(name string, f func(b *B)) bool {", " defer probeRunning(b)"),
 
-	// Skip the omitted benchmarks.
-	extendLine(".match.fullName(&b.common, name)", "ok = ok && !probeOmits(benchName)"),
+	// Run only the requested benchmarks.
+	extendLine(".match.fullName(&b.common, name)", "ok = ok && probeWants(benchName)"),
 
 	// Print each name at the start of a line, whatever the benchmark has printed.
 	{`"%-*s\t"`, `"\n%-*s\t"`},

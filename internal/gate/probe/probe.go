@@ -1,8 +1,8 @@
 // Package probe extends package testing through a build overlay. The user's code
 // is compiled unchanged. With the probe, a test binary can:
 //
-//   - time benchmarks by its CPU clock, synchronised with another binary;
-//   - report whether that clock suits a benchmark;
+//   - run on a virtual clock, which stands still while the process is stopped;
+//   - run exactly the requested rows, each for its own length;
 //   - log the changed functions and the files that each benchmark reaches;
 //   - profile only the timed part of a benchmark.
 package probe
@@ -16,15 +16,18 @@ import (
 	"strings"
 )
 
-//go:embed overlay/*.go
+//go:embed overlay
 var overlay embed.FS
 
 // overlayPackages maps each file in overlay to the standard package that it joins.
 var overlayPackages = map[string]string{
-	"hooks.go": "testing",
-	"start.go": "internal/cfg",
-	"cpu.go":   "internal/cfg",
-	"watch.go": "internal/cfg",
+	"hooks.go":      "testing",
+	"start.go":      "internal/cfg",
+	"cpu.go":        "internal/cfg",
+	"watch.go":      "internal/cfg",
+	"clock.go":      "internal/cfg",
+	"clock_amd64.s": "internal/cfg",
+	"clock_arm64.s": "internal/cfg",
 }
 
 // breakpointHook is the runtime's declaration that overlay/watch.go links to.

@@ -20,6 +20,9 @@ func (c Comparison) methodNote() string {
 			text += " A larger --budget or a narrower --bench tightens inconclusive rows."
 		}
 	}
+	if c.Any(func(r verdict.Row) bool { return r.Reference != nil && r.Sampled() }) {
+		text += " Times and allocations are from passes at go test's full length."
+	}
 	if c.Geomean != nil {
 		text += fmt.Sprintf(" The geometric mean is of the %d sampled rows.", c.Geomean.Rows)
 	}
@@ -55,6 +58,9 @@ func (c Comparison) describeOrders() string {
 	fewest, most := math.MaxInt, 0
 	for _, row := range c.Filter(verdict.Row.Sampled) {
 		orders := len(row.Samples.Old)
+		if row.Replanned {
+			orders = len(row.Samples.Longest().Old)
+		}
 		fewest = min(fewest, orders)
 		most = max(most, orders)
 	}
@@ -71,7 +77,7 @@ func (c Comparison) describeClocks() string {
 	case !c.usesClock(verdict.CPUClock):
 		return "the wall clock"
 	}
-	return "the CPU clock, or by the wall clock if they wait or run in parallel"
+	return "the CPU clock or the wall clock"
 }
 
 func (c Comparison) usesClock(clock verdict.Clock) bool {

@@ -20,7 +20,8 @@ func (v view) remarks() []string {
 		v.groupRemarks("Changed input", v.changedInputRemark),
 		v.groupRemarks("Ignored files that may hide the change", v.unpreparedRemark),
 		v.acceptedRemarks(),
-		v.groupRemarks("Sampled as go test runs it", replannedRemark),
+		v.groupRemarks("Judged at full length alone", replannedRemark),
+		v.groupRemarks("Slow at times", slowProcessesRemark),
 		v.groupRemarks("Not compared", notComparedRemark),
 	)
 	for _, row := range v.Rows {
@@ -103,6 +104,15 @@ func replannedRemark(r verdict.Row) string {
 		return ""
 	}
 	return ": " + r.Note + "."
+}
+
+func slowProcessesRemark(r verdict.Row) string {
+	if r.SlowProcesses == 0 || !r.Sampled() {
+		return ""
+	}
+	all := len(slices.Concat(r.Samples.New...)) + r.Samples.FullOrders()
+	return fmt.Sprintf(": %d of %d processes of the new side were far slower than the rest, and none of the old side.",
+		r.SlowProcesses, all)
 }
 
 func notComparedRemark(r verdict.Row) string {

@@ -48,7 +48,7 @@ func goldenComparison() *verdict.Comparison {
 	faster := &c.Rows[1]
 	faster.ID = id("Encode")
 	faster.Replanned = true
-	faster.Note = "with a larger N, as short samples disagreed with the reference run"
+	faster.Note = "short samples read 1.00 µs → 1.00 µs"
 
 	same := &c.Rows[2]
 	same.ID = id("Steady")

@@ -172,12 +172,14 @@ func (v view) unitTable() *ui.Table {
 }
 
 // belongsInUnitTable reports whether u is gated and may have changed,
-// or has a significant change that the time does not already show.
+// or has a significant or large change that the time does not already show.
 func belongsInUnitTable(u verdict.UnitChange) bool {
 	if u.Verdict == verdict.Same {
 		return false
 	}
-	return u.Gated || (u.Verdict != verdict.Inconclusive && !u.RestatesTime)
+	const large = 0.1
+	moved := u.Verdict != verdict.Inconclusive || math.Abs(u.New-u.Old) > large*math.Abs(u.Old)
+	return u.Gated || (moved && !u.RestatesTime)
 }
 
 func unitRow(label string, u verdict.UnitChange) ui.Row {

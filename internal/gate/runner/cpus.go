@@ -17,6 +17,20 @@ func AllCPUs() CPUs {
 	return cpus[:min(len(cpus), runtime.GOMAXPROCS(0))]
 }
 
+// OnePerCore returns cpus without those that are another hardware thread of an earlier one's core.
+func (cpus CPUs) OnePerCore() CPUs { return cpus.firstOfEach(coreOf) }
+
+func (cpus CPUs) firstOfEach(coreOf func(cpu int) string) (first CPUs) {
+	seen := map[string]bool{}
+	for _, cpu := range cpus {
+		if core := coreOf(cpu); !seen[core] {
+			seen[core] = true
+			first = append(first, cpu)
+		}
+	}
+	return first
+}
+
 // Each calls do for every index below count, starting them in order, one at a
 // time on each CPU. The first error is returned, and no call starts after it.
 func (cpus CPUs) Each(ctx context.Context, count int, do func(i, cpu int) error) error {

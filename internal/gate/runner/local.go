@@ -10,10 +10,7 @@ import (
 	"os/exec"
 	"strconv"
 	"sync"
-	"sync/atomic"
 	"time"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/boardbench/boardbench/internal/benchfile"
 	"github.com/boardbench/boardbench/internal/gate/build"
@@ -34,9 +31,6 @@ type Local struct {
 	running      int        // the number of live processes
 	needsCleanup bool       // a process has failed or been stopped since the copies were last cleaned
 	copyCount    int        // how many times ignored files were added to the copies
-	// nested lists the rows whose name is a prefix or an extension of another row's,
-	// such as "Get//users" and "Get//users/42".
-	nested map[*build.Package][]string
 }
 
 // Link implements Runner.
@@ -47,117 +41,101 @@ func (l *Local) Link(ctx context.Context, p *build.Package, seed int32, path str
 }
 
 // Run implements Runner.
-func (l *Local) Run(ctx context.Context, job Job) (Report, error) {
-	if job.Probe.Mode == probe.Watch {
-		return l.watch(ctx, job)
-	}
-	return l.run(ctx, job, attachments{log: job.Profile})
-}
+func (l *Local) Run(ctx context.Context, job Job) (Report, error) { return l.runAs(ctx, job, single{}) }
 
-// RunPaired implements Runner. The jobs alternate so quickly that whatever slows one slows the other.
-func (l *Local) RunPaired(ctx context.Context, jobs [2]Job) (reports [2]Report, err error) {
-	sockets, err := socketPair()
-	if err != nil {
-		return reports, err
-	}
-	defer sockets[0].Close()
-	defer sockets[1].Close()
-	attached := [2]attachments{{peer: sockets[0]}, {peer: sockets[1]}}
-	if jobs[0].Probe.Mode == probe.Sliced {
-		stop, err := startTimeSlicing(&attached)
-		if err != nil {
-			return reports, err
+// RunPair implements Runner. A random side starts, so that neither a drift nor going first favours one.
+func (l *Local) RunPair(ctx context.Context, jobs [2]Job, pairing probe.Pairing) (reports [2]Report, errs [2]error) {
+	if pairing == probe.Apart {
+		for _, s := range rand.Perm(len(jobs)) {
+			reports[s], errs[s] = l.Run(ctx, jobs[s])
 		}
-		defer stop()
-	} else {
-		stop := startPreempting(jobs[0].CPU)
-		defer stop()
+		return reports, errs
 	}
-	// The group has no context, so that a side can finish and clean up even if the other fails.
-	var group errgroup.Group
-	for _, i := range rand.Perm(2) {
-		group.Go(func() (err error) {
-			defer sockets[i].Close()
-			reports[i], err = l.run(ctx, jobs[i], attached[i])
-			return err
-		})
+	members, stop, err := startPair(pairing, jobs[0])
+	if err != nil {
+		return reports, [2]error{errors.Join(ErrNoClock, err)}
 	}
-	err = group.Wait()
-	return reports, err
+	defer stop()
+	var group sync.WaitGroup
+	for _, s := range rand.Perm(len(jobs)) {
+		group.Go(func() { reports[s], errs[s] = l.runAs(ctx, jobs[s], members[s]) })
+	}
+	group.Wait()
+	return reports, errs
 }
 
-// attachments are the per-process resources that a Job does not describe. Any may be nil.
-type attachments struct {
-	log, peer *os.File      // inherited by the probe
-	pid       *atomic.Int64 // holds the process ID while the process is alive, and 0 otherwise
+// A member is the place of a process in a pair.
+type member interface {
+	pairing() (_ probe.Pairing, side int, pageFile *os.File)
+	started(pid int)
+	exited()
+	now() time.Time // the process's own clock
 }
 
-// run starts cmd, publishes its process ID and waits for it.
-func (a attachments) run(cmd *exec.Cmd) error {
-	if err := cmd.Start(); err != nil {
-		return err
+// single is the member for a process that has no peer.
+type single struct{}
+
+func (single) pairing() (probe.Pairing, int, *os.File) { return probe.Apart, 0, nil }
+func (single) started(int)                             {}
+func (single) exited()                                 {}
+func (single) now() time.Time                          { return time.Now() }
+
+func (l *Local) runAs(ctx context.Context, job Job, m member) (Report, error) {
+	if job.Watch != nil {
+		return l.watch(ctx, job, m)
 	}
-	if a.pid != nil {
-		a.pid.Store(int64(cmd.Process.Pid))
-		defer a.pid.Store(0)
-	}
-	return proc.Wait(cmd)
+	return l.run(ctx, job, m, job.Profile)
 }
 
-var errHung = errors.New("hung")
-
-// run runs job in one process, and stops it if no result arrives within the timeout.
-func (l *Local) run(ctx context.Context, job Job, attached attachments) (_ Report, err error) {
+// run runs job in one process, and stops it if no result arrives within the timeout. log is the probe's LogFile.
+func (l *Local) run(ctx context.Context, job Job, m member, log *os.File) (_ Report, err error) {
 	l.begin()
 	defer func() { l.end(err) }()
 	p := job.Package
-	tempEnv, err := p.Side.MakeTempDirs(job.CPU)
+	runCtx, kill := context.WithCancel(ctx)
+	defer kill()
+	cmd, err := l.command(runCtx, job, m, log)
 	if err != nil {
 		return Report{}, err
 	}
-	timeout := min(cmp.Or(job.Timeout, l.Timeout), l.Timeout)
-	if attached.peer != nil && job.Probe.Mode != probe.Watch {
-		timeout *= 2 // each process of a pair runs only half of the time
-	}
-	runCtx, cancel := context.WithCancelCause(ctx)
-	defer cancel(nil)
-	watchdog := time.AfterFunc(timeout, func() { cancel(errHung) })
-	defer watchdog.Stop()
-	out := newTranscript(job.Names, func() { watchdog.Reset(timeout) })
-
-	cmd := l.command(runCtx, job, tempEnv, attached)
+	dog := &watchdog{timeout: min(cmp.Or(job.Timeout, l.Timeout), l.Timeout), now: m.now}
+	dog.reset()
+	out := newTranscript(job.names(), m.now, dog.reset)
 	cmd.Stdout, cmd.Stderr = out, out
-	began := time.Now()
-	err = attached.run(cmd)
+	if err = start(cmd); err == nil {
+		go func() {
+			dog.watch(cmd.Process, runCtx.Done())
+			kill()
+		}()
+		m.started(cmd.Process.Pid)
+		err = proc.Wait(cmd)
+		m.exited()
+	}
 	out.endLine()
-	out.report.Elapsed = time.Since(began)
 
-	failure := &Failure{
-		Benchmark: cmp.Or(out.pending, p.ImportPath),
-		Side:      p.Side.Name,
-		Length:    job.Length,
+	failure := &Failure{Benchmark: cmp.Or(out.pending, p.ImportPath), Side: p.Side.Name}
+	if names := job.names(); len(names) == 1 {
+		failure.Benchmark = names[0]
 	}
-	if len(job.Names) == 1 {
-		failure.Benchmark = job.Names[0]
-	}
-	if job.Probe.Mode == probe.Watch {
-		out.report.readLog(attached.log, job.Probe.Traps)
+	if job.Watch != nil {
+		out.report.readLog(log, *job.Watch)
 		last := out.report.Activities[len(out.report.Activities)-1]
 		failure.Benchmark = cmp.Or(last.Benchmark, failure.Benchmark)
 	}
 	for _, f := range out.report.Failures {
 		f.Side = p.Side.Name
-		f.Length = job.Length
 		f.Message = p.Side.Excerpt(f.Message)
 	}
 	l.normalizeNames(&out.report, job)
-	l.recordNested(p, out.report.Results)
 	switch {
 	case ctx.Err() != nil:
 		return out.report, context.Cause(ctx)
-	case runCtx.Err() != nil:
+	case m != single{} && cmd.ProcessState.ExitCode() == probe.ExitNoClock:
+		return out.report, ErrNoClock
+	case dog.fired.Load():
 		failure.Hung = true
-		failure.Message = fmt.Sprintf("it hung: no result within the --timeout of %v", timeout)
+		failure.Message = p.Side.Excerpt(fmt.Sprintf("it hung: no result within the --timeout of %v\n%s",
+			dog.timeout, userGoroutines(out.cause.String(), p.Side.Root)))
 	case out.firstFailed != "": // even if TestMain exits with 0
 		failure.Benchmark = out.firstFailed
 		failure.Message = p.Side.Excerpt(out.cause.String())
@@ -170,23 +148,37 @@ func (l *Local) run(ctx context.Context, job Job, attached attachments) (_ Repor
 	return out.report, failure
 }
 
-// command returns the command that runs job, with the probe configured if the binary has one.
-func (l *Local) command(ctx context.Context, job Job, tempEnv []string, attached attachments) *exec.Cmd {
+// command returns the command that runs job, with a request if the binary has the probe. Pass it to start.
+func (l *Local) command(ctx context.Context, job Job, m member, log *os.File) (*exec.Cmd, error) {
 	p := job.Package
-	binary := cmp.Or(job.Binary, p.Binary)
-	cmd := p.ExecEnv().With(tempEnv...).Command(ctx, binary, l.arguments(job)...)
+	tempEnv, err := p.Side.MakeTempDirs(job.CPU)
+	if err != nil {
+		return nil, err
+	}
+	cmd := p.ExecEnv().With(tempEnv...).Command(ctx, cmp.Or(job.Binary, p.Binary), l.arguments(job)...)
 	proc.KeepSession(cmd)
 	if !p.Toolchain.HasProbe() {
-		return cmd
+		return cmd, nil
 	}
-	if omitted := l.omitted(job); len(omitted) > 0 {
-		cmd.Env = append(cmd.Env, probe.OmitEnv(omitted))
+	request := l.request(job)
+	var page *os.File
+	request.Pairing, request.Side, page = m.pairing()
+	file, err := os.CreateTemp(p.Side.AuxPath("."), "request")
+	if err != nil {
+		return nil, err
 	}
-	if job.Probe.Mode != "" {
-		cmd.Env = append(cmd.Env, job.Probe.Env(job.CPU))
-		cmd.ExtraFiles = []*os.File{probe.LogFile: attached.log, probe.PeerFile: attached.peer}
+	_, err = file.Write(request.Encode())
+	cmd.Env = append(cmd.Env, probe.Env)
+	cmd.ExtraFiles = []*os.File{probe.RequestFile: file, probe.LogFile: log, probe.PageFile: page}
+	return cmd, errors.Join(err, os.Remove(file.Name()))
+}
+
+// start starts cmd, and closes this process's copy of its request.
+func start(cmd *exec.Cmd) error {
+	if cmd.ExtraFiles != nil {
+		defer cmd.ExtraFiles[probe.RequestFile].Close()
 	}
-	return cmd
+	return cmd.Start()
 }
 
 func (l *Local) arguments(job Job) []string {

@@ -1,8 +1,12 @@
 package runner
 
 import (
+	"errors"
+	"fmt"
 	"path/filepath"
+	"regexp"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -30,6 +34,7 @@ import (
 	"syscall"
 	"testing"
 	"time"
+	"unsafe"
 )
 
 func changed() int { return 1 }
@@ -67,10 +72,44 @@ func (slowToPrint) Error() string { time.Sleep(200 * time.Millisecond); return "
 
 func BenchmarkPanics(*testing.B) { panic(slowToPrint{}) }
 
-func BenchmarkUntil(*testing.B) {
-	for began := time.Now(); time.Since(began) < 300*time.Millisecond; {
+// Until works until a timer fires, and reports how long that took by each clock.
+func BenchmarkUntil(b *testing.B) {
+	began := time.Now()
+	for timer := time.After(200 * time.Millisecond); ; {
+		select {
+		case <-timer:
+			b.ReportMetric(float64(time.Now().UnixNano()-began.UnixNano()), "wall-ns")
+			return
+		default:
+		}
 	}
 }
+
+// Locks waits for a lock that the other side may hold.
+func BenchmarkLocks(b *testing.B) {
+	lock, _ := os.Open(os.Getenv("LOCK"))
+	defer lock.Close()
+	syscall.Flock(int(lock.Fd()), syscall.LOCK_EX)
+	BenchmarkUntil(b)
+}
+
+func BenchmarkCPUs(b *testing.B) {
+	var mask [16]uint
+	syscall.RawSyscall(syscall.SYS_SCHED_GETAFFINITY, 0, unsafe.Sizeof(mask), uintptr(unsafe.Pointer(&mask)))
+	b.ReportMetric(float64(mask[0]), "mask")
+}
+
+func BenchmarkOpens(b *testing.B) {
+	for b.Loop() {
+		os.Stat("log")
+	}
+}
+
+func BenchmarkNow(b *testing.B) { b.ReportMetric(float64(time.Now().UnixMicro()), "at") }
+
+func waitForever() { time.Sleep(time.Hour) }
+
+func BenchmarkHangs(*testing.B) { waitForever() }
 
 func BenchmarkStarts(*testing.B) {
 	for range 200 {
@@ -86,7 +125,7 @@ func BenchmarkSleeps(*testing.B)    { time.Sleep(200 * time.Millisecond) }
 `
 
 // compileModule builds two versions of module that differ in the function "changed", and returns a runner for them.
-func compileModule(t *testing.T) (l *Local, packages [2]*build.Package) {
+func compileModule(t *testing.T, env ...string) (l *Local, packages [2]*build.Package) {
 	t.Helper()
 	check := func(err error) {
 		t.Helper()
@@ -94,7 +133,7 @@ func compileModule(t *testing.T) (l *Local, packages [2]*build.Package) {
 			t.Fatal(err)
 		}
 	}
-	dir := t.TempDir()
+	dir, lock := t.TempDir(), t.TempDir()
 	testenv.WriteArchive(t, dir, module)
 	testenv.Shell(t, dir, testenv.CommitScript+"; sed -i 's/return 1/return 2/' m_test.go")
 	repo, err := git.Open(t.Context(), dir)
@@ -106,7 +145,7 @@ func compileModule(t *testing.T) (l *Local, packages [2]*build.Package) {
 	l.Bench, err = benchfile.ParsePattern(".")
 	check(err)
 	for s, commit := range []string{"HEAD", tree.WorkingTree} {
-		l.Copies[s], err = source.Copy(t.Context(), commit, s, nil)
+		l.Copies[s], err = source.Copy(t.Context(), commit, s, append(env, "LOCK="+lock))
 		check(err)
 		_, err = l.Copies[s].Contents()
 		check(err)
@@ -142,20 +181,32 @@ func TestRealBinary(t *testing.T) {
 	t.Run("only the requested rows run", f.testSelection)
 	t.Run("each failure and skip has its own cause", f.testCauses)
 	t.Run("a panic in the last benchmark is a failure", f.testPanic)
-	t.Run("a time-sliced pair is not timed while it is stopped", f.testTimeSlicing)
-	t.Run("a pair is timed by the CPU clock", f.testCPUClock)
+	t.Run("watching adds no allocations", f.testWatchAllocations)
+	t.Run("a hang shows the goroutines", f.testHang)
+	t.Run("a side's clocks stand still in the other's turns", f.testTurns)
+	t.Run("a side that waits for the other is stalled", f.testStall)
+	t.Run("a pair on one CPU is timed by the CPU clock", f.testCPUClock)
+	t.Run("each side goes first at times", f.testOrder)
 }
 
 // job returns a job that runs one op of the named benchmarks on side s.
 func (f fixture) job(s int, names ...string) Job {
-	return Job{Package: f.packages[s], Names: names, Length: Length{N: 1}}
+	job := Job{Package: f.packages[s], Rows: map[string]Length{}, Length: Length{N: 1}}
+	for _, name := range names {
+		if name == Function(name) {
+			job.Funcs = append(job.Funcs, name)
+		} else {
+			job.Rows[name] = job.Length
+		}
+	}
+	return job
 }
 
 // watch runs a benchmark on the new side, with traps.
 func (f fixture) watch(t *testing.T, name string) Report {
 	t.Helper()
 	job := f.job(side.New, name)
-	job.Probe = probe.Request{Mode: probe.Watch, Traps: f.change.Traps}
+	job.Watch = &f.change.Traps
 	report, err := f.Run(t.Context(), job)
 	if err != nil || !report.Watched {
 		t.Fatalf("got %v, watched %t", err, report.Watched)
@@ -198,17 +249,21 @@ func (f fixture) testSharedWrites(t *testing.T) {
 
 func (f fixture) testSelection(t *testing.T) {
 	const prefix, extended, repeated = "Route//users", "Route//users/42", "Route/xBenchmarkRoute/y"
-	f.watch(t, "BenchmarkRoute") // so that the runner learns which names are nested
-	for _, name := range []string{prefix, extended, repeated} {
-		report := f.watch(t, "Benchmark"+name)
-		ran := benchmarksWith(report, func(a probe.Activity) bool { return strings.Contains(a.Benchmark, "/") })
-		if _, ok := report.Result("Benchmark" + name); !ok || ran != "["+name+"]" {
-			t.Errorf("%s ran %s, and gave %v", name, ran, report.Results)
+	for name, want := range map[string]string{
+		prefix:   "[" + prefix + " 7]",
+		extended: "[" + extended + " 7 " + prefix + " 1]", // which might have been its parent
+		repeated: "[" + repeated + " 7]",
+	} {
+		job := f.job(side.New)
+		job.Rows["Benchmark"+name] = Length{N: 7}
+		report, err := f.Run(t.Context(), job)
+		var ran []string
+		for _, r := range slices.Backward(report.Results) {
+			ran = append(ran, fmt.Sprint(strings.TrimPrefix(r.Name, "Benchmark"), " ", r.N))
 		}
-	}
-	report, err := f.Run(t.Context(), f.job(side.New, "Benchmark"+extended, "Benchmark"+prefix))
-	if err != nil || len(report.Results) != 2 {
-		t.Errorf("got %v, %v", report.Results, err)
+		if err != nil || fmt.Sprint(ran) != want {
+			t.Errorf("got %v, %v; want %s", ran, err, want)
+		}
 	}
 }
 
@@ -236,47 +291,122 @@ func (f fixture) testPanic(t *testing.T) {
 	}
 }
 
-// runSliced runs a benchmark on both sides in time slices.
-func (f fixture) runSliced(t *testing.T, name string) [2]Report {
+func (f fixture) testWatchAllocations(t *testing.T) {
+	var allocs [2]float64
+	for i, traps := range []*probe.Traps{nil, {}} {
+		job := f.job(side.New, "BenchmarkOpens")
+		job.Length.N, job.Watch = 100, traps
+		report, err := f.Run(t.Context(), job)
+		if err != nil || (len(report.Files()) > 0) != (traps != nil) {
+			t.Fatalf("got %v, %v", report.Files(), err)
+		}
+		allocs[i] = report.Results[0].Values["allocs/op"]
+	}
+	if allocs[0] != allocs[1] {
+		t.Errorf("got %v", allocs)
+	}
+}
+
+func (f fixture) testHang(t *testing.T) {
+	job := f.job(side.New, "BenchmarkHangs")
+	job.Timeout = time.Second
+	_, err := f.Run(t.Context(), job)
+	want := regexp.MustCompile(`goroutine \d+ \[sleep\]:\n +m.waitForever m_test.go:\d+, in time.Sleep\n +m.Bench`)
+	if !want.MatchString(fmt.Sprint(err)) || Retryable(err) {
+		t.Errorf("got %v", err)
+	}
+}
+
+// runPair returns the result of one op of a benchmark on each side.
+func (f fixture) runPair(t *testing.T, pairing probe.Pairing, name string) (results [2]Result) {
 	t.Helper()
 	var jobs [2]Job
 	for s := range jobs {
-		jobs[s] = f.job(s, name)
-		jobs[s].Timeout = 10 * time.Second
-		jobs[s].Probe = probe.Request{Mode: probe.Sliced, PeerTimeout: time.Minute}
+		jobs[s] = f.job(s)
+		jobs[s].Rows[name] = Length{N: 1}
+		jobs[s].CPU = AllCPUs()[0]
 	}
-	reports, err := f.RunPaired(t.Context(), jobs)
-	if err != nil {
+	reports, errs := f.RunPair(t.Context(), jobs, pairing)
+	if err := errors.Join(errs[:]...); err != nil {
 		t.Fatal(err)
 	}
-	return reports
+	return [2]Result{reports[side.Old].Results[0], reports[side.New].Results[0]}
 }
 
-func (f fixture) testTimeSlicing(t *testing.T) {
-	f.runSliced(t, "BenchmarkStarts") // stopping a process that is starting another must not hang
-	// Both sides run for the same stretch of the wall clock. Their time slices overlap only until
-	// both have first been stopped, so their times add up to one stretch, and not to two.
+func (f fixture) testTurns(t *testing.T) {
+	const until = float64(200 * time.Millisecond)
 	began := time.Now()
-	reports := f.runSliced(t, "BenchmarkUntil")
-	elapsed := time.Since(began)
-	timed := time.Duration(reports[0].Results[0].Ns() + reports[1].Results[0].Ns())
-	if timed > elapsed*5/4 {
-		t.Errorf("they were timed for %v of %v", timed, elapsed)
+	results := f.runPair(t, probe.Turns, "BenchmarkUntil")
+	elapsed := float64(time.Since(began))
+	// On the real clock, the sides would have spent the same stretch of time.
+	for _, unit := range []string{"ns/op", "wall-ns"} {
+		old, current := results[side.Old].Values[unit], results[side.New].Values[unit]
+		if min(old, current) < 0.99*until || old+current > elapsed {
+			t.Errorf("the sides read %v and %v %s in %v", old, current, unit, elapsed)
+		}
+	}
+}
+
+func (f fixture) testStall(t *testing.T) {
+	f.runPair(t, probe.Turns, "BenchmarkStarts") // stopping a process that is starting another must not hang
+	for name, want := range map[string]float64{"BenchmarkLocks": 1, "BenchmarkUntil": 0} {
+		results := f.runPair(t, probe.Turns, name)
+		if got := results[side.Old].Values[probe.Stalled] + results[side.New].Values[probe.Stalled]; got != want {
+			t.Errorf("%s: %v sides stalled", name, got)
+		}
 	}
 }
 
 func (f fixture) testCPUClock(t *testing.T) {
-	var jobs [2]Job
-	for s := range jobs {
-		jobs[s] = f.job(s, "BenchmarkSleeps")
-		jobs[s].CPU = AllCPUs()[0]
-		jobs[s].Probe = probe.Request{Mode: probe.Paired, PeerTimeout: time.Second}
+	const half = float64(100 * time.Millisecond)
+	if r := f.runPair(t, probe.OneCPU, "BenchmarkSleeps")[side.New]; r.Ns() > half || r.Values[probe.Missed] < half {
+		t.Errorf("got %v", r)
 	}
-	reports, err := f.RunPaired(t.Context(), jobs)
-	result, ok := reports[side.New].Result("BenchmarkSleeps")
-	if err != nil || !ok || result.Ns() >= float64(200*time.Millisecond) {
-		t.Errorf("got %v, %v", result, err)
+	for _, r := range f.runPair(t, probe.OneCPU, "BenchmarkCPUs") {
+		if want := uint64(1) << AllCPUs()[0]; r.Values["mask"] != float64(want) {
+			t.Errorf("it ran on the CPUs %b, want %b", uint64(r.Values["mask"]), want)
+		}
 	}
+}
+
+func (f fixture) testOrder(t *testing.T) {
+	wentFirst := map[bool]int{}
+	for i := 0; i < 40 && len(wentFirst) < 2; i++ {
+		results := f.runPair(t, probe.Apart, "BenchmarkNow")
+		wentFirst[results[side.Old].Values["at"] < results[side.New].Values["at"]]++
+	}
+	if len(wentFirst) < 2 {
+		t.Errorf("the old side went first: %v", wentFirst)
+	}
+}
+
+// The overlay that makes the runtime ignore the probe's clock stands for a Go that reads the time in another way.
+func TestClockThatDoesNotWorkIsNoticed(t *testing.T) {
+	testenv.Slow(t, "go", "git", "bash")
+	if runtime.GOOS != "linux" || runtime.GOARCH != "amd64" {
+		t.Skip("it edits the runtime of linux/amd64")
+	}
+	dir := t.TempDir()
+	testenv.Shell(t, dir, `original=$(go env GOROOT)/src/runtime/sys_linux_amd64.s
+		sed 's/runtime·vdsoClockgettimeSym(SB)/$0/' "$original" >edited.s
+		echo "{\"Replace\": {\"$original\": \"$PWD/edited.s\"}}" >overlay.json`)
+	l, packages := compileModule(t, "GOFLAGS=-overlay="+filepath.Join(dir, "overlay.json"))
+	f := fixture{Local: l, packages: packages}
+	reports, errs := l.RunPair(t.Context(), [2]Job{f.job(0, "BenchmarkUntil"), f.job(1, "BenchmarkUntil")}, probe.Turns)
+	if !errors.Is(errs[side.New], ErrNoClock) || len(reports[side.New].Results) > 0 {
+		t.Errorf("got %v, %v", reports, errs)
+	}
+}
+
+func TestVirtualClockOnARM64(t *testing.T) {
+	testenv.Slow(t, "go", "git", "bash", "qemu-aarch64")
+	l, packages := compileModule(t, "GOARCH=arm64")
+	for _, p := range packages {
+		const script = `printf '#!/bin/sh\nexec qemu-aarch64 %s "$@"' >%[1]s.sh; chmod +x %[1]s.sh`
+		testenv.Shell(t, t.TempDir(), fmt.Sprintf(script, p.Binary))
+		p.Binary += ".sh"
+	}
+	fixture{Local: l, packages: packages}.testTurns(t)
 }
 
 // benchmarksWith lists the benchmarks of the matching activities, as "[A][B/x]".

@@ -1,68 +1,52 @@
 package runner
 
 import (
+	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
 	"github.com/boardbench/boardbench/internal/benchfile"
-	"github.com/boardbench/boardbench/internal/gate/build"
+	"github.com/boardbench/boardbench/internal/gate/probe"
 	"github.com/boardbench/boardbench/internal/sys/lazy"
 )
 
 // pattern returns the value of -test.bench for job.
 func (l *Local) pattern(job Job) string {
-	// Shorter names come first, because go test uses the first alternative that a name matches, even partially.
-	byLength := func(a, b string) int { return len(a) - len(b) }
 	var alternatives []string
-	for _, name := range slices.SortedStableFunc(slices.Values(job.Names), byLength) {
-		if slices.Contains(job.Omit, name) {
-			continue
+	for _, f := range job.Package.Funcs {
+		if name := f.CompiledName(); slices.Contains(job.Funcs, name) && !slices.Contains(job.Omit, name) {
+			alternatives = append(alternatives, l.Bench.Within(f.Name, name))
 		}
-		i := slices.IndexFunc(job.Package.Funcs, func(f build.Func) bool { return f.CompiledName() == name })
-		if i >= 0 {
-			alternatives = append(alternatives, l.Bench.Within(job.Package.Funcs[i].Name, name))
-		} else {
-			nameInCopy := replacePath(name, l.UserDir, job.Package.Side.Root)
-			alternatives = append(alternatives, benchfile.Exactly(nameInCopy))
+	}
+	// Shorter names come first, because go test uses the first alternative that a name matches, even partially.
+	byLength := func(a, b string) int { return cmp.Or(len(a)-len(b), cmp.Compare(a, b)) }
+	for _, name := range slices.SortedFunc(maps.Keys(job.Rows), byLength) {
+		if job.Package.Toolchain.HasProbe() {
+			name = Function(name) // the probe selects the rows
+		}
+		if exact := benchfile.Exactly(l.nameInCopy(job, name)); !slices.Contains(alternatives, exact) {
+			alternatives = append(alternatives, exact)
 		}
 	}
 	return strings.Join(alternatives, "|")
 }
 
-// recordNested adds to l.nested the rows that the pattern for another row would also select.
-func (l *Local) recordNested(p *build.Package, results []Result) {
-	isRow := map[string]bool{}
-	for _, r := range results {
-		isRow[r.Name] = true
+// request returns what job asks of the probe.
+func (l *Local) request(job Job) probe.Request {
+	r := probe.Request{CPU: job.CPU, Watch: job.Watch, Profile: job.Profile != nil, Rows: map[string]Length{}}
+	for _, name := range job.Omit {
+		r.Omit = append(r.Omit, l.nameInCopy(job, name))
 	}
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	if l.nested == nil {
-		l.nested = map[*build.Package][]string{}
+	for name, length := range job.Rows {
+		r.Rows[l.nameInCopy(job, name)] = length
 	}
-	names := l.nested[p]
-	for name := range isRow {
-		for _, prefix := range Prefixes(name) {
-			if isRow[prefix] {
-				names = append(names, name, prefix)
-			}
-		}
-	}
-	slices.Sort(names)
-	l.nested[p] = slices.Compact(names)
+	return r
 }
 
-// omitted returns the benchmarks that job's pattern may select but that must not run.
-func (l *Local) omitted(job Job) (names []string) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	unwanted := slices.DeleteFunc(slices.Clone(l.nested[job.Package]), func(name string) bool {
-		return slices.Contains(job.Names, name) || slices.Contains(job.Names, Function(name))
-	})
-	for _, name := range slices.Concat(job.Omit, unwanted) {
-		names = append(names, replacePath(name, l.UserDir, job.Package.Side.Root))
-	}
-	return names
+// nameInCopy undoes normalizeNames.
+func (l *Local) nameInCopy(job Job, name string) string {
+	return replacePath(name, l.UserDir, job.Package.Side.Root)
 }
 
 // Prefixes returns each prefix of name that ends before a slash, the longest first.
@@ -80,7 +64,7 @@ var procsSuffix = lazy.Regexp(`-\d+$`)
 // GOMAXPROCS suffix, and replaces the copy's directory with the user's.
 func (l *Local) normalizeNames(r *Report, job Job) {
 	withUserDir := func(name string) string { return replacePath(name, job.Package.Side.Root, l.UserDir) }
-	known := slices.Clone(job.Names)
+	known := job.names()
 	for i, activity := range r.Activities {
 		r.Activities[i].Benchmark = withUserDir(activity.Benchmark)
 		known = append(known, r.Activities[i].Benchmark)

@@ -6,10 +6,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"math"
 	"os"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -22,45 +22,44 @@ import (
 type Runner interface {
 	// Run runs a job. On error, the report holds whatever the job produced until then.
 	Run(ctx context.Context, job Job) (Report, error)
-	// RunPaired runs two jobs concurrently. With probe.Paired they share the CPU that
-	// both specify. With probe.Sliced they alternate in time slices, on all CPUs.
-	RunPaired(ctx context.Context, jobs [2]Job) ([2]Report, error)
+	// RunPair runs a job of each side. An error is ErrNoClock if they cannot be paired in that way.
+	RunPair(ctx context.Context, jobs [2]Job, pairing probe.Pairing) ([2]Report, [2]error)
 	// Link writes p's binary to path, in the link order that seed selects.
 	Link(ctx context.Context, p *build.Package, seed int32, path string) error
 }
+
+// ErrNoClock means that the clock of a pairing is unavailable.
+var ErrNoClock = errors.New("the clock does not work here")
 
 // A Job is one run of a test binary.
 type Job struct {
 	Package *build.Package
 	Binary  string // overrides the package's own binary
-	// Names are the benchmarks to run. A function's name means all of its rows that the user has selected.
-	Names   []string
-	Omit    []string // benchmarks to exclude; without the probe, only whole functions can be excluded
+	// Either Funcs or Rows says what to run. A function means all of its rows that the user has selected.
+	Funcs []string
+	Rows  map[string]Length
+	Omit  []string // benchmarks to exclude; without the probe, only whole functions can be excluded
+	// Length is that of Funcs. Without the probe, it also replaces the lengths of Rows.
 	Length  Length
 	Count   int
 	Procs   int           // GOMAXPROCS, or 0 for the default
 	CPU     int           // must differ between concurrent jobs of one side
 	Timeout time.Duration // per benchmark; it applies only if it is less than the user's
 	Flags   []string      // appended to the user's
-	Probe   probe.Request // ignored if the binary has no probe
-	Profile *os.File      // the output file for probe.Profile
+
+	// These are ignored if the binary has no probe.
+	Watch   *probe.Traps // if not nil, the report has Activities
+	Profile *os.File     // receives a CPU profile of the last row's timed part
 }
+
+// names returns the functions and rows of j.
+func (j Job) names() []string { return slices.AppendSeq(slices.Clip(j.Funcs), maps.Keys(j.Rows)) }
 
 // Verbose is the flag that makes a test binary report skipped benchmarks.
 const Verbose = "-test.v"
 
-// A Length is a benchtime: N iterations or, if N is 0, a time.
-type Length struct {
-	N    int
-	Time time.Duration
-}
-
-func (l Length) String() string {
-	if l.N > 0 {
-		return strconv.Itoa(l.N) + "x"
-	}
-	return l.Time.String()
-}
+// A Length is a benchtime.
+type Length = probe.Length
 
 // A Report is what a run printed and did.
 type Report struct {
@@ -68,7 +67,6 @@ type Report struct {
 	Suffix   string            // the GOMAXPROCS suffix that the binary printed after each name
 	Settings map[string]string // configuration lines with a known key, such as goos
 	Units    []string          // unit metadata lines, such as "Unit hits better=higher"
-	Elapsed  time.Duration
 	Failures []*Failure        // one for each "--- FAIL" line
 	Skips    map[string]string // skip reasons by benchmark, if the job has the Verbose flag
 
@@ -91,7 +89,7 @@ type Result struct {
 	Name   string // with "Benchmark", and without the Suffix
 	N      int
 	Values map[string]float64 // by unit; may be NaN or infinite
-	Took   time.Duration      // since the previous result, so it includes any set-up
+	Took   time.Duration      // since the previous result by the process's own clock, so with any set-up
 }
 
 // Ns returns the time of an op.
@@ -99,6 +97,7 @@ func (r Result) Ns() float64 { return r.Sample().Ns }
 
 // Sample returns r's finite values, without the probe's own units.
 func (r Result) Sample() (s verdict.Sample) {
+	s.N = r.N
 	for unit, value := range r.Values {
 		if !math.IsNaN(value) && !math.IsInf(value, 0) && !strings.HasPrefix(unit, probe.UnitPrefix) {
 			s.Set(unit, value)
@@ -113,7 +112,6 @@ type Failure struct {
 	Side      string
 	Message   string
 	Hung      bool
-	Length    Length // of the job
 }
 
 func (f *Failure) Error() string {

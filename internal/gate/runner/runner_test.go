@@ -2,6 +2,7 @@ package runner
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -53,6 +54,17 @@ func TestOnlyFailuresAreRetriedAlone(t *testing.T) {
 		})
 		if !errors.Is(err, want) {
 			t.Error(err)
+		}
+	}
+}
+
+func TestNoTwoCPUsShareACore(t *testing.T) {
+	for want, coreOf := range map[string]func(int) string{
+		"[1 2 4]": func(cpu int) string { return fmt.Sprint(cpu / 2) },
+		"[1 2 3]": func(cpu int) string { return fmt.Sprint(cpu % 3) },
+	} {
+		if got := (CPUs{1, 2, 3, 4, 5}).firstOfEach(coreOf); fmt.Sprint(got) != want {
+			t.Errorf("got %v, want %s", got, want)
 		}
 	}
 }

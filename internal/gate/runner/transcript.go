@@ -25,6 +25,7 @@ type transcript struct {
 
 	namePattern    *regexp.Regexp
 	outcomePattern *regexp.Regexp
+	now            func() time.Time
 	onResult       func()
 	lastResultAt   time.Time
 	line           []byte   // the current line, so far
@@ -35,6 +36,7 @@ type transcript struct {
 
 const (
 	maxLine     = 16 << 10
+	maxCause    = 1 << 20 // enough for the stacks of many goroutines
 	maxSettings = 1 << 10
 )
 
@@ -47,16 +49,19 @@ var (
 	settingPattern = lazy.Regexp(`(?:^|\W)(goos|goarch|cpu|` + benchfile.WorkloadKey(`\S+`) + `): (.*\S)`)
 )
 
-// newTranscript returns a transcript for a run of the named benchmarks. It calls onResult after each result.
-func newTranscript(names []string, onResult func()) *transcript {
+// newTranscript returns a transcript for a run of the named benchmarks.
+// now is the process's clock. It calls onResult after each result.
+func newTranscript(names []string, now func() time.Time, onResult func()) *transcript {
 	var functions []string
 	for _, name := range names {
 		functions = append(functions, Function(name))
 	}
+	slices.Sort(functions)
 	name := `(?:` + strings.Join(slices.Compact(functions), "|") + `)(?:/\S*|-\d+)?`
 	return &transcript{
 		report:         Report{Settings: map[string]string{}, Skips: map[string]string{}},
-		lastResultAt:   time.Now(),
+		now:            now,
+		lastResultAt:   now(),
 		onResult:       onResult,
 		namePattern:    regexp.MustCompile(`(` + name + `) *\t`),
 		outcomePattern: regexp.MustCompile(`--- (FAIL|SKIP): (` + name + `)\r?\n$`),
@@ -139,7 +144,7 @@ func (t *transcript) recordCause(line string, outcome []string) {
 		t.cause.WriteString(outcome[0])
 	} else if at := crashPattern().FindStringSubmatchIndex(line); at != nil && t.cause.Len() == 0 {
 		t.cause.WriteString(line[at[2]:])
-	} else if t.cause.Len() > 0 && t.cause.Len() < maxLine {
+	} else if t.cause.Len() > 0 && t.cause.Len() < maxCause {
 		t.cause.WriteString(line)
 	}
 }
@@ -171,9 +176,9 @@ func (t *transcript) addResult(n, values string) {
 	result := Result{
 		Name:   t.pending,
 		Values: map[string]float64{},
-		Took:   time.Since(t.lastResultAt),
+		Took:   t.now().Sub(t.lastResultAt),
 	}
-	t.lastResultAt = time.Now()
+	t.lastResultAt = t.now()
 	result.N, _ = strconv.Atoi(n)
 	for pair := range slices.Chunk(strings.Fields(values), 2) {
 		value, unit := pair[0], pair[1]

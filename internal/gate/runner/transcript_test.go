@@ -5,11 +5,12 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 )
 
 // parse writes output to a transcript, in chunks that split its lines.
 func parse(output string) *transcript {
-	t := newTranscript([]string{"BenchmarkA", "BenchmarkC/y"}, func() {})
+	t := newTranscript([]string{"BenchmarkA", "BenchmarkC/y"}, time.Now, func() {})
 	for chunk := range slices.Chunk([]byte(output), 999) {
 		_, _ = t.Write(chunk)
 	}
@@ -52,9 +53,9 @@ func TestFirstFailureIsKept(t *testing.T) {
 }
 
 func TestStartOfALongCrashIsKept(t *testing.T) {
-	output := strings.Repeat("noise\n", 1e5) + "panic: boom\n" + strings.Repeat("frame\n", 1e5)
+	output := strings.Repeat("noise\n", 1e5) + "panic: boom\n" + strings.Repeat("frame\n", 1e6)
 	got := parse(output).errorOutput()
-	if !strings.HasPrefix(got, "panic: boom\n") || len(got) > 2*maxLine {
+	if !strings.HasPrefix(got, "panic: boom\n") || len(got) > 2*maxCause {
 		t.Errorf("got %d bytes: %.40q", len(got), got)
 	}
 }

@@ -18,19 +18,19 @@ import (
 // fileClockLag is the most by which file timestamps lag behind the wall clock.
 const fileClockLag = 10 * time.Millisecond
 
-// watch runs a job in mode probe.Watch. It repeats the job until every large
+// watch runs a job that has Watch set. It repeats the job until every large
 // ignored file that it accesses has been added to the copies.
-func (l *Local) watch(ctx context.Context, job Job) (Report, error) {
+func (l *Local) watch(ctx context.Context, job Job, m member) (Report, error) {
 	trapsWork := true
 	for attempt := 0; ; attempt++ {
 		l.mu.Lock()
 		before := l.copyCount
 		l.mu.Unlock()
-		report, err := l.watchOnce(ctx, job)
+		report, err := l.watchOnce(ctx, job, m)
 		report.Watched = report.Watched && trapsWork
-		if len(job.Probe.Traps.Functions) > 0 && killedByTrap(err) {
+		if len(job.Watch.Functions) > 0 && killedByTrap(err) {
 			trapsWork = false
-			job.Probe.Traps = probe.Traps{}
+			job.Watch = new(probe.Traps)
 			continue
 		}
 		after, copyErr := l.copyMissing(ctx, job.Package.Side.Copy, report, err, attempt)
@@ -49,27 +49,20 @@ func killedByTrap(err error) bool {
 	return strings.Contains(err.Error(), "SIGTRAP") || strings.Contains(err.Error(), "breakpoint trap")
 }
 
-func (l *Local) watchOnce(ctx context.Context, job Job) (Report, error) {
-	var files [2]*os.File
-	for i := range files {
-		file, err := os.CreateTemp(job.Package.Side.AuxPath("."), "probe")
-		if err != nil {
-			return Report{}, err
-		}
-		defer os.Remove(file.Name())
-		defer file.Close()
-		files[i] = file
-	}
-	if _, err := files[probe.PeerFile].WriteAt(job.Probe.Traps.Encode(), 0); err != nil {
-		return Report{}, err
-	}
-	// The new log's timestamp is the start time, by the same clock as other files' timestamps.
-	logInfo, err := files[probe.LogFile].Stat()
+func (l *Local) watchOnce(ctx context.Context, job Job, m member) (Report, error) {
+	log, err := os.CreateTemp(job.Package.Side.AuxPath("."), "probe")
 	if err != nil {
 		return Report{}, err
 	}
-	job.Binary = cmp.Or(job.Probe.Traps.Binary, job.Binary)
-	report, err := l.run(ctx, job, attachments{log: files[probe.LogFile], peer: files[probe.PeerFile]})
+	defer os.Remove(log.Name())
+	defer log.Close()
+	// The new log's timestamp is the start time, by the same clock as other files' timestamps.
+	logInfo, err := log.Stat()
+	if err != nil {
+		return Report{}, err
+	}
+	job.Binary = cmp.Or(job.Watch.Binary, job.Binary)
+	report, err := l.run(ctx, job, m, log)
 	if err == nil {
 		report.markWriters(job, logInfo.ModTime())
 	}

@@ -11,7 +11,7 @@ import (
 // A Shift is the result of a test for a difference in location.
 type Shift struct {
 	P         float64 // two-sided, for the null hypothesis of no shift
-	Estimate  float64 // the Hodges-Lehmann estimate, or for Welch the difference of the means
+	Estimate  float64 // the Hodges-Lehmann estimate, or for a t-test the difference of the means
 	Low, High float64 // the 1-alpha confidence interval; infinite if there is too little data
 }
 

@@ -228,10 +228,12 @@ func (r Row) isValid(method Method) bool {
 	unusable := func(block []Sample) bool {
 		return len(block) == 0 || slices.ContainsFunc(block, func(s Sample) bool { return s.Ns <= 0 })
 	}
-	if len(s.Old) == 0 || len(s.New) == 0 || slices.ContainsFunc(slices.Concat(s.Old, s.New), unusable) {
+	long := s.Longest()
+	if len(long.Old) == 0 || len(long.New) == 0 {
 		return false
 	}
 	sameLength := func(a, b []Sample) bool { return len(a) == len(b) }
-	paired := len(s.Old) <= MaxOrders && slices.EqualFunc(s.Old, s.New, sameLength)
-	return paired || method == Files
+	paired := func(s Samples) bool { return len(s.Old) <= MaxOrders && slices.EqualFunc(s.Old, s.New, sameLength) }
+	usable := !slices.ContainsFunc(slices.Concat(s.Old, s.New, long.Old, long.New), unusable)
+	return usable && (paired(*s) && paired(long) || method == Files && s.Full == nil)
 }

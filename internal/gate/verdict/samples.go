@@ -1,34 +1,64 @@
 package verdict
 
+import "slices"
+
 // A Clock is what timed a row.
 type Clock string
 
 // The clocks.
 const (
-	WallClock Clock = "wall" // the sides alternated
+	WallClock Clock = "wall" // the sides took turns, or ran one after the other
 	CPUClock  Clock = "cpu"  // the sides ran at once on one CPU, each timed by its own CPU clock
 )
 
-const (
-	// LongerRunFactor is the factor by which N is larger in LongerOld and LongerNew.
-	LongerRunFactor = 4
-	// MaxOrders is the number of link orders at which sampling ends, whatever the budget.
-	MaxOrders = 256
-)
+// MaxOrders is the number of link orders at which sampling ends, whatever the budget.
+const MaxOrders = 256
 
 // Samples are a row's measurements in blocks. Each block is one observation in the
 // statistical test. With Paired a block is a link order, and Old[k][i] and
-// New[k][i] are a pair. With Files each sample is its own block.
+// New[k][i] are a pair from a short pass. With Files each sample is its own block.
 type Samples struct {
 	Old     [][]Sample `json:"old"`
 	New     [][]Sample `json:"new"`
 	Settled bool       `json:"settled"`          // sampling stopped early, at an interim analysis
 	Clock   Clock      `json:"clock,omitempty"`  // the wall clock, if empty
-	Sliced  bool       `json:"sliced,omitempty"` // the sides alternated in short time slices, on all CPUs
+	Sliced  bool       `json:"sliced,omitempty"` // the sides took turns, on all CPUs
 
-	// These are taken if the row seems to allocate more, to tell per-op from one-time allocations.
+	// Full has a pair from each full-length pass.
+	// It is nil if the blocks above need no check at full length, as with Files and Comparison.Quick.
+	Full *Pairs `json:"full,omitempty"`
+
+	// Files without Full may have these: samples of four times as many ops, of a row that seemed to allocate more.
 	LongerOld []Sample `json:"longer_old,omitempty"`
 	LongerNew []Sample `json:"longer_new,omitempty"`
+}
+
+// Pairs are samples of both sides. Old[k] and New[k] were taken together.
+type Pairs struct {
+	Old []Sample `json:"old"`
+	New []Sample `json:"new"`
+}
+
+// Add adds a pair.
+func (p *Pairs) Add(old, current Sample) { p.Old, p.New = append(p.Old, old), append(p.New, current) }
+
+// Slice returns the pairs from i up to j.
+func (p *Pairs) Slice(i, j int) Pairs { return Pairs{Old: p.Old[i:j:j], New: p.New[i:j:j]} }
+
+// FullOrders returns the number of pairs at full length.
+func (s Samples) FullOrders() int {
+	if s.Full == nil {
+		return 0
+	}
+	return len(s.Full.Old)
+}
+
+// Longest returns the pairs at full length as blocks, or s itself if it has none.
+func (s Samples) Longest() Samples {
+	if s.FullOrders() == 0 {
+		return s
+	}
+	return Samples{Old: slices.Collect(slices.Chunk(s.Full.Old, 1)), New: slices.Collect(slices.Chunk(s.Full.New, 1))}
 }
 
 // Simultaneous reports whether both samples of each pair ran at once, and so saw the same noise.
@@ -36,6 +66,7 @@ func (s Samples) Simultaneous() bool { return s.Clock == CPUClock || s.Sliced }
 
 // A Sample is one line of benchmark output.
 type Sample struct {
+	N      int                `json:"n,omitempty"`
 	Ns     float64            `json:"ns"` // 0 if the line has no time
 	Allocs *float64           `json:"allocs,omitempty"`
 	Bytes  *float64           `json:"bytes,omitempty"`

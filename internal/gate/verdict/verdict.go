@@ -32,7 +32,7 @@ type Comparison struct {
 	Threshold  float64  `json:"threshold"` // a fraction: 0.02 is 2%
 	Confidence float64  `json:"confidence"`
 	Family     int      `json:"family"`          // the number of rows to be sampled, in all shards
-	Quick      bool     `json:"quick,omitempty"` // the reference runs were skipped
+	Quick      bool     `json:"quick,omitempty"` // rows needed no full-length pass
 	Shard      *Shard   `json:"shard,omitempty"`
 	Warnings   []string `json:"warnings,omitempty"`
 	Failures   []string `json:"failures,omitempty"`  // of saved runs
@@ -133,14 +133,16 @@ type Row struct {
 	Threshold    *float64 `json:"threshold,omitempty"` // set if an override applies
 	Exempt       bool     `json:"exempt,omitempty"`    // its threshold is off, so it is never a regression
 
-	// The reference run, which runs each side as go test -bench would, checks the short samples.
+	// Reference holds each side's median time at full length.
 	Reference *Medians `json:"reference_ns_per_op,omitempty"`
-	// Unchecked is set if the budget ran out before the reference run covered the row.
+	// Unchecked is set if the budget ran out before the row had a full-length pass.
 	Unchecked bool `json:"unchecked,omitempty"`
-	// Replanned is set if the row was sampled again by another method. Note says how and why.
+	// Replanned is set if the row is judged at full length alone. Note says why.
 	Replanned bool `json:"replanned,omitempty"`
-	// TouchedLate is set if only the reference run found the row touched. Comparison.Family does not count it.
+	// TouchedLate is set if only a full-length pass found the row touched. Comparison.Family does not count it.
 	TouchedLate bool `json:"touched_in_reference,omitempty"`
+	// SlowProcesses counts the new side's processes that were far slower than its others and the old side's.
+	SlowProcesses int `json:"slow_processes,omitempty"`
 	// UnstableName is set if the row's name differs between runs. Note says why.
 	UnstableName bool `json:"unstable_name,omitempty"`
 
@@ -166,7 +168,7 @@ func Is(v Verdict) func(Row) bool { return func(r Row) bool { return r.Verdict =
 func (r Row) Sampled() bool { return r.Samples != nil }
 
 // Unreached reports whether r has no samples because short runs did not reach
-// the change, and no reference run confirmed that.
+// the change, and no full-length pass confirmed that.
 func (r Row) Unreached() bool {
 	return r.Unchecked && r.Verdict == NotCompared && !r.Undersampled && !r.UnstableName
 }

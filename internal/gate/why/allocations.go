@@ -22,7 +22,7 @@ type allocSite struct {
 func (a *analysis) explainAllocations(ctx context.Context) error {
 	const maxAllocs = 50_000 // recording one takes about a microsecond
 	maxOps := maxAllocs / max(a.result.Allocs.New, 1)
-	n := int(max(min(float64(a.row.Method.N), maxOps), 2))
+	n := int(max(min(float64(a.sampledN()), maxOps), 2))
 	perOp := 1 / float64(n)
 	sites := [2]map[string]*allocSite{{}, {}} // by function key
 	err := a.forEachSide(func(s int) error {

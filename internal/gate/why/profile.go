@@ -2,6 +2,7 @@ package why
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"os"
 	"path/filepath"
@@ -25,7 +26,12 @@ func (a *analysis) opsToProfile(allowed time.Duration) int {
 	neededSeconds := max(0.2/(change*change), 1)
 	allowedSeconds := max(allowed.Seconds()/3, 0.2)
 	seconds := min(neededSeconds, allowedSeconds, maxSeconds)
-	ops := min(seconds*1e9/a.result.Time.New, a.row.Method.MaxN)
+	// A row that stops its timer in every op takes far longer than its time says, and has short samples.
+	maxOps := maxSeconds * a.result.Samples.Longest().New[0][0].N
+	if a.result.Reference == nil {
+		maxOps = maxSeconds * 100 * a.sampledN()
+	}
+	ops := min(seconds*1e9/a.result.Time.New, float64(cmp.Or(a.FixedN, maxOps)))
 	return int(max(ops, 1))
 }
 
@@ -80,9 +86,8 @@ func (a *analysis) profileCPU(ctx context.Context, s, n int) (*profile.Profile, 
 	}
 	defer file.Close()
 	job := a.job(s, n)
-	job.Probe.Mode = probe.Profile
 	job.Profile = file
-	if _, _, err := benchmark.Run(ctx, a.Runner, job); err != nil {
+	if _, err := a.Runner.Run(ctx, job); err != nil {
 		return nil, err
 	}
 	p, err := readProfile(file.Name())

@@ -32,7 +32,7 @@ func (c blockChange) increase() float64 { return c.executed - c.executedBefore }
 
 // countStatements reports the statements executed per op, and the blocks whose count rose most.
 func (a *analysis) countStatements(ctx context.Context) error {
-	n := min(max(a.row.Method.N, 2), 1000)
+	n := min(max(a.sampledN(), 2), 1000)
 	var blocks [2]map[string][]block
 	var totals [2]float64
 	err := a.forEachSide(func(s int) (err error) {

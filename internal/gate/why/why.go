@@ -28,6 +28,7 @@ const maxFindings = 3
 type Explainer struct {
 	Runner   runner.Runner
 	RepoRoot string // the root of the user's repository; saved profiles refer to it instead of the copies
+	FixedN   int    // the user's iterations, which no profile exceeds, or 0
 
 	programs map[*build.Package]*program
 }
@@ -51,7 +52,7 @@ func (e *Explainer) Explain(
 	allowed time.Duration, pathPrefix string,
 ) *verdict.Why {
 	a := &analysis{Explainer: e, row: row, result: result, edited: edited, why: new(verdict.Why)}
-	if row.Method.After != plan.Nothing {
+	if row.Prelude == plan.FullPrelude {
 		a.note("there is no profile: the row depends on earlier rows, and a profile would include them.")
 		return a.why
 	}
@@ -100,8 +101,8 @@ func (a *analysis) addSuspect(f *function) {
 	}
 }
 
-// sharesCPU reports whether the row is sampled with both sides on one CPU, and so by the CPU clock.
-func (a *analysis) sharesCPU() bool { return a.row.Method.Alone == plan.NoReason }
+// sharesCPU reports whether the row is judged with both sides on one CPU, and so by the CPU clock.
+func (a *analysis) sharesCPU() bool { return a.result.Clock == verdict.CPUClock }
 
 // sameProgram reports whether both sides are rows of one binary, as with --pair.
 func (a *analysis) sameProgram() bool { return a.programs[side.Old] == a.programs[side.New] }
@@ -128,16 +129,29 @@ func (a *analysis) runWithOutput(
 	job := a.job(s, n)
 	job.Binary = binary
 	job.Flags = append(slices.Clip(otherFlags), outputFlag+"="+path)
-	_, _, err := a.row.Sides[s].Run(ctx, a.Runner, job)
+	_, err := a.Runner.Run(ctx, job)
 	return path, err
 }
 
 // outputPath returns the temporary file for the profiles of side s. Each run overwrites it.
 func (a *analysis) outputPath(s int) string { return a.row.Sides[s].Package.Side.AuxPath("evidence") }
 
-// job returns a run of n ops of side s, with no other row before it.
+// job returns a run of n ops of side s.
 func (a *analysis) job(s, n int) runner.Job {
-	return a.row.Sides[s].Job(plan.Nothing, runner.Length{N: n})
+	prelude, length := a.row.Prelude, runner.Length{N: n}
+	if a.result.Replanned && a.row.Sides[s].Package.Toolchain.HasProbe() {
+		prelude = max(prelude, plan.CheapPrelude) // as in its full-length passes
+	}
+	return a.row.Sides[s].Job(length, prelude, length)
+}
+
+// sampledN returns the iterations in the new side's last sample by which the row is judged.
+func (a *analysis) sampledN() int {
+	blocks := a.result.Samples.New
+	if a.result.Replanned {
+		blocks = a.result.Samples.Longest().New
+	}
+	return blocks[len(blocks)-1][0].N
 }
 
 // truncate returns the first maxFindings elements of findings.

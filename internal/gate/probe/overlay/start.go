@@ -1,96 +1,121 @@
 //go:build ignore
 
-// This part of the probe must be initialised before the user's code can open a
-// file. So it imports only packages that os imports, and its import path sorts
-// before "os". That is also why it has its own helpers for parsing.
+// This part of the probe must be initialised before the user's code can open a file
+// or read a clock. So it imports only packages that os imports, and its import
+// path sorts before "os". That is also why it has its own helpers for parsing.
 //
 // An overlay cannot always add a package to the standard library, so these files
 // join internal/cfg, which no user program links.
 
 package cfg
 
-import "syscall"
+import (
+	"sync/atomic"
+	"syscall"
+	"unsafe"
+)
 
-// The inherited file descriptors: probe.LogFile and probe.PeerFile, after stdin, stdout and stderr.
+// The inherited file descriptors, in the order of probe.RequestFile and the others.
 const (
-	LogFile  = 3
-	PeerFile = 4
+	requestFile = 3 + iota
+	LogFile
+	pageFile
 )
 
-// The request, as probe.Request encodes it. init sets these. Afterwards only
-// WaitForPeer, on the running benchmark's goroutine, changes peerTimeout.
-var (
-	Mode        string
-	N           int
-	OneProc     bool
-	peerTimeout int64
-)
+// exitNoClock is probe.ExitNoClock.
+const exitNoClock = 117
 
-// Omitted are the benchmarks that are not to run.
-var Omitted = fields(takeEnv("BOARDBENCH_OMIT"))
-
-// takeEnv reads and unsets a variable, so that a benchmark that starts this
-// binary again does not pass it on.
-func takeEnv(variable string) string {
-	defer syscall.Unsetenv(variable)
-	value, _ := syscall.Getenv(variable)
-	return value
+// A SharedPage mirrors probe.Page.
+type SharedPage struct {
+	Stopped, Position, Stalls, Ready atomic.Uint64
 }
+
+// Page and peerPage are nil unless the process is one of a pair.
+var Page, peerPage *SharedPage
+
+// A Length is a benchtime: N iterations or, if N is 0, a time.
+type Length struct{ N, Nanoseconds int64 }
+
+// The request, as probe.Request encodes it. Only init changes these.
+var (
+	Watching  bool
+	Profiling bool
+	Omitted   = map[string]bool{}
+	Rows      = map[string]Length{}
+	Parents   = map[string]bool{} // of Rows
+)
 
 func init() {
-	request := takeEnv("BOARDBENCH_PROBE")
-	if request == "" {
+	if _, requested := syscall.Getenv("BOARDBENCH_PROBE"); !requested {
 		return
 	}
+	// A benchmark that starts this binary again must not pass the request on.
+	syscall.Unsetenv("BOARDBENCH_PROBE")
 	syscall.CloseOnExec(LogFile)
 
-	words := fields(request)
-	Mode = words[0]
-	cpu := int(parseInt(words[1], 10))
-	peerTimeout = parseInt(words[2], 10)
-	OneProc = words[3] == "true"
-	N = int(parseInt(words[4], 10))
-	switch Mode {
-	case "watch":
-		watch()
-	case "sliced":
-		syscall.CloseOnExec(PeerFile)
-	case "paired":
-		syscall.CloseOnExec(PeerFile)
-		pin(cpu)
-	case "trial":
-		pin(cpu)
+	for _, line := range split(readAndClose(requestFile), '\n') {
+		switch words := split(line, ' '); words[0] {
+		case "side":
+			mapPages(parseInt(words[1]))
+		case "cpu":
+			shareCPU(int(parseInt(words[1])))
+		case "turns":
+			installClock()
+		case "watch":
+			Watching = true
+			watch(words[1], words[2:])
+		case "profile":
+			Profiling = true
+		case "omit":
+			Omitted[words[1]] = true
+		case "row":
+			addRow(words[1], Length{parseInt(words[2]), parseInt(words[3])})
+		}
 	}
 }
 
-// fields splits text at spaces and control characters.
-func fields(text string) (words []string) {
+func mapPages(side int64) {
+	var pages *[2]SharedPage
+	size := int(unsafe.Sizeof(*pages))
+	memory, err := syscall.Mmap(pageFile, 0, size, syscall.PROT_READ|syscall.PROT_WRITE, syscall.MAP_SHARED)
+	if err != nil {
+		syscall.Exit(exitNoClock)
+	}
+	syscall.Close(pageFile)
+	pages = (*[2]SharedPage)(unsafe.Pointer(&memory[0]))
+	Page, peerPage = &pages[side], &pages[1-side]
+	Page.Position.Store(0) // an earlier process may have used the page
+}
+
+func addRow(name string, length Length) {
+	Rows[name] = length
+	for i := range name {
+		if name[i] == '/' {
+			Parents[name[:i]] = true
+		}
+	}
+}
+
+// split returns the non-empty parts of text between separators.
+func split(text string, separator byte) (parts []string) {
 	start := 0
-	for i, c := range text + " " {
-		if c <= ' ' {
+	for i := 0; i <= len(text); i++ {
+		if i == len(text) || text[i] == separator {
 			if i > start {
-				words = append(words, text[start:i])
+				parts = append(parts, text[start:i])
 			}
 			start = i + 1
 		}
 	}
-	return words
+	return parts
 }
 
-// parseInt parses a non-negative number in lower-case digits, without validating it.
-func parseInt(digits string, base int64) (n int64) {
+// parseInt parses a non-negative decimal number, without validating it.
+func parseInt(digits string) (n int64) {
 	for _, digit := range digits {
-		if digit >= 'a' {
-			digit += '0' + 10 - 'a'
-		}
-		n = base*n + int64(digit-'0')
+		n = 10*n + int64(digit-'0')
 	}
 	return n
-}
-
-func readFile(path string) string {
-	file, _ := syscall.Open(path, syscall.O_RDONLY|syscall.O_CLOEXEC, 0)
-	return readAndClose(file)
 }
 
 func readAndClose(file int) string {
@@ -98,7 +123,7 @@ func readAndClose(file int) string {
 	var text []byte
 	var buffer [4096]byte
 	for {
-		n, _ := syscall.Read(file, buffer[:])
+		n, _ := syscall.Pread(file, buffer[:], int64(len(text)))
 		if n <= 0 {
 			return string(text)
 		}

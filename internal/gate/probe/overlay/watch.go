@@ -1,13 +1,13 @@
 //go:build ignore
 
-// This file implements probe.Watch. See start.go for why it is in package cfg.
+// This file implements probe.Request.Watch. See start.go for why it is in package cfg.
 
 package cfg
 
 import (
 	"internal/testlog"
 	"runtime"
-	"sync"
+	"sync/atomic"
 	"syscall"
 	"unsafe"
 )
@@ -42,16 +42,16 @@ var (
 	pcAdvance  = uintptr(1)   // how far past the breakpoint that program counter is
 )
 
-// watch starts logging file accesses, and sets the traps that PeerFile lists.
-func watch() {
+// watch starts logging file accesses, and sets traps at addresses.
+func watch(anchor string, addresses []string) {
 	testlog.SetLogger(fileLogger{})
 	if runtime.GOARCH == "arm64" {
 		breakpoint = []byte{0x00, 0x00, 0x20, 0xd4} // BRK #0
 		pcOffset = 440
 		pcAdvance = 0
 	}
-	if table := fields(readAndClose(PeerFile)); len(table) > 1 {
-		loadTraps(table[0], table[1:])
+	if len(addresses) > 0 {
+		loadTraps(anchor, addresses)
 	}
 	if setTraps() {
 		log("ready", "")
@@ -62,10 +62,10 @@ func watch() {
 // of onBreakpoint, which reveals where a position-independent binary was loaded.
 func loadTraps(anchor string, addresses []string) {
 	memoryFile, _ = syscall.Open("/proc/self/mem", syscall.O_RDWR|syscall.O_CLOEXEC, 0)
-	loadOffset := uintptr(unsafe.Pointer(&onBreakpoint)) - uintptr(parseInt(anchor, 10))
+	loadOffset := uintptr(unsafe.Pointer(&onBreakpoint)) - uintptr(parseInt(anchor))
 	for _, address := range addresses {
 		t := &trap{
-			address:  uintptr(parseInt(address, 10)) + loadOffset,
+			address:  uintptr(parseInt(address)) + loadOffset,
 			original: make([]byte, len(breakpoint)),
 			logEntry: []byte("trap " + address + "\x00"),
 			hits:     1, // so that setTraps sets it
@@ -119,41 +119,49 @@ func handleTrap(_ unsafe.Pointer, context *signalContext, _ unsafe.Pointer) bool
 	return false
 }
 
-var (
-	running string   // the current benchmark; package testing runs one at a time
-	logged  sync.Map // the entries written since that benchmark began
-)
+var running string // the current benchmark; package testing runs one at a time
 
 // SetBenchmark attributes the following log entries to a benchmark, and resets the traps.
 func SetBenchmark(benchmark string) {
 	if benchmark != running {
 		running = benchmark
-		logged.Clear()
+		hashSeed.Add(1)
 		log("run", benchmark)
 		setTraps()
 	}
 }
 
-// log writes an entry unless it is a duplicate. It does not buffer, as the process may crash.
-func log(kind, subject string) {
-	entry := kind + " " + subject + "\x00"
-	if _, duplicate := logged.LoadOrStore(entry, true); !duplicate {
-		syscall.Write(LogFile, []byte(entry))
+// log writes an entry. It does not buffer, as the process may crash.
+func log(kind, subject string) { syscall.Write(LogFile, []byte(kind+" "+subject+"\x00")) }
+
+var (
+	logged   [1 << 12]atomic.Uint64 // the hashes of recent accesses
+	hashSeed atomic.Uint64          // changes when the same path should be logged again
+)
+
+// logAccess logs a path unless it is a duplicate. It does not allocate, as the benchmark's allocations are counted.
+func logAccess(kind, path string) {
+	const fnvPrime, maxPath = 1099511628211, 4096
+	hash := (hashSeed.Load()<<8 | uint64(kind[0])) * fnvPrime
+	for _, c := range []byte(path) {
+		hash = (hash ^ uint64(c)) * fnvPrime
 	}
+	if logged[hash%uint64(len(logged))].Swap(hash) == hash {
+		return
+	}
+	var buffer [2 * maxPath]byte
+	entry := append(append(buffer[:0], kind...), ' ')
+	if path == "" || path[0] != '/' {
+		withNUL, _ := syscall.Getcwd(entry[len(entry):maxPath])
+		entry = append(entry[:len(entry)+max(withNUL-1, 0)], '/')
+	}
+	syscall.Write(LogFile, append(append(entry, path...), 0))
 }
 
 // fileLogger receives the file accesses of package os. It implements testlog.Interface.
 type fileLogger struct{}
 
 func (fileLogger) Getenv(string)    {}
-func (fileLogger) Chdir(string)     {}
-func (fileLogger) Open(path string) { log("open", absolute(path)) }
-func (fileLogger) Stat(path string) { log("stat", absolute(path)) }
-
-func absolute(path string) string {
-	if path != "" && path[0] == '/' {
-		return path
-	}
-	dir, _ := syscall.Getwd()
-	return dir + "/" + path
-}
+func (fileLogger) Chdir(string)     { hashSeed.Add(1) }
+func (fileLogger) Open(path string) { logAccess("open", path) }
+func (fileLogger) Stat(path string) { logAccess("stat", path) }

@@ -18,8 +18,18 @@ func Welch(before, after []float64, minStdDev, alpha float64) Shift {
 		variance += varianceOfMean
 		denominator += varianceOfMean * varianceOfMean / (n - 1)
 	}
-	t := stats.TDist{V: variance * variance / denominator}
-	estimate := stats.Mean(after) - stats.Mean(before)
+	return tTest(stats.Mean(after)-stats.Mean(before), variance, variance*variance/denominator, alpha)
+}
+
+// PairedT is Student's t-test that differences, of which there are at least two, have a mean of zero.
+// minStdDev is as for Welch.
+func PairedT(differences []float64, minStdDev, alpha float64) Shift {
+	n := float64(len(differences))
+	return tTest(stats.Mean(differences), max(stats.Variance(differences), minStdDev*minStdDev)/n, n-1, alpha)
+}
+
+func tTest(estimate, variance, degreesOfFreedom, alpha float64) Shift {
+	t := stats.TDist{V: degreesOfFreedom}
 	if math.IsNaN(t.V) || math.IsNaN(estimate) {
 		return Shift{P: 1, Low: math.Inf(-1), High: math.Inf(1)} // the values are too large to square
 	}
