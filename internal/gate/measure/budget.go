@@ -2,6 +2,7 @@ package measure
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"sort"
 	"time"
@@ -12,7 +13,12 @@ import (
 
 // timeLeft leaves out the time for explanations, once there may be a finding to explain.
 func (s *sampler) timeLeft() time.Duration {
-	mayBeFinding := func(r *series) bool { return r.isTouched() && (r.Moved || r.LooksWorse) && !r.Undersampled }
+	// A small change stands out only in a long profile, so less time than that is better spent on its verdict.
+	const small, longProfile = 0.1, 10 * time.Second
+	mayBeFinding := func(r *series) bool {
+		explicable := math.Abs(r.LogRatio) > small || s.ExplainTime >= longProfile
+		return r.isTouched() && !r.Undersampled && (r.Moved && explicable || !r.Moved && r.LooksWorse)
+	}
 	if slices.ContainsFunc(s.rows, mayBeFinding) {
 		return time.Until(s.Deadline) - s.ExplainTime
 	}
@@ -30,7 +36,7 @@ func (s *sampler) shortTime(r *series) time.Duration {
 // chooseShort returns the rows for the next short round. Each row first gets one look, as far as half of the
 // time allows. After that, they are as many as can get a verdict: first those that have moved, then the cheapest.
 func (s *sampler) chooseShort() (chosen []*series) {
-	rows := filter(s.rows, (*series).wantsShort)
+	rows := withoutCostly(filter(s.rows, (*series).wantsShort))
 	slices.SortStableFunc(rows, func(a, b *series) int { return cmp.Compare(a.pairTime, b.pairTime) })
 	rows = slices.Concat(filter(rows, (*series).hasMoved), filter(rows, func(r *series) bool { return !r.Moved }))
 
@@ -54,6 +60,17 @@ func (s *sampler) chooseShort() (chosen []*series) {
 		return lacking
 	}
 	return chosen
+}
+
+// withoutCostly returns rows without those that have enough samples, and have had far more time than the average.
+func withoutCostly(rows []*series) []*series {
+	const maxShare = 3
+	spent := func(r *series) time.Duration { return time.Duration(r.orders()) * r.pairTime }
+	var mean time.Duration
+	for _, r := range rows {
+		mean += spent(r) / time.Duration(len(rows))
+	}
+	return filter(rows, func(r *series) bool { return r.lacksShort() || spent(r) <= maxShare*mean })
 }
 
 // fullTime estimates how long one full-length pass of each of rows takes, with the rows before them.

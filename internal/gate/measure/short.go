@@ -28,17 +28,17 @@ func (s *sampler) shortRound(ctx context.Context, rows []*series) error {
 	if err != nil {
 		return err
 	}
-	// More passes of a link order are worthwhile if they cost little beside linking. They
-	// gain most for a row that has moved, as the median of three pairs drops an outlier.
-	moved := filter(rows, (*series).hasMoved)
-	repeats, movedRepeats := s.repeatsIn(s.linkTime, rows), s.repeatsIn(2*s.linkTime, moved)
+	// More passes of a link order are worthwhile if they cost little beside
+	// linking. They gain most for the rows that are nearer the threshold than no change.
+	near := filter(rows, func(r *series) bool { return math.Abs(r.LogRatio) > s.rule.For(r.ID).Threshold/2 })
+	repeats, nearRepeats := s.repeatsIn(s.linkTime*2/3, rows), s.repeatsIn(s.linkTime, near)
 	var passes []*pass
 	pairingOf := func(r *series) probe.Pairing { return r.Pairing }
 	orderOf := map[*pass]int{}
-	for i := range 1 + max(repeats, movedRepeats) {
+	for i := range 1 + repeats + nearRepeats {
 		chosen := rows
 		if i > repeats {
-			chosen = moved
+			chosen = near
 		}
 		for k, order := range orders {
 			for _, p := range s.passesOf(chosen, pass{order: order}, pairingOf) {
@@ -64,13 +64,13 @@ func (s *sampler) shortRound(ctx context.Context, rows []*series) error {
 	return err
 }
 
-// repeatsIn returns how many short passes of rows fit into d, up to three.
+// repeatsIn returns how many short passes of rows fit into d, up to four.
 func (s *sampler) repeatsIn(d time.Duration, rows []*series) int {
 	var onePass time.Duration
 	for _, r := range rows {
 		onePass += s.shortTime(r)
 	}
-	return int(min(d/max(onePass, 1), 3))
+	return int(min(d/max(onePass, 1), 4))
 }
 
 func (s *sampler) addBlocks(r *series, blocks []verdict.Pairs) {
