@@ -86,6 +86,7 @@ func (p *process) exited() {
 	defer p.mu.Unlock()
 	p.pid, p.running, p.stoppedAt, p.stopped = 0, nil, time.Time{}, 0
 	p.page.Ready.Store(0)
+	p.page.SetStopped(0)
 	p.page.Position.Store(math.MaxInt64)
 }
 
