@@ -37,7 +37,7 @@ func (p *process) run(ctx context.Context) error {
 	for _, b := range p.fake.benchmarks {
 		b.Name = "Benchmark" + strings.ReplaceAll(b.Name, "#", strconv.Itoa(p.id))
 		length, isRow := p.job.Rows[b.Name]
-		if !isRow && !slices.Contains(p.job.Funcs, runner.Function(b.Name)) || slices.Contains(p.job.Omit, b.Name) {
+		if !isRow && (!slices.Contains(p.job.Funcs, runner.Function(b.Name)) || slices.Contains(p.job.Omit, b.Name)) {
 			continue
 		}
 		for range max(p.job.Count, 1) {

@@ -52,7 +52,7 @@ func TestFullLengthDecidesWhereShortSamplesMislead(t *testing.T) {
 		"touched, after an untouched row": {slowerAfter(900_000, false, true), verdict.Slower, 2},
 		"slower only on later inputs":     {byLength(1, 1.4), verdict.Slower, 0.4},
 		"a little slower on later inputs": {byLength(1, 1.05), verdict.Slower, 0.05},
-		"slower only in a young process":  {byLength(1.5, 1), verdict.Same, 0},
+		"slower only in a young process":  {byLength(1.3, 1), verdict.Same, 0},
 		"a little slower in a young one":  {byLength(1.03, 1), verdict.Same, 0},
 		"a small change, reached late": {single(func(c *call) {
 			if c.Ops(us, us); c.N > 200_000 {

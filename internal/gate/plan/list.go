@@ -187,7 +187,14 @@ func (l *listing) benchmarks(s int) (all []Benchmark) {
 	if l.isUntouched() {
 		report = l.reports[side.New]
 	}
-	failing := l.failing(s)
+	omit := l.failing(s)
+	for _, result := range report.Results {
+		for _, prefix := range runner.Prefixes(result.Name) {
+			if _, isRow := report.Result(prefix); isRow { // as Get//users is beside Get//users/42
+				omit = append(omit, prefix)
+			}
+		}
+	}
 	accessed := report.Files()
 	seen := map[string]bool{} // a TestMain may call Run more than once
 	for i, result := range report.Results {
@@ -197,7 +204,7 @@ func (l *listing) benchmarks(s int) (all []Benchmark) {
 				Package:  l.Sides[s],
 				Name:     result.Name,
 				Procs:    l.Procs,
-				Failing:  failing,
+				Omit:     omit,
 				Earlier:  report.Results[:i:i],
 				First:    result,
 				Suffix:   report.Suffix,

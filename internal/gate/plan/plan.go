@@ -88,7 +88,7 @@ type Benchmark struct {
 	Package *build.Package
 	Name    string   // as the binary knows it, with "Benchmark"
 	Procs   int      // GOMAXPROCS, or 0 for the default
-	Failing []string // the benchmarks of its package that fail, and so are excluded from its jobs
+	Omit    []string // the benchmarks of its package that fail, or that could be taken for a parent
 
 	// These come from its first run.
 	Earlier  []runner.Result // the rows that go test runs before it
@@ -123,5 +123,5 @@ func (b Benchmark) Job(length runner.Length, prelude Prelude, full runner.Length
 			rows[first.Name] = runner.Length{N: 1} // a second op would repeat the set-up
 		}
 	}
-	return runner.Job{Package: b.Package, Rows: rows, Omit: b.Failing, Procs: b.Procs, Length: length}
+	return runner.Job{Package: b.Package, Rows: rows, Omit: b.Omit, Procs: b.Procs, Length: length}
 }

@@ -191,6 +191,16 @@ func TestChangeToDocumentNeedsOneRun(t *testing.T) {
 	})
 }
 
+func TestRowIsNotTakenForAParent(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		rows := rowsOf(t, gatetest.New(row("A/users", hits), row("A/users/42", nothing)))
+		job := rows[1].Sides[side.New].Job(runner.Length{N: 1}, plan.NoPrelude, runner.Length{})
+		if !slices.Equal(job.Omit, []string{"BenchmarkA/users"}) {
+			t.Errorf("it omits %q", job.Omit)
+		}
+	})
+}
+
 func TestRowsThatWouldDisturbEachOtherRunApart(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		f := gatetest.New(

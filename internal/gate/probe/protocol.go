@@ -69,7 +69,7 @@ type Request struct {
 	Profile bool   // write a CPU profile of the last row's timed part
 	// Omit and Rows have exact names, which a -test.bench pattern cannot express.
 	Omit []string
-	Rows map[string]Length // if there are any, only these run
+	Rows map[string]Length // if there are any, exactly these run, even if they are in Omit
 }
 
 // Encode encodes r for the probe, as lines of words. Package testing allows no space in a name.

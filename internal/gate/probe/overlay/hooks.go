@@ -32,7 +32,7 @@ var (
 // probeWants reports whether a benchmark that the pattern selects is to run.
 func probeWants(name string) bool {
 	_, isRow := benchprobe.Rows[name]
-	return !benchprobe.Omitted[name] && (isRow || benchprobe.Parents[name] || len(benchprobe.Rows) == 0)
+	return isRow || !benchprobe.Omitted[name] && (benchprobe.Parents[name] || len(benchprobe.Rows) == 0)
 }
 
 // probeEnter runs before each call of a benchmark function.
