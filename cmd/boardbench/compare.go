@@ -30,6 +30,7 @@ compare shows which code is responsible and exits 1.`,
 		Example: `  boardbench compare
   boardbench compare v1.2.0..v1.3.0 --pkg ./codec --bench Decode --budget 90s
   boardbench compare main --prepare 'go generate ./...'
+  boardbench compare --threshold-for ns/op=off
   boardbench compare HEAD --new-env GOAMD64=v3
   boardbench compare --pair impl=bitpack,memo --bench Shark
   boardbench compare --shard 1/2 --format json > shard1.json
@@ -96,6 +97,7 @@ func (a app) compareFiles(cmd *cobra.Command, args []string, o *gateOptions) (*v
 		return nil, err
 	}
 	c.Threshold = o.Threshold
+	c.Floor = o.Floor
 	c.Overrides = o.Overrides
 	c.Gates = o.Gates
 	return c, nil

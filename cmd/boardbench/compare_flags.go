@@ -3,7 +3,10 @@ package main
 import (
 	"errors"
 	"fmt"
+	"math"
+	"strconv"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -35,10 +38,12 @@ func compareFlags(cmd *cobra.Command) *compareOptions {
 	flags.Func("shard", "sample only part `I/N` of the rows", o.setShard)
 	flags.StringArrayVar(&o.Gates, "gate", nil, "also fail on a regression in this custom `unit`; repeatable")
 	flags.Func("threshold-for",
-		"`RE=PCT`: a threshold for some rows, or for B/op or allocs/op; RE=off never fails; repeatable", o.addOverride)
+		"`RE=PCT`: a threshold for some rows, or for B/op or allocs/op; RE=off and ns/op=off never fail; repeatable",
+		o.addOverride)
+	flags.Func("floor", "a change in time of less than this `duration` per op never fails, as in 5ns", o.setFloor)
 	flags.BoolVar(&o.bestEffort, "best-effort", false,
 		"only warn about rows that did not fit in the budget, or that were broken before the change")
-	flags.BoolVarP(&o.verbose, "verbose", "v", false, "list the untouched rows, and show what touches each other row")
+	flags.BoolVarP(&o.verbose, "verbose", "v", false, "list every row, and what touches it")
 	flags.Func("max-doubt", "exit 2 if a slowdown above this many `percent` cannot be ruled out",
 		setPercent(&o.maxDoubt))
 	flags.BoolVar(&o.Redact, "redact", false,
@@ -47,7 +52,7 @@ func compareFlags(cmd *cobra.Command) *compareOptions {
 	flags.BoolVar(&o.merge, "merge", false, "combine the JSON files of all shards")
 
 	cmd.MarkFlagsMutuallyExclusive("files", "merge", "shard")
-	for _, flag := range []string{"threshold", "threshold-for", "bench", "gate"} {
+	for _, flag := range []string{"threshold", "threshold-for", "floor", "bench", "gate"} {
 		cmd.MarkFlagsMutuallyExclusive("merge", flag)
 	}
 	for _, flag := range []string{"old-env", "new-env", "new-benchmarks"} {
@@ -81,9 +86,31 @@ func (o *compareOptions) addOverride(text string) error {
 		}
 		override.Threshold = &threshold
 	}
+	if override.For == "sec/op" { // as benchstat calls it
+		override.For = verdict.TimeUnit
+	}
+	if override.For == verdict.TimeUnit && override.Threshold != nil {
+		return errors.New("ns/op can only be off: give --threshold for its limit")
+	}
 	o.Overrides = append(o.Overrides, override)
 	_, err := override.Matcher() // validates the regexp
 	return err
+}
+
+func (o *compareOptions) setFloor(text string) error {
+	// A Duration would drop the fraction in 0.5ns.
+	number, isNanoseconds := strings.CutSuffix(text, "ns")
+	ns, err := strconv.ParseFloat(number, 64)
+	if err != nil || !isNanoseconds {
+		var d time.Duration
+		d, err = time.ParseDuration(text)
+		ns = float64(d)
+	}
+	if err != nil || !(ns >= 0) || math.IsInf(ns, 0) {
+		return errors.New("give a duration, such as 5ns or 1us")
+	}
+	o.Floor = ns
+	return nil
 }
 
 func (o *compareOptions) setPair(text string) error {

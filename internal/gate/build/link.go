@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/boardbench/boardbench/internal/gate/probe"
 	"github.com/boardbench/boardbench/internal/sys/lazy"
 	"github.com/boardbench/boardbench/internal/sys/proc"
 )
@@ -113,9 +114,10 @@ func (p *Package) CanShuffle() bool {
 	return !version.IsValid(release) || version.Compare(release, "go1.23") >= 0
 }
 
-// LinkShuffled links p with its functions in the random order for seed, which must not be 0.
+// LinkShuffled links p with the order of functions and the place of data for seed, which must not be 0.
 func (p *Package) LinkShuffled(ctx context.Context, seed int32, binary string) error {
-	return p.relink(ctx, binary, "-s", fmt.Sprintf("-randlayout=%d", seed)) // go test also strips the binaries it runs
+	flags := append(probe.PaddingFlags(seed), fmt.Sprintf("-randlayout=%d", seed))
+	return p.relink(ctx, binary, append(flags, "-s")...) // go test also strips the binaries it runs
 }
 
 // LinkWithSymbols links p with a symbol table, whatever the user's flags say.

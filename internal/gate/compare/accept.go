@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/boardbench/boardbench/internal/cli/ui"
+	"github.com/boardbench/boardbench/internal/gate/plan"
 	"github.com/boardbench/boardbench/internal/gate/tree"
 	"github.com/boardbench/boardbench/internal/gate/verdict"
 )
@@ -19,16 +20,14 @@ const AcceptTrailer = "Accept-Regression"
 var errShallowClone = errors.New(
 	"this clone is too shallow to show that the base lacks that commit: fetch more history")
 
-// markAccepted marks the rows of c that are named by a trailer in one of the change's commits.
-func (e *Experiment) markAccepted(ctx context.Context, c *verdict.Comparison) error {
+// markAccepted marks the rows that are named by a trailer in one of the change's commits.
+// It returns a warning for each name that accepts nothing.
+func (e *Experiment) markAccepted(ctx context.Context) (warnings []string, err error) {
 	s := e.session
 	if e.old.Commit == tree.WorkingTree || s.Pair != nil {
-		return nil
+		return nil, nil
 	}
 	trailers, err := s.Repo.Trailers(ctx, e.old.Commit, cmp.Or(e.current.Commit, "HEAD"), AcceptTrailer)
-	if err != nil {
-		return err
-	}
 	for _, trailer := range trailers {
 		commit := trailer.Commit[:shortHashLen]
 		for name := range strings.FieldsSeq(trailer.Value) {
@@ -38,16 +37,17 @@ func (e *Experiment) markAccepted(ctx context.Context, c *verdict.Comparison) er
 				err = errShallowClone
 			}
 			if err == nil {
-				setAccepted(c.Rows, ids, commit)
-			} else if c.Regression {
-				c.Warn(fmt.Sprintf("%s: %s in commit %s accepts nothing, as %v.", AcceptTrailer, name, commit, err))
+				setAccepted(e.Plans, ids, commit)
+			} else {
+				warning := fmt.Sprintf("%s: %s in commit %s accepts nothing, as %v.", AcceptTrailer, name, commit, err)
+				warnings = append(warnings, warning)
 			}
 		}
 	}
-	return nil
+	return slices.Compact(warnings), err
 }
 
-func setAccepted(rows []verdict.Row, ids []verdict.ID, commit string) {
+func setAccepted(rows []plan.Row, ids []verdict.ID, commit string) {
 	for i, row := range rows {
 		if slices.Contains(ids, row.ID) {
 			rows[i].AcceptedBy = commit

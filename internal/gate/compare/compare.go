@@ -19,8 +19,12 @@ import (
 	"github.com/boardbench/boardbench/internal/gate/verdict"
 )
 
-// maxExplainReserve is the most time that sampling leaves over for explaining regressions.
-const maxExplainReserve = 15 * time.Second
+const (
+	// maxExplainReserve is the most time that sampling leaves over for explaining regressions.
+	maxExplainReserve = 15 * time.Second
+	// minWrapUp is how long a comparison may take before a regression cuts it short. A small one is done by then.
+	minWrapUp = 30 * time.Second
+)
 
 // Run compares the two sides that o names.
 func Run(ctx context.Context, o Options) (result *verdict.Comparison, err error) {
@@ -36,17 +40,23 @@ func (s *Session) compare(ctx context.Context) (*verdict.Comparison, error) {
 	if err != nil {
 		return nil, err
 	}
+	unusedTrailers, err := e.markAccepted(ctx)
+	if err != nil {
+		return nil, err
+	}
 	measured, err := e.Measure(ctx, measure.Budget{
 		Began:       s.Began,
-		Deadline:    s.Deadline,
+		Deadline:    s.Deadline.Add(-s.Budget / 100), // for removing the copies
+		WrapUp:      s.Began.Add(max(s.Budget/5, minWrapUp)),
 		ExplainTime: min(s.Budget/12, maxExplainReserve),
 	})
 	if err != nil {
 		return nil, err
 	}
-	if err := e.markAccepted(ctx, measured.Comparison); err != nil {
-		return nil, err
+	if measured.Regression {
+		measured.Warnings = append(measured.Warnings, unusedTrailers...)
 	}
+	e.warnOfEditedBenchmarks(measured)
 	measured.separateBackups()
 
 	// With several --cpu values, the row names have their GOMAXPROCS suffix already.
@@ -61,6 +71,7 @@ func (s *Session) compare(ctx context.Context) (*verdict.Comparison, error) {
 
 // setUp copies and builds the two sides that the options name, and plans their rows.
 func (s *Session) setUp(ctx context.Context) (*Experiment, error) {
+	s.followsRenames = true
 	s.Report("copying both sides")
 	old, current, err := s.copySides(ctx)
 	if err != nil {

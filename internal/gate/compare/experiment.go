@@ -27,8 +27,9 @@ type Experiment struct {
 	session      *Session
 	old, current *Version // the same version with Options.Pair
 	packages     []packagePair
-	allRows      []verdict.ID // the rows of every shard
-	changedFiles []string     // the paths that differ between the copies
+	allRows      []verdict.ID                              // the rows of every shard
+	changedFiles []string                                  // the paths that differ between the copies
+	declarations map[*build.Package]map[string]declaration // caches the results of declarationsIn
 }
 
 // Measured is a judged comparison together with the plans that its rows were sampled by.
@@ -62,13 +63,8 @@ func (s *Session) Plan(ctx context.Context, old, current *Version) (*Experiment,
 	if !slices.ContainsFunc(rows, mayExistOnNewSide) {
 		return nil, s.nothingMatchedError(current)
 	}
-	if p := s.Pair; p != nil {
-		e.Header.Old = p.Key + "=" + p.Old
-		e.Header.New = fmt.Sprintf("%s=%s, both in %s", p.Key, p.New, e.Header.New)
-		rows, err = p.combine(rows)
-		if err != nil {
-			return nil, err
-		}
+	if rows, err = e.joinRows(ctx, rows); err != nil {
+		return nil, err
 	}
 	for _, line := range unitLines {
 		benchfile.AddUnit(e.Header.Units, line)
@@ -84,6 +80,19 @@ func (s *Session) Plan(ctx context.Context, old, current *Version) (*Experiment,
 	return e, checkGates(s.Gates, rows)
 }
 
+// joinRows makes one row of each two that are the sides of a benchmark under different names.
+func (e *Experiment) joinRows(ctx context.Context, rows []plan.Row) ([]plan.Row, error) {
+	switch p := e.session.Pair; {
+	case p != nil:
+		e.Header.Old = p.Key + "=" + p.Old
+		e.Header.New = fmt.Sprintf("%s=%s, both in %s", p.Key, p.New, e.Header.New)
+		return p.combine(rows)
+	case e.session.followsRenames:
+		return e.followRenames(ctx, rows)
+	}
+	return rows, nil
+}
+
 // Measure samples and judges the planned rows.
 func (e *Experiment) Measure(ctx context.Context, budget measure.Budget) (Measured, error) {
 	c, plans, err := measure.Run(ctx, e.Planner, budget, e.Header, e.Plans)
@@ -96,6 +105,7 @@ func (s *Session) newExperiment(ctx context.Context, old, current *Version) *Exp
 		Old:       s.describe(ctx, old),
 		New:       s.describe(ctx, current),
 		Threshold: s.Threshold,
+		Floor:     s.Floor,
 		Overrides: s.Overrides,
 		Gates:     s.Gates,
 		Quick:     s.Quick,
@@ -119,6 +129,7 @@ func (s *Session) newExperiment(ctx context.Context, old, current *Version) *Exp
 		session:      s,
 		old:          old,
 		current:      current,
+		declarations: map[*build.Package]map[string]declaration{},
 		changedFiles: old.contents.Differences(current.contents),
 	}
 }

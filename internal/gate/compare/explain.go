@@ -17,14 +17,23 @@ import (
 
 var unsafeFileNameChars = lazy.Regexp(`[^\w=.-]+`)
 
-// Explain sets Why on each row that got worse, worst first, and saves the rows' profiles in dir.
+// repeatTime is how long explaining may take before it leaves out the rows whose cause has been explained.
+const repeatTime = 10 * time.Second
+
+// Explain sets Why on the rows that got worse, worst first, and saves their profiles in dir.
 func (e *Experiment) Explain(ctx context.Context, measured Measured, deadline time.Time, dir string) {
 	ctx, cancel := context.WithDeadline(ctx, deadline)
 	defer cancel()
 	explainer := &why.Explainer{Runner: e.Planner.Runner, RepoRoot: e.session.Repo.Root, FixedN: e.session.Iterations}
 	worsened := worsenedRows(measured.Rows)
+	began, explained := time.Now(), map[string]bool{}
 	for rank, i := range worsened {
 		row := &measured.Rows[i]
+		cause := fmt.Sprint(row.Package, row.TouchedBy, row.AllocsRose)
+		if explained[cause] && time.Since(began) > repeatTime {
+			continue
+		}
+		explained[cause] = true
 		if ctx.Err() != nil {
 			row.Why = &verdict.Why{Notes: []string{why.OutOfTimeNote}}
 			continue
@@ -50,7 +59,7 @@ func (e *Experiment) Explain(ctx context.Context, measured Measured, deadline ti
 func worsenedRows(rows []verdict.Row) []int {
 	var indexes []int
 	for i, row := range rows {
-		if row.Worsened() {
+		if row.Worsened() && (!row.TimeExempt || row.Regression()) {
 			indexes = append(indexes, i)
 		}
 	}

@@ -8,8 +8,42 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/boardbench/boardbench/internal/cli/ui"
 	"github.com/boardbench/boardbench/internal/gate/build"
+	"github.com/boardbench/boardbench/internal/gate/reach"
+	"github.com/boardbench/boardbench/internal/gate/side"
+	"github.com/boardbench/boardbench/internal/gate/verdict"
 )
+
+// warnOfEditedBenchmarks names --new-benchmarks if rows may have moved because the change edits their benchmarks.
+func (e *Experiment) warnOfEditedBenchmarks(m Measured) {
+	const hint = " To run the new side's benchmarks on both sides, give --new-benchmarks."
+	if e.session.NewBenchmarks || e.old == e.current || e.environmentsDiffer() {
+		return
+	}
+	onlyTests := slices.ContainsFunc(e.changedFiles, reach.IsForTests) &&
+		!slices.ContainsFunc(e.changedFiles, e.isProductFile)
+	var edited []string
+	for i, row := range m.Rows {
+		if !row.Worsened() && row.Verdict != verdict.Faster {
+			continue
+		}
+		before, after := e.declarationOf(m.Plans[i].Sides[side.Old]), e.declarationOf(m.Plans[i].Sides[side.New])
+		if onlyTests {
+			m.Warn("Only test code or data changed, so the benchmarks have moved, not the code that they measure." + hint)
+		} else if before.Code != after.Code && row.Was == nil {
+			edited = append(edited, after.Name)
+		}
+	}
+	if edited != nil {
+		m.Warn("The change also edits " + ui.ShortList(slices.Compact(edited)) + "." + hint)
+	}
+}
+
+// isProductFile reports whether a changed file may be part of the code under test. A new one must be source for that.
+func (e *Experiment) isProductFile(name string) bool {
+	return !reach.IsForTests(name) && !reach.IsDocument(name) && (reach.IsSource(name) || e.old.contents.HasFile(name))
+}
 
 // buildWithNewBenchmarks replaces the test files and testdata of old with those of current, and builds old.
 //

@@ -38,6 +38,7 @@ type Options struct {
 	Shard    *verdict.Shard
 
 	Threshold  float64            // a fraction: 0.02 is 2%
+	Floor      float64            // the smallest change in ns/op that can be a regression
 	Overrides  []verdict.Override // thresholds for particular rows
 	Gates      []string           // custom units that count as regressions
 	Benchtime  time.Duration      // the length of a short sample

@@ -24,12 +24,13 @@ type Session struct {
 	Deadline time.Time
 	Stage    string // a prefix for progress messages, if the session makes several comparisons
 
-	bench      benchfile.Pattern
-	skip       benchfile.Pattern
-	source     *tree.Source
-	cpus       runner.CPUs
-	progressMu sync.Mutex // guards calls to Options.Progress, which come from several goroutines
-	prepareMu  sync.Mutex // held while Options.Prepare runs
+	followsRenames bool // not over several commits, in which a row needs one name
+	bench          benchfile.Pattern
+	skip           benchfile.Pattern
+	source         *tree.Source
+	cpus           runner.CPUs
+	progressMu     sync.Mutex // guards calls to Options.Progress, which come from several goroutines
+	prepareMu      sync.Mutex // held while Options.Prepare runs
 }
 
 // WithSession calls work with a new session.

@@ -2,6 +2,9 @@ package git
 
 import (
 	"context"
+	"path/filepath"
+	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -38,4 +41,21 @@ func (r Repo) Snapshot(ctx context.Context, commit, dir string) error {
 		}
 	}
 	return nil
+}
+
+// MovedTests maps each test file of the snapshot in dir to the one in oldDir that git finds it renamed or copied from.
+func MovedTests(ctx context.Context, oldDir, dir string) (map[string]string, error) {
+	old, err := Repo{Root: oldDir}.Commit(ctx, "HEAD")
+	if err != nil {
+		return nil, err
+	}
+	oldObjects := strconv.Quote(filepath.Join(oldDir, ".git", "objects"))
+	both := Repo{Root: dir}.withEnv("GIT_ALTERNATE_OBJECT_DIRECTORIES=" + oldObjects)
+	fields, err := both.list(ctx,
+		"diff-tree", "-r", "-z", "--find-copies", "--name-status", "--diff-filter=RC", old, "HEAD", "--", "*_test.go")
+	moved := map[string]string{}
+	for move := range slices.Chunk(fields, 3) { // a score and two paths
+		moved[filepath.FromSlash(move[2])] = filepath.FromSlash(move[1])
+	}
+	return moved, err
 }

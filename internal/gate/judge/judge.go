@@ -46,10 +46,12 @@ const (
 type Rule struct {
 	Method    verdict.Method
 	Threshold float64
+	Floor     float64
 	Family    int
 	Gates     []string
 	Units     map[string]benchfile.Unit
 
+	timesOff   bool
 	overrides  []override
 	overridden bool // Threshold comes from an override for the row
 	exempt     bool // an override turns the row's threshold off
@@ -61,9 +63,11 @@ func RuleOf(c *verdict.Comparison) Rule {
 	return Rule{
 		Method:    c.Method,
 		Threshold: c.Threshold,
+		Floor:     c.Floor,
 		Family:    c.Family,
 		Gates:     c.Gates,
 		Units:     c.Units,
+		timesOff:  c.TimesAreOff(),
 		overrides: compileOverrides(c.Overrides),
 	}
 }
@@ -90,7 +94,7 @@ func (r Rule) ordersNeeded(s verdict.Samples) int {
 	switch {
 	case s.Settled:
 		return 0
-	case len(s.Old) > 0 && r.isGrossSoFar(s):
+	case r.timesOff || len(s.Old) > 0 && r.isGrossSoFar(s):
 		return max(grossOrders-len(s.Old), 0)
 	}
 	return max(MinOrders(r.Family)-len(s.Old), 0)
@@ -99,9 +103,9 @@ func (r Rule) ordersNeeded(s verdict.Samples) int {
 // Settled reports whether an interim analysis of the short samples is due and is conclusive, so that they can stop.
 func (r Rule) Settled(s verdict.Samples) bool {
 	if !slices.Contains(interimOrders, len(s.Old)) {
-		return len(s.Old) == grossInterim && r.isGross(s) && r.gatesConclusive(s)
+		return len(s.Old) == grossInterim && (r.timesOff || r.isGross(s)) && r.gatesConclusive(s)
 	}
-	if r.mayHideSlowProcesses(s) && r.withinThreshold(r.testTime(s, interimShare)) {
+	if !r.timesOff && r.mayHideSlowProcesses(s) && r.withinThreshold(r.testTime(s, interimShare)) {
 		return false
 	}
 	return r.timeIsConclusive(s, interimShare) && r.gatesConclusive(s)
@@ -112,7 +116,7 @@ func (r Rule) timeIsConclusive(s verdict.Samples, share float64) bool {
 	shift := r.testTime(s, share)
 	beyondThreshold := shift.Low > r.Threshold || shift.High < -r.Threshold
 	significant := shift.P*float64(r.Family) < pairedAlpha
-	return r.withinThreshold(shift) || r.isGross(s) || (beyondThreshold && significant)
+	return r.timesOff || r.withinThreshold(shift) || r.isGross(s) || (beyondThreshold && significant)
 }
 
 // isGross reports whether the sides of s differ so much that no test is needed.
@@ -239,10 +243,11 @@ func (r Rule) judgeRow(row verdict.Row, shift stats.Shift) verdict.Row {
 	// Derive the new time from the change: the new side's own median would include noise that pairing removes.
 	before := stats.Median(mapSlice(long.Old, fastest))
 	row.Time = &verdict.Medians{Old: before, New: before * (1 + shift.Estimate)}
+	row.TimeExempt = r.ignoresTime(math.Abs(before * shift.Estimate))
 	if r.Method == verdict.Paired {
 		row.Clock = cmp.Or(evidence.Clock, verdict.WallClock)
 	} else {
-		row.Undersampled = row.Verdict == verdict.Inconclusive && !r.canDetectSlowdown(s)
+		row.Undersampled = row.Verdict == verdict.Inconclusive && !r.timesOff && !r.canDetectSlowdown(s)
 	}
 	row.Allocs = medians(long, verdict.AllocsUnit)
 	row.Bytes = medians(long, verdict.BytesUnit)
@@ -289,6 +294,9 @@ func (r Rule) widenToZero(s verdict.Samples, shift stats.Shift) stats.Shift {
 	}
 	return shift
 }
+
+// ignoresTime reports whether an op that takes so many more nanoseconds would be no regression.
+func (r Rule) ignoresTime(ns float64) bool { return r.timesOff || ns < r.Floor }
 
 func (r Rule) withinThreshold(shift stats.Shift) bool {
 	return -r.Threshold <= shift.Low && shift.High <= r.Threshold

@@ -16,18 +16,31 @@ import (
 
 // Doubt returns the largest slowdown that cannot be ruled out in rows that were not
 // called slower, and the row in question. --max-doubt sets a limit on it.
-func Doubt(rows []verdict.Row) (largest float64, row verdict.Row) {
-	for _, r := range rows {
-		bound := math.Inf(1)
-		if r.Interval != nil && r.SlowProcesses == 0 {
-			bound = r.Interval.High
+func (r Rule) Doubt(rows []verdict.Row) (largest float64, worst verdict.Row) {
+	for _, row := range rows {
+		bound, boundNs := math.Inf(1), math.Inf(1)
+		if row.Interval != nil && row.SlowProcesses == 0 {
+			bound = row.Interval.High
 		}
-		withinOverride := r.Threshold != nil && bound <= *r.Threshold
-		if r.Verdict != verdict.Slower && r.Enforced() && !withinOverride && bound > largest {
-			largest, row = bound, r
+		if row.Time != nil {
+			boundNs = bound * row.Time.Old
+		}
+		isAllowed := row.Threshold != nil && bound <= *row.Threshold || r.ignoresTime(boundNs) || !row.Enforced()
+		if row.Verdict != verdict.Slower && !isAllowed && bound > largest {
+			largest, worst = bound, row
 		}
 	}
-	return largest, row
+	return largest, worst
+}
+
+// MayBeRenamed returns the removed and the added rows, if there are both. A rename among them would hide its change.
+func MayBeRenamed(c *verdict.Comparison) (removed, added []verdict.Row) {
+	removed = c.Filter(verdict.Is(verdict.Removed))
+	added = c.Filter(func(r verdict.Row) bool { return r.Verdict == verdict.Added && r.Enforced() })
+	if len(removed) == 0 || len(added) == 0 {
+		return nil, nil
+	}
+	return removed, added
 }
 
 // CeilPercent converts a fraction to a percentage, rounded up to a tenth so that
@@ -152,8 +165,12 @@ func checkDoubt(c *verdict.Comparison) error {
 		return fmt.Errorf("the budget left %s unchecked, with room for a slowdown of any size, "+
 			"which is more than --max-doubt: give a larger --budget", listRows(unchecked))
 	}
+	if removed, added := MayBeRenamed(c); added != nil {
+		return fmt.Errorf("%s may have been renamed to %s, with room for a slowdown of any size, "+
+			"which is more than --max-doubt", listRows(removed), listRows(added))
+	}
 	candidates := c.Filter(func(r verdict.Row) bool { return r.Sampled() || r.Verdict == verdict.NotCompared })
-	doubt, row := Doubt(candidates)
+	doubt, row := RuleOf(c).Doubt(candidates)
 	if doubt <= *c.MaxDoubt {
 		return nil
 	}

@@ -21,6 +21,8 @@ type Progress struct {
 	NeedsFull    bool // another full-length pair may show a regression
 	// Undersampled says that it has too few samples to be found worse, or looks worse and lacks the proof.
 	Undersampled bool
+	// Certain says that it is a regression, and that no more samples are due which could take that back.
+	Certain bool
 }
 
 // Progress assesses the samples of a row.
@@ -33,6 +35,9 @@ func (r Rule) Progress(s verdict.Samples) Progress {
 	}
 	long, threshold := s.Longest(), math.Log1p(r.Threshold)
 	p.LogRatio = stats.Median(logRatios(evidence))
+	if r.ignoresTime(MedianTimes(long).Old * math.Abs(math.Expm1(p.LogRatio))) {
+		threshold = math.Inf(1)
+	}
 	p.Moved = math.Abs(p.LogRatio) > threshold
 	worseGate, gateNeedsFull := r.gateProgress(s)
 	p.LooksWorse = p.LogRatio > threshold || worseGate || r.AllocatesMore(verdict.Samples{Old: long.Old, New: long.New})
@@ -40,25 +45,35 @@ func (r Rule) Progress(s verdict.Samples) Progress {
 	if p.Agreement == Unchecked {
 		s.Full = nil
 		p.NeedsFull = p.LooksWorse && p.OrdersNeeded == 0
-		p.Undersampled = p.OrdersNeeded > 0 || r.Row(verdict.Row{Samples: &s}).Worsened()
+		p.Undersampled = p.OrdersNeeded > 0 || r.Row(verdict.Row{Samples: &s}).Regression()
 		return p
 	}
 	rise := r.unconfirmedRise(s)
 	p.NeedsFull = rise > 0 || gateNeedsFull
 	p.Undersampled = p.OrdersNeeded > 0
-	few := s.FullOrders() < minFullOrders
-	switch p.Agreement {
-	case Disagrees:
-		p.NeedsFull = p.NeedsFull || !rule.timeIsConclusive(evidence, fullInterimShare)
+	few, timeIsFinal := s.FullOrders() < minFullOrders, s.Settled
+	switch {
+	case p.Agreement == Disagrees:
+		timeIsFinal = rule.timeIsConclusive(evidence, fullInterimShare)
+		p.NeedsFull = p.NeedsFull || !timeIsFinal
 		p.Undersampled = few && p.LogRatio > max(beyondNoise, threshold)
-	case Unsure:
+	case p.Agreement == Unsure && r.timesOff:
+		p.Agreement = Agrees // no pass is worth taking to find out
+	case p.Agreement == Unsure:
+		timeIsFinal = false
 		p.NeedsFull = p.NeedsFull || stats.Median(logRatios(long))-p.LogRatio > fullNoise
 	}
 	p.NeedsFull = p.NeedsFull && s.FullOrders() < maxFullOrders
-	if few && (rise > beyondNoise || worseGate && gateNeedsFull) {
-		p.Undersampled = true
-	}
+	p.Undersampled = p.Undersampled || few && (rise > beyondNoise || worseGate && gateNeedsFull)
+	p.Certain = p.LooksWorse && r.isCertain(s, timeIsFinal && !gateNeedsFull)
 	return p
+}
+
+// isCertain reports whether s is a regression in allocations or, if its tests are final, in another unit.
+// To stop at any other significant result would be an interim analysis that alpha does not account for.
+func (r Rule) isCertain(s verdict.Samples, testsAreFinal bool) bool {
+	row := r.Row(verdict.Row{Samples: &s})
+	return row.Regression() && (row.AllocsRose || testsAreFinal)
 }
 
 // beyondNoise is a change that noise seldom gives even one full-length pair.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"math"
 	"slices"
-	"sort"
 	"time"
 
 	"github.com/boardbench/boardbench/internal/gate/judge"
@@ -15,11 +14,11 @@ import (
 func (s *sampler) timeLeft() time.Duration {
 	// A small change stands out only in a long profile, so less time than that is better spent on its verdict.
 	const small, longProfile = 0.1, 10 * time.Second
-	mayBeFinding := func(r *series) bool {
+	needsExplaining := func(r *series) bool {
 		explicable := math.Abs(r.LogRatio) > small || s.ExplainTime >= longProfile
 		return r.isTouched() && !r.Undersampled && (r.Moved && explicable || !r.Moved && r.LooksWorse)
 	}
-	if slices.ContainsFunc(s.rows, mayBeFinding) {
+	if slices.ContainsFunc(s.rows, needsExplaining) {
 		return time.Until(s.Deadline) - s.ExplainTime
 	}
 	return time.Until(s.Deadline)
@@ -28,35 +27,40 @@ func (s *sampler) timeLeft() time.Duration {
 // timeToSpare is what a round of first full-length passes may take. The rest is for the doubts that they raise.
 func (s *sampler) timeToSpare() time.Duration { return s.timeLeft() * 4 / 5 }
 
-// shortTime returns the elapsed time that a short pair of r adds to a round.
-func (s *sampler) shortTime(r *series) time.Duration {
-	return r.pairTime / time.Duration(len(s.CPUsFor(r.Row)))
+// timeFor returns the time that is left for r.
+func (s *sampler) timeFor(r *series) time.Duration {
+	if s.WrapUp.IsZero() || r.mayBeFinding() || !s.hasRegression() {
+		return s.timeLeft()
+	}
+	return min(s.timeLeft(), time.Until(s.WrapUp))
 }
 
-// chooseShort returns the rows for the next short round. Each row first gets one look, as far as half of the
-// time allows. After that, they are as many as can get a verdict: first those that have moved, then the cheapest.
-func (s *sampler) chooseShort() (chosen []*series) {
-	rows := withoutCostly(filter(s.rows, (*series).wantsShort))
-	slices.SortStableFunc(rows, func(a, b *series) int { return cmp.Compare(a.pairTime, b.pairTime) })
-	rows = slices.Concat(filter(rows, (*series).hasMoved), filter(rows, func(r *series) bool { return !r.Moved }))
-
-	left := s.timeLeft() - s.linkTime
-	forLooks, forVerdicts := left/2, left*9/10
+// shortTime returns the elapsed time that a short pair of each of rows adds to a round.
+func (s *sampler) shortTime(rows ...*series) (total time.Duration) {
 	for _, r := range rows {
-		orders := max(r.OrdersNeeded, 1)
-		toVerdict := max(time.Duration(orders)*s.shortTime(r), r.pairTime)
-		switch {
-		case toVerdict <= forVerdicts:
-			forVerdicts -= toVerdict
-		case r.orders() == 0 && r.pairTime <= forLooks:
-			forLooks -= r.pairTime
-		default:
-			continue
+		total += r.pairTime / time.Duration(len(s.CPUsFor(r.Row)))
+	}
+	return total
+}
+
+// chooseShort returns as many of rows as can get a verdict from short rounds:
+// first the likeliest regressions, then the others that have moved, then the cheapest.
+func (s *sampler) chooseShort(rows []*series) (chosen []*series) {
+	rows = withoutCostly(filter(rows, (*series).wantsShort))
+	moved, others := filter(rows, (*series).hasMoved), filter(rows, func(r *series) bool { return !r.Moved })
+	slices.SortStableFunc(moved, likeliestFirst)
+	slices.SortStableFunc(others, func(a, b *series) int { return cmp.Compare(a.pairTime, b.pairTime) })
+
+	var committed time.Duration
+	for _, r := range slices.Concat(moved, others) {
+		toVerdict := max(time.Duration(max(r.OrdersNeeded, 1))*s.shortTime(r), r.pairTime)
+		if committed+toVerdict <= (s.timeFor(r)-s.linkTime)*9/10 {
+			committed += toVerdict
+			chosen = append(chosen, r)
 		}
-		chosen = append(chosen, r)
 	}
 	// If time is short, the rows that have too few samples go first.
-	if lacking := filter(chosen, (*series).lacksShort); len(lacking) > 0 && forVerdicts < left/2 {
+	if lacking := filter(chosen, (*series).lacksShort); len(lacking) > 0 && committed > s.timeLeft()*2/5 {
 		return lacking
 	}
 	return chosen
@@ -105,20 +109,25 @@ func (s *sampler) passTime(p *pass) (total time.Duration) {
 	return total
 }
 
-// fullWithin returns the wanted rows that can have a full-length pass within limit, those that look worse
-// first. If none can, it returns the first that fits into all of the remaining time.
-func (s *sampler) fullWithin(wanted func(*series) bool, limit time.Duration) []*series {
-	rows := filter(s.rows, wanted)
+// fullWithin returns those of rows that can have a full-length pass within limit, those that look
+// worse first. If none can, it returns the first that fits into all of the remaining time.
+func (s *sampler) fullWithin(rows []*series, limit time.Duration) (chosen []*series) {
 	slices.SortStableFunc(rows, func(a, b *series) int {
-		return cmp.Or(cmp.Compare(a.samples.FullOrders(), b.samples.FullOrders()), cmp.Compare(b.LogRatio, a.LogRatio))
+		return cmp.Or(cmp.Compare(a.samples.FullOrders(), b.samples.FullOrders()), likeliestFirst(a, b))
 	})
-	left := s.timeLeft()
-	if slices.ContainsFunc(rows, func(r *series) bool { return r.LooksWorse && r.Undersampled }) {
-		left = time.Until(s.Deadline) // a verdict matters more than an explanation
+	for _, r := range rows {
+		left := s.timeFor(r)
+		if r.LooksWorse && r.Undersampled && !s.hasRegression() {
+			left = time.Until(s.Deadline) // a verdict matters more than an explanation
+		}
+		if len(chosen) > 0 {
+			left = min(left, limit)
+		}
+		if with := append(slices.Clip(chosen), r); s.fullTime(with) <= left {
+			chosen = with
+		}
 	}
-	rows = filter(rows, func(r *series) bool { return s.fullTime([]*series{r}) <= left })
-	fitting := sort.Search(len(rows), func(i int) bool { return s.fullTime(rows[:i+1]) > limit })
-	return rows[:min(max(fitting, 1), len(rows))]
+	return chosen
 }
 
 // budgetNeeded returns a budget that would have given every row enough samples, or 0 if this one did.

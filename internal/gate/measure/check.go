@@ -14,8 +14,17 @@ import (
 // check runs whole packages as go test does, to confirm that the rows which short runs did
 // not reach are untouched. The packages with a touched row go first, as it may leave them state.
 func (s *sampler) check(ctx context.Context) error {
+	first := slices.IndexFunc(s.rows, (*series).awaitsCheck)
+	if first < 0 {
+		return nil
+	}
+	// The touched rows that are in doubt come first, for up to half of the time.
+	halfway := time.Now().Add(s.timeLeft() / 2)
+	if err := s.sample(ctx, s.rows, func() bool { return time.Now().After(halfway) || s.hasEnough() }); err != nil {
+		return err
+	}
 	packages := s.passesOf(s.rows, pass{}, func(*series) probe.Pairing { return probe.Turns })
-	until := time.Now().Add(s.timeToSpare())
+	until := time.Now().Add(min(s.timeToSpare(), s.timeFor(s.rows[first])))
 	for _, withTouched := range []bool{true, false} {
 		for _, all := range packages {
 			if slices.ContainsFunc(all.rows, (*series).isTouched) != withTouched {

@@ -56,6 +56,7 @@ func (s *sampler) recordFull(p *pass, r *series, results [2]runner.Result) {
 		r.Prelude = plan.FullPrelude
 		*full = surprise
 	}
+	r.ranAfter = p.fullRowsBefore(r)
 	if r.Status != plan.NotReached {
 		return
 	}
@@ -111,16 +112,24 @@ func (s *sampler) isSurprise(r *series, pairs verdict.Pairs) bool {
 	return math.Abs(rule.Progress(samples).LogRatio) > max(tolerance, math.Log1p(rule.Threshold))
 }
 
-// dueToEarlierRows returns one of r's last two pairs if only that is a surprise, and it may have had the rows before
-// r at full length while the other did not. That may be noise, so it must be large, or there must be time to find out.
+// fullRowsBefore returns how many rows p runs at full length before r.
+func (p *pass) fullRowsBefore(r *series) int {
+	if p.prelude == plan.FullPrelude {
+		return len(r.Sides[side.New].Earlier)
+	}
+	return slices.Index(p.rows, r)
+}
+
+// dueToEarlierRows returns one of r's last two pairs if only that is a surprise, and it had more of the rows
+// before r at full length than the other. That may be noise, so it must be large, or there must be time to find out.
 func (s *sampler) dueToEarlierRows(p *pass, r *series) (surprise verdict.Pairs, ok bool) {
 	const passesToFindOut = 3
 	last := r.samples.FullOrders() - 1
-	if last == 0 || r.Prelude == plan.FullPrelude || len(r.Sides[side.New].Earlier) == 0 {
+	if last == 0 || r.Prelude == plan.FullPrelude || p.fullRowsBefore(r) == r.ranAfter {
 		return surprise, false
 	}
 	surprise, other := r.samples.Full.Slice(last-1, last), r.samples.Full.Slice(last, last+1)
-	if p.prelude == plan.FullPrelude {
+	if p.fullRowsBefore(r) > r.ranAfter {
 		surprise, other = other, surprise
 	}
 	gap := math.Log(surprise.New[0].Ns/surprise.Old[0].Ns) - math.Log(other.New[0].Ns/other.Old[0].Ns)

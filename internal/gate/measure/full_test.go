@@ -203,3 +203,23 @@ func TestGrossDisagreementNeverPassesForLackOfTime(t *testing.T) {
 		})
 	}
 }
+
+func TestNoiseIsNotBlamedOnEarlierRowsThatDidNotRun(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		wasSlow := false
+		a := gatetest.Benchmark{Name: "A", Run: func(c *call) {
+			if hitChange(c, 1); c.New && c.N > 500_000 && !wasSlow {
+				wasSlow = true
+				hitChange(c, 2)
+			}
+		}}
+		f := gatetest.New(untouched("First"), a)
+		compareFully(t, f, 2*time.Minute)
+		withFirst := slices.DeleteFunc(f.Jobs(), func(job runner.Job) bool {
+			return job.Rows["BenchmarkFirst"].Time < time.Second
+		})
+		if len(withFirst) != 2 {
+			t.Errorf("First ran at full length in %d processes", len(withFirst))
+		}
+	})
+}

@@ -18,6 +18,8 @@ import (
 type Budget struct {
 	Began    time.Time // the start of the whole comparison, used to suggest a larger budget
 	Deadline time.Time
+	// WrapUp, if not zero, replaces Deadline once a regression is certain, except for rows that may be findings too.
+	WrapUp time.Time
 	// ExplainTime is the time to reserve for explanations, if a row may have got worse.
 	ExplainTime time.Duration
 	// Enough, if not nil, ends the sampling early by returning true.
@@ -29,10 +31,11 @@ type Budget struct {
 type sampler struct {
 	*plan.Planner
 	Budget
-	header   verdict.Comparison
-	rule     judge.Rule
-	rows     []*series
-	linkTime time.Duration // how long the latest link order took
+	header     verdict.Comparison
+	rule       judge.Rule
+	rows       []*series
+	linkTime   time.Duration // how long the latest link order took
+	lacksClock bool          // a pairing does not work here
 }
 
 var errTimeUp = errors.New("the time is up")
@@ -53,6 +56,7 @@ func Run(
 		return nil, nil, err
 	}
 	s.touchUnconfirmed()
+	s.failUnconfirmed()
 	s.assess(s.rows...)
 	c := s.comparison()
 	c.BudgetNeeded = s.budgetNeeded().Seconds()
@@ -62,42 +66,44 @@ func Run(
 	return c, plansOf(s.rows), nil
 }
 
-// run spends the budget in the order of need: the fewest short passes for a verdict, full length for
-// the touched rows, the rows in doubt, full length for the other rows, and the rows still in doubt.
+// run spends the budget in the order of need.
 func (s *sampler) run(ctx context.Context) error {
-	if !s.header.Quick {
-		if err := s.sample(ctx, s.hasFirstAnalysis); err != nil {
-			return err
-		}
-		rows := filter(s.rows, (*series).lacksFull)
-		if s.fullTime(rows) > s.timeLeft() {
-			rows = s.fullWithin((*series).lacksFull, s.timeToSpare())
-		}
-		if err := s.fullRound(ctx, rows); err != nil {
+	for _, step := range []func(context.Context) error{
+		s.look, s.sampleToFirstAnalysis, s.pursueLikeliest, s.giveFullLength, s.timeAdded, s.check,
+	} {
+		if err := step(ctx); err != nil {
 			return err
 		}
 	}
-	if slices.ContainsFunc(s.rows, (*series).awaitsCheck) {
-		halfway := time.Now().Add(s.timeLeft() / 2)
-		if err := s.sample(ctx, func() bool { return time.Now().After(halfway) || s.hasEnough() }); err != nil {
-			return err
-		}
-		if err := s.check(ctx); err != nil {
-			return err
-		}
-	}
-	return s.sample(ctx, s.hasEnough)
+	return s.sample(ctx, s.rows, s.hasEnough)
 }
 
-// sample takes passes of the rows in doubt until none is affordable, or stop returns true.
+// sampleToFirstAnalysis takes the fewest short passes that can give a verdict.
+func (s *sampler) sampleToFirstAnalysis(ctx context.Context) error {
+	return s.sample(ctx, s.rows, func() bool {
+		isEarly := func(r *series) bool { return r.orders() < judge.FirstInterimOrders }
+		return !slices.ContainsFunc(s.chooseShort(s.rows), isEarly)
+	})
+}
+
+// giveFullLength takes the first full-length pass of as many touched rows as there is time for.
+func (s *sampler) giveFullLength(ctx context.Context) error {
+	rows, limit := filter(s.rows, (*series).lacksFull), s.timeLeft()
+	if s.fullTime(rows) > limit {
+		limit = s.timeToSpare()
+	}
+	return s.fullRound(ctx, s.fullWithin(rows, limit))
+}
+
+// sample takes passes of those rows that are in doubt, until none is affordable or stop returns true.
 // If both lengths are in demand, they get equal time, and short passes go first.
-func (s *sampler) sample(ctx context.Context, stop func() bool) (err error) {
+func (s *sampler) sample(ctx context.Context, rows []*series, stop func() bool) (err error) {
 	var shortLead time.Duration
 	for err == nil {
-		short := s.chooseShort()
-		full := s.fullWithin((*series).needsFull, s.timeLeft()/4)
+		short := s.chooseShort(rows)
+		full := s.fullWithin(filter(rows, (*series).needsFull), s.timeLeft()/4)
 		if len(full) == 0 && !slices.ContainsFunc(short, gainsMostFromShort) {
-			full = s.fullWithin((*series).wantsFull, s.timeLeft()/4)
+			full = s.fullWithin(filter(rows, (*series).wantsFull), s.timeLeft()/4)
 		}
 		began := time.Now()
 		switch {
@@ -117,10 +123,6 @@ func (s *sampler) sample(ctx context.Context, stop func() bool) (err error) {
 // gainsMostFromShort reports whether r may be a finding, and has few enough short samples for more to tell.
 func gainsMostFromShort(r *series) bool {
 	return r.orders() < judge.FirstInterimOrders || r.Moved && r.orders() < 3*judge.FirstInterimOrders
-}
-
-func (s *sampler) hasFirstAnalysis() bool {
-	return !slices.ContainsFunc(s.chooseShort(), func(r *series) bool { return r.orders() < judge.FirstInterimOrders })
 }
 
 func (s *sampler) hasEnough() bool {

@@ -66,6 +66,9 @@ func TestRowsThatInterfereRunApart(t *testing.T) {
 			if verdicts(c) != "Plain:same A:slower" || samples.Simultaneous() || !c.Rows[0].Samples.Simultaneous() {
 				t.Errorf("%s: got %s, %+v", name, verdicts(c), c.Rows[1])
 			}
+			if len(c.Warnings) != 1 || !strings.HasSuffix(c.Warnings[0], ": A.") {
+				t.Errorf("%s: the warnings are %q", name, c.Warnings)
+			}
 		})
 	}
 }

@@ -20,6 +20,7 @@ type pass struct {
 	prelude plan.Prelude // the least for any of them
 	// order is nil for the binaries that go test links. Only those have traps, so only those are watched.
 	order linkOrder
+	block int // the index of order among those of its round
 
 	reports [2]runner.Report
 	errs    [2]error
@@ -28,10 +29,8 @@ type pass struct {
 // passesOf divides rows among as few passes as can take them, and sorts them as go test does.
 func (s *sampler) passesOf(rows []*series, template pass, pairingOf func(*series) probe.Pairing) (passes []*pass) {
 	for _, r := range filter(s.rows, func(r *series) bool { return slices.Contains(rows, r) }) {
-		b := r.Sides[side.New]
 		i := slices.IndexFunc(passes, func(p *pass) bool {
-			other := p.rows[0].Sides[side.New]
-			return other.Package == b.Package && other.Procs == b.Procs && p.pairing == pairingOf(r)
+			return slices.EqualFunc(p.rows[0].Sides[:], r.Sides[:], sameProcess) && p.pairing == pairingOf(r)
 		})
 		if i < 0 {
 			i, template.pairing = len(passes), pairingOf(r)
@@ -41,6 +40,8 @@ func (s *sampler) passesOf(rows []*series, template pass, pairingOf func(*series
 	}
 	return passes
 }
+
+func sameProcess(a, b plan.Benchmark) bool { return a.Package == b.Package && a.Procs == b.Procs }
 
 // job returns the job of one side of p.
 func (s *sampler) job(p *pass, i int) (job runner.Job) {
@@ -78,7 +79,7 @@ func (s *sampler) lengths(p *pass, r *series) (own runner.Length, prelude plan.P
 	}
 	own, prelude = s.fullLength(), max(p.prelude, r.Prelude)
 	own.Time = limitUntimed(own.Time, r.untimed)
-	if r.Sides[side.New].Package.Toolchain.HasProbe() { // otherwise no row can be briefer than another
+	if r.hasProbe() { // otherwise no row can be briefer than another
 		prelude = max(prelude, plan.CheapPrelude)
 	}
 	return own, prelude
@@ -122,6 +123,7 @@ func (s *sampler) runPasses(ctx context.Context, passes []*pass, record func(*pa
 func (s *sampler) recordPass(ctx context.Context, p *pass, record func(*pass, *series, [2]runner.Result)) error {
 	if errors.Is(errors.Join(p.errs[:]...), runner.ErrNoClock) {
 		s.header.Warn(noClockWarnings[p.pairing])
+		s.lacksClock = true
 		for _, r := range p.rows {
 			r.separate(min(r.Pairing, p.pairing-1))
 		}
@@ -148,6 +150,7 @@ func (s *sampler) recordPass(ctx context.Context, p *pass, record func(*pass, *s
 		case old.Values[probe.Stalled]+current.Values[probe.Stalled] > 0:
 			r.separate(probe.Apart)
 		case hasOld && hasNew:
+			p.attemptsOf(r).Passes++
 			record(p, r, [2]runner.Result{old, current})
 		}
 	}

@@ -39,6 +39,10 @@ func (s *sampler) addWarnings(c *verdict.Comparison) {
 	}
 	warn("Rows that failed beside the other side were sampled further apart from it",
 		func(r *series) bool { return r.failedInPair })
+	warn("Whole processes took turns, which is noisier, for rows that write shared files, wait long or need much memory",
+		func(r *series) bool {
+			return r.Pairing == probe.Apart && !r.failedInPair && r.hasProbe() && !s.lacksClock
+		})
 	warn("Rows that fail by themselves were sampled after the rows before them",
 		func(r *series) bool { return r.Prelude == plan.BriefPrelude && !r.failedInPair })
 	warn("Rows that hide their ns/op were timed all the same",
@@ -49,6 +53,10 @@ func (s *sampler) addWarnings(c *verdict.Comparison) {
 func (s *sampler) resultRow(r *series) verdict.Row {
 	row := verdict.Row{
 		ID:           r.ID,
+		Was:          r.Was,
+		AcceptedBy:   r.AcceptedBy,
+		Flaky:        r.flakiness(),
+		NewSample:    r.newSample,
 		Note:         r.Note,
 		SkipMessage:  r.SkipMessage,
 		Unprepared:   r.Unprepared,

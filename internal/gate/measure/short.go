@@ -33,26 +33,40 @@ func (s *sampler) shortRound(ctx context.Context, rows []*series) error {
 	near := filter(rows, func(r *series) bool { return math.Abs(r.LogRatio) > s.rule.For(r.ID).Threshold/2 })
 	repeats, nearRepeats := s.repeatsIn(s.linkTime*2/3, rows), s.repeatsIn(s.linkTime, near)
 	var passes []*pass
-	pairingOf := func(r *series) probe.Pairing { return r.Pairing }
-	orderOf := map[*pass]int{}
 	for i := range 1 + repeats + nearRepeats {
 		chosen := rows
 		if i > repeats {
 			chosen = near
 		}
 		for k, order := range orders {
-			for _, p := range s.passesOf(chosen, pass{order: order}, pairingOf) {
-				passes, orderOf[p] = append(passes, p), k
-			}
+			passes = append(passes, s.shortPasses(chosen, pass{order: order, block: k})...)
 		}
 	}
-	blocks := map[*series][]verdict.Pairs{} // by link order
+	return s.runShort(ctx, rows, passes, count)
+}
+
+// lookAt takes one short pair of each of rows, as go test links them. The rows are divided among the CPUs.
+func (s *sampler) lookAt(ctx context.Context, rows []*series) error {
+	var passes []*pass
+	for part := range slices.Chunk(rows, (len(rows)+len(s.CPUs)-1)/len(s.CPUs)) {
+		passes = append(passes, s.shortPasses(part, pass{order: linkOrder{}})...)
+	}
+	return s.runShort(ctx, rows, passes, 1)
+}
+
+func (s *sampler) shortPasses(rows []*series, template pass) []*pass {
+	return s.passesOf(rows, template, func(r *series) probe.Pairing { return r.Pairing })
+}
+
+// runShort runs the short passes of rows in count link orders, and adds a block of samples for each of those.
+func (s *sampler) runShort(ctx context.Context, rows []*series, passes []*pass, count int) error {
+	blocks := map[*series][]verdict.Pairs{}
 	for _, r := range rows {
 		blocks[r] = make([]verdict.Pairs, count)
 	}
-	err = s.runPasses(ctx, passes, func(p *pass, r *series, results [2]runner.Result) {
+	err := s.runPasses(ctx, passes, func(p *pass, r *series, results [2]runner.Result) {
 		if s.adjust(r, results) {
-			blocks[r][orderOf[p]].Add(results[side.Old].Sample(), results[side.New].Sample())
+			blocks[r][p.block].Add(results[side.Old].Sample(), results[side.New].Sample())
 		}
 	})
 	for _, r := range rows {
@@ -66,11 +80,7 @@ func (s *sampler) shortRound(ctx context.Context, rows []*series) error {
 
 // repeatsIn returns how many short passes of rows fit into d, up to four.
 func (s *sampler) repeatsIn(d time.Duration, rows []*series) int {
-	var onePass time.Duration
-	for _, r := range rows {
-		onePass += s.shortTime(r)
-	}
-	return int(min(d/max(onePass, 1), 4))
+	return int(min(d/max(s.shortTime(rows...), 1), 4))
 }
 
 func (s *sampler) addBlocks(r *series, blocks []verdict.Pairs) {
@@ -82,7 +92,7 @@ func (s *sampler) addBlocks(r *series, blocks []verdict.Pairs) {
 	for _, block := range blocks {
 		if len(block.Old) > 0 {
 			r.samples.Old, r.samples.New = append(r.samples.Old, block.Old), append(r.samples.New, block.New)
-			r.samples.Settled = rule.Settled(r.samples)
+			r.samples.Settled = r.samples.Settled && r.short.mayBlameChange() || rule.Settled(r.samples)
 		}
 	}
 	// Even with --quick, only full length tells a one-time allocation from one in every op.
@@ -97,7 +107,7 @@ func (s *sampler) adjust(r *series, results [2]runner.Result) bool {
 	// monitor about runtimeNs in a burst, and a hypervisor any single sample.
 	const maxMissed, runtimeNs, samplesToTell = 0.25, 500_000, 3
 	var ns, bytes, missed float64
-	r.pairTime = 0
+	r.pairTime, r.roughLogRatio = 0, math.Log(results[side.New].Ns()/results[side.Old].Ns())
 	for _, result := range results {
 		ns = max(ns, result.Ns()+result.Values[probe.Missed])
 		bytes = max(bytes, result.Values[verdict.BytesUnit])

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"slices"
 
+	"golang.org/x/sync/semaphore"
+
 	"github.com/boardbench/boardbench/internal/gate/build"
 	"github.com/boardbench/boardbench/internal/gate/reach"
 	"github.com/boardbench/boardbench/internal/gate/runner"
@@ -120,31 +122,38 @@ func (p *Planner) list(ctx context.Context, listings []listing, wanted func(l *l
 			}
 		}
 	}
-	return p.CPUs.EachWithRetry(ctx, len(tasks), func(i, cpu int, alone bool) error {
+	machine := semaphore.NewWeighted(int64(len(p.CPUs)))
+	return p.CPUs.Each(ctx, len(tasks), func(i, cpu int) error {
 		t := tasks[i]
 		p.Progress("trying " + t.Sides[t.side].ImportPath)
-		return p.listSide(ctx, t.listing, t.side, cpu, alone)
+		return p.listSide(ctx, t.listing, t.side, cpu, machine)
 	})
 }
 
-// listSide runs side s repeatedly, excluding the benchmarks that have failed, until the rest pass.
-func (p *Planner) listSide(ctx context.Context, l *listing, s, cpu int, alone bool) error {
-	for {
+// listSide runs side s repeatedly, excluding the benchmarks that have hung or failed twice, until the rest pass.
+// Once may be chance, or another process may have held a port or a file. So later runs have the machine to themselves.
+func (p *Planner) listSide(ctx context.Context, l *listing, s, cpu int, machine *semaphore.Weighted) error {
+	hasFailed := map[string]bool{}
+	for share := int64(1); ; share = int64(len(p.CPUs)) {
 		job := l.job(s, cpu)
 		if len(job.Funcs) == 0 {
 			return nil
 		}
-		report, err := p.Runner.Run(ctx, job)
-		if err == nil {
-			l.reports[s] = report
-			return nil
+		if err := machine.Acquire(ctx, share); err != nil {
+			return err
 		}
-		failure, ok := runner.FinalFailure(err, alone)
-		if !ok {
+		report, err := p.Runner.Run(ctx, job)
+		machine.Release(share)
+		failure, failed := errors.AsType[*runner.Failure](err)
+		if !failed {
+			l.reports[s] = report
 			return err
 		}
 		for _, f := range p.failuresIn(ctx, job, report, failure) {
-			l.addFailure(s, job, f)
+			if f.Hung || hasFailed[f.Benchmark] {
+				l.addFailure(s, job, f)
+			}
+			hasFailed[f.Benchmark] = true
 		}
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -140,25 +141,36 @@ func (l *listing) classify(r Row, trace Trace, untouched bool) Row {
 		return r
 	}
 	r.Status, r.Note = Compare(r.Sides)
-	name := r.Sides[side.New].Name
-	if r.pairsInMemory() > 0 && l.canPair(side.Old, name) && l.canPair(side.New, name) {
+	if r.pairsInMemory() > 0 && l.canPair(side.Old, r) && l.canPair(side.New, r) {
 		r.Pairing = probe.OneCPU
 	}
 	if r.Status != Touched {
 		return r
 	}
-	hit, reached := trace.Reached(name)
+	hit, reached := trace.Reached(r.Sides[side.New].Name)
 	r.TouchedBy = cmp.Or(l.TouchedBy, hit.String())
 	r.Files = hit.Files
-	if l.Change != nil && !reached {
+	switch {
+	case l.Change == nil || reached:
+	case r.heapsDiffer():
+		r.TouchedBy = "the size of the heap"
+	default:
 		r.Status = NotReached
 	}
 	return r
 }
 
-// canPair reports whether a benchmark can run beside another process. It can if its side lacks it, as with --pair.
-func (l *listing) canPair(s int, name string) bool {
-	return l.Sides[s] == nil || l.Sides[s].Toolchain.HasProbe() && !WroteFiles(l.reports[s], name)
+// heapsDiffer reports whether code that ran before r left so different a heap that it is collected at another pace.
+func (r Row) heapsDiffer() bool {
+	const noticeableShare, minBytes = 0.1, 2 << 20 // the collector takes any smaller heap for this size
+	old, current := r.Sides[side.Old].First.Values[probe.Heap], r.Sides[side.New].First.Values[probe.Heap]
+	return math.Abs(current-old) > max(noticeableShare*old, minBytes)
+}
+
+// canPair reports whether side s of r can run beside another process. It can if it is missing, as with --pair.
+func (l *listing) canPair(s int, r Row) bool {
+	b := r.Sides[s]
+	return b.Package == nil || b.Package.Toolchain.HasProbe() && !WroteFiles(l.reports[s], b.Name)
 }
 
 // Compare returns Touched if two benchmarks can be compared, and otherwise a status and a note.

@@ -60,6 +60,8 @@ type Row struct {
 	// Unprepared are the ignored files that it uses, and that may be generated from a changed file.
 	Unprepared []string
 	Failure    *verdict.Failure
+	Was        *verdict.ID // on the old side, if it has moved or been renamed
+	AcceptedBy string      // the commit that says that its regression is intended
 
 	// Pairing is that of its short passes. Its full-length passes take turns, unless it is Apart.
 	Pairing probe.Pairing

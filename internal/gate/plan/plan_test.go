@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -265,6 +266,21 @@ func TestBuildFailureGivesRowForEachBenchmark(t *testing.T) {
 			}
 			if got := notes(rowsOf(t, f)); !slices.Equal(got, []string{want}) {
 				t.Errorf("got %q, want %s", got, want)
+			}
+		})
+	}
+}
+
+func TestListingBlamesNoRowForOneFailure(t *testing.T) {
+	var calls atomic.Int64
+	for name, fails := range map[string]func(*call){
+		"by chance":             func(c *call) { c.Fails = c.New && calls.Add(1) == 1 },
+		"beside the other side": func(c *call) { c.Fails = c.Others > 0 },
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			f := gatetest.New(row("A", func(c *call) { hits(c); fails(c) }))
+			if got := statuses(rowsOf(t, f)); got != "A:touched" {
+				t.Errorf("%s: got %s", name, got)
 			}
 		})
 	}

@@ -4,12 +4,14 @@
 //   - run on a virtual clock, which stands still while the process is stopped;
 //   - run exactly the requested rows, each for its own length;
 //   - log the changed functions and the files that each benchmark reaches;
-//   - profile only the timed part of a benchmark.
+//   - profile only the timed part of a benchmark;
+//   - be linked with its data at other addresses.
 package probe
 
 import (
 	"embed"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -25,6 +27,7 @@ var overlayPackages = map[string]string{
 	"start.go":      "internal/cfg",
 	"cpu.go":        "internal/cfg",
 	"watch.go":      "internal/cfg",
+	"padding.go":    "internal/cfg",
 	"clock.go":      "internal/cfg",
 	"clock_amd64.s": "internal/cfg",
 	"clock_arm64.s": "internal/cfg",
@@ -64,6 +67,17 @@ func Files(goroot string) (map[string]string, error) {
 		files[path] = strings.TrimPrefix(string(source), "//go:build ignore\n")
 	}
 	return files, nil
+}
+
+// PaddingFlags returns the linker flags that move a binary's strings by up to a cache line, and its variables too.
+// -randlayout moves only code, but a load that straddles two lines is slower, and any new string moves the others.
+func PaddingFlags(seed int32) (flags []string) {
+	// The linker sorts data by size, so only small pieces come before most strings. It ends each with a NUL.
+	const cacheLine, piece = 64, 8
+	for i, left := 0, int(seed)%cacheLine; left > 0; i, left = i+1, left-piece {
+		flags = append(flags, fmt.Sprintf("-X=go:string.padding%d=%s", i, strings.Repeat("x", min(left, piece)-1)))
+	}
+	return flags
 }
 
 // ErrUnknownGo means that the probe cannot be applied to a toolchain.

@@ -13,6 +13,8 @@ type Traps struct {
 	Binary    string
 	Anchor    uint64            // the address of AnchorSymbol
 	Functions map[uint64]string // by address
+	// AllowedAtStart are the functions whose calls do not count before the first benchmark.
+	AllowedAtStart map[string]bool
 }
 
 // An Activity is what happened while one benchmark ran, excluding its sub-benchmarks.
@@ -43,7 +45,9 @@ func ReadLog(log string, traps Traps) (activities []Activity, ready bool) {
 			activities = append(activities, Activity{Benchmark: subject})
 		case kind == "trap" && last.Trap == "":
 			address, _ := strconv.ParseUint(subject, 10, 64)
-			last.Trap = traps.Functions[address]
+			if function := traps.Functions[address]; len(activities) > 1 || !traps.AllowedAtStart[function] {
+				last.Trap = function
+			}
 		case kind == "open" || kind == "stat":
 			last.Files = append(last.Files, Access{Path: subject, Opened: kind == "open"})
 		}

@@ -11,8 +11,8 @@ import (
 )
 
 // NeedsLongRuns reports whether a run of one op is too short to show that a row is untouched.
-// One op is enough if only comments and documents changed, unless it opened a file in the
-// copy with the same extension as such a document: a later op may then open the document.
+// One op is enough if only comments, documents and stray files changed, unless it opened a file
+// in the copy with the same extension as one of those: a later op may then open that one.
 func (c *Change) NeedsLongRuns(accessed []probe.Access) bool {
 	opened := map[string]bool{} // by extension
 	for _, access := range accessed {
@@ -22,7 +22,7 @@ func (c *Change) NeedsLongRuns(accessed []probe.Access) bool {
 	}
 	codeDiffers := c.CrashingBinary != ""
 	return codeDiffers || slices.ContainsFunc(c.Files, func(path string) bool {
-		return isData(path) || (IsDocument(path) && opened[filepath.Ext(path)])
+		return c.isInput(path) || (!IsSource(path) && opened[filepath.Ext(path)])
 	})
 }
 

@@ -21,7 +21,10 @@ type program struct {
 	// uses an instance of a generic function defines it.
 	digests map[string]map[digest]bool
 	isCode  map[string]bool
+	uses    map[string][]use // the symbols that the key refers to
 	users   map[string][]use // the symbols that refer to the key
+	methods map[string][]method
+	wanted  map[digest]bool // the names of interfaces' methods
 	inlined map[string][]inlinedFunc
 	byIndex map[uint32][]string // function names, by their index within their package
 	native  map[string]digest   // archive.native, by import path
@@ -32,7 +35,10 @@ func readProgram(p *build.Package, wanted func(importPath string) bool) (*progra
 	prog := &program{
 		digests: map[string]map[digest]bool{},
 		isCode:  map[string]bool{},
+		uses:    map[string][]use{},
 		users:   map[string][]use{},
+		methods: map[string][]method{},
+		wanted:  map[digest]bool{},
 		inlined: map[string][]inlinedFunc{},
 		byIndex: map[uint32][]string{},
 		native:  map[string]digest{},
@@ -67,6 +73,14 @@ func (p *program) add(s *symbol) {
 	p.digests[s.name][s.digest] = true
 	p.isCode[s.name] = s.isCode
 	p.inlined[s.name] = s.inlined
+	p.uses[s.name] = s.uses
+	for _, m := range s.methods {
+		if s.isInterface {
+			p.wanted[m.name] = true
+		} else {
+			p.methods[s.name] = append(p.methods[s.name], m)
+		}
+	}
 	if s.isCode {
 		p.byIndex[s.index] = append(p.byIndex[s.index], s.name)
 	}
@@ -86,10 +100,10 @@ func sameFile(a, b string) bool {
 	return errors.Join(errA, errB) == nil && bytes.Equal(textA, textB)
 }
 
-// changedSince returns the symbols of p that are new or have a different digest.
+// changedSince returns the symbols of p that are new or may behave differently.
 func (p *program) changedSince(before *program) (names []string) {
 	for name, digests := range p.digests {
-		if !maps.Equal(digests, before.digests[name]) {
+		if !maps.Equal(digests, before.digests[name]) || p.mayImplementOthers(name, before) {
 			names = append(names, name)
 		}
 	}

@@ -1,10 +1,16 @@
 package reach
 
 import (
+	"bytes"
+	"io/fs"
+	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/boardbench/boardbench/internal/gate/build"
+	"github.com/boardbench/boardbench/internal/gate/tree"
 	"github.com/boardbench/boardbench/internal/sys/lazy"
 )
 
@@ -27,6 +33,31 @@ func IsSource(path string) bool {
 func IsDocument(path string) bool {
 	path = filepath.ToSlash(path)
 	return documentPath().MatchString(path) && !sourcePath().MatchString(path) && !testdataPath().MatchString(path)
+}
+
+// IsForTests reports whether only tests and benchmarks can depend on path.
+func IsForTests(path string) bool {
+	return strings.HasSuffix(path, "_test.go") || testdataPath().MatchString(filepath.ToSlash(path))
+}
+
+// strayFiles returns the new files, such as notes or saved output, that lie
+// in no existing folder of data, and whose names the new binary does not hold.
+func strayFiles(files []string, before, after *build.Package) []string {
+	oldFiles := os.DirFS(before.Side.Root)
+	files = filter(files, func(file string) bool {
+		folder := filepath.Dir(file)
+		sources, _ := fs.Glob(oldFiles, path.Join(filepath.ToSlash(folder), "*.go"))
+		inDataFolder := folder != "." && sources == nil && tree.Exists(filepath.Join(before.Side.Root, folder))
+		return isData(file) && !IsForTests(file) && !inDataFolder && !tree.Exists(filepath.Join(before.Side.Root, file))
+	})
+	if len(files) == 0 {
+		return nil
+	}
+	binary, err := os.ReadFile(after.Binary)
+	return filter(files, func(file string) bool {
+		isFolder := tree.Exists(filepath.Join(after.Side.Root, file) + string(filepath.Separator))
+		return err == nil && (isFolder || !bytes.Contains(binary, []byte(filepath.Base(file))))
+	})
 }
 
 func isData(path string) bool { return !IsSource(path) && !IsDocument(path) }

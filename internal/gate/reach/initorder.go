@@ -12,15 +12,20 @@ import (
 // isInitTask reports whether symbol is a package's list of initialisers and imports.
 func isInitTask(symbol string) bool { return strings.HasSuffix(symbol, "..inittask") }
 
-// checkSameInitOrder returns an error if an initialiser was added, removed or moved.
-// No trap can detect that.
-func checkSameInitOrder(before, after *build.Package) error {
+// checkSameInitOrder returns an error if an initialiser has moved, which no trap can detect.
+// So it does if only one side has an initialiser whose effects are not followed.
+func checkSameInitOrder(before, after *build.Package, isFollowed func(function string) bool) error {
 	old, oldErr := initOrder(before)
 	current, currentErr := initOrder(after)
 	if err := errors.Join(oldErr, currentErr); err != nil {
 		return err
 	}
-	if !slices.Equal(old, current) {
+	toMatch := func(these, others []use) []use {
+		return slices.DeleteFunc(slices.Clone(these), func(f use) bool {
+			return !slices.Contains(others, f) && isFollowed(f.name)
+		})
+	}
+	if !slices.Equal(toMatch(old, current), toMatch(current, old)) {
 		return errors.New("the initialisers or their order changed")
 	}
 	return nil

@@ -6,6 +6,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 )
 
@@ -18,6 +19,10 @@ type symbol struct {
 	imports []string      // for an init task, the init tasks that must run first
 	index   uint32        // by which other packages refer to it
 	inlined []inlinedFunc // the functions that were inlined into it
+
+	// These are for a type. Its digest leaves out the methods that it has, but not those that an interface asks for.
+	methods     []method
+	isInterface bool
 }
 
 // An inlinedFunc identifies a function by name or, if it belongs to another package, by pkg and index.
@@ -101,9 +106,10 @@ const (
 
 // Values from cmd/internal/objabi.
 const (
-	kindText       = 1 // STEXT
-	relocCallAMD64 = 7 // R_CALL
-	relocCallARM64 = 9 // R_CALLARM64
+	kindText       = 1  // STEXT
+	relocCallAMD64 = 7  // R_CALL
+	relocCallARM64 = 9  // R_CALLARM64
+	relocMethod    = 26 // R_METHODOFF
 )
 
 // readObject returns the symbols whose names are wanted.
@@ -178,14 +184,17 @@ func (o *object) symbol(i uint32) *symbol {
 	o.symbols[i] = s // before its relocations, which may lead back to it
 
 	hash := sha256.New()
-	record := o.data[o.symbolOffset(i):]
-	hash.Write(record[symbolABI:symbolFlags])
-	hash.Write(record[symbolBytes:symbolSize])
 	start, end := o.span(blockDataIndex, i)
-	hash.Write(o.data[o.blockStarts[blockData]:][start:end])
-	start, end = o.span(blockRelocIndex, i)
-	for n := start; n < end; n++ {
-		o.addRelocation(s, hash, o.blockStarts[blockRelocs]+n*relocSize)
+	data := o.data[o.blockStarts[blockData]:][start:end]
+	if isType(s.name) {
+		o.readType(s, hash, data, o.relocations(i))
+	} else {
+		record := o.data[o.symbolOffset(i):]
+		hash.Write(slices.Concat(record[symbolABI:symbolFlags], record[symbolBytes:symbolSize], data))
+		for _, at := range o.relocations(i) {
+			hash.Write(o.data[at:][:relocTarget])
+			o.addTarget(s, hash, at)
+		}
 	}
 	hash.Sum(s.digest[:0])
 
@@ -195,11 +204,20 @@ func (o *object) symbol(i uint32) *symbol {
 	return s
 }
 
-// addRelocation writes the relocation at an offset to hash, and records its target in s.
-func (o *object) addRelocation(s *symbol, hash io.Writer, at uint32) {
+// relocations returns the offsets of the relocations of symbol i, which are in the order of their addresses.
+func (o *object) relocations(i uint32) (offsets []uint32) {
+	start, end := o.span(blockRelocIndex, i)
+	for n := start; n < end; n++ {
+		offsets = append(offsets, o.blockStarts[blockRelocs]+n*relocSize)
+	}
+	return offsets
+}
+
+// addTarget writes the target of the relocation at an offset to hash, and records it in s.
+func (o *object) addTarget(s *symbol, hash io.Writer, at uint32) {
 	record := o.data[at:]
 	name, anonymous := o.resolve(o.refAt(at + relocTarget))
-	fmt.Fprintf(hash, "%s%q", record[:relocTarget], name)
+	fmt.Fprintf(hash, "%q", name)
 	switch {
 	case anonymous != nil:
 		_, _ = hash.Write(anonymous.digest[:])

@@ -7,6 +7,7 @@
 package reach
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -29,13 +30,14 @@ type Change struct {
 	Edited map[string]bool
 	// Traps are the changed functions, and those that could read a changed file without the probe logging it.
 	Traps probe.Traps
-	// CrashingBinary is the path of a binary that crashes on entering a changed function,
-	// even before the probe has started. It is "" if no code differs.
+	// CrashingBinary is the path of a binary that crashes on entering a changed function that is not
+	// Traps.AllowedAtStart, even before the probe has started. It is "" if no code differs.
 	CrashingBinary string
 
 	Root  string   // of the new side's copy
 	Files []string // the paths that differ, relative to Root
 
+	strays   []string            // the Files that are new, and that nothing seems to know of
 	causes   map[string]string   // for each function with a trap, a description of what changed
 	embedded map[string][]string // for each such function, the changed embedded files that it uses
 }
@@ -63,6 +65,7 @@ func (c *Change) analyse(ctx context.Context, before, after *build.Package) erro
 	if i := slices.IndexFunc(c.Files, isLibrary); i >= 0 {
 		return fmt.Errorf("%s changed", c.Files[i])
 	}
+	c.strays = strayFiles(c.Files, before, after)
 	readers, err := c.unloggedReaders(ctx, after)
 	if err != nil {
 		return err
@@ -94,7 +97,7 @@ func checkSameBuild(before, after *build.Package) error {
 }
 
 // changedFunctions fills in Edited, and maps each function that may behave differently to a
-// changed symbol that it reaches. An error means that every benchmark counts as touched.
+// description of the change that it reaches. An error means that every benchmark counts as touched.
 // embedded lists the files that each package embeds.
 func (c *Change) changedFunctions(
 	before, after *build.Package, embedded map[string][]string,
@@ -122,13 +125,44 @@ func (c *Change) changedFunctions(
 	c.findEmbedded(current, names, embedded)
 	// A removed init task is not in names, but those of its importers are.
 	if slices.ContainsFunc(names, isInitTask) {
-		err = checkSameInitOrder(before, after)
+		err = checkSameInitOrder(before, after, func(function string) bool {
+			return old.isCode[function] || current.isCode[function] || onlyComputes().MatchString(function)
+		})
 	}
 	changed := current.affectedBy(names)
-	for function, cause := range changed {
-		changed[function] = current.innermostEdit(cause, c.Edited)
+	for function, symbol := range changed {
+		changed[function] = sourceName(current.innermostEdit(symbol, c.Edited))
 	}
-	return changed, err
+	return changed, cmp.Or(err, c.addReadersOfInitialisers(changed, old, current))
+}
+
+// addReadersOfInitialisers adds to changed the functions that use a variable which a changed initialiser
+// sets, on either side. If the initialisers may do more than that, their traps touch every row.
+func (c *Change) addReadersOfInitialisers(changed map[string]string, old, current *program) error {
+	oldEffects, oldComplete := old.followInitialisers(old.changedSince(current))
+	effects, complete := current.followInitialisers(current.changedSince(old))
+	switch {
+	case !complete:
+		return nil
+	case !oldComplete:
+		return errors.New("an initialiser changed")
+	}
+	c.Traps.AllowedAtStart = effects.ran
+	maps.Copy(oldEffects.variables, effects.variables)
+	for function, variable := range current.affectedBy(slices.Collect(maps.Keys(oldEffects.variables))) {
+		if changed[function] == "" {
+			cause := current.innermostEdit(oldEffects.variables[variable], c.Edited)
+			changed[function] = variable + ", which is set at start-up with " + sourceName(cause)
+		}
+	}
+	return nil
+}
+
+var generatedSuffix = lazy.Regexp(`(\.(func|gowrap|deferwrap)?\d+|-range\d+|-fm)+$`)
+
+// sourceName returns the declaration that a symbol comes from, such as the function around a closure.
+func sourceName(symbol string) string {
+	return generatedSuffix().ReplaceAllString(strings.TrimLeft(strings.TrimPrefix(symbol, "type:"), "*"), "")
 }
 
 // findEmbedded fills in c.embedded. The compiler's output does not name embedded files,
@@ -151,7 +185,7 @@ func (c *Change) findEmbedded(p *program, changed []string, embedded map[string]
 func (c *Change) unloggedReaders(ctx context.Context, p *build.Package) (map[string]bool, error) {
 	anyFileDiffers := len(c.Files) > 0
 	readers := map[string]bool{"syscall.forkExec": anyFileDiffers, "syscall.Exec": anyFileDiffers}
-	if !slices.ContainsFunc(c.Files, isData) {
+	if !slices.ContainsFunc(c.Files, c.isInput) {
 		return readers, nil
 	}
 	sources, err := p.SourceDirs(ctx)
@@ -170,7 +204,7 @@ func (c *Change) unloggedReaders(ctx context.Context, p *build.Package) (map[str
 
 func (c *Change) setCauses(changed map[string]string, readers map[string]bool) {
 	c.causes = map[string]string{}
-	files := filter(c.Files, isData)
+	files := filter(c.Files, c.isInput)
 	if len(files) == 0 {
 		files = c.Files
 	}
@@ -187,6 +221,9 @@ var importPathDirs = lazy.Regexp(`(?:[\w.~%-]+/)+`)
 
 // shortName reduces each import path in a symbol's name to its last element.
 func shortName(symbol string) string { return importPathDirs().ReplaceAllString(symbol, "") }
+
+// isInput reports whether any benchmark may read a changed file, as far as its name tells.
+func (c *Change) isInput(path string) bool { return isData(path) && !slices.Contains(c.strays, path) }
 
 func (c *Change) onlySourceDiffers() bool {
 	return !slices.ContainsFunc(c.Files, func(path string) bool { return !IsSource(path) })

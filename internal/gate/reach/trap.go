@@ -30,7 +30,7 @@ func (c *Change) findTraps(
 	if !p.Toolchain.HasProbe() {
 		return errNoTraps
 	}
-	traps := probe.Traps{Binary: p.Binary, Functions: map[uint64]string{}}
+	traps := probe.Traps{Binary: p.Binary, Functions: map[uint64]string{}, AllowedAtStart: c.Traps.AllowedAtStart}
 	image, file, symbols, err := readBinary(traps.Binary)
 	if errors.Is(err, elf.ErrNoSymbols) {
 		traps.Binary += ".symbols"
@@ -60,10 +60,12 @@ func (c *Change) findTraps(
 			traps.Functions[s.Value] = name
 		}
 		if isChanged {
+			c.CrashingBinary = p.Binary + ".crashing"
+		}
+		if isChanged && !traps.AllowedAtStart[name] {
 			section := file.Sections[s.Section]
 			fileOffset := section.Offset + s.Value - section.Addr
 			copy(image[fileOffset:], breakpoint)
-			c.CrashingBinary = p.Binary + ".crashing"
 		}
 	}
 	c.Traps = traps

@@ -3,9 +3,9 @@ package render
 import (
 	"fmt"
 	"math"
-	"slices"
 	"strings"
 
+	"github.com/boardbench/boardbench/internal/cli/ui"
 	"github.com/boardbench/boardbench/internal/gate/verdict"
 )
 
@@ -14,24 +14,19 @@ func (c Comparison) methodNote() string {
 	text := fmt.Sprintf("Old is %s, new is %s. Intervals are %.0f%%, and the threshold is %s.",
 		c.Old, c.New, 100*c.Confidence, c.describeThresholds())
 	if c.Method == verdict.Paired && c.Any(verdict.Row.Sampled) {
-		text += fmt.Sprintf(" Rows were sampled over %s link orders, by %s.", c.describeOrders(), c.describeClocks())
-		belowMaxOrders := func(r verdict.Row) bool { return len(r.Samples.Old) < verdict.MaxOrders }
-		if slices.ContainsFunc(c.Filter(verdict.Is(verdict.Inconclusive)), belowMaxOrders) {
-			text += " A larger --budget or a narrower --bench tightens inconclusive rows."
-		}
-	}
-	if c.Any(func(r verdict.Row) bool { return r.Reference != nil && r.Sampled() }) {
-		text += " Times and allocations are from passes at go test's full length."
+		text += fmt.Sprintf(" Rows were sampled over %s link orders.", c.describeOrders())
 	}
 	if c.Geomean != nil {
 		text += fmt.Sprintf(" The geometric mean is of the %d sampled rows.", c.Geomean.Rows)
 	}
-	if c.Any(func(r verdict.Row) bool { return r.Untouched }) {
-		text += " Untouched rows run and read nothing that differs; --verbose lists them, and --all samples them too."
-	}
 	if c.Any(func(r verdict.Row) bool { return r.Unchecked }) {
-		text += " Unchecked rows had only short runs, which can miss a change that go test -bench would show;" +
-			" a larger --budget checks more."
+		text += " Unchecked rows had only short runs, which can miss a change that go test -bench would show."
+	}
+	if c.Method == verdict.Paired && c.Any(func(r verdict.Row) bool { return r.Unchecked || c.isInconclusive(r) }) {
+		text += " A larger --budget or a narrower --bench settles more."
+	}
+	if !c.Verbose && (c.Count(verdict.Row.Compared) > c.Count(verdict.Row.Sampled) || len(c.Rows) > maxRows) {
+		text += " --verbose lists every row."
 	}
 	if c.Shard != nil {
 		text += fmt.Sprintf(" This is shard %d/%d: join them all with compare --merge.", c.Shard.Index, c.Shard.Count)
@@ -49,6 +44,9 @@ func (c Comparison) describeThresholds() string {
 			threshold = format(*o.Threshold)
 		}
 		thresholds = append(thresholds, threshold+" for "+o.For)
+	}
+	if c.Floor > 0 {
+		thresholds = append(thresholds, "with a floor of "+ui.Time(c.Floor))
 	}
 	return strings.Join(thresholds, ", ")
 }
@@ -68,18 +66,4 @@ func (c Comparison) describeOrders() string {
 		return fmt.Sprintf("%d to %d", fewest, most)
 	}
 	return fmt.Sprint(most)
-}
-
-func (c Comparison) describeClocks() string {
-	switch {
-	case !c.usesClock(verdict.WallClock):
-		return "the CPU clock"
-	case !c.usesClock(verdict.CPUClock):
-		return "the wall clock"
-	}
-	return "the CPU clock or the wall clock"
-}
-
-func (c Comparison) usesClock(clock verdict.Clock) bool {
-	return c.Any(func(r verdict.Row) bool { return r.Clock == clock })
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/boardbench/boardbench/internal/cli/ui"
+	"github.com/boardbench/boardbench/internal/gate/runner"
 	"github.com/boardbench/boardbench/internal/gate/verdict"
 )
 
@@ -19,19 +20,15 @@ func (v view) remarks() []string {
 		v.groupRemarks("More bytes", moreBytesRemark),
 		v.groupRemarks("Changed input", v.changedInputRemark),
 		v.groupRemarks("Ignored files that may hide the change", v.unpreparedRemark),
-		v.acceptedRemarks(),
+		v.groupRemarks("Accepted", acceptedRemark),
+		v.groupRemarks("Renamed", renamedRemark),
+		v.groupRemarks("Flaky", flakyRemark),
 		v.groupRemarks("Judged at full length alone", replannedRemark),
 		v.groupRemarks("Slow at times", slowProcessesRemark),
-		v.groupRemarks("Not compared", notComparedRemark),
+		v.groupRemarks("Not compared", v.notComparedRemark),
+		v.groupRemarks("Added", addedRemark),
+		v.groupRemarks("Removed", removedRemark),
 	)
-	for _, row := range v.Rows {
-		switch row.Verdict {
-		case verdict.Added:
-			remarks = append(remarks, "Added: "+v.label(row))
-		case verdict.Removed:
-			remarks = append(remarks, "Removed: "+v.label(row))
-		}
-	}
 	if units := v.unchangedUnits(); len(units) > 0 {
 		remarks = append(remarks, "No change was found in "+ui.ShortList(units)+".")
 	}
@@ -53,7 +50,10 @@ func (v view) groupRemarks(heading string, textOf func(verdict.Row) string) (rem
 		}
 		names[text] = append(names[text], v.label(row))
 	}
-	for _, text := range texts {
+	for i, text := range texts {
+		if i == maxRemarks && !v.Verbose {
+			return append(remarks, fmt.Sprintf("%s: and %d more remarks.", heading, len(texts)-i))
+		}
 		remarks = append(remarks, heading+": "+v.joinNames(names[text])+text)
 	}
 	return remarks
@@ -115,21 +115,50 @@ func slowProcessesRemark(r verdict.Row) string {
 		r.SlowProcesses, all)
 }
 
-func notComparedRemark(r verdict.Row) string {
-	if shownVerdict(r) != verdict.NotCompared || r.Failure != nil {
+func (v view) notComparedRemark(r verdict.Row) string {
+	if v.shownVerdict(r) != verdict.NotCompared || r.Failure != nil {
 		return ""
 	}
 	return strings.TrimSuffix(": "+r.Note+": "+r.SkipMessage, ": ") + "."
 }
 
-func (v view) acceptedRemarks() (remarks []string) {
-	for _, row := range v.Rows {
-		if row.Worsened() && row.AcceptedBy != "" {
-			remark := fmt.Sprintf("Accepted: commit %s says that %s is worse on purpose.", row.AcceptedBy, v.label(row))
-			remarks = append(remarks, remark)
-		}
+func acceptedRemark(r verdict.Row) string {
+	if !r.Worsened() || r.AcceptedBy == "" {
+		return ""
 	}
-	return remarks
+	return ": worse on purpose, says commit " + r.AcceptedBy + "."
+}
+
+func renamedRemark(r verdict.Row) string {
+	switch {
+	case r.Was == nil:
+		return ""
+	case r.Was.Name == r.Name:
+		return ": moved from " + r.Was.Package + "."
+	}
+	return ": compared with Benchmark" + runner.Function(r.Was.Name) + "."
+}
+
+func flakyRemark(r verdict.Row) string {
+	if r.Flaky == nil {
+		return ""
+	}
+	return fmt.Sprintf(": of %d processes on each side, %d old and %d new failed, and are left out.",
+		r.Flaky.Passes, r.Flaky.Old, r.Flaky.New)
+}
+
+func addedRemark(r verdict.Row) string {
+	if r.Verdict != verdict.Added || r.NewSample != nil {
+		return ""
+	}
+	return strings.TrimSuffix(": "+r.Note, ": ") + "."
+}
+
+func removedRemark(r verdict.Row) string {
+	if r.Verdict != verdict.Removed {
+		return ""
+	}
+	return "."
 }
 
 // joinNames lists all names if v is verbose, and otherwise the first few.

@@ -13,7 +13,7 @@ import (
 // A Comparison formats the judged comparison that it embeds, and has the same JSON.
 type Comparison struct {
 	*verdict.Comparison
-	// Verbose also lists the rows that were not sampled, and says what touched each of the others.
+	// Verbose lists every row and remark, and says what touched each sampled row.
 	Verbose bool `json:"-"`
 }
 
@@ -28,8 +28,8 @@ func (c Comparison) Text(style ui.Style) string {
 	sections := []string{headline}
 
 	v := newView(c)
-	sampled := findingsFirst(c.Filter(verdict.Row.Sampled))
-	tables := []*ui.Table{v.withGeomean(v.timeTable(sampled)), v.unitTable()}
+	times, _ := v.summaryTable()
+	tables := []*ui.Table{times, v.shortened(v.unitTable()), v.shortened(v.addedTable())}
 	if c.Verbose {
 		tables = append(tables, v.nameTable(unchecked), v.nameTable(untouched))
 	}
@@ -59,11 +59,12 @@ func (c Comparison) Markdown() string {
 	fmt.Fprintf(&out, "## %s\n\n%s.\n\n", title, ui.EscapeMarkdown(summary))
 
 	v := newView(c)
-	findings := findingsFirst(c.Filter(isFinding))
-	for _, table := range nonEmpty(v.withGeomean(v.timeTable(findings)), v.unitTable()) {
+	v.Verbose, v.onlyMoved = false, true
+	times, shown := v.summaryTable()
+	for _, table := range nonEmpty(times, v.shortened(v.unitTable()), v.shortened(v.addedTable())) {
 		out.WriteString(table.Markdown() + "\n")
 	}
-	for _, row := range c.Rows {
+	for _, row := range shown {
 		if row.Why != nil {
 			fmt.Fprintf(&out, "#### %s, in one op\n\n%s\n", ui.EscapeMarkdown(v.label(row)), WhyMarkdown(row.Why))
 		}
@@ -75,16 +76,29 @@ func (c Comparison) Markdown() string {
 		out.WriteString("> " + ui.EscapeMarkdown(warning) + "\n\n")
 	}
 	out.WriteString(ui.EscapeMarkdown(c.methodNote()) + "\n")
+	return out.String() + v.collapsedSections(len(shown))
+}
 
-	for _, shown := range []verdict.Verdict{verdict.Inconclusive, verdict.Same} {
-		rows := slices.DeleteFunc(c.Filter(isShownAs(shown)), isFinding)
-		out.WriteString(collapsed(v.timeTable(rows), string(shown)))
+// collapsedSections returns what the visible part of the Markdown leaves out. That part shows so many sampled rows.
+func (v view) collapsedSections(shown int) (text string) {
+	if sampled := findingsFirst(v.Filter(verdict.Row.Sampled)); len(sampled) > shown {
+		text += collapsed(v.timeTable(sampled), "sampled")
 	}
-	for _, shown := range []verdict.Verdict{unchecked, untouched} {
-		out.WriteString(collapsed(v.nameTable(shown), string(shown)))
+	if units := v.unitTable(); len(units.Rows) > maxRows {
+		text += collapsed(units, "changes in other units")
 	}
-	out.WriteString(collapsed(v.touchedTable(), "touched, and by what"))
-	return out.String()
+	if added := v.addedTable(); len(added.Rows) > maxRows {
+		text += collapsed(added, "added")
+	}
+	text += collapsed(v.nameTable(unchecked), "unchecked") + collapsed(v.nameTable(untouched), "untouched")
+	text += collapsed(v.touchedTable(), "touched, and by what")
+
+	visible := v.remarks()
+	v.Verbose = true
+	if all := v.remarks(); !slices.Equal(all, visible) {
+		text += "\n<details><summary>all remarks</summary>\n\n" + formatEach(all, bullet) + "\n</details>\n"
+	}
+	return text
 }
 
 // collapsed returns t inside a <details> element, or "" if it has no rows.

@@ -8,26 +8,45 @@ import (
 	"github.com/boardbench/boardbench/internal/gate/verdict"
 )
 
-// These are shown in place of the verdict of a row that needed no samples.
+// These are shown in place of the verdict of a row that needed no samples, or that is known to lie near the threshold.
 const (
-	untouched verdict.Verdict = "untouched"
-	unchecked verdict.Verdict = "unchecked"
+	untouched    verdict.Verdict = "untouched"
+	unchecked    verdict.Verdict = "unchecked"
+	barelySlower verdict.Verdict = "slower, barely"
+	barelyFaster verdict.Verdict = "faster, barely"
 )
 
 // shownVerdict returns the verdict that the output gives for r.
-func shownVerdict(r verdict.Row) verdict.Verdict {
+func (c Comparison) shownVerdict(r verdict.Row) verdict.Verdict {
+	limit := 2 * *cmp.Or(r.Threshold, &c.Threshold)
 	switch {
 	case r.Unreached():
 		return unchecked
 	case r.Untouched:
 		return untouched
+	case r.Verdict != verdict.Inconclusive || r.Interval == nil || r.Unchecked || r.SlowProcesses > 0:
+	case 0 < r.Interval.Low && r.Interval.High <= limit:
+		return barelySlower
+	case -limit <= r.Interval.Low && r.Interval.High < 0:
+		return barelyFaster
 	}
 	return r.Verdict
 }
 
 // isShownAs returns a predicate for rows whose shown verdict is v.
-func isShownAs(v verdict.Verdict) func(verdict.Row) bool {
-	return func(r verdict.Row) bool { return shownVerdict(r) == v }
+func (c Comparison) isShownAs(v verdict.Verdict) func(verdict.Row) bool {
+	return func(r verdict.Row) bool { return c.shownVerdict(r) == v }
+}
+
+// isInconclusive reports whether r lacks a verdict that the comparison asks for.
+func (c Comparison) isInconclusive(r verdict.Row) bool {
+	return c.shownVerdict(r) == verdict.Inconclusive && (r.Unchecked || !c.TimesAreOff())
+}
+
+// hasMoved reports whether a reviewer should see a sampled row.
+func (c Comparison) hasMoved(r verdict.Row) bool {
+	isNearThreshold := r.Verdict != c.shownVerdict(r)
+	return isFinding(r) || isNearThreshold || r.SlowProcesses > 0 || c.isInconclusive(r) && *r.Change > c.Threshold
 }
 
 // hasMoreAllocs reports whether r's allocs/op rose.

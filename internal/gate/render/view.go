@@ -6,6 +6,7 @@ import (
 	"path"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/boardbench/boardbench/internal/cli/ui"
 	"github.com/boardbench/boardbench/internal/gate/judge"
@@ -15,7 +16,8 @@ import (
 // A view builds the tables and remarks that both formats share.
 type view struct {
 	Comparison
-	prefixes map[string]string // by import path, the prefix of a row's label
+	prefixes  map[string]string // by import path, the prefix of a row's label
+	onlyMoved bool              // leave out the other rows even if there is room
 }
 
 func newView(c Comparison) view { return view{Comparison: c, prefixes: packagePrefixes(c.Rows)} }
@@ -48,44 +50,51 @@ func (v view) label(row verdict.Row) string { return v.prefixes[row.Package] + r
 // nameTable lists the rows with a shown verdict, without figures.
 func (v view) nameTable(shown verdict.Verdict) *ui.Table {
 	t := ui.NewTable("benchmark", "verdict")
-	for _, row := range v.Filter(isShownAs(shown)) {
+	for _, row := range v.Filter(v.isShownAs(shown)) {
 		t.AddColored(ui.Faint, v.label(row), string(shown))
 	}
 	return t
 }
 
-// Table returns the table of times for judged rows, as a Comparison shows it.
+// Table returns the table of times for judged rows, with their details.
 func Table(rows ...verdict.Row) *ui.Table {
-	c := Comparison{Comparison: &verdict.Comparison{Rows: rows}}
-	return newView(c).timeTable(rows)
+	v := newView(Comparison{Comparison: &verdict.Comparison{Rows: rows}})
+	t := v.timeTable(rows)
+	for i, row := range rows {
+		t.Rows[i].Below = v.details(row)
+	}
+	return t
 }
 
-// timeTable shows the change in each row's time. It has a clock column only if the comparison uses both clocks.
+// timeTable shows the change in each row's time.
 func (v view) timeTable(rows []verdict.Row) *ui.Table {
-	const clockColumn = 5
-	showClock := v.usesClock(verdict.CPUClock) && v.usesClock(verdict.WallClock)
-	visible := func(cells ...string) []string {
-		if showClock {
-			return cells
-		}
-		return slices.Delete(cells, clockColumn, clockColumn+1)
-	}
-	t := ui.NewTable(visible("benchmark", "old>", "new>", "change>", "interval>", "clock", "verdict")...)
+	t := ui.NewTable("benchmark", "old>", "new>", "change>", "interval>", "verdict")
 	for _, row := range rows {
-		if row.Time == nil {
-			t.Add(visible(v.label(row), "", "", "", "", "", string(shownVerdict(row)))...)
-			continue
+		t.Rows = append(t.Rows, v.timeRow(row))
+	}
+	return t
+}
+
+func (v view) timeRow(row verdict.Row) ui.Row {
+	if row.Time == nil {
+		return ui.Row{Cells: []string{v.label(row), "", "", "", "", v.verdictText(row)}}
+	}
+	old, current, change := ui.Time(row.Time.Old), ui.Time(row.Time.New), formatPercent(*row.Change)
+	return ui.Row{
+		Cells: []string{v.label(row), old, current, change, intervalText(row), v.verdictText(row)},
+		Color: rowColor(row),
+	}
+}
+
+// addedTable shows the figures of the added rows that have any.
+func (v view) addedTable() *ui.Table {
+	t := ui.NewTable("added", "time>", "allocs/op>", "B/op>")
+	for _, row := range v.Rows {
+		if s := row.NewSample; s != nil {
+			allocs, _ := s.Get(verdict.AllocsUnit)
+			bytes, _ := s.Get(verdict.BytesUnit)
+			t.Add(v.label(row), ui.Time(s.Ns), formatValue(allocs), formatValue(bytes))
 		}
-		cells := visible(
-			v.label(row),
-			ui.Time(row.Time.Old),
-			ui.Time(row.Time.New),
-			formatPercent(*row.Change),
-			intervalText(row),
-			string(row.Clock),
-			verdictText(row),
-		)
-		t.Rows = append(t.Rows, ui.Row{Cells: cells, Color: rowColor(row), Below: v.details(row)})
 	}
 	return t
 }
@@ -100,8 +109,8 @@ func intervalText(row verdict.Row) string {
 	return fmt.Sprintf("%+.1f..%+.1f%%", low, high)
 }
 
-func verdictText(row verdict.Row) string {
-	text := string(row.Verdict)
+func (v view) verdictText(row verdict.Row) string {
+	text := string(v.shownVerdict(row))
 	switch {
 	case hasMoreAllocs(row):
 		text += " +allocs"
@@ -111,7 +120,7 @@ func verdictText(row verdict.Row) string {
 	switch {
 	case row.Worsened() && row.AcceptedBy != "":
 		text += ", accepted"
-	case row.Worsened() && row.Exempt:
+	case row.Worsened() && !row.Regression():
 		text += ", exempt"
 	}
 	return text
@@ -130,20 +139,14 @@ func rowColor(row verdict.Row) ui.Color {
 // details returns the lines that a terminal shows below row.
 func (v view) details(row verdict.Row) string {
 	text := whyText(row.Why)
-	if row.TouchedBy != "" && (v.Verbose || isFinding(row)) {
-		text += detailLine("touched by: " + row.TouchedBy)
+	switch {
+	case row.TouchedBy == "" || !v.Verbose && !isFinding(row):
+	case strings.Contains(row.TouchedBy, " "): // a description
+		text += detailLine("touched by " + row.TouchedBy)
+	default:
+		text += detailLine("touched by a change to " + row.TouchedBy)
 	}
 	return text
-}
-
-// withGeomean appends the geometric mean of all sampled rows to a table of times, and returns the table.
-func (v view) withGeomean(t *ui.Table) *ui.Table {
-	if g := v.Geomean; g != nil {
-		cells := make([]string, len(t.Header))
-		copy(cells, []string{"geomean", ui.Time(g.Time.Old), ui.Time(g.Time.New), formatPercent(g.Change)})
-		t.Add(cells...)
-	}
-	return t
 }
 
 // touchedTable shows a changed function or file that each touched row reaches.

@@ -54,23 +54,3 @@ func (cpus CPUs) Each(ctx context.Context, count int, do func(i, cpu int) error)
 	}
 	return group.Wait()
 }
-
-// EachWithRetry is like Each, but retries failed benchmarks at the end, one at a time and
-// with alone set. A benchmark may have failed because another held a port or a file.
-func (cpus CPUs) EachWithRetry(ctx context.Context, count int, do func(i, cpu int, alone bool) error) error {
-	failed := make([]bool, count) // each call writes only its own element
-	err := cpus.Each(ctx, count, func(i, cpu int) error {
-		err := do(i, cpu, false)
-		if Retryable(err) {
-			failed[i] = true
-			return nil
-		}
-		return err
-	})
-	for i := 0; i < count && err == nil; i++ {
-		if failed[i] {
-			err = do(i, cpus[0], true)
-		}
-	}
-	return err
-}

@@ -127,15 +127,6 @@ func Retryable(err error) bool {
 	return ok && !failure.Hung
 }
 
-// FinalFailure returns the Failure in err if [CPUs.EachWithRetry] should not retry
-// it: the benchmark has hung, or has failed although it was running alone.
-func FinalFailure(err error, alone bool) (*Failure, bool) {
-	if failure, ok := errors.AsType[*Failure](err); ok && (alone || failure.Hung) {
-		return failure, true
-	}
-	return nil, false
-}
-
 // Function returns the name of the function that a benchmark belongs to, without any suffix for GOMAXPROCS.
 func Function(benchmark string) string {
 	if end := strings.IndexAny(benchmark, "/-"); end >= 0 {

@@ -1,11 +1,8 @@
 package runner
 
 import (
-	"errors"
 	"fmt"
-	"slices"
 	"strings"
-	"sync/atomic"
 	"testing"
 )
 
@@ -24,36 +21,6 @@ func TestGOMAXPROCSSuffix(t *testing.T) {
 		}
 		if got := suffixOf(results, strings.Fields(test.known)); got != test.want {
 			t.Errorf("%+v: got %q", test, got)
-		}
-	}
-}
-
-func TestOnlyFailuresAreRetriedAlone(t *testing.T) {
-	var running atomic.Int32
-	var alone []int
-	err := CPUs{0, 1}.EachWithRetry(t.Context(), 6, func(i, _ int, isRetry bool) error {
-		others := running.Add(1) - 1
-		defer running.Add(-1)
-		switch {
-		case isRetry && others == 0:
-			alone = append(alone, i)
-		case i%2 == 1:
-			return new(Failure)
-		}
-		return nil
-	})
-	if err != nil || !slices.Equal(alone, []int{1, 3, 5}) {
-		t.Errorf("got %v, %v", alone, err)
-	}
-	for _, want := range []error{&Failure{Hung: true}, errors.ErrUnsupported} {
-		err := CPUs{0}.EachWithRetry(t.Context(), 1, func(_, _ int, isRetry bool) error {
-			if isRetry {
-				t.Errorf("it was retried after %v", want)
-			}
-			return want
-		})
-		if !errors.Is(err, want) {
-			t.Error(err)
 		}
 	}
 }

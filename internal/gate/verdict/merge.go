@@ -157,8 +157,8 @@ func (c *Comparison) reconcile(shards []*Comparison) {
 // identity describes the parameters on which all shards of one comparison must agree.
 func (c *Comparison) identity() string {
 	overrides, _ := json.Marshal(c.Overrides)
-	text := fmt.Sprintf("%s against %s by %s, threshold %g and %s, gates %v, %d shards",
-		c.New, c.Old, c.Method, c.Threshold, overrides, c.Gates, c.Shard.Count)
+	text := fmt.Sprintf("%s against %s by %s, threshold %g and %s, floor %g ns, gates %v, %d shards",
+		c.New, c.Old, c.Method, c.Threshold, overrides, c.Floor, c.Gates, c.Shard.Count)
 	if c.Shard.Digest == "" { // shards without a digest cannot be reconciled
 		text += fmt.Sprintf(" of %d rows", c.Family)
 	}

@@ -2,19 +2,25 @@ package verdict
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/boardbench/boardbench/internal/benchfile"
 )
 
-// An Override is a threshold for some rows, or for B/op or allocs/op.
+// An Override is a threshold for some rows, or for B/op or allocs/op. It can also turn off that for ns/op.
 type Override struct {
 	For       string   `json:"for"`       // a regular expression for rows, or one of those units
 	Threshold *float64 `json:"threshold"` // nil turns the threshold off
 }
 
 // IsForUnit reports whether o is for a unit, and not for rows.
-func (o Override) IsForUnit() bool { return o.For == BytesUnit || o.For == AllocsUnit }
+func (o Override) IsForUnit() bool {
+	return o.For == TimeUnit || o.For == BytesUnit || o.For == AllocsUnit
+}
+
+// TimesAreOff reports whether no change in time is a regression.
+func (c *Comparison) TimesAreOff() bool { return slices.Contains(c.Overrides, Override{For: TimeUnit}) }
 
 // Matcher returns a predicate for the rows that o applies to: those that it selects
 // as a --bench pattern, and those whose name it matches, with or without the package.

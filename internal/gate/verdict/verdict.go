@@ -41,6 +41,7 @@ type Comparison struct {
 	Overrides  []Override `json:"threshold_for,omitempty"`
 	BestEffort bool       `json:"best_effort,omitempty"` // undersampled or already broken rows may pass
 	MaxDoubt   *float64   `json:"max_doubt,omitempty"`   // the largest slowdown that may be left open
+	Floor      float64    `json:"floor_ns,omitempty"`    // a smaller change in the time of an op is no regression
 	Geomean    *Geomean   `json:"geomean,omitempty"`
 
 	Gates []string                  `json:"gates,omitempty"` // custom units that count as regressions
@@ -132,6 +133,11 @@ type Row struct {
 	Failure      *Failure `json:"failure,omitempty"`
 	Threshold    *float64 `json:"threshold,omitempty"` // set if an override applies
 	Exempt       bool     `json:"exempt,omitempty"`    // its threshold is off, so it is never a regression
+	// TimeExempt is set if its time is no regression, as the threshold for ns/op is off or the change is below the floor.
+	TimeExempt bool    `json:"time_exempt,omitempty"`
+	Was        *ID     `json:"was,omitempty"` // on the old side, if it has moved or been renamed
+	Flaky      *Flaky  `json:"flaky,omitempty"`
+	NewSample  *Sample `json:"new_sample,omitempty"` // of an added row
 
 	// Reference holds each side's median time at full length.
 	Reference *Medians `json:"reference_ns_per_op,omitempty"`
@@ -161,6 +167,13 @@ type Row struct {
 	Samples *Samples `json:"samples,omitempty"`
 }
 
+// Flaky counts the passes of a row that fails now and then, and each side's failures in them.
+type Flaky struct {
+	Passes int `json:"passes"`
+	Old    int `json:"old"`
+	New    int `json:"new"`
+}
+
 // Is returns a predicate for rows with the verdict v.
 func Is(v Verdict) func(Row) bool { return func(r Row) bool { return r.Verdict == v } }
 
@@ -177,7 +190,9 @@ func (r Row) Unreached() bool {
 func (r Row) Compared() bool { return r.Sampled() || r.Untouched || r.Unreached() }
 
 // Regression reports whether r got worse and is neither accepted nor exempt.
-func (r Row) Regression() bool { return r.Worsened() && r.Enforced() }
+func (r Row) Regression() bool {
+	return r.Enforced() && (r.Verdict == Slower && !r.TimeExempt || r.worseInOtherUnit())
+}
 
 // Enforced reports whether r would be a regression if it got worse.
 func (r Row) Enforced() bool { return r.AcceptedBy == "" && !r.Exempt }
@@ -209,8 +224,10 @@ type Failure struct {
 func (f Failure) String() string { return strings.TrimSuffix(f.Summary+":\n"+f.Output, ":\n") }
 
 // Worsened reports whether r got worse, whether or not that was accepted.
-func (r Row) Worsened() bool {
-	return r.Verdict == Slower || r.AllocsRose || slices.ContainsFunc(r.Units, UnitChange.Regression)
+func (r Row) Worsened() bool { return r.Verdict == Slower || r.worseInOtherUnit() }
+
+func (r Row) worseInOtherUnit() bool {
+	return r.AllocsRose || slices.ContainsFunc(r.Units, UnitChange.Regression)
 }
 
 // Medians holds a value for each side.

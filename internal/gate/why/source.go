@@ -109,6 +109,9 @@ func (p *program) counterpart(f *function, owner *program) *function {
 	if rel, ok := tree.Below(owner.Side.Root, filepath.Dir(f.file)); ok {
 		folder = filepath.Join(p.Side.Root, rel)
 	}
+	if filepath.Dir(f.file) == owner.Dir { // the benchmarks' own package may have moved
+		folder = p.Dir
+	}
 	var found *function
 	for _, other := range p.functionsIn(folder) {
 		// A function may be declared once for each architecture, so prefer the file of the same name.
@@ -131,6 +134,9 @@ func (p *program) functionsIn(folder string) []*function {
 	keyPrefix := importPath
 	if rel, ok := tree.Below(p.Side.Root, folder); ok {
 		keyPrefix = rel
+	}
+	if folder == p.Dir {
+		keyPrefix = ""
 	}
 	functions := parseFolder(folder)
 	pkgName := packageName(functions, importPath)

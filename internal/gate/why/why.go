@@ -52,7 +52,7 @@ func (e *Explainer) Explain(
 	allowed time.Duration, pathPrefix string,
 ) *verdict.Why {
 	a := &analysis{Explainer: e, row: row, result: result, edited: edited, why: new(verdict.Why)}
-	if row.Prelude == plan.FullPrelude {
+	if row.Prelude == plan.FullPrelude && result.Replanned {
 		a.note("there is no profile: the row depends on earlier rows, and a profile would include them.")
 		return a.why
 	}
@@ -138,7 +138,7 @@ func (a *analysis) outputPath(s int) string { return a.row.Sides[s].Package.Side
 
 // job returns a run of n ops of side s.
 func (a *analysis) job(s, n int) runner.Job {
-	prelude, length := a.row.Prelude, runner.Length{N: n}
+	prelude, length := min(a.row.Prelude, plan.BriefPrelude), runner.Length{N: n}
 	if a.result.Replanned && a.row.Sides[s].Package.Toolchain.HasProbe() {
 		prelude = max(prelude, plan.CheapPrelude) // as in its full-length passes
 	}
