@@ -94,7 +94,7 @@ func (p *process) call(b Benchmark, n int) (Call, map[string]float64) {
 		}
 		p.report.Activities = append(p.report.Activities, activity)
 	}
-	values := map[string]float64{"B/op": c.Bytes, probe.Heap: c.Heap}
+	values := map[string]float64{"B/op": c.Bytes, probe.Heap: c.Heap, probe.Live: c.Heap}
 	timed := c.Work + c.Wait
 	switch p.pairing {
 	case probe.OneCPU:

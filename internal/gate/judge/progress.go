@@ -56,7 +56,7 @@ func (r Rule) Progress(s verdict.Samples) Progress {
 	case p.Agreement == Disagrees:
 		timeIsFinal = rule.timeIsConclusive(evidence, fullInterimShare)
 		p.NeedsFull = p.NeedsFull || !timeIsFinal
-		p.Undersampled = few && p.LogRatio > max(beyondNoise, threshold)
+		p.Undersampled = few && (p.Undersampled || p.LogRatio > max(beyondNoise, threshold))
 	case p.Agreement == Unsure && r.timesOff:
 		p.Agreement = Agrees // no pass is worth taking to find out
 	case p.Agreement == Unsure:

@@ -105,3 +105,74 @@ func TestExplanationReserveIgnoresDirection(t *testing.T) {
 		}
 	}
 }
+
+func TestPlainSlowdownIsFoundAmongManySlowSetUps(t *testing.T) {
+	for _, slowRow := range []int{0, 120, 199} {
+		var benchmarks []gatetest.Benchmark
+		for i := range 200 {
+			benchmarks = append(benchmarks, gatetest.Benchmark{Name: fmt.Sprint("A/", i), Run: func(c *call) {
+				if hitChange(c, 1); i == slowRow && c.N > 1 { // the first op gives no hint
+					hitChange(c, 10)
+				}
+				c.Untimed = 400 * time.Millisecond
+			}})
+		}
+		synctest.Test(t, func(t *testing.T) {
+			c := compareFully(t, gatetest.New(benchmarks...), 5*time.Minute)
+			if c.Rows[slowRow].Verdict != verdict.Slower || exit.Code(outcome(c)) != 1 {
+				t.Errorf("row %d: got %v with %+v", slowRow, outcome(c), c.Rows[slowRow])
+			}
+		})
+	}
+}
+
+func TestRegressionCutsTheComparisonShort(t *testing.T) {
+	for ratio, wantShort := range map[float64]bool{1.06: true, 1: false} {
+		benchmarks := append(manyUntouched(60), changed("A", ratio), changed("B", ratio), changed("Faster", 0.9))
+		synctest.Test(t, func(t *testing.T) {
+			began := time.Now()
+			c := compareFully(t, gatetest.New(benchmarks...), 5*time.Minute)
+			took, findings := time.Since(began), c.Count(verdict.Row.Regression)
+			if (took <= time.Minute) != wantShort || (findings == 2) != wantShort || c.Rows[62].Verdict != verdict.Faster {
+				t.Errorf("at %v, it took %v for %s", ratio, took, verdicts(c))
+			}
+		})
+	}
+}
+
+func TestWithTimesOffItTakesOnlyWhatAllocationsNeed(t *testing.T) {
+	header := verdict.Comparison{Overrides: []verdict.Override{{For: verdict.TimeUnit}}}
+	for bytes, wantCode := range map[float64]int{0: 0, 16: 1} {
+		synctest.Test(t, func(t *testing.T) {
+			late := gatetest.Benchmark{Name: "Late", Run: func(c *call) {
+				if hitChange(c, 1.02); c.New && c.N > 500_000 {
+					c.Bytes = bytes
+				}
+			}}
+			began := time.Now()
+			c := compare(t, gatetest.New(changed("Slower", 3), late), 5*time.Minute, header)
+			if exit.Code(outcome(c)) != wantCode || c.Rows[0].Verdict != verdict.Slower || time.Since(began) > 20*time.Second {
+				t.Errorf("with %v bytes: got %v and %s in %v", bytes, outcome(c), verdicts(c), time.Since(began))
+			}
+		})
+	}
+}
+
+func TestChangeBelowTheFloorIsNoRegression(t *testing.T) {
+	for floor, wantCode := range map[float64]int{90: 1, 110: 0} {
+		synctest.Test(t, func(t *testing.T) {
+			c := compare(t, gatetest.New(changed("A", 1.1)), time.Minute, verdict.Comparison{Floor: floor})
+			if exit.Code(outcome(c)) != wantCode || c.Rows[0].Verdict != verdict.Slower {
+				t.Errorf("with %v ns: got %v and %s", floor, outcome(c), verdicts(c))
+			}
+		})
+	}
+}
+
+func TestOnePairAtFullLengthIsTooFew(t *testing.T) {
+	pair := []verdict.Sample{{Ns: 1}}
+	p := judge.Rule{Threshold: 0.02}.Progress(verdict.Samples{Full: &verdict.Pairs{Old: pair, New: pair}})
+	if !p.Undersampled {
+		t.Errorf("got %+v", p)
+	}
+}

@@ -27,6 +27,9 @@ func (s *sampler) fullPasses(rows []*series) []*pass {
 
 // fullRound takes one full-length pass of each of rows. Their first is of the binaries that go test links.
 func (s *sampler) fullRound(ctx context.Context, rows []*series) error {
+	if len(rows) == 0 {
+		return nil
+	}
 	s.Progress("running " + ui.Count(len(rows), "row") + " at full length")
 	defer s.assess(rows...)
 	passes := s.fullPasses(rows)

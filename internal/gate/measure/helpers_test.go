@@ -48,7 +48,7 @@ func single(run func(*call)) *gatetest.Fake {
 // compare plans and measures f's rows. It must be called in a synctest bubble.
 func compare(t *testing.T, f *gatetest.Fake, budget time.Duration, header verdict.Comparison) *verdict.Comparison {
 	t.Helper()
-	b := Budget{Began: time.Now(), Deadline: time.Now().Add(budget)}
+	b := Budget{Began: time.Now(), Deadline: time.Now().Add(budget), WrapUp: time.Now().Add(max(budget/5, time.Minute))}
 	plans, _, err := f.Planner().Rows(t.Context(), []plan.Package{f.Package})
 	if err != nil {
 		t.Fatal(err)

@@ -166,3 +166,41 @@ func TestFailureDuringSamplingAffectsNoOtherRow(t *testing.T) {
 		}
 	}
 }
+
+func TestRareFailuresAreBlamedOnlyOnTheNewSideAlone(t *testing.T) {
+	for name, test := range map[string]struct {
+		failsOnOld bool
+		want       string
+		code       int
+	}{
+		"both sides":   {true, "A:slower", 1},
+		"the new side": {false, "A:not compared", 2},
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			var calls [2]atomic.Int64
+			c := compareFully(t, single(func(c *call) {
+				hitChange(c, 1.2)
+				c.Fails = c.New && calls[1].Add(1)%41 == 0 || test.failsOnOld && !c.New && calls[0].Add(1)%61 == 0
+			}), time.Minute)
+			r := c.Rows[0]
+			isFlaky := r.Flaky != nil && r.Flaky.Old > 0 && r.Flaky.New > 0 && r.Samples.Simultaneous()
+			if verdicts(c) != test.want || exit.Code(outcome(c)) != test.code || isFlaky != test.failsOnOld {
+				t.Errorf("%s: got %s, %v, %+v", name, verdicts(c), outcome(c), r.Flaky)
+			}
+		})
+	}
+}
+
+func TestAddedRowIsTimedAtFullLength(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		added := gatetest.Benchmark{Name: "A/added", Run: func(c *call) {
+			c.Ops(us, 5*us)
+			c.Absent, c.Bytes = !c.New, 24
+		}}
+		c := compareFully(t, gatetest.New(changed("A/kept", 1), added), time.Minute)
+		requireVerdicts(t, c, "A/kept:same A/added:added")
+		if s := c.Rows[1].NewSample; s == nil || s.N < 100_000 || math.Abs(s.Ns-5000) > 500 || *s.Bytes != 24 {
+			t.Errorf("got %+v", s)
+		}
+	})
+}

@@ -163,7 +163,7 @@ func (l *listing) classify(r Row, trace Trace, untouched bool) Row {
 // heapsDiffer reports whether code that ran before r left so different a heap that it is collected at another pace.
 func (r Row) heapsDiffer() bool {
 	const noticeableShare, minBytes = 0.1, 2 << 20 // the collector takes any smaller heap for this size
-	old, current := r.Sides[side.Old].First.Values[probe.Heap], r.Sides[side.New].First.Values[probe.Heap]
+	old, current := r.Sides[side.Old].First.Values[probe.Live], r.Sides[side.New].First.Values[probe.Live]
 	return math.Abs(current-old) > max(noticeableShare*old, minBytes)
 }
 

@@ -26,6 +26,7 @@ const UnitPrefix = "probe-"
 // The units that it adds.
 const (
 	Heap    = "probe-heap"    // the bytes in use when the benchmark ends
+	Live    = "probe-live"    // with Watch, the bytes that are live when it starts
 	Missed  = "probe-missed"  // with OneCPU, the ns/op that other threads worked, or that the thread was blocked
 	Stalled = "probe-stalled" // Page.Stalls rose while the benchmark was timed
 	NoTime  = "probe-no-time" // the benchmark suppresses ns/op, but the probe reports it anyway

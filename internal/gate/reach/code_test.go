@@ -149,13 +149,13 @@ package z
 		from, to   string
 		everywhere bool
 	}{
-		"an import that reorders":          {"package a\n", "package a\nimport _ \"m/b\"\n", true},
-		"a harmless indirect import":       {"package c\n", "package c\nimport _ \"m/y\"\n", false},
-		"an indirect import that reorders": {"package a\n", "package a\nimport _ \"m/y\"\n", true},
-		"an import that keeps the order":   {"package b\n", "package b\nimport _ \"m/a\"\n", false},
-		"a new initialiser":                {"package z\n", "package z\nfunc init() { println() }\n", true},
-		"a removed initialiser":            {`func init() { println("c") }`, "", true},
-		"a removed import":                 {`_ "m/a"; `, "", true},
+		"an import that reorders":                  {"package a\n", "package a\nimport _ \"m/b\"\n", true},
+		"a harmless indirect import":               {"package c\n", "package c\nimport _ \"m/y\"\n", false},
+		"an indirect import that reorders":         {"package a\n", "package a\nimport _ \"m/y\"\n", true},
+		"an import that keeps the order":           {"package b\n", "package b\nimport _ \"m/a\"\n", false},
+		"a removed initialiser that only computes": {`func init() { println("c") }`, "", false},
+		"a removed import":                         {`_ "m/a"; `, "", false},
+		"an import with effects of its own":        {"package z\n", "package z\nimport _ \"os\"\n", true},
 	} {
 		t.Run(name, func(t *testing.T) {
 			c := &Change{Edited: map[string]bool{}}
@@ -163,6 +163,101 @@ package z
 			changed, err := c.changedFunctions(before, after, nil)
 			if (err != nil) != test.everywhere || (err == nil && len(changed) > 0) {
 				t.Errorf("changed %q, and everywhere: %v", withCauses(changed), err)
+			}
+		})
+	}
+}
+
+func TestChangedInitialiserTouchesWhatReadsItsVariables(t *testing.T) {
+	const files = `-- m.go --
+package m
+
+import ("os"; "runtime/debug"; "strings"; "m/config")
+
+var text, other, copied string
+
+func init() { text = strings.Repeat("x", 3) }
+func init() { other = os.Getenv("A") }
+func init() { copied = text + "y" }
+func init() { config.Set(4) }
+
+func Text() string   { return text }
+func Other() string  { return other }
+func Copied() string { return copied }
+func Limit() int     { return *config.Limit }
+func unused()        { debug.SetGCPercent(1) }
+-- config/config.go --
+package config
+
+var limit int
+var Limit = &limit
+
+//go:noinline
+func Set(n int) { *Limit = n }
+`
+	before := compile(t, files)
+	const all = "all"
+	for name, test := range map[string]struct{ from, to, want string }{
+		"a value, and its copy": {`"x", 3`, `"x", 4`, "Copied Text"},
+		"another value":         {`"A"`, `"B"`, "Other"},
+		"no longer set":         {`other = os.Getenv("A")`, `os.Getenv("A")`, "Other"},
+		"a callee":              {"*Limit = n", "*Limit = n + 1", "Limit"},
+		"the collector":         {`os.Getenv("A")`, `os.Getenv("A"); debug.SetGCPercent(5)`, all},
+		"a goroutine":           {`os.Getenv("A")`, `os.Getenv("A"); go func() { for {} }()`, all},
+	} {
+		t.Run(name, func(t *testing.T) {
+			c := &Change{Edited: map[string]bool{}}
+			changed, err := c.changedFunctions(before, compile(t, edit(t, files, test.from, test.to)), nil)
+			check(t, err)
+			readers := map[string]bool{}
+			for _, name := range []string{"Text", "Other", "Copied", "Limit"} {
+				readers[name] = changed["m."+name] != ""
+			}
+			got := setString(readers)
+			for function := range changed {
+				if initialiser().MatchString(function) && !c.Traps.AllowedAtStart[function] {
+					got = all
+				}
+			}
+			if got != test.want {
+				t.Errorf("got %q, want %q", got, test.want)
+			}
+		})
+	}
+}
+
+func TestMethodTouchesItsTypeOnlyIfAnInterfaceMayWantIt(t *testing.T) {
+	const files = `-- m.go --
+package m
+
+type game struct{ cells [64]int }
+
+type bare struct{ cells [64]int }
+
+func (g *game) Load()  {}
+func (g *game) reset() {}
+
+func New() (any, any)   { return new(game), new(bare) }
+func IsFast(x any) bool { _, ok := x.(interface{ Fast() }); return ok }
+// more
+`
+	before := compile(t, files)
+	for name, test := range map[string]struct {
+		from, to string
+		touched  bool
+	}{
+		"a new method":               {"// more", "func (g *game) Play() {}", false},
+		"a first method":             {"// more", "func (bare) Play() {}", false},
+		"a removed private method":   {"func (g *game) reset() {}", "", false},
+		"a method of an interface":   {"// more", "func (g *game) Fast() {}", true},
+		"a removed exported method":  {"func (g *game) Load()  {}", "", true},
+		"another type for the field": {"[64]int", "[64]uint", true},
+	} {
+		t.Run(name, func(t *testing.T) {
+			c := &Change{Edited: map[string]bool{}}
+			changed, err := c.changedFunctions(before, compile(t, edit(t, files, test.from, test.to)), nil)
+			if err != nil || (changed["m.New"] != "") != test.touched {
+				t.Errorf("changed: %q, %v", withCauses(changed), err)
 			}
 		})
 	}

@@ -29,8 +29,8 @@ func TestHeadlineAndExitCode(t *testing.T) {
 	same := sampledRow(verdict.Same, 0.01)
 	slower := sampledRow(verdict.Slower, 0.3)
 	inconclusive := sampledRow(verdict.Inconclusive, 0.3)
-	added := verdict.Row{Verdict: verdict.Added}
-	removed := verdict.Row{Verdict: verdict.Removed}
+	added := verdict.Row{ID: verdict.ID{Name: "Lookup"}, Verdict: verdict.Added}
+	removed := verdict.Row{ID: verdict.ID{Name: "Get"}, Verdict: verdict.Removed}
 	notCompared := verdict.Row{Verdict: verdict.NotCompared}
 	unreached := verdict.Row{ID: verdict.ID{Name: "Far"}, Verdict: verdict.NotCompared, Unchecked: true}
 	unstable := verdict.Row{
@@ -52,6 +52,14 @@ func TestHeadlineAndExitCode(t *testing.T) {
 	overridden := sampledRow(verdict.Same, 0.15)
 	overridden.Threshold = new(0.2)
 
+	precise := sampledRow(verdict.Inconclusive, -0.015)
+	precise.Interval.Low = -0.025
+	tiny := inconclusive
+	tiny.Time = &verdict.Medians{Old: 10, New: 11}
+	timeExempt := slower
+	timeExempt.TimeExempt = true
+	timesOff := []verdict.Override{{For: verdict.TimeUnit}}
+
 	type rows = []verdict.Row
 	for _, test := range []struct {
 		c           verdict.Comparison
@@ -60,6 +68,12 @@ func TestHeadlineAndExitCode(t *testing.T) {
 		strictCode  int    // the exit code with --max-doubt 5
 		strictError string // part of the error with --max-doubt 5
 	}{
+		{c: verdict.Comparison{Rows: rows{precise}}, headline: "No regression found: 1 faster by about the threshold"},
+		{c: verdict.Comparison{Rows: rows{tiny}, Floor: 5}, headline: "No verdict on 1 row: 1 inconclusive"},
+		{
+			c:        verdict.Comparison{Rows: rows{timeExempt, inconclusive}, Overrides: timesOff},
+			headline: "Only accepted regressions: 1 slower but exempt, 1 with no more allocations",
+		},
 		{
 			c:        verdict.Comparison{Rows: rows{same}},
 			headline: "No regression found: 1 same",
@@ -92,9 +106,8 @@ func TestHeadlineAndExitCode(t *testing.T) {
 			strictError: "any size",
 		},
 		{
-			c: verdict.Comparison{Rows: rows{same, undersampled}},
-			headline: "No verdict on 1 row: " +
-				"1 same, 1 not compared; 1 with too few samples; 1 without samples and unchecked",
+			c:           verdict.Comparison{Rows: rows{same, undersampled, unreached}, BudgetNeeded: 400},
+			headline:    "Out of time: 1 of 2 affected benchmarks settled, and 1 more unchecked. It needs about 7 minutes",
 			code:        2,
 			strictCode:  2,
 			strictError: "too small",
@@ -116,24 +129,26 @@ func TestHeadlineAndExitCode(t *testing.T) {
 		},
 		{
 			c:           verdict.Comparison{Rows: rows{added, removed}},
-			headline:    "Nothing was compared: 1 added, 1 removed",
+			headline:    "Nothing was compared: 1 added, 1 removed. If Get became Lookup, that was not compared",
 			code:        2,
 			strictCode:  2,
 			strictError: "nothing was compared",
 		},
 		{
-			c:        verdict.Comparison{Rows: rows{added, removed}, Shard: new(verdict.Shard)},
-			headline: "Nothing was compared: 1 added, 1 removed",
+			c:           verdict.Comparison{Rows: rows{added, removed}, Shard: new(verdict.Shard)},
+			strictCode:  2,
+			strictError: "(Get) may have been renamed to 1 row (Lookup)",
+			headline:    "Nothing was compared: 1 added, 1 removed. If Get became Lookup, that was not compared",
 		},
 		{
 			c:           verdict.Comparison{Rows: rows{unreached}, Gates: []string{"hits"}},
-			headline:    "No regression seen, with 1 row unchecked: 1 unchecked",
+			headline:    "No regression seen: 1 unchecked",
 			strictCode:  2,
 			strictError: "1 row (Far) unchecked",
 		},
 		{
 			c:           verdict.Comparison{Rows: rows{uncheckedSame}},
-			headline:    "No regression seen, with 1 row unchecked: 1 same; 1 sampled but unchecked",
+			headline:    "No regression seen: 1 unchecked",
 			strictCode:  2,
 			strictError: "1 row (R) unchecked",
 		},
@@ -145,7 +160,7 @@ func TestHeadlineAndExitCode(t *testing.T) {
 		},
 		{
 			c:        verdict.Comparison{Rows: rows{accepted}},
-			headline: "Only accepted regressions: 1 same; 1 with more bytes; 1 sampled but unchecked",
+			headline: "Only accepted regressions: 1 with more bytes",
 		},
 		{
 			c:        verdict.Comparison{Rows: rows{same}, Quick: true},
@@ -180,33 +195,33 @@ func TestHeadlineAndExitCode(t *testing.T) {
 		},
 		{
 			c:           verdict.Comparison{Rows: rows{slower, failing(verdict.BothSides)}},
-			headline:    "Regression: 1 slower, 1 not compared; 1 broken on both sides",
+			headline:    "Regression: 1 slower, 1 broken on both sides",
 			code:        2,
 			strictCode:  2,
 			strictError: "broken before the change",
 		},
 		{
 			c:          verdict.Comparison{Rows: rows{slower, failing(verdict.BothSides)}, BestEffort: true},
-			headline:   "Regression: 1 slower, 1 not compared; 1 broken on both sides",
+			headline:   "Regression: 1 slower, 1 broken on both sides",
 			code:       1,
 			strictCode: 1,
 		},
 		{
 			c:           verdict.Comparison{Rows: rows{same, failing(verdict.OldSide), unstable}, BestEffort: true},
-			headline:    "No verdict on 2 rows: 1 same, 2 not compared; 1 broken before the change only",
+			headline:    "No verdict on 2 rows: 1 broken before the change only, 1 same, 1 not compared",
 			strictCode:  2,
 			strictError: "any size",
 		},
 		{
 			c:           verdict.Comparison{Rows: rows{same, failing(verdict.NewSide)}, BestEffort: true},
-			headline:    "The change breaks 1 row: 1 same, 1 not compared; 1 broken by the change",
+			headline:    "The change breaks 1 row: 1 broken by the change, 1 same",
 			code:        2,
 			strictCode:  2,
 			strictError: "it failed",
 		},
 		{
 			c:           verdict.Comparison{Rows: rows{failing(verdict.BothSides)}, BestEffort: true},
-			headline:    "Nothing was compared: 1 not compared; 1 broken on both sides",
+			headline:    "Nothing was compared: 1 broken on both sides",
 			code:        2,
 			strictCode:  2,
 			strictError: "nothing was compared",

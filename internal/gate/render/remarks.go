@@ -143,7 +143,8 @@ func flakyRemark(r verdict.Row) string {
 	if r.Flaky == nil {
 		return ""
 	}
-	return fmt.Sprintf(": of %d processes on each side, %d old and %d new failed, and are left out.",
+	return fmt.Sprintf(": of %d processes on each side, %d old and %d new failed, "+
+		"by chance or because others ran at the same time. They are left out.",
 		r.Flaky.Passes, r.Flaky.Old, r.Flaky.New)
 }
 

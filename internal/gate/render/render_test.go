@@ -2,6 +2,7 @@ package render
 
 import (
 	"encoding/json"
+	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -58,11 +59,12 @@ func goldenComparison() *verdict.Comparison {
 
 	inconclusive := &c.Rows[3]
 	inconclusive.ID = id("Unsure")
-	inconclusive.Samples.Clock = verdict.CPUClock
+	inconclusive.Flaky = &verdict.Flaky{Passes: 80, Old: 1, New: 2}
+	inconclusive.Was = new(id("Doubtful"))
 
 	c.Rows = append(c.Rows,
 		verdict.Row{ID: id("Far"), Verdict: verdict.Same, Untouched: true},
-		verdict.Row{ID: id("Fresh"), Verdict: verdict.Added},
+		verdict.Row{ID: id("Fresh"), Verdict: verdict.Added, NewSample: &verdict.Sample{Ns: 250, Allocs: new(2.0)}},
 		verdict.Row{ID: id("Late"), Verdict: verdict.NotCompared, Unchecked: true},
 	)
 	slices.Reverse(c.Rows) // so that rendering has to sort them
@@ -107,6 +109,37 @@ func TestMarkdownStartsWithTheVerdictAndEscapesNames(t *testing.T) {
 	}
 	if strings.Contains(visible, "Steady") || !strings.Contains(hidden, "Steady") {
 		t.Errorf("the unchanged row is not collapsed:\n%s", markdown)
+	}
+}
+
+func TestManyRowsFitOnTwoScreens(t *testing.T) {
+	var rows []verdict.Row
+	slower, same := judgedComparison(0.1).Rows[0], judgedComparison(0).Rows[0]
+	for i := range 40 {
+		slower.Name, slower.TouchedBy, slower.Why = fmt.Sprint("Sizes/", i), "m.f", exampleWhy()
+		same.Name = fmt.Sprint("Steady/", i)
+		rows = append(rows, slower, same)
+		slower.Name = fmt.Sprint("Other", i)
+		rows = append(rows, slower)
+	}
+	c := Comparison{Comparison: &verdict.Comparison{Rows: rows, Regression: true, Threshold: 0.02}}
+	text := c.Text(ui.Style{})
+	if strings.Count(text, "\n") > 2*screenLines || strings.Contains(text, "Steady") {
+		t.Errorf("it shows too much:\n%s", text)
+	}
+	visible, collapsed, _ := strings.Cut(c.Markdown(), "<details>")
+	for _, output := range []string{text, visible} {
+		if !strings.Contains(output, "and 39 more of Sizes") || !strings.Contains(output, "and 32 more") {
+			t.Errorf("some rows are not accounted for:\n%s", output)
+		}
+	}
+	c.Verbose = true
+	for _, output := range []string{c.Text(ui.Style{}), collapsed} {
+		for _, row := range rows {
+			if !strings.Contains(output, row.Name+" ") {
+				t.Fatalf("%s is missing from:\n%s", row.Name, output)
+			}
+		}
 	}
 }
 

@@ -46,7 +46,9 @@ func (c Comparison) isInconclusive(r verdict.Row) bool {
 // hasMoved reports whether a reviewer should see a sampled row.
 func (c Comparison) hasMoved(r verdict.Row) bool {
 	isNearThreshold := r.Verdict != c.shownVerdict(r)
-	return isFinding(r) || isNearThreshold || r.SlowProcesses > 0 || c.isInconclusive(r) && *r.Change > c.Threshold
+	const beyondNoise = 0.5 // of too few samples for an interval
+	looksSlower := c.isInconclusive(r) && *r.Change > c.Threshold && (r.Interval != nil || *r.Change > beyondNoise)
+	return isFinding(r) || isNearThreshold || r.SlowProcesses > 0 || looksSlower
 }
 
 // hasMoreAllocs reports whether r's allocs/op rose.

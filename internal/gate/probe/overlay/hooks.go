@@ -22,6 +22,8 @@ var (
 	probeStalled bool   // its timer has run during a stall
 	probeStalls  uint64 // Page.Stalls at the last reset
 
+	probeLive uint64 // at the start of the last call
+
 	probeBegan                   = time.Now()
 	probeElsewhere, probeBlocked int64 // probeMissed at the last reset
 
@@ -51,6 +53,10 @@ func probeEnter(b *B) {
 	if b.benchTime.n > 0 {
 		b.previousN = b.N
 		b.previousDuration = 10 * time.Millisecond
+	}
+	if benchprobe.Watching { // the collector has just run
+		runtime.ReadMemStats(&memStats)
+		probeLive = memStats.HeapAlloc
 	}
 	b.probeInCall = true
 	probeRunning(b)
@@ -99,6 +105,7 @@ func probeLeave(b *B) {
 		b.extra["probe-no-time"] = 1
 	}
 	b.extra["probe-heap"] = float64(memStats.HeapInuse) // StopTimer has just read it
+	b.extra["probe-live"] = float64(probeLive)
 	if page := benchprobe.Page; page != nil && (probeStalled || page.Stalls.Load() != probeStalls) {
 		probeStalled = true
 		b.extra["probe-stalled"] = 1
