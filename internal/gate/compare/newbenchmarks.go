@@ -30,7 +30,7 @@ func (e *Experiment) warnOfEditedBenchmarks(m Measured) {
 		}
 		before, after := e.declarationOf(m.Plans[i].Sides[side.Old]), e.declarationOf(m.Plans[i].Sides[side.New])
 		if onlyTests {
-			m.Warn("Only test code or data changed, so the benchmarks have moved, not the code that they measure." + hint)
+			m.Warn("Only test code or data changed, not the code that the benchmarks measure." + hint)
 		} else if before.Code != after.Code && row.Was == nil {
 			edited = append(edited, after.Name)
 		}

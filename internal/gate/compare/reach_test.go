@@ -115,7 +115,7 @@ func TestTouchedRowsForEachKindOfChange(t *testing.T) {
 		"C":                           {"c/c.go", "n + 1", "n + 2", all},
 		"a variable's value":          {"m.go", `Repeat("x", 3)`, `Repeat("x", 4)`, "Computed Process"},
 		"a much larger heap":          {"m.go", `Repeat("x", 3)`, `Repeat("x", 3<<20)`, all},
-		"a new method":                {"m.go", "func plain(", "func (shape) Other() {}\n\n//go:noinline\nfunc plain(", "Process"},
+		"a new method":                {"m.go", "func quick", "func (shape) Other() {}\n\nfunc quick", "Process"},
 		"a stray file":                {"notes/output.log", "", "text", "Process"},
 		"an initialiser with effects": {"dep/dep.go", "{ quick =", "{ go func() {}(); quick =", all},
 		"a removed initialiser":       {"dep/dep.go", "func init()", "func unused()", "Process"},

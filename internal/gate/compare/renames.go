@@ -35,7 +35,9 @@ func (e *Experiment) followRenames(ctx context.Context, rows []plan.Row) ([]plan
 	}
 	for i, match := range matches {
 		old, joined := match[side.Old], match[side.New]
-		competes := func(other [2]plan.Row) bool { return other[side.Old].ID == old.ID || other[side.New].ID == joined.ID }
+		competes := func(other [2]plan.Row) bool {
+			return other[side.Old].ID == old.ID || other[side.New].ID == joined.ID
+		}
 		if slices.ContainsFunc(matches[:i], competes) || slices.ContainsFunc(matches[i+1:], competes) {
 			continue
 		}
@@ -65,7 +67,8 @@ func (e *Experiment) isSameBenchmark(old, current plan.Benchmark, moved map[stri
 	isOnlyIn := func(name string, these, others map[string]declaration) bool {
 		return these[name].Name != "" && others[name].Name == ""
 	}
-	return sameFile && slices.EqualFunc(strings.Fields(before.Code), strings.Fields(after.Code), func(a, b string) bool {
+	correspond := func(a, b string) bool {
 		return a == b || isOnlyIn(a, oldNames, newNames) && isOnlyIn(b, newNames, oldNames)
-	})
+	}
+	return sameFile && slices.EqualFunc(strings.Fields(before.Code), strings.Fields(after.Code), correspond)
 }

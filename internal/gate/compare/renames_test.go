@@ -29,11 +29,11 @@ func BenchmarkGet(b *testing.B) {
 }
 `
 	for name, test := range map[string]struct{ script, want string }{
-		"a package":               {"mv a b; sed -i.old 's/b.N/b.N+1/' b/get_test.go", "m/b.Get/small was m/a.Get/small"},
-		"a benchmark":             {"sed -i.old s/BenchmarkGet/BenchmarkRead/ a/*.go", "m/a.Read/small was m/a.Get/small"},
-		"its function too":        {"sed -i.old s/Get/Lookup/ a/*.go", "m/a.Lookup/small was m/a.Get/small"},
-		"one of another function": {"sed -i.old s/Get/Other/ a/get_test.go", ""},
-		"other sub-benchmarks":    {"sed -i.old 's/Get/Lookup/; s/small/large/' a/*.go", ""},
+		"a package":        {"mv a b; sed -i.old 's/b.N/b.N+1/' b/get_test.go", "m/b.Get/small was m/a.Get/small"},
+		"a benchmark":      {"sed -i.old s/BenchmarkGet/BenchmarkRead/ a/*.go", "m/a.Read/small was m/a.Get/small"},
+		"its function too": {"sed -i.old s/Get/Lookup/ a/*.go", "m/a.Lookup/small was m/a.Get/small"},
+		"another subject":  {"sed -i.old s/Get/Other/ a/get_test.go", ""},
+		"other sizes":      {"sed -i.old 's/Get/Lookup/; s/small/large/' a/*.go", ""},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

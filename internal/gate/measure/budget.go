@@ -47,7 +47,7 @@ func (s *sampler) shortTime(rows ...*series) (total time.Duration) {
 // first the likeliest regressions, then the others that have moved, then the cheapest.
 func (s *sampler) chooseShort(rows []*series) (chosen []*series) {
 	rows = withoutCostly(filter(rows, (*series).wantsShort))
-	moved, others := filter(rows, (*series).hasMoved), filter(rows, func(r *series) bool { return !r.Moved })
+	moved, others := filter(rows, (*series).hasMoved), filter(rows, func(r *series) bool { return !r.hasMoved() })
 	slices.SortStableFunc(moved, likeliestFirst)
 	slices.SortStableFunc(others, func(a, b *series) int { return cmp.Compare(a.pairTime, b.pairTime) })
 
@@ -109,12 +109,13 @@ func (s *sampler) passTime(p *pass) (total time.Duration) {
 	return total
 }
 
-// fullWithin returns those of rows that can have a full-length pass within limit, those that look
-// worse first. If none can, it returns the first that fits into all of the remaining time.
+// fullWithin returns those of rows that can have a full-length pass within limit, those that have
+// moved first. If none can, it returns the first that fits into all of the remaining time.
 func (s *sampler) fullWithin(rows []*series, limit time.Duration) (chosen []*series) {
 	slices.SortStableFunc(rows, func(a, b *series) int {
 		return cmp.Or(cmp.Compare(a.samples.FullOrders(), b.samples.FullOrders()), likeliestFirst(a, b))
 	})
+	rows = slices.Concat(filter(rows, (*series).hasMoved), filter(rows, func(r *series) bool { return !r.hasMoved() }))
 	for _, r := range rows {
 		left := s.timeFor(r)
 		if r.LooksWorse && r.Undersampled && !s.hasRegression() {

@@ -133,7 +133,8 @@ func TestRegressionCutsTheComparisonShort(t *testing.T) {
 			began := time.Now()
 			c := compareFully(t, gatetest.New(benchmarks...), 5*time.Minute)
 			took, findings := time.Since(began), c.Count(verdict.Row.Regression)
-			if (took <= time.Minute) != wantShort || (findings == 2) != wantShort || c.Rows[62].Verdict != verdict.Faster {
+			faster := c.Count(verdict.Is(verdict.Faster))
+			if (took <= time.Minute) != wantShort || (findings == 2) != wantShort || faster != 1 {
 				t.Errorf("at %v, it took %v for %s", ratio, took, verdicts(c))
 			}
 		})
@@ -151,8 +152,9 @@ func TestWithTimesOffItTakesOnlyWhatAllocationsNeed(t *testing.T) {
 			}}
 			began := time.Now()
 			c := compare(t, gatetest.New(changed("Slower", 3), late), 5*time.Minute, header)
-			if exit.Code(outcome(c)) != wantCode || c.Rows[0].Verdict != verdict.Slower || time.Since(began) > 20*time.Second {
-				t.Errorf("with %v bytes: got %v and %s in %v", bytes, outcome(c), verdicts(c), time.Since(began))
+			took := time.Since(began)
+			if exit.Code(outcome(c)) != wantCode || c.Rows[0].Verdict != verdict.Slower || took > 20*time.Second {
+				t.Errorf("with %v bytes: got %v and %s in %v", bytes, outcome(c), verdicts(c), took)
 			}
 		})
 	}

@@ -110,7 +110,11 @@ func (r *series) flakiness() *verdict.Flaky {
 	if r.short.failed+r.full.failed == 0 || r.Status == plan.Failed {
 		return nil
 	}
-	return &verdict.Flaky{Passes: r.short.Passes + r.full.Passes, Old: r.short.Old + r.full.Old, New: r.short.New + r.full.New}
+	return &verdict.Flaky{
+		Passes: r.short.Passes + r.full.Passes,
+		Old:    r.short.Old + r.full.Old,
+		New:    r.short.New + r.full.New,
+	}
 }
 
 // failUnconfirmed marks the rows as failed that failed in every full-length pass that there was time for.

@@ -39,7 +39,7 @@ func (s *sampler) addWarnings(c *verdict.Comparison) {
 	}
 	warn("Rows that failed beside the other side were sampled further apart from it",
 		func(r *series) bool { return r.failedInPair })
-	warn("Whole processes took turns, which is noisier, for rows that write shared files, wait long or need much memory",
+	warn("Whole processes took turns, which is noisier, for rows that write files, wait long or need much memory",
 		func(r *series) bool {
 			return r.Pairing == probe.Apart && !r.failedInPair && r.hasProbe() && !s.lacksClock
 		})

@@ -67,7 +67,7 @@ func (r *series) hasProbe() bool { return r.Sides[side.New].Package.Toolchain.Ha
 
 func (r *series) isRevised() bool { return r.revised }
 
-func (r *series) hasMoved() bool { return r.Moved }
+func (r *series) hasMoved() bool { return r.Moved || r.LooksWorse }
 
 // wantsShort reports whether more short samples could change r's verdict.
 func (r *series) wantsShort() bool {
@@ -91,7 +91,8 @@ func (r *series) wantsFull() bool {
 
 // needsFull reports whether another full-length pass of r may show a regression.
 func (r *series) needsFull() bool {
-	return r.isTouched() && (r.NeedsFull || r.full.mayBlameChange()) || r.Status == plan.NotReached && r.samples.FullOrders() > 0
+	hadSurprise := r.Status == plan.NotReached && r.samples.FullOrders() > 0
+	return hadSurprise || r.isTouched() && (r.NeedsFull || r.full.mayBlameChange())
 }
 
 // awaitsCheck reports whether short runs of r did not reach the change, and it is yet to get a full-length pass.

@@ -66,7 +66,10 @@ func (s *sampler) pursue(ctx context.Context, rows []*series, isSuspect func(*se
 	return s.sample(ctx, suspects, isOver)
 }
 
-func likeliestFirst(a, b *series) int { return cmp.Compare(b.suspicion(), a.suspicion()) }
+// likeliestFirst puts the rows that look slower before those that look faster, and the largest changes first in both.
+func likeliestFirst(a, b *series) int {
+	return cmp.Or(cmp.Compare(max(b.suspicion(), 0), max(a.suspicion(), 0)), cmp.Compare(a.suspicion(), b.suspicion()))
+}
 
 // suspicion returns r's log ratio or, until it has samples, a rough one.
 func (r *series) suspicion() float64 {

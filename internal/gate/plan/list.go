@@ -19,7 +19,7 @@ type Package struct {
 	Funcs  [2][]build.Func   // the benchmark functions that the user has selected
 	Procs  int               // GOMAXPROCS, or 0 for the default
 	Change *reach.Change     // nil if every row is touched
-	// TouchedBy says why every row is touched, if Change is nil.
+	// TouchedBy says why every row is touched. A row that reaches Change by itself names that instead.
 	TouchedBy string
 
 	Suffix string // appended to row names, to distinguish them from those with other Procs
@@ -100,7 +100,6 @@ func (p *Planner) checkStartUp(ctx context.Context, listings []listing) error {
 		})
 		if failure, ok := errors.AsType[*runner.Failure](err); ok {
 			l.TouchedBy = l.Change.CauseOfCrash(failure.Message) + ", which runs before any benchmark"
-			l.Change = nil
 			return nil
 		}
 		return err

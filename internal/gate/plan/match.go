@@ -148,10 +148,10 @@ func (l *listing) classify(r Row, trace Trace, untouched bool) Row {
 		return r
 	}
 	hit, reached := trace.Reached(r.Sides[side.New].Name)
-	r.TouchedBy = cmp.Or(l.TouchedBy, hit.String())
+	r.TouchedBy = cmp.Or(hit.String(), l.TouchedBy)
 	r.Files = hit.Files
 	switch {
-	case l.Change == nil || reached:
+	case l.Change == nil || reached || l.TouchedBy != "":
 	case r.heapsDiffer():
 		r.TouchedBy = "the size of the heap"
 	default:

@@ -285,3 +285,15 @@ func TestListingBlamesNoRowForOneFailure(t *testing.T) {
 		})
 	}
 }
+
+func TestOwnChangeIsNamedBeforeOneThatTouchesAll(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		f := gatetest.New(row("A", hits), row("B", nothing))
+		f.Package.TouchedBy = "m.init"
+		rows := rowsOf(t, f)
+		got := fmt.Sprintf("%s, by %s and %s", statuses(rows), rows[0].TouchedBy, rows[1].TouchedBy)
+		if got != "A:touched, B:touched, by m.changed and m.init" {
+			t.Error(got)
+		}
+	})
+}

@@ -33,7 +33,8 @@ func (o *object) readType(s *symbol, hash io.Writer, data []byte, relocations []
 	for i := 0; i < len(relocations); i++ {
 		_, literal := o.resolve(o.refAt(relocations[i] + relocTarget))
 		switch {
-		case literal != nil && strings.HasPrefix(literal.name, "type:.importpath."): // it may come with the first method
+		case literal != nil && strings.HasPrefix(literal.name, "type:.importpath."):
+			// It may come with the first method.
 		case literal != nil && i+1 < len(relocations) && o.data[relocations[i+1]+relocKind] == relocMethod:
 			signature, _ := o.resolve(o.refAt(relocations[i+1] + relocTarget))
 			s.methods = append(s.methods, method{literal.digest, signature, strings.HasSuffix(literal.name, ".")})

@@ -78,7 +78,7 @@ func (c Comparison) describeProgress() string {
 	affected := c.Count(func(r verdict.Row) bool { return r.Sampled() || r.Undersampled })
 	settled := c.Count(func(r verdict.Row) bool { return r.Sampled() && !r.Undersampled && !c.isInconclusive(r) })
 	text := fmt.Sprintf("%d of %s settled", settled, ui.Count(affected, "affected benchmark"))
-	if others := c.Count(func(r verdict.Row) bool { return !r.Sampled() && !r.Undersampled && !r.Untouched }); others > 0 {
+	if others := c.Count(verdict.Row.Unreached); others > 0 {
 		text += fmt.Sprintf(", and %d more unchecked", others)
 	}
 	return text + ". It needs about " + ui.Count(int(math.Ceil(c.BudgetNeeded/60)), "minute")

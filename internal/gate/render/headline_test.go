@@ -106,8 +106,9 @@ func TestHeadlineAndExitCode(t *testing.T) {
 			strictError: "any size",
 		},
 		{
-			c:           verdict.Comparison{Rows: rows{same, undersampled, unreached}, BudgetNeeded: 400},
-			headline:    "Out of time: 1 of 2 affected benchmarks settled, and 1 more unchecked. It needs about 7 minutes",
+			c: verdict.Comparison{Rows: rows{same, undersampled, unreached}, BudgetNeeded: 400},
+			headline: "Out of time: 1 of 2 affected benchmarks settled, and 1 more unchecked. " +
+				"It needs about 7 minutes",
 			code:        2,
 			strictCode:  2,
 			strictError: "too small",

@@ -47,8 +47,11 @@ func (c Comparison) isInconclusive(r verdict.Row) bool {
 func (c Comparison) hasMoved(r verdict.Row) bool {
 	isNearThreshold := r.Verdict != c.shownVerdict(r)
 	const beyondNoise = 0.5 // of too few samples for an interval
-	looksSlower := c.isInconclusive(r) && *r.Change > c.Threshold && (r.Interval != nil || *r.Change > beyondNoise)
-	return isFinding(r) || isNearThreshold || r.SlowProcesses > 0 || looksSlower
+	looksMoved := *r.Change > beyondNoise
+	if r.Interval != nil {
+		looksMoved = *r.Change > c.Threshold || r.Interval.High < -c.Threshold
+	}
+	return isFinding(r) || isNearThreshold || r.SlowProcesses > 0 || looksMoved && c.isInconclusive(r)
 }
 
 // hasMoreAllocs reports whether r's allocs/op rose.

@@ -112,6 +112,8 @@ func intervalText(row verdict.Row) string {
 func (v view) verdictText(row verdict.Row) string {
 	text := string(v.shownVerdict(row))
 	switch {
+	case row.Unchecked && row.Verdict == verdict.Inconclusive:
+		text = string(unchecked)
 	case hasMoreAllocs(row):
 		text += " +allocs"
 	case hasOnlyMoreBytes(row):

@@ -133,7 +133,7 @@ type Row struct {
 	Failure      *Failure `json:"failure,omitempty"`
 	Threshold    *float64 `json:"threshold,omitempty"` // set if an override applies
 	Exempt       bool     `json:"exempt,omitempty"`    // its threshold is off, so it is never a regression
-	// TimeExempt is set if its time is no regression, as the threshold for ns/op is off or the change is below the floor.
+	// TimeExempt is set if the threshold for ns/op is off, or its change in time is below the floor.
 	TimeExempt bool    `json:"time_exempt,omitempty"`
 	Was        *ID     `json:"was,omitempty"` // on the old side, if it has moved or been renamed
 	Flaky      *Flaky  `json:"flaky,omitempty"`
