@@ -23,8 +23,8 @@ func (a app) compareCommand() *cobra.Command {
 tree, uncommitted changes included) against OLD (default: the default branch).
 OLD alone means the merge base with it, and OLD.. its tip.
 
-It samples the rows that the change can affect, over many random link orders,
-and checks them against a plain go test -bench run. Each row is reported as
+It samples the rows that the change can affect over many random link orders,
+briefly and at the full length of go test -bench. Each row is reported as
 slower, faster, same or inconclusive. If a row is slower or allocates more,
 compare shows which code is responsible and exits 1.`,
 		Example: `  boardbench compare
