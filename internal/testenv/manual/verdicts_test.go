@@ -37,7 +37,7 @@ func TestExamplesGiveTheirVerdicts(t *testing.T) {
 
 			w := newClone(t, smallModule)
 			w.shell(change)
-			// Other tests load the machine, which would make a reference run disagree at random.
+			// Other tests load the machine, which would make the two lengths disagree at random.
 			cmd := w.command(command + " --quick")
 			out, err := cmd.CombinedOutput()
 			if cmd.ProcessState.ExitCode() != 1 {
