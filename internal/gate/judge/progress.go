@@ -56,7 +56,9 @@ func (r Rule) Progress(s verdict.Samples) Progress {
 	case p.Agreement == Disagrees:
 		timeIsFinal = rule.timeIsConclusive(evidence, fullInterimShare)
 		p.NeedsFull = p.NeedsFull || !timeIsFinal
-		p.Undersampled = few && (p.Undersampled || p.LogRatio > max(beyondNoise, threshold))
+		limit := max(beyondNoise, threshold)
+		awaitsProof := slices.Min(logRatios(evidence)) > limit && !r.Row(verdict.Row{Samples: &s}).Regression()
+		p.Undersampled = awaitsProof || few && (p.Undersampled || p.LogRatio > limit)
 	case p.Agreement == Unsure && r.timesOff:
 		p.Agreement = Agrees // no pass is worth taking to find out
 	case p.Agreement == Unsure:

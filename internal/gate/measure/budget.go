@@ -118,7 +118,7 @@ func (s *sampler) fullWithin(rows []*series, limit time.Duration) (chosen []*ser
 	rows = slices.Concat(filter(rows, (*series).hasMoved), filter(rows, func(r *series) bool { return !r.hasMoved() }))
 	for _, r := range rows {
 		left := s.timeFor(r)
-		if r.LooksWorse && r.Undersampled && !s.hasRegression() {
+		if r.lacksProof() && !s.hasRegression() {
 			left = time.Until(s.Deadline) // a verdict matters more than an explanation
 		}
 		if len(chosen) > 0 {

@@ -18,9 +18,12 @@ func (s *sampler) check(ctx context.Context) error {
 	if first < 0 {
 		return nil
 	}
-	// The touched rows that are in doubt come first, for up to half of the time.
+	// The touched rows that are in doubt come first, for half of the time or for as long as one lacks its proof.
 	halfway := time.Now().Add(s.timeLeft() / 2)
-	if err := s.sample(ctx, s.rows, func() bool { return time.Now().After(halfway) || s.hasEnough() }); err != nil {
+	isOver := func() bool {
+		return time.Now().After(halfway) && !slices.ContainsFunc(s.rows, (*series).lacksProof) || s.hasEnough()
+	}
+	if err := s.sample(ctx, s.rows, isOver); err != nil {
 		return err
 	}
 	packages := s.passesOf(s.rows, pass{}, func(*series) probe.Pairing { return probe.Turns })

@@ -223,3 +223,27 @@ func TestNoiseIsNotBlamedOnEarlierRowsThatDidNotRun(t *testing.T) {
 		}
 	})
 }
+
+// Three pairs that vary this much are too few for the t-test.
+func TestRowThatIsSlowerInEveryFullLengthPairIsSettledBeforeOthersAreChecked(t *testing.T) {
+	for budget := 10 * time.Second; budget <= 30*time.Second; budget += time.Second {
+		synctest.Test(t, func(t *testing.T) {
+			ratios, pairs := []float64{1.7, 2.3, 1.9}, 0
+			last := gatetest.Benchmark{Name: "Last", Run: func(c *call) {
+				if c.Ops(us, us); c.New && c.N > 50_000 {
+					if c.State["pair"] == 0 {
+						pairs++
+						c.State["pair"] = pairs
+					}
+					hitChange(c, ratios[c.State["pair"]%len(ratios)])
+				}
+				c.Hits = true
+			}}
+			c := compareFully(t, gatetest.New(append(manyUntouched(30), last)...), budget)
+			isChecked := func(r verdict.Row) bool { return r.Untouched }
+			if outcome(c) == nil || c.Rows[30].Verdict != verdict.Slower && c.Any(isChecked) {
+				t.Errorf("in %v: got %v with %s", budget, outcome(c), verdicts(c)[len(verdicts(c))-40:])
+			}
+		})
+	}
+}

@@ -69,6 +69,9 @@ func (r *series) isRevised() bool { return r.revised }
 
 func (r *series) hasMoved() bool { return r.Moved || r.LooksWorse }
 
+// lacksProof reports whether r looks worse, and needs more samples to be found so.
+func (r *series) lacksProof() bool { return r.LooksWorse && r.Undersampled }
+
 // wantsShort reports whether more short samples could change r's verdict.
 func (r *series) wantsShort() bool {
 	usable := r.isTouched() && (r.Agreement != judge.Disagrees || r.orders() == 0)
