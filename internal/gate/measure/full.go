@@ -123,8 +123,8 @@ func (p *pass) fullRowsBefore(r *series) int {
 	return slices.Index(p.rows, r)
 }
 
-// dueToEarlierRows returns one of r's last two pairs if only that is a surprise, and it had more of the rows
-// before r at full length than the other. That may be noise, so it must be large, or there must be time to find out.
+// dueToEarlierRows returns the one of r's last two pairs that had more of the rows before r at full length, if it
+// has a far larger change than the other. If only it is a surprise, that counts too, given the time to rule out noise.
 func (s *sampler) dueToEarlierRows(p *pass, r *series) (surprise verdict.Pairs, ok bool) {
 	const passesToFindOut = 3
 	last := r.samples.FullOrders() - 1
@@ -135,8 +135,9 @@ func (s *sampler) dueToEarlierRows(p *pass, r *series) (surprise verdict.Pairs, 
 	if p.fullRowsBefore(r) > r.ranAfter {
 		surprise, other = other, surprise
 	}
-	gap := math.Log(surprise.New[0].Ns/surprise.Old[0].Ns) - math.Log(other.New[0].Ns/other.Old[0].Ns)
+	with, without := math.Log(surprise.New[0].Ns/surprise.Old[0].Ns), math.Log(other.New[0].Ns/other.Old[0].Ns)
 	withEarlier := &pass{rows: []*series{r}, full: true, prelude: plan.FullPrelude}
-	worthIt := math.Abs(gap) > largeLogRatio || passesToFindOut*s.passTime(withEarlier) < s.timeLeft()
-	return surprise, worthIt && s.isSurprise(r, surprise) && !s.isSurprise(r, other)
+	worthIt := math.Abs(with-without) > largeLogRatio || passesToFindOut*s.passTime(withEarlier) < s.timeLeft()
+	addsChange := math.Abs(with) > 2*math.Abs(without)+largeLogRatio
+	return surprise, s.isSurprise(r, surprise) && (addsChange || worthIt && !s.isSurprise(r, other))
 }

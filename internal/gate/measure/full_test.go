@@ -247,3 +247,23 @@ func TestRowThatIsSlowerInEveryFullLengthPairIsSettledBeforeOthersAreChecked(t *
 		})
 	}
 }
+
+// Other load makes every full-length pair a surprise, and the earlier row's set-up too slow for a brief prelude.
+func TestChangeThatNeedsEarlierRowsIsFoundOnABusyMachine(t *testing.T) {
+	first := gatetest.Benchmark{Name: "A/x", Run: func(c *call) {
+		c.Ops(us, us)
+		c.Untimed = 50 * time.Millisecond
+		c.State["stored"] = 1
+	}}
+	second := gatetest.Benchmark{Name: "A/y", Run: func(c *call) {
+		if hitChange(c, 1); c.State["stored"] > 0 {
+			hitChange(c, 10)
+		}
+		if c.Pairing == probe.Turns {
+			c.Work *= 4
+		}
+	}}
+	synctest.Test(t, func(t *testing.T) {
+		requireVerdicts(t, compareFully(t, gatetest.New(first, second), 2*time.Minute), "A/x:untouched A/y:slower")
+	})
+}
