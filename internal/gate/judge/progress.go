@@ -57,7 +57,8 @@ func (r Rule) Progress(s verdict.Samples) Progress {
 		timeIsFinal = rule.timeIsConclusive(evidence, fullInterimShare)
 		p.NeedsFull = p.NeedsFull || !timeIsFinal
 		limit := max(beyondNoise, threshold)
-		awaitsProof := slices.Min(logRatios(evidence)) > limit && !r.Row(verdict.Row{Samples: &s}).Regression()
+		isPlain := slices.Min(logRatios(evidence)) > limit || p.LogRatio > max(math.Log(grossRatio), threshold)
+		awaitsProof := isPlain && !r.Row(verdict.Row{Samples: &s}).Regression()
 		p.Undersampled = awaitsProof || few && (p.Undersampled || p.LogRatio > limit)
 	case p.Agreement == Unsure && r.timesOff:
 		p.Agreement = Agrees // no pass is worth taking to find out

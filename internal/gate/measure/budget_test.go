@@ -178,3 +178,20 @@ func TestOnePairAtFullLengthIsTooFew(t *testing.T) {
 		t.Errorf("got %+v", p)
 	}
 }
+
+// Its short pairs are slow, and too noisy to be settled early.
+func TestPlainSlowdownGetsFullLengthBeforeTheTimeIsGone(t *testing.T) {
+	for budget := 36 * time.Second; budget <= 50*time.Second; budget += time.Second {
+		synctest.Test(t, func(t *testing.T) {
+			calls := 0
+			f := single(func(c *call) {
+				calls++
+				hitChange(c, []float64{1.2, 2, 3}[calls%3])
+				c.Writes, c.Untimed = true, 1200*time.Millisecond
+			})
+			if c := compareFully(t, f, budget); c.Rows[0].Unchecked {
+				t.Errorf("in %v: got %s", budget, verdicts(c))
+			}
+		})
+	}
+}

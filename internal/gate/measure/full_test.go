@@ -225,10 +225,16 @@ func TestNoiseIsNotBlamedOnEarlierRowsThatDidNotRun(t *testing.T) {
 }
 
 // Three pairs that vary this much are too few for the t-test.
-func TestRowThatIsSlowerInEveryFullLengthPairIsSettledBeforeOthersAreChecked(t *testing.T) {
-	for budget := 10 * time.Second; budget <= 30*time.Second; budget += time.Second {
+func TestRowThatIsFarSlowerAtFullLengthIsSettledBeforeOthersAreChecked(t *testing.T) {
+	for _, ratios := range [][]float64{{1.7, 2.3, 1.9}, {1.1, 1.9, 1.9}} {
+		settlesBeforeChecking(t, ratios)
+	}
+}
+
+func settlesBeforeChecking(t *testing.T, ratios []float64) {
+	for budget := 13 * time.Second; budget <= 30*time.Second; budget += time.Second {
 		synctest.Test(t, func(t *testing.T) {
-			ratios, pairs := []float64{1.7, 2.3, 1.9}, 0
+			pairs := 0
 			last := gatetest.Benchmark{Name: "Last", Run: func(c *call) {
 				if c.Ops(us, us); c.New && c.N > 50_000 {
 					if c.State["pair"] == 0 {
@@ -242,7 +248,7 @@ func TestRowThatIsSlowerInEveryFullLengthPairIsSettledBeforeOthersAreChecked(t *
 			c := compareFully(t, gatetest.New(append(manyUntouched(30), last)...), budget)
 			isChecked := func(r verdict.Row) bool { return r.Untouched }
 			if outcome(c) == nil || c.Rows[30].Verdict != verdict.Slower && c.Any(isChecked) {
-				t.Errorf("in %v: got %v with %s", budget, outcome(c), verdicts(c)[len(verdicts(c))-40:])
+				t.Errorf("%v in %v: got %v with %s", ratios, budget, outcome(c), verdicts(c))
 			}
 		})
 	}

@@ -109,7 +109,7 @@ func (s *sampler) sample(ctx context.Context, rows []*series, stop func() bool) 
 		switch {
 		case len(short)+len(full) == 0 || !slices.ContainsFunc(short, (*series).lacksShort) && stop():
 			return nil
-		case len(full) > 0 && (len(short) == 0 || s.fullTime(full) <= shortLead):
+		case len(full) > 0 && (len(short) == 0 || s.fullTime(full) <= shortLead), slices.ContainsFunc(full, isUrgent):
 			err = s.fullRound(ctx, full)
 			shortLead -= time.Since(began)
 		default:
@@ -119,6 +119,9 @@ func (s *sampler) sample(ctx context.Context, rows []*series, stop func() bool) 
 	}
 	return err
 }
+
+// isUrgent reports whether r is plainly slower, and can get no verdict without its first full-length pass.
+func isUrgent(r *series) bool { return r.lacksFull() && r.LogRatio > largeLogRatio }
 
 // gainsMostFromShort reports whether r may be a finding, and has few enough short samples for more to tell.
 func gainsMostFromShort(r *series) bool {
