@@ -41,11 +41,13 @@ func (r Rule) Progress(s verdict.Samples) Progress {
 	p.Moved = math.Abs(p.LogRatio) > threshold
 	worseGate, gateNeedsFull := r.gateProgress(s)
 	p.LooksWorse = p.LogRatio > threshold || worseGate || r.AllocatesMore(verdict.Samples{Old: long.Old, New: long.New})
+	isPlain := p.LogRatio > max(math.Log(grossRatio), threshold) ||
+		rule.fullLength && slices.Min(logRatios(evidence)) > max(beyondNoise, threshold)
 
 	if p.Agreement == Unchecked {
 		s.Full = nil
 		p.NeedsFull = p.LooksWorse && p.OrdersNeeded == 0
-		p.Undersampled = p.OrdersNeeded > 0 || r.Row(verdict.Row{Samples: &s}).Regression()
+		p.Undersampled = p.OrdersNeeded > 0 || isPlain || r.Row(verdict.Row{Samples: &s}).Regression()
 		return p
 	}
 	rise := r.unconfirmedRise(s)
@@ -56,10 +58,7 @@ func (r Rule) Progress(s verdict.Samples) Progress {
 	case p.Agreement == Disagrees:
 		timeIsFinal = rule.timeIsConclusive(evidence, fullInterimShare)
 		p.NeedsFull = p.NeedsFull || !timeIsFinal
-		limit := max(beyondNoise, threshold)
-		isPlain := slices.Min(logRatios(evidence)) > limit || p.LogRatio > max(math.Log(grossRatio), threshold)
-		awaitsProof := isPlain && !r.Row(verdict.Row{Samples: &s}).Regression()
-		p.Undersampled = awaitsProof || few && (p.Undersampled || p.LogRatio > limit)
+		p.Undersampled = few && (p.Undersampled || p.LogRatio > max(beyondNoise, threshold))
 	case p.Agreement == Unsure && r.timesOff:
 		p.Agreement = Agrees // no pass is worth taking to find out
 	case p.Agreement == Unsure:
@@ -68,6 +67,7 @@ func (r Rule) Progress(s verdict.Samples) Progress {
 	}
 	p.NeedsFull = p.NeedsFull && s.FullOrders() < maxFullOrders
 	p.Undersampled = p.Undersampled || few && (rise > beyondNoise || worseGate && gateNeedsFull)
+	p.Undersampled = p.Undersampled || isPlain && !r.Row(verdict.Row{Samples: &s}).Regression()
 	p.Certain = p.LooksWorse && r.isCertain(s, timeIsFinal && !gateNeedsFull)
 	return p
 }

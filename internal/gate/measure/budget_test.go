@@ -195,3 +195,24 @@ func TestPlainSlowdownGetsFullLengthBeforeTheTimeIsGone(t *testing.T) {
 		})
 	}
 }
+
+// Some processes of each side are several times slower, as when a large heap is being marked.
+func TestNoisyRowThatLooksFarSlowerNeverPasses(t *testing.T) {
+	for budget := 30 * time.Second; budget <= 45*time.Second; budget += time.Second {
+		synctest.Test(t, func(t *testing.T) {
+			oldCalls := 0
+			f := single(func(c *call) {
+				hitChange(c, 2)
+				c.Writes, c.Untimed = true, 1200*time.Millisecond
+				if !c.New && c.N < 50_000 {
+					if oldCalls++; oldCalls%4 == 0 {
+						c.Work *= 5
+					}
+				}
+			})
+			if c := compareFully(t, f, budget); outcome(c) == nil {
+				t.Errorf("in %v: got %s", budget, verdicts(c))
+			}
+		})
+	}
+}
