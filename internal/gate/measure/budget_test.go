@@ -2,6 +2,7 @@ package measure
 
 import (
 	"fmt"
+	"sync/atomic"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -183,10 +184,9 @@ func TestOnePairAtFullLengthIsTooFew(t *testing.T) {
 func TestPlainSlowdownGetsFullLengthBeforeTheTimeIsGone(t *testing.T) {
 	for budget := 36 * time.Second; budget <= 50*time.Second; budget += time.Second {
 		synctest.Test(t, func(t *testing.T) {
-			calls := 0
+			var calls atomic.Int64
 			f := single(func(c *call) {
-				calls++
-				hitChange(c, []float64{1.2, 2, 3}[calls%3])
+				hitChange(c, []float64{1.2, 2, 3}[calls.Add(1)%3])
 				c.Writes, c.Untimed = true, 1200*time.Millisecond
 			})
 			if c := compareFully(t, f, budget); c.Rows[0].Unchecked {

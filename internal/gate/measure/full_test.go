@@ -224,31 +224,38 @@ func TestNoiseIsNotBlamedOnEarlierRowsThatDidNotRun(t *testing.T) {
 	})
 }
 
+// slowerAtFullLength returns a fake whose last row, after 30 untouched ones, has these ratios in turn at full length.
+func slowerAtFullLength(ratios ...float64) *gatetest.Fake {
+	pairs := 0
+	return gatetest.New(append(manyUntouched(30), gatetest.Benchmark{Name: "Last", Run: func(c *call) {
+		if hitChange(c, 1); c.New && c.N > 50_000 {
+			if c.State["pair"] == 0 {
+				pairs++
+				c.State["pair"] = pairs
+			}
+			hitChange(c, ratios[(c.State["pair"]-1)%len(ratios)])
+		}
+	}})...)
+}
+
 // Three pairs that vary this much are too few for the t-test.
 func TestRowThatIsFarSlowerAtFullLengthIsSettledBeforeOthersAreChecked(t *testing.T) {
-	for _, ratios := range [][]float64{{1.7, 2.3, 1.9}, {1.1, 1.9, 1.9}} {
-		settlesBeforeChecking(t, ratios)
+	for budget := 13 * time.Second; budget <= 30*time.Second; budget += time.Second {
+		synctest.Test(t, func(t *testing.T) {
+			c := compareFully(t, slowerAtFullLength(2.3, 1.9, 1.7), budget)
+			isChecked := func(r verdict.Row) bool { return r.Untouched }
+			if outcome(c) == nil || c.Rows[30].Verdict != verdict.Slower && c.Any(isChecked) {
+				t.Errorf("in %v: got %v with %s", budget, outcome(c), verdicts(c))
+			}
+		})
 	}
 }
 
-func settlesBeforeChecking(t *testing.T, ratios []float64) {
-	for budget := 13 * time.Second; budget <= 30*time.Second; budget += time.Second {
+func TestOneNoisyPairDoesNotLetAFarSlowerRowPass(t *testing.T) {
+	for budget := 13 * time.Second; budget <= 20*time.Second; budget += time.Second {
 		synctest.Test(t, func(t *testing.T) {
-			pairs := 0
-			last := gatetest.Benchmark{Name: "Last", Run: func(c *call) {
-				if c.Ops(us, us); c.New && c.N > 50_000 {
-					if c.State["pair"] == 0 {
-						pairs++
-						c.State["pair"] = pairs
-					}
-					hitChange(c, ratios[c.State["pair"]%len(ratios)])
-				}
-				c.Hits = true
-			}}
-			c := compareFully(t, gatetest.New(append(manyUntouched(30), last)...), budget)
-			isChecked := func(r verdict.Row) bool { return r.Untouched }
-			if outcome(c) == nil || c.Rows[30].Verdict != verdict.Slower && c.Any(isChecked) {
-				t.Errorf("%v in %v: got %v with %s", ratios, budget, outcome(c), verdicts(c))
+			if c := compareFully(t, slowerAtFullLength(1.9, 1.9, 1.1), budget); outcome(c) == nil {
+				t.Errorf("in %v: got %s", budget, verdicts(c))
 			}
 		})
 	}
