@@ -41,6 +41,7 @@ func (r Rule) Progress(s verdict.Samples) Progress {
 	p.Moved = math.Abs(p.LogRatio) > threshold
 	worseGate, gateNeedsFull := r.gateProgress(s)
 	p.LooksWorse = p.LogRatio > threshold || worseGate || r.AllocatesMore(verdict.Samples{Old: long.Old, New: long.New})
+	// A few noisy pairs can fail the test although they are this much slower. Such a row must not pass.
 	isPlain := p.LogRatio > max(math.Log(grossRatio), threshold) ||
 		rule.fullLength && slices.Min(logRatios(evidence)) > max(beyondNoise, threshold)
 
