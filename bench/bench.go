@@ -15,6 +15,7 @@ import (
 	"github.com/boardbench/boardbench/impl"
 	"github.com/boardbench/boardbench/impl/all"
 	"github.com/boardbench/boardbench/internal/suite"
+	"github.com/boardbench/boardbench/internal/suite/gotest"
 	"github.com/boardbench/boardbench/puzzle"
 )
 
@@ -35,7 +36,7 @@ func everyWorkload(b *testing.B, name puzzle.Name, extra []impl.Implementation) 
 		impls = append(impls, im)
 	}
 	for _, row := range suite.Cross(workloadsOf(name), impls) {
-		suite.Benchmark(b, row.Path(), row)
+		gotest.Benchmark(b, row.Path(), row)
 	}
 }
 

@@ -15,6 +15,7 @@ import (
 	"github.com/boardbench/boardbench/impl/hybrid"
 	"github.com/boardbench/boardbench/impl/parallel"
 	"github.com/boardbench/boardbench/internal/suite"
+	"github.com/boardbench/boardbench/internal/suite/gotest"
 	"github.com/boardbench/boardbench/internal/suite/steps"
 	"github.com/boardbench/boardbench/puzzle"
 	"github.com/boardbench/boardbench/workload"
@@ -62,7 +63,7 @@ func memory(b *testing.B, workloads ...string) {
 	skipIfShort(b)
 	for _, name := range workloads {
 		for _, row := range rowsOf(b, name, all.Implementations()) {
-			suite.BenchmarkMemory(b, row)
+			gotest.BenchmarkMemory(b, row)
 		}
 	}
 }
@@ -70,7 +71,7 @@ func memory(b *testing.B, workloads ...string) {
 func ladder(b *testing.B, name puzzle.Name) {
 	skipIfShort(b)
 	for _, row := range steps.Rows(workloadsOf(name)) {
-		suite.Benchmark(b, row.Path(), row)
+		gotest.Benchmark(b, row.Path(), row)
 	}
 }
 
@@ -79,7 +80,7 @@ func single(b *testing.B, name string) {
 	for _, row := range rowsOf(b, name, all.Implementations()) {
 		path := row.Path()
 		row.Batch = 1
-		suite.Benchmark(b, path, row)
+		gotest.Benchmark(b, path, row)
 	}
 }
 
@@ -90,7 +91,7 @@ func batches(b *testing.B, name string) {
 	for _, size := range []int{1, 2, 4, 8, 32, 256, 4096, 65536} {
 		for _, row := range rowsOf(b, name, all.Implementations()[1:]) {
 			row.Batch, row.Workload = size, row.Workload.Repeated(size)
-			suite.Benchmark(b, row.Path(), row)
+			gotest.Benchmark(b, row.Path(), row)
 		}
 	}
 }
@@ -104,7 +105,7 @@ type parallelSolve[C puzzle.Case] func(context.Context, impl.Implementation, int
 // threads wants a size that takes tens of milliseconds, beside which waking a thread is nothing.
 func threads[C puzzle.Case](b *testing.B, p suite.Puzzle[C], name string, size int, solve parallelSolve[C]) {
 	skipIfShort(b)
-	suite.PrintSettings()
+	gotest.PrintSettings()
 	im := hybrid.Implementation()
 	for jobs := 1; jobs <= runtime.GOMAXPROCS(0); jobs *= 2 {
 		b.Run(fmt.Sprintf("workload=%s/threads=%d/impl=%s", name, jobs, im.Name), func(b *testing.B) {
@@ -117,7 +118,7 @@ func threads[C puzzle.Case](b *testing.B, p suite.Puzzle[C], name string, size i
 			}
 			pass() // or the page faults in got would weigh most on the row that fits the fewest passes
 			clear(got)
-			suite.Loop(b, len(got), pass)
+			gotest.Loop(b, len(got), pass)
 			if !slices.Equal(got, set.Answers) {
 				b.Fatal("wrong answers")
 			}
@@ -127,7 +128,7 @@ func threads[C puzzle.Case](b *testing.B, p suite.Puzzle[C], name string, size i
 
 func parse[C puzzle.Case](b *testing.B, p suite.Puzzle[C], name string) {
 	skipIfShort(b)
-	suite.PrintSettings()
+	gotest.PrintSettings()
 	for _, form := range []struct{ name, lineEnd string }{{"judge", "\n"}, {"loose", " \r\n"}} {
 		b.Run(fmt.Sprintf("workload=%s/form=%s", name, form.name), func(b *testing.B) {
 			want := named(p, name).Load().Repeat(8192).Cases
@@ -150,7 +151,7 @@ func parse[C puzzle.Case](b *testing.B, p suite.Puzzle[C], name string) {
 				}
 			}
 			pass() // takes the page faults in got
-			suite.Loop(b, len(want), pass)
+			gotest.Loop(b, len(want), pass)
 			if !slices.Equal(got, want) {
 				b.Fatal("the cases changed in formatting and parsing")
 			}

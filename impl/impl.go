@@ -55,6 +55,9 @@ type Implementation struct {
 	// a slow pass in parts, which gives steadier results.
 	Sequential bool
 
+	// Assembly says that it runs assembly where it can, so that it is not recommended for builds without.
+	Assembly bool
+
 	// Unavailable says why it cannot run on this machine. It is nil if it can.
 	Unavailable error
 }

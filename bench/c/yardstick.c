@@ -123,7 +123,7 @@ static int ascending(const void *a, const void *b) {
 static int serve(int (*solve)(const void *), const char *cases, size_t width, size_t count) {
 	volatile int *answers = malloc(count * sizeof *answers);
 	size_t first, end, repeats;
-	while (answers && scanf("%*d %zu %zu %zu", &first, &end, &repeats) == 3) {
+	while (answers && scanf("%zu %zu %zu", &first, &end, &repeats) == 3) {
 		if (end > count) return 2;
 		double start = now_ns();
 		while (repeats--)

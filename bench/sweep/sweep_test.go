@@ -2,6 +2,7 @@ package sweep
 
 import (
 	"runtime"
+	"runtime/debug"
 	"slices"
 	"testing"
 	"time"
@@ -9,6 +10,7 @@ import (
 	"github.com/boardbench/boardbench/impl/all"
 	"github.com/boardbench/boardbench/internal/suite"
 	"github.com/boardbench/boardbench/internal/suite/collector"
+	"github.com/boardbench/boardbench/internal/suite/gotest"
 	"github.com/boardbench/boardbench/internal/suite/heap"
 	"github.com/boardbench/boardbench/internal/suite/sweep"
 )
@@ -30,26 +32,60 @@ func BenchmarkSharkGC(b *testing.B) {
 		for _, gogc := range []collector.GOGC{100, 400, heap.Off} {
 			for _, row := range rowsOf(b, "live", "structs", "arena") {
 				setting := collector.Setting{GOGC: gogc, LiveHeap: size}
-				suite.BenchmarkWith(b, setting.Row(row).Path(), row, func(b *testing.B, r *suite.Runner) error {
-					return collections(b, collector.NewSampler(r, setting))
+				gotest.BenchmarkWith(b, setting.Row(row).Path(), row, func(b *testing.B, r *suite.Runner) error {
+					return collections(b, r, setting)
 				})
 			}
 		}
 	}
 }
 
-func collections(b *testing.B, s *collector.Sampler) error {
-	pacer := heap.NewPacer()
-	defer pacer.Restore()
-	defer runtime.KeepAlive(collector.NewLiveHeap(s.LiveHeap))
-	var total collector.Sample
-	b.ReportAllocs()
-	for range b.N { // not b.Loop, as the time of Prepare has to count when N is chosen
-		s.Prepare(pacer)
-		sample := s.Take(collector.Limits{MinTime: 20 * time.Millisecond, MaxTime: time.Minute}, func() {})
-		total = total.Plus(sample)
+func collections(b *testing.B, r *suite.Runner, setting collector.Setting) error {
+	defer runtime.KeepAlive(heap.NewLiveHeap(uint64(setting.LiveHeap)))
+	allocated := heap.AllocatedBy(r.Pass)
+	cycles := uint64(0)
+	if allocated.Objects > 0 && setting.GOGC != heap.Off {
+		cycles = collector.MinCollections
 	}
-	return s.Report(b.ReportMetric, total)
+	defer debug.SetGCPercent(debug.SetGCPercent(int(setting.GOGC)))
+
+	var total sample
+	b.ReportAllocs()
+	for range b.N { // not b.Loop, as the untimed work has to count when N is chosen
+		if cycles > 0 {
+			new(sample).add(r, 1, 0) // so that the timed passes start with a cycle
+		} else if allocated.Objects > 0 {
+			debug.FreeOSMemory() // a program that never collects gets every page fresh from the OS
+		}
+		total.add(r, cycles, 20*time.Millisecond)
+	}
+	cases := len(r.Answers())
+	b.ReportMetric(float64(total.time)/float64(total.passes), "ns/op")
+	b.ReportMetric(float64(total.time)/float64(total.passes*cases), "ns/case")
+	suite.ReportAllocations(b.ReportMetric, allocated, 1, cases)
+	suite.ReportCollector(b.ReportMetric, total.work, float64(total.passes*cases))
+	r.Report(b.ReportMetric)
+	return r.Check()
+}
+
+// A sample is a number of passes, and their cost.
+type sample struct {
+	passes int
+	time   time.Duration
+	work   heap.Work
+}
+
+// add adds passes that take at least minTime and have at least so many collections.
+func (s *sample) add(r *suite.Runner, cycles uint64, minTime time.Duration) {
+	meter := heap.NewMeter(1)
+	before, start := meter.Read(), time.Now()
+	var work heap.Work
+	for ; work.Collections < cycles || time.Since(start) < minTime; work = meter.Read().Minus(before) {
+		r.Pass()
+		s.passes++
+	}
+	s.time += time.Since(start)
+	s.work = s.work.Plus(work)
 }
 
 func rowsOf(b *testing.B, workload string, impls ...string) []suite.Row {
@@ -79,6 +115,6 @@ func largeBatches(b *testing.B, workload string) {
 
 func run(b *testing.B, rows []suite.Row) {
 	for _, row := range rows {
-		suite.Benchmark(b, row.Path(), row)
+		gotest.Benchmark(b, row.Path(), row)
 	}
 }

@@ -15,7 +15,7 @@ import (
 	"github.com/boardbench/boardbench/internal/sys/atomicfile"
 )
 
-// gateOptions are the flags that compare and bisect share.
+// gateOptions are the flags that compare, bisect and history share.
 type gateOptions struct {
 	compare.Options
 	short    bool

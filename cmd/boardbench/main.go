@@ -19,6 +19,7 @@ import (
 	"github.com/boardbench/boardbench/impl/all"
 	"github.com/boardbench/boardbench/internal/cli/exit"
 	"github.com/boardbench/boardbench/internal/cli/ui"
+	_ "github.com/boardbench/boardbench/internal/suite/worker" // run starts this program as its workers
 )
 
 func main() {
@@ -51,9 +52,9 @@ bad usage, bad input or any other error.`,
 	}
 	root.AddCommand(
 		a.runCommand(), a.latencyCommand(), a.profileCommand(), a.reportCommand(), a.listCommand(),
-		a.compareCommand(), a.bisectCommand(),
+		a.compareCommand(), a.bisectCommand(), a.historyCommand(),
 		a.solveCommand(), a.explainCommand(), a.checkCommand(), a.genCommand(),
-		a.countCommand(), a.recordCommand(), a.serveCommand(), // hidden
+		a.countCommand(), a.recordCommand(), // hidden
 	)
 	root.SetFlagErrorFunc(withHelpHint)
 	wrappedUsages := fmt.Sprintf(".FlagUsagesWrapped %d ", ui.Columns)
@@ -68,10 +69,6 @@ bad usage, bad input or any other error.`,
 	}
 	return exit.Code(err)
 }
-
-// releaseCommands lets the other commands and their flags be freed. Otherwise every
-// garbage collection would mark them, which slows a solver that allocates.
-func releaseCommands(running *cobra.Command) { running.Root().ResetCommands() }
 
 // warn prints err to stderr. Every error and warning goes through it.
 func (a app) warn(err error) { fmt.Fprintln(a.stderr, "boardbench:", ui.Clean(err.Error())) }

@@ -3,9 +3,11 @@ package main
 import (
 	"encoding/json"
 	"errors"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strconv"
 	"strings"
 	"syscall"
@@ -17,6 +19,7 @@ import (
 	"github.com/boardbench/boardbench/impl"
 	"github.com/boardbench/boardbench/impl/all"
 	"github.com/boardbench/boardbench/impl/bitpack"
+	"github.com/boardbench/boardbench/internal/suite/burst"
 	"github.com/boardbench/boardbench/internal/testenv"
 	"github.com/boardbench/boardbench/puzzle/shark"
 )
@@ -143,5 +146,22 @@ func eventually(ts *testscript.TestScript, message string, done func() bool) {
 			ts.Fatalf("%s", message)
 		}
 		time.Sleep(20 * time.Millisecond)
+	}
+}
+
+// The order is that of package worker's comment. If it is lost, rows that allocate take up to a tenth longer.
+func TestWorkerStartsBeforeOtherCommands(t *testing.T) {
+	testenv.Need(t, "go", "bash")
+	t.Parallel()
+	script := "go build -buildvcs=false -o %q . && GODEBUG=inittrace=1 %[1]q %s 2>&1 </dev/null"
+	trace := testenv.Shell(t, ".", fmt.Sprintf(script, filepath.Join(t.TempDir(), "boardbench"), burst.WorkerArgument))
+	total := 0
+	for _, match := range regexp.MustCompile(`(\d+) bytes`).FindAllStringSubmatch(trace, -1) {
+		bytes, _ := strconv.Atoi(match[1])
+		total += bytes
+	}
+	// Package bench's test binary has about 200,000, and all of this program 800,000.
+	if total == 0 || total > 220_000 {
+		t.Errorf("init functions allocate %d bytes before the worker starts:\n%s", total, trace)
 	}
 }

@@ -43,7 +43,6 @@ one workload of each puzzle: live and mixed.`,
 		if err := atomicfile.CheckFolder(*dir); err != nil {
 			return err
 		}
-		releaseCommands(cmd)
 		profiles, err := profile.Take(rows, duration, a.progress().OrLog(a.stderr, 5*time.Second))
 		if err != nil {
 			return err

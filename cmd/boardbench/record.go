@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"os"
 	"slices"
 	"time"
 
@@ -16,23 +15,22 @@ import (
 	"github.com/boardbench/boardbench/internal/suite/timing"
 )
 
-// recordCommand is for scripts/record. It is part of this program so that the
-// recorded figures come from the same binary that users run.
+// recordCommand is for scripts/record.
 func (a app) recordCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "record", Hidden: true, Args: argsBetween(0, 0)}
 	selection := a.selectionFlags(cmd)
 	o := timing.Options{
-		Samples:  50,
-		Cycles:   5,
+		Rounds:   32,
 		WithBusy: true,
 		Progress: a.progress().OrLog(a.stderr, time.Minute),
 	}
-	countFlag(cmd, &o.Samples, 10_000, "count", "samples of each row")
-	lengthFlag(cmd, &o.Length, 32*time.Millisecond)
-	var others recording.ExternalPrograms
+	countFlag(cmd, &o.Rounds, 10_000, "count", "rounds, which the builds take in turn")
+	lengthFlag(cmd, &o.Length, 24*time.Millisecond)
+	var others recording.Programs
+	cmd.Flags().StringSliceVar(&others.Builds, "builds", nil, "this program, linked in several orders")
 	cmd.Flags().StringVar(&others.C, "c", "", "the binary compiled from bench/c/yardstick.c")
 	cmd.Flags().StringVar(&others.Compiler, "cc", "", "a description of the C compiler")
-	cmd.Flags().StringVar(&others.PGO, "pgo", "", "this program, built with a profile")
+	cmd.Flags().StringSliceVar(&others.PGO, "pgo", nil, "as many builds with a profile")
 	noCounts := cmd.Flags().Bool("no-counts", false, "do not count the steps' instructions")
 
 	cmd.RunE = func(*cobra.Command, []string) error {
@@ -40,7 +38,6 @@ func (a app) recordCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		releaseCommands(cmd)
 		results, err := recording.Measure(cmd.Context(), rows, others, o)
 		if err != nil {
 			return err
@@ -65,17 +62,4 @@ func (a app) countSteps(ctx context.Context, rows []suite.Row, results []*benchf
 		a.warnNoCounts(noCountsReason)
 	}
 	return err
-}
-
-// serveCommand runs rows on request, so that another build's record command can time this build too.
-func (a app) serveCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: recording.ServeCommand + " WORKLOAD/IMPL...", Hidden: true}
-	cmd.RunE = func(_ *cobra.Command, names []string) error {
-		rows, err := recording.RowsNamed(names, suite.Cross(suite.Workloads(), a.impls))
-		if err != nil {
-			return err
-		}
-		return timing.Serve(rows, os.Stdin, os.Stdout)
-	}
-	return cmd
 }

@@ -42,7 +42,7 @@ add flame graphs.`,
 		if err != nil {
 			return err
 		}
-		files, err := report.Make(runs, profiles, *dir, a.implNames())
+		files, err := report.Make(runs, profiles, *dir, a.impls)
 		if err != nil {
 			return err
 		}

@@ -17,6 +17,7 @@ import (
 	"github.com/boardbench/boardbench/internal/suite"
 	"github.com/boardbench/boardbench/internal/suite/collector"
 	"github.com/boardbench/boardbench/internal/suite/rank"
+	"github.com/boardbench/boardbench/internal/suite/resultfile"
 	"github.com/boardbench/boardbench/internal/suite/steps"
 	"github.com/boardbench/boardbench/internal/suite/sweep"
 	"github.com/boardbench/boardbench/internal/suite/timing"
@@ -28,16 +29,18 @@ func (a app) runCommand() *cobra.Command {
 		Short: "Verify, measure and rank the implementations",
 		Long: `Run checks every implementation's answers, times the implementations in short
 interleaved slices on one thread, and ranks them on each workload. A wrong
-answer is never timed.
+answer is never timed. It ends with which implementation to use when.
 
 With --steps it measures the ladder instead: each step adds one optimisation.
 --memory shows the memory that each solver holds, --gogc and --live-heap the
-cost of garbage collection, and --sweep how the ranking depends on problem size.`,
+cost of garbage collection, and --sweep how the ranking depends on problem size
+or on the number of threads.`,
 		Example: `  boardbench run
   boardbench run --workload live --baseline bitpack --precision 1
   boardbench run --steps --workload live
   boardbench run --gogc 100,400,off --live-heap 0,256MiB
   boardbench run --sweep batch
+  boardbench run --sweep threads
   boardbench run --input cases.txt --format bench`,
 		Args: argsBetween(0, 0),
 	}
@@ -50,17 +53,16 @@ cost of garbage collection, and --sweep how the ranking depends on problem size.
 		if err != nil {
 			return err
 		}
-		releaseCommands(cmd)
 		o.Progress = a.progress()
 		if o.sweep.value != "" || o.measuresCollector() || o.precision > 0 {
 			o.Progress = o.Progress.OrLog(a.stderr, 5*time.Second)
 		}
 		if o.measuresCollector() {
-			results, cutShort, err := timing.MeasureCollector(rows, o.heaps, o.gogcs, o.Options)
+			results, cutShort, err := timing.MeasureSettings(rows, o.heaps, o.gogcs, o.Options)
 			if err != nil {
 				return err
 			}
-			return a.printRun(*o.format, results, collector.NewRun(results, o.Samples, cutShort))
+			return a.printRun(*o.format, results, collector.NewRun(results, o.Rounds, cutShort))
 		}
 		return a.timeRows(cmd.Context(), rows, o)
 	}
@@ -71,7 +73,9 @@ cost of garbage collection, and --sweep how the ranking depends on problem size.
 func (a app) runRows(o *runOptions) ([]suite.Row, error) {
 	impls := a.impls
 	if o.steps {
-		impls = steps.Implementations()
+		impls = suite.Steps()
+	} else if o.sweep.value == sweep.ThreadsKey {
+		impls = suite.WithPool(impls)
 	}
 	selection := o.selection()
 	rows, err := selection.Rows(impls)
@@ -123,6 +127,9 @@ func (a app) newView(results []*benchfmt.Result, o *runOptions, noCountsReason s
 	}
 	run := rank.NewRun(results, baseline, o.precision)
 	run.ShowMemory = o.memory
+	if o.recommends() {
+		run.Recommendations = rank.Recommend(run.Rankings, a.impls)
+	}
 	return run
 }
 
@@ -131,13 +138,18 @@ func (a app) timeRows(ctx context.Context, rows []suite.Row, o *runOptions) erro
 	noCountsReason := "--no-counts was given"
 	if o.precision > 0 {
 		o.IsPrecise = func(results []*benchfmt.Result) bool {
-			return a.newView(results, o, noCountsReason).Head().IsPrecise
+			return resultfile.IsSingle(results[0]) || a.newView(results, o, noCountsReason).Head().IsPrecise
 		}
 	}
-	results, err := timing.Measure(timing.Targets(rows), o.Options)
+	targets := timing.Targets(rows)
+	if hasChoice := len(rows) > len(suite.WorkloadsOf(rows)); hasChoice && o.recommends() {
+		targets = append(targets, timing.Targets(suite.SingleRows(rows))...)
+	}
+	results, err := timing.Measure(targets, o.Options)
 	if err != nil {
 		return err
 	}
+	results = resultfile.FoldSingles(results)
 	if o.showsLadder() && !o.noCounts {
 		noCountsReason, err = a.addCounts(ctx, rows, results)
 		if err != nil {

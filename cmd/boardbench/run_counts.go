@@ -10,7 +10,6 @@ import (
 	"github.com/boardbench/boardbench/internal/benchfile"
 	"github.com/boardbench/boardbench/internal/suite"
 	"github.com/boardbench/boardbench/internal/suite/counts"
-	"github.com/boardbench/boardbench/internal/suite/steps"
 )
 
 // addCounts adds the counts of instructions and branch mispredictions to each row's
@@ -42,6 +41,6 @@ func (a app) countCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:    countCommandName,
 		Hidden: true,
-		RunE:   func(*cobra.Command, []string) error { return counts.Serve(a.stdin, steps.Implementations()) },
+		RunE:   func(*cobra.Command, []string) error { return counts.Serve(a.stdin, suite.Steps()) },
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/boardbench/boardbench/internal/suite"
+	"github.com/boardbench/boardbench/internal/suite/burst"
 	"github.com/boardbench/boardbench/internal/suite/collector"
 	"github.com/boardbench/boardbench/internal/suite/heap"
 	"github.com/boardbench/boardbench/internal/suite/sweep"
@@ -35,8 +36,8 @@ type runOptions struct {
 func (a app) runFlags(cmd *cobra.Command) *runOptions {
 	o := &runOptions{selection: a.selectionFlags(cmd), format: formatFlag(cmd, "table", "bench", "markdown", "json")}
 	flags := cmd.Flags()
-	o.Samples = 10
-	countFlag(cmd, &o.Samples, 10_000, "count", "samples of each row; 6 with --sweep, --gogc or --live-heap")
+	o.Rounds = 10
+	countFlag(cmd, &o.Rounds, 10_000, "count", "samples of each row; 6 with --sweep, --gogc or --live-heap")
 	lengthFlag(cmd, &o.Length, 20*time.Millisecond)
 	countFlag(cmd, &o.batch, 1<<20, "batch", "cases in each call (default: the whole workload)")
 	flags.StringVar(&o.baseline, "baseline", "",
@@ -71,6 +72,9 @@ func (a app) runFlags(cmd *cobra.Command) *runOptions {
 
 func (o *runOptions) measuresCollector() bool { return len(o.gogcs)+len(o.heaps) > 0 }
 
+// recommends reports whether the output ranks implementations on whole workloads, and so can say which to use.
+func (o *runOptions) recommends() bool { return !o.steps && o.sweep.value == "" && o.batch == 0 }
+
 // showsLadder reports whether the output is the ladder's view. With --memory, steps are ranked like implementations.
 func (o *runOptions) showsLadder() bool { return o.steps && !o.memory }
 
@@ -80,11 +84,11 @@ func (o *runOptions) resolve(cmd *cobra.Command) error {
 		return withHelpHint(cmd, errors.New("--budget goes with --precision, --gogc or --live-heap"))
 	}
 	if !cmd.Flags().Changed("count") && (o.sweep.value != "" || o.measuresCollector()) {
-		o.Samples = 6
+		o.Rounds = 6
 	}
 	// Wait for an idle core only if the user has not set the length of the run.
 	if !cmd.Flags().Changed("count") && !cmd.Flags().Changed("benchtime") {
-		o.Wait = 2500 * time.Millisecond
+		o.Wait = 2 * time.Second
 	}
 	o.LongWarmUp = o.sweep.value == "cases"
 	if !o.measuresCollector() {
@@ -126,8 +130,8 @@ func appendEach[T comparable](list *[]T, parse func(string) (T, error)) func(str
 }
 
 // lengthFlag adds --benchtime, like that of go test.
-func lengthFlag(cmd *cobra.Command, length *timing.Length, initial time.Duration) {
-	*length = timing.Length{Time: initial}
+func lengthFlag(cmd *cobra.Command, length *burst.Length, initial time.Duration) {
+	*length = burst.Length{Time: initial}
 	usage := fmt.Sprintf("the `time` of a sample, or passes as in 10x (default %v)", initial)
 	cmd.Flags().Func("benchtime", usage, func(text string) (err error) {
 		*length, err = parseLength(text)
@@ -136,13 +140,13 @@ func lengthFlag(cmd *cobra.Command, length *timing.Length, initial time.Duration
 }
 
 // parseLength parses a duration such as "50ms", or a count such as "10x".
-func parseLength(text string) (timing.Length, error) {
+func parseLength(text string) (burst.Length, error) {
 	if count, isCount := strings.CutSuffix(text, "x"); isCount {
 		if passes, err := strconv.Atoi(count); err == nil && passes > 0 {
-			return timing.Length{Passes: passes}, nil
+			return burst.Length{Passes: passes}, nil
 		}
 	} else if d, err := time.ParseDuration(text); err == nil && d > 0 {
-		return timing.Length{Time: min(d, maxDuration)}, nil
+		return burst.Length{Time: min(d, maxDuration)}, nil
 	}
-	return timing.Length{}, errors.New("give a duration such as 50ms, or a count such as 10x")
+	return burst.Length{}, errors.New("give a duration such as 50ms, or a count such as 10x")
 }

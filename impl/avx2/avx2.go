@@ -21,6 +21,7 @@ import (
 // Implementation describes this package's solver, and says if it is unavailable.
 func Implementation() impl.Implementation {
 	im := impl.Both("avx2", "SIMD: 32 search nodes or games per vector", newSolver)
+	im.Assembly = true
 	im.Unavailable = unavailable()
 	return im
 }

@@ -20,7 +20,9 @@ import (
 
 // Implementation describes this package's solver.
 func Implementation() impl.Implementation {
-	return impl.Both("hybrid", "SIMD or scalar by batch size, cycle detection", New)
+	im := impl.Both("hybrid", "SIMD or scalar by batch size, cycle detection", New)
+	im.Assembly = true
+	return im
 }
 
 // New returns a solver.

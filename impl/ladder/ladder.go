@@ -122,6 +122,7 @@ func (s Step) branch() Step {
 }
 
 func (s Step) needsVectors() Step {
+	s.Assembly = true
 	s.Unavailable = vector.Unavailable()
 	return s
 }

@@ -3,8 +3,10 @@ package benchfile
 import (
 	"os"
 	"os/exec"
+	"path/filepath"
 	"runtime"
 	"runtime/debug"
+	"slices"
 	"strings"
 
 	"golang.org/x/perf/benchfmt"
@@ -22,10 +24,39 @@ func Machine() []benchfmt.Config {
 	if commit := Commit(); commit != "" {
 		settings = append(settings, Setting("commit", commit))
 	}
-	if buildSetting("-pgo") != "" {
-		settings = append(settings, Setting("variant", "pgo"))
+	return slices.Concat(settings, BuildSettings(), CollectorSettings())
+}
+
+// codeSettings are the build settings that change generated code, as runtime/debug names them.
+var codeSettings = []string{
+	"GO386", "GOAMD64", "GOARM", "GOARM64", "GOMIPS", "GOMIPS64", "GOPPC64", "GORISCV64", "GOWASM", "GOEXPERIMENT",
+	"-asan", "-asmflags", "-buildmode", "-compiler", "-cover", "-gcflags", "-msan", "-race", "-tags",
+}
+
+func keyOf(codeSetting string) string { return strings.ToLower(strings.TrimPrefix(codeSetting, "-")) }
+
+// BuildKeys returns the keys of BuildSettings, except those of a profile-guided build.
+func BuildKeys() (keys []string) {
+	for _, name := range codeSettings {
+		keys = append(keys, keyOf(name))
 	}
-	return append(settings, CollectorSettings()...)
+	return keys
+}
+
+// BuildSettings returns the settings of this binary that change generated code.
+func BuildSettings() []benchfmt.Config { return buildSettings(buildSetting) }
+
+func buildSettings(valueOf func(name string) string) (settings []benchfmt.Config) {
+	usual := map[string]string{"-buildmode": "exe", "-compiler": "gc"}
+	for _, name := range codeSettings {
+		if value := valueOf(name); value != "" && value != usual[name] {
+			settings = append(settings, Setting(keyOf(name), value))
+		}
+	}
+	if profile := valueOf("-pgo"); profile != "" {
+		settings = append(settings, Setting("pgo", filepath.Base(profile)), Setting("variant", "pgo"))
+	}
+	return settings
 }
 
 // CollectorSettings returns GOGC and GOMEMLIMIT if they are set, as they affect the speed of code that allocates.

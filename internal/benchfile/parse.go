@@ -5,22 +5,21 @@ import (
 	"fmt"
 	"maps"
 	"math"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"golang.org/x/perf/benchfmt"
-
-	"github.com/boardbench/boardbench/internal/sys/lazy"
 )
 
 var (
-	failure = lazy.Regexp(`^(--- FAIL|FAIL(\s|$)|panic: |fatal error: |signal: [a-z]|\*\*\* Test killed)` +
+	failure = regexp.MustCompile(`^(--- FAIL|FAIL(\s|$)|panic: |fatal error: |signal: [a-z]|\*\*\* Test killed)` +
 		`|^Benchmark\S*\s.*(--- FAIL|panic: |fatal error: |signal: killed)`)
-	passed  = lazy.Regexp(`^(PASS\s*$|ok\s+\S)`)
-	setting = lazy.Regexp(`^([a-z][^\sA-Z:]*):(\s|$)`)
+	passed  = regexp.MustCompile(`^(PASS\s*$|ok\s+\S)`)
+	setting = regexp.MustCompile(`^([a-z][^\sA-Z:]*):(\s|$)`)
 	// started matches the name of a benchmark that has started, but has not printed its figures yet.
-	started = lazy.Regexp(`^(Benchmark\S*)( *\t|  +\S)|^(Benchmark\S*-\d+)\s+\S`)
+	started = regexp.MustCompile(`^(Benchmark\S*)( *\t|  +\S)|^(Benchmark\S*-\d+)\s+\S`)
 )
 
 // maxWarnings is how many dropped values get a warning each.
@@ -64,7 +63,7 @@ func (p *parser) parseLine(text string) error {
 		return p.parseResult(r)
 	}
 	switch {
-	case failure().MatchString(text):
+	case failure.MatchString(text):
 		p.pending = line{}
 		p.endRun(true)
 		if p.Failure == nil {
@@ -73,7 +72,7 @@ func (p *parser) parseLine(text string) error {
 		}
 	case strings.Contains(text, "--- SKIP"):
 		p.pending = line{}
-	case started().MatchString(text), p.line.unterminated && strings.HasPrefix(text, "Benchmark"):
+	case started.MatchString(text), p.line.unterminated && strings.HasPrefix(text, "Benchmark"):
 		p.dropPending()
 		p.pending = line{number: p.line.number, text: strings.Fields(text)[0]}
 		p.running = p.line.number
@@ -82,14 +81,14 @@ func (p *parser) parseLine(text string) error {
 		p.announced = strings.TrimSpace(text)
 		p.verbose = true
 		p.running = p.line.number
-	case passed().MatchString(text):
+	case passed.MatchString(text):
 		p.endRun(true)
 	case strings.HasPrefix(text, "Unit "):
 		AddUnit(p.Units, text)
-	case setting().MatchString(text):
+	case setting.MatchString(text):
 		key, value, _ := strings.Cut(text, ":")
 		return p.parseSetting(key, strings.TrimSpace(value))
-	case strings.Contains(text, "ns/op") && strings.Contains(text, "Benchmark") && !logged().MatchString(text):
+	case strings.Contains(text, "ns/op") && strings.Contains(text, "Benchmark") && !logged.MatchString(text):
 		p.warn(p.line, "this result cannot be read")
 	}
 	return nil

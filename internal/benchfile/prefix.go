@@ -3,11 +3,10 @@ package benchfile
 import (
 	"cmp"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
-
-	"github.com/boardbench/boardbench/internal/sys/lazy"
 )
 
 // No list of CI systems could be complete, so line prefixes are learnt from the file
@@ -15,11 +14,12 @@ import (
 // of go test's own settings.
 
 var (
-	goTestSetting = lazy.Regexp(`\b(goos: \w+|goarch: \w+|pkg: \S+?)\W*$`)
+	goTestSetting = regexp.MustCompile(`\b(goos: \w+|goarch: \w+|pkg: \S+?)\W*$`)
 	// importantLine matches settings and failures, which must be found even behind a prefix that was not learnt.
-	importantLine = lazy.Regexp(`(^|[^\w./-])((goos|goarch|pkg|cpu): |--- FAIL|FAIL(\t|  |\s*$)|panic: |fatal error: )`)
+	importantLine = regexp.MustCompile(
+		`(^|[^\w./-])((goos|goarch|pkg|cpu): |--- FAIL|FAIL(\t|  |\s*$)|panic: |fatal error: )`)
 	// logged is how package testing starts a line that a test logs.
-	logged = lazy.Regexp(`\.go:\d+: `)
+	logged = regexp.MustCompile(`\.go:\d+: `)
 )
 
 // maxPrefixes bounds the work for each line.
@@ -36,8 +36,8 @@ func withoutPrefixes(lines []line) []line {
 			}
 		}
 		if prefix == "" && mostLinesHaveOne {
-			at := importantLine().FindStringSubmatchIndex(l.text)
-			if at != nil && !logged().MatchString(l.text[:at[4]]) {
+			at := importantLine.FindStringSubmatchIndex(l.text)
+			if at != nil && !logged.MatchString(l.text[:at[4]]) {
 				prefix = l.text[:at[4]]
 			}
 		}
@@ -54,7 +54,7 @@ func learnPrefixes(lines []line) (shapes []string, mostLinesHaveOne bool) {
 	for _, l := range lines {
 		prefix, ok := prefixOf(l.text)
 		switch shape := shapeOf(prefix); {
-		case !ok || logged().MatchString(prefix):
+		case !ok || logged.MatchString(prefix):
 		case shape == "":
 			balance--
 		default:
@@ -74,7 +74,7 @@ func prefixOf(text string) (prefix string, ok bool) {
 		return text[:r.start], true
 	}
 	if strings.Contains(text, "goos: ") || strings.Contains(text, "goarch: ") || strings.Contains(text, "pkg: ") {
-		if at := goTestSetting().FindStringIndex(text); at != nil {
+		if at := goTestSetting.FindStringIndex(text); at != nil {
 			return text[:at[0]], true
 		}
 	}

@@ -85,6 +85,15 @@ func Ratio(numerator, denominator []float64) Summary {
 	return ratio
 }
 
+// Scaled returns s multiplied by a positive factor.
+func (s Summary) Scaled(factor float64) Summary {
+	scaled := Summary{Median: s.Median * factor}
+	if s.Interval != nil {
+		scaled.Interval = &Interval{s.Interval.Low * factor, s.Interval.High * factor}
+	}
+	return scaled
+}
+
 // Times returns a ratio as in "2.03×".
 func (s Summary) Times() string { return ui.Number(s.Median) + "×" }
 

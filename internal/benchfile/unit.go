@@ -2,10 +2,9 @@ package benchfile
 
 import (
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
-
-	"github.com/boardbench/boardbench/internal/sys/lazy"
 )
 
 // A Unit is the metadata that "Unit" lines give for a unit.
@@ -36,25 +35,25 @@ func AddUnit(units map[string]Unit, line string) {
 
 var (
 	// A single letter is a time only in lower case: M/s is millions a second.
-	timeUnit = lazy.Regexp(`(^|[_\d-])([mhd]|` +
+	timeUnit = regexp.MustCompile(`(^|[_\d-])([mhd]|` +
 		`(?i:[nuµμm]?s|[nuµμm]?secs?|(nano|micro|milli)?seconds?|mins?|minutes?|hrs?|hours?|days?|weeks?))$`)
-	divisionSign = lazy.Regexp(`/|(?i:[_-]per[_-])|Per`)
-	successWord  = lazy.Regexp(`(?i)^[%_-]*(cache[_-]?)?(hits?|success(es)?|accuracy|precision|recall)` +
+	divisionSign = regexp.MustCompile(`/|(?i:[_-]per[_-])|Per`)
+	successWord  = regexp.MustCompile(`(?i)^[%_-]*(cache[_-]?)?(hits?|success(es)?|accuracy|precision|recall)` +
 		`([_-]?(rat(e|io)|pct|percent|%))?$`)
-	namedRate = lazy.Regexp(`(?i)(^|[_-])[kmgt]?([bfqrt]ps|iops|flops|hz)$`)
+	namedRate = regexp.MustCompile(`(?i)(^|[_-])[kmgt]?([bfqrt]ps|iops|flops|hz)$`)
 )
 
 // CountsSuccesses reports whether a unit counts what went well, such as hits/op, hit-ratio or %success.
 func CountsSuccesses(unit string) bool {
-	return successWord().MatchString(divisionSign().Split(unit, 2)[0])
+	return successWord.MatchString(divisionSign.Split(unit, 2)[0])
 }
 
 // IsRate reports whether a unit is an amount per time, such as ops/ms, req/s/core or qps.
 // A time per time, such as pause-ms/s, is not.
 func IsRate(unit string) bool {
-	parts := divisionSign().Split(unit, -1)
-	isTime := timeUnit().MatchString
-	return namedRate().MatchString(parts[0]) || (!isTime(parts[0]) && slices.ContainsFunc(parts[1:], isTime))
+	parts := divisionSign.Split(unit, -1)
+	isTime := timeUnit.MatchString
+	return namedRate.MatchString(parts[0]) || (!isTime(parts[0]) && slices.ContainsFunc(parts[1:], isTime))
 }
 
 // FormatUnits is the reverse of AddUnit.

@@ -3,10 +3,9 @@ package benchfile
 import (
 	"encoding/json"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
-
-	"github.com/boardbench/boardbench/internal/sys/lazy"
 )
 
 // A line is one that go test printed.
@@ -16,7 +15,7 @@ type line struct {
 	unterminated bool // it has no newline, so it may be truncated
 }
 
-var colorCode = lazy.Regexp(`\x1b(\[[0-?]*[ -/]*[@-~]|\][^\a\x1b]*(\a|\x1b\\))|␛\[[\d;]*m`)
+var colorCode = regexp.MustCompile(`\x1b(\[[0-?]*[ -/]*[@-~]|\][^\a\x1b]*(\a|\x1b\\))|␛\[[\d;]*m`)
 
 // unwrap returns the lines that could be results or settings, without colours, JSON, prefixes or quotes.
 func unwrap(saved, name string) ([]line, error) {
@@ -115,7 +114,7 @@ func (all *streams) keep(s *stream, l line) {
 		return
 	}
 	if strings.ContainsAny(l.text, "\x1b␛") {
-		l.text = colorCode().ReplaceAllString(l.text, "")
+		l.text = colorCode.ReplaceAllString(l.text, "")
 	}
 	l.text = strings.TrimLeft(l.text, "\ufeff")
 	s.lines = append(s.lines, l)

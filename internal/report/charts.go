@@ -1,16 +1,14 @@
 package report
 
 import (
-	"fmt"
 	"math"
-	"slices"
 	"strconv"
 
 	"golang.org/x/perf/benchfmt"
 
 	"github.com/boardbench/boardbench/internal/benchfile"
+	"github.com/boardbench/boardbench/internal/cli/chart"
 	"github.com/boardbench/boardbench/internal/cli/ui"
-	"github.com/boardbench/boardbench/internal/report/chart"
 	"github.com/boardbench/boardbench/internal/suite/latency"
 	"github.com/boardbench/boardbench/internal/suite/rank"
 )
@@ -112,28 +110,6 @@ func (b *builder) latencyCards(m *machine) (cards []Card) {
 	for _, group := range benchfile.GroupBy(m.of(latencies), byWorkload) {
 		subtitle := joinLabels(m.label, "time of one call, log scale")
 		cards = append(cards, b.lineCard(group, "cases", subtitle, columns))
-	}
-	return cards
-}
-
-func (b *builder) threadCards(m *machine) (cards []Card) {
-	for _, group := range benchfile.GroupBy(m.of(threads), byWorkload) {
-		var counts []float64
-		for _, r := range group {
-			counts = append(counts, numberIn(r, "threads"))
-		}
-		var columns []column
-		for _, count := range slices.Compact(slices.Sorted(slices.Values(counts))) {
-			columns = append(columns, column{
-				chart.Tick{X: count, Label: fmt.Sprintf("%.0f", count)},
-				func(samples []*benchfmt.Result) (benchfile.Summary, bool) {
-					hasCount := func(r *benchfmt.Result) bool { return numberIn(r, "threads") == count }
-					return benchfile.Summarize(filter(samples, hasCount), "ns/case")
-				},
-			})
-		}
-		subtitle := joinLabels(m.label, "time per case, by threads, log scales")
-		cards = append(cards, b.lineCard(group, "threads", subtitle, columns))
 	}
 	return cards
 }

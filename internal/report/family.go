@@ -2,7 +2,6 @@ package report
 
 import (
 	"slices"
-	"strconv"
 
 	"golang.org/x/perf/benchfmt"
 
@@ -21,7 +20,6 @@ const (
 	throughput family = ""
 	ladders    family = "Steps"
 	latencies  family = "Latency"
-	threads    family = "Threads"
 	memory     family = "Memory"
 	collection family = collector.Family
 )
@@ -50,8 +48,6 @@ func familyOf(r *benchfmt.Result) family {
 		hasSolver := hasPart("impl") || hasPart("step")
 		fits = hasSolver && hasPart("heap") && hasPart("gogc") && !hasPart("batch")
 	case !hasPart("impl"):
-	case f == threads:
-		fits = drawable(numberIn(r, "threads"))
 	default:
 		fits = f == throughput || f == memory || slices.ContainsFunc(sweep.Dimensions(), isSweep)
 	}
@@ -63,9 +59,3 @@ func familyOf(r *benchfmt.Result) family {
 
 // drawable reports whether value fits on a logarithmic axis.
 func drawable(value float64) bool { return 1e-6 < value && value < 1e18 }
-
-// numberIn returns the number in the "/key=number" part of r's name, or 0.
-func numberIn(r *benchfmt.Result, key string) float64 {
-	n, _ := strconv.Atoi(benchfile.Part(r.Name, key))
-	return float64(n)
-}

@@ -3,8 +3,8 @@ package report
 import (
 	"slices"
 
+	"github.com/boardbench/boardbench/internal/cli/chart"
 	"github.com/boardbench/boardbench/internal/cli/ui"
-	"github.com/boardbench/boardbench/internal/report/chart"
 	"github.com/boardbench/boardbench/internal/suite/rank"
 	"github.com/boardbench/boardbench/internal/suite/steps"
 )

@@ -9,6 +9,8 @@ import (
 	"golang.org/x/perf/benchfmt"
 
 	"github.com/boardbench/boardbench/internal/benchfile"
+	"github.com/boardbench/boardbench/internal/suite"
+	"github.com/boardbench/boardbench/internal/suite/resultfile"
 )
 
 // A machine is a set of results that may be shown in one table. The samples of a
@@ -23,10 +25,13 @@ type machine struct {
 }
 
 // identityKeys are the settings that identify a computer and a build.
-var identityKeys = []string{"cpu", "goos", "goarch", "go", "commit"}
+var identityKeys = append([]string{"cpu", "goos", "goarch", "go", "commit"}, benchfile.BuildKeys()...)
+
+// optionalKeys are the identityKeys that a file may lack, whatever their values were.
+var optionalKeys = []string{"go", "commit", "goamd64", "goarm64"}
 
 // describedKeys are the settings that the report shows.
-var describedKeys = slices.Concat(identityKeys, []string{"cc", "gogc", "gomemlimit"})
+var describedKeys = slices.Concat(identityKeys, []string{"pgo", suite.LinkOrdersKey, "cc", "gogc", "gomemlimit"})
 
 // maxMachines keeps a report readable, and its cost linear.
 const maxMachines = 64
@@ -97,6 +102,9 @@ func groupByMachine(files []*benchfile.File) (machines []*machine, err error) {
 			}
 		}
 	}
+	for _, m := range machines {
+		m.results = resultfile.FoldSingles(m.results)
+	}
 	if len(machines) > 1 {
 		for i, m := range machines {
 			m.label = joinLabels(fmt.Sprintf("#%d %s", i+1, cmp.Or(m.config["cpu"], m.files[0])), m.setting)
@@ -110,7 +118,7 @@ func (m *machine) accepts(s series) bool {
 	first := s.results[0]
 	differs := func(key string) bool {
 		ours, theirs := m.config[key], first.GetConfig(key)
-		unstated := (ours == "" || theirs == "") && (key == "go" || key == "commit") // go test prints neither
+		unstated := (ours == "" || theirs == "") && slices.Contains(optionalKeys, key)
 		return ours != theirs && !unstated
 	}
 	return m.setting == s.setting && !m.topics[topic(first)] && !slices.ContainsFunc(identityKeys, differs)

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/boardbench/boardbench/internal/cli/chart"
 	"github.com/boardbench/boardbench/internal/cli/ui"
-	"github.com/boardbench/boardbench/internal/report/chart"
 	"github.com/boardbench/boardbench/internal/suite/collector"
 	"github.com/boardbench/boardbench/internal/suite/rank"
 )
@@ -121,7 +121,7 @@ func collectorFinding(m *machine) string {
 	if len(all) == 0 {
 		return ""
 	}
-	rows := filter(all[0].Rows, func(c collector.Cost) bool { return c.GCShare() != nil })
+	rows := filter(all[0].Rows, func(c collector.Cost) bool { return c.GCShare != nil })
 	if len(rows) == 0 {
 		return ""
 	}
@@ -130,12 +130,12 @@ func collectorFinding(m *machine) string {
 	}
 	first := rows[0]
 	text := fmt.Sprintf("On %s, %s spends %s of its time in garbage collection at %s.",
-		all[0].Title(), first.Label(), ui.Percent(*first.GCShare()), setting(first))
+		all[0].Title(), first.Label(), ui.Percent(*first.GCShare), setting(first))
 
-	worst := slices.MaxFunc(rows, func(a, b collector.Cost) int { return cmp.Compare(*a.GCShare(), *b.GCShare()) })
+	worst := slices.MaxFunc(rows, func(a, b collector.Cost) int { return cmp.Compare(*a.GCShare, *b.GCShare) })
 	if !worst.IsFirst {
 		text += fmt.Sprintf(" At %s it spends %s, and runs at %s the speed.",
-			setting(worst), ui.Percent(*worst.GCShare()), worst.Speedup.Times())
+			setting(worst), ui.Percent(*worst.GCShare), worst.Speedup.Times())
 	}
 	if off := slices.IndexFunc(rows, func(c collector.Cost) bool { return c.GOGC == "off" }); off > 0 {
 		text += fmt.Sprintf(" With GOGC=off it runs at %s the speed, because it cannot reuse memory "+

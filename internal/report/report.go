@@ -7,16 +7,17 @@ import (
 	"fmt"
 	"html/template"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/boardbench/boardbench/impl"
 	"github.com/boardbench/boardbench/internal/benchfile"
+	"github.com/boardbench/boardbench/internal/cli/chart"
 	"github.com/boardbench/boardbench/internal/cli/ui"
-	"github.com/boardbench/boardbench/internal/report/chart"
 	"github.com/boardbench/boardbench/internal/suite/profile"
 	"github.com/boardbench/boardbench/internal/suite/rank"
 	"github.com/boardbench/boardbench/internal/sys/atomicfile"
-	"github.com/boardbench/boardbench/internal/sys/lazy"
 )
 
 // A Section is the part of the report on one subject.
@@ -41,6 +42,8 @@ const (
 // A page is the whole report.
 type page struct {
 	Warnings, Findings []string
+	Configurations     *ui.Table // nil if there is only one
+	ConfigurationsNote string
 	Sections           []Section
 }
 
@@ -72,25 +75,29 @@ func joinLabels(first, second string) string {
 type builder struct {
 	machines []*machine
 	profiles []profile.Summary
+	known    []impl.Implementation
 	impls    []string        // the baseline first; an implementation's index selects its colour
 	files    map[string]bool // the chart file names in use
 }
 
-// Make returns the files of the report, in dir. impls names the known implementations, the baseline first.
-func Make(runs []*benchfile.File, profiles []profile.Summary, dir string, impls []string) ([]atomicfile.File, error) {
+// Make returns the files of the report, in dir. impls are the known implementations, the baseline first.
+func Make(
+	runs []*benchfile.File, profiles []profile.Summary, dir string, impls []impl.Implementation,
+) ([]atomicfile.File, error) {
 	machines, err := groupByMachine(runs)
 	if err != nil {
 		return nil, err
 	}
-	b := &builder{
-		machines: machines,
-		profiles: profiles,
-		impls:    slices.Insert(slices.Clone(impls), 1, rank.PlainC),
-		files:    map[string]bool{},
+	b := &builder{machines: machines, profiles: profiles, known: impls, files: map[string]bool{}}
+	for _, im := range impls {
+		b.impls = append(b.impls, im.Name)
 	}
+	b.impls = slices.Insert(b.impls, 1, rank.PlainC)
 	p := page{
-		Findings: b.findings(),
-		Sections: slices.DeleteFunc(b.sections(), Section.isEmpty),
+		Configurations:     b.configurationTable(),
+		ConfigurationsNote: configurationsNote,
+		Findings:           b.findings(),
+		Sections:           slices.DeleteFunc(b.sections(), Section.isEmpty),
 	}
 	for _, run := range runs {
 		if run.Failure != nil {
@@ -138,11 +145,11 @@ func (b *builder) cards(kind string, ofMachine func(*machine) []Card) (cards []C
 	return cards
 }
 
-var unsafeInName = lazy.Regexp(`[^a-z0-9]+`)
+var unsafeInName = regexp.MustCompile(`[^a-z0-9]+`)
 
 // fileName returns an unused file name for the chart with the given title.
 func (b *builder) fileName(title string) string {
-	slug := unsafeInName().ReplaceAllString(strings.ToLower(title), "-")
+	slug := unsafeInName.ReplaceAllString(strings.ToLower(title), "-")
 	stem := fmt.Sprintf("%.60s", strings.Trim(slug, "-"))
 	name := stem + ".svg"
 	for n := 2; b.files[name]; n++ {
@@ -164,6 +171,9 @@ func (p page) markdown() []byte {
 	out := bytes.NewBufferString("# boardbench report\n")
 	for _, warning := range p.Warnings {
 		fmt.Fprintf(out, "\n> %s\n", ui.EscapeMarkdown(warning))
+	}
+	if p.Configurations != nil {
+		fmt.Fprintf(out, "\n%s\n%s\n", p.Configurations.Markdown(), p.ConfigurationsNote)
 	}
 	if len(p.Findings) > 0 {
 		out.WriteString("\n")

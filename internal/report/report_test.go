@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/boardbench/boardbench/impl"
 	"github.com/boardbench/boardbench/internal/benchfile"
 	"github.com/boardbench/boardbench/internal/sys/atomicfile"
 	"github.com/boardbench/boardbench/internal/testenv"
@@ -29,7 +30,7 @@ func write(t *testing.T, files ...string) (dir string) {
 		runs = append(runs, run)
 	}
 	dir = t.TempDir()
-	made, err := Make(runs, nil, dir, []string{"slow", "fast"})
+	made, err := Make(runs, nil, dir, []impl.Implementation{{Name: "slow"}, {Name: "fast"}})
 	if err == nil {
 		err = atomicfile.WriteAll(made...)
 	}
@@ -238,5 +239,36 @@ func TestNamesAreEscapedAndExtremeValuesAreHandled(t *testing.T) {
 	}
 	if len(files) != 5 {
 		t.Errorf("got %v, want two pages and three charts", files)
+	}
+}
+
+func TestSeveralConfigurationsOpenSideBySide(t *testing.T) {
+	build := func(level string, ns float64) string {
+		return "cpu: Z\ngoamd64: " + level + "\n" + rows("Shark/workload=a/impl=slow", ns)
+	}
+	const opening = "# boardbench report\n\n| configuration | \\#&#8288;1 | \\#&#8288;2 |\n|---|--:|--:|\n" +
+		"| files | 0.txt | 1.txt |\n| goamd64 | v1 | v3 |\n| shark/a slow | 100 ns ± 0% | 80.0 ns ± 0% |\n"
+	wantIn(t, write(t, build("v1", 100), build("v3", 80)), opening, "their times are not paired")
+	// Builds stay apart even if they have no row in common.
+	wantIn(t, write(t, build("v1", 100), "cpu: Z\ngoamd64: v3\n"+rows("Stacks/workload=b/impl=slow", 7)),
+		"| shark/a slow | 100 ns ± 0% | - |\n| stacks/b slow | - | 7.00 ns ± 0% |\n")
+}
+
+func TestThreadsHaveThroughputEfficiencyAndTheCollectorsShare(t *testing.T) {
+	text := withUnits(rows("SharkThreads/workload=a/threads=1/impl=slow", 1000), "100 GC-ns/case") +
+		withUnits(rows("SharkThreads/workload=a/threads=4/impl=slow", 500), "600 GC-ns/case") +
+		rows("SharkThreads/workload=a/threads=1/impl=fast", 100) +
+		rows("SharkThreads/workload=a/threads=4/impl=fast", 25)
+	wantIn(t, write(t, text), "threads-shark-a.svg",
+		"| slow | 1 | 1000 | ± 0% |  |  | 10% |\n| slow | 4 | 2000 | ± 0% | 50% | ± 0% | 30% |\n",
+		"each of 4 goroutines has from 50% (slow) to 100% (fast)")
+}
+
+func TestTheReportEndsWithWhichToUse(t *testing.T) {
+	dir := write(t, rows("Shark/workload=a/impl=slow", 90)+rows("Shark/workload=a/impl=fast", 9),
+		rows("SharkSingle/workload=a/impl=slow", 90)+rows("SharkSingle/workload=a/impl=fast", 200))
+	const end = "| one case a call | slow |\n| batches | fast |\n| no assembly | fast |\n"
+	if text := testenv.Read(t, filepath.Join(dir, "report.md")); !strings.HasSuffix(text, end) {
+		t.Errorf("got\n%s", text)
 	}
 }

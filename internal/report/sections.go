@@ -31,10 +31,10 @@ func (b *builder) sections() []Section {
 		{Title: "Where the time goes", Intro: profilesIntro, Cards: b.profileCards(), Width: halfPage},
 		{Title: "Flame graphs", Intro: flameIntro, Cards: b.flameCards(), Width: wholePage},
 		{Title: "Latency", Intro: latencyIntro, Cards: b.cards("latency", b.latencyCards), Width: halfPage},
-		{Title: "Threads", Intro: threadsIntro, Cards: b.cards("threads", b.threadCards)},
 		b.variantSection(),
 		{Title: "Other benchmarks", Intro: othersIntro, Cards: b.cards("other", otherCards), Width: wholePage},
 		{Title: "Machine and method", Intro: methodIntro, Notes: b.coreNotes(), Cards: b.cards("machine", configCards)},
+		{Title: "Which to use", Intro: rank.RecommendationNote, Cards: b.cards("use", b.recommendationCards)},
 	}
 	return slices.Concat(first, b.sweepSections(), last)
 }
@@ -48,9 +48,8 @@ const (
 	latencyIntro     = "The time of a call with a single case, at several percentiles of the cases. Lower is faster. " +
 		"Each case is timed repeatedly and its fastest time is used, which excludes interruptions. " +
 		"In the tables, ~ marks a time close to the shortest that the timer can measure."
-	threadsIntro = "Time per case, by the number of threads that share one large batch."
-	othersIntro  = "The remaining results in the files."
-	methodIntro  = "Figures are medians, with 95% confidence intervals where there are six samples or more. " +
+	othersIntro = "The remaining results in the files."
+	methodIntro = "Figures are medians, with 95% confidence intervals where there are six samples or more. " +
 		"To compute a ratio, samples from the same round are divided; the report gives the median of those " +
 		"ratios and its interval. " +
 		"In boardbench's own benchmarks an op is one pass over a workload, with every answer verified. " +
@@ -140,6 +139,13 @@ func (b *builder) speedSection() Section {
 		s.Notes = []string{rank.TieNote + " " + command}
 	}
 	return s
+}
+
+func (b *builder) recommendationCards(m *machine) []Card {
+	if all := rank.Recommend(b.rankings(m), b.known); len(all) > 0 {
+		return []Card{{Table: all.Table()}}
+	}
+	return nil
 }
 
 // otherCards lists the results that belong to no other section, with a card for each package.

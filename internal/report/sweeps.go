@@ -1,13 +1,14 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
 	"strconv"
 
+	"github.com/boardbench/boardbench/internal/cli/chart"
 	"github.com/boardbench/boardbench/internal/cli/ui"
-	"github.com/boardbench/boardbench/internal/report/chart"
 	"github.com/boardbench/boardbench/internal/suite"
 	"github.com/boardbench/boardbench/internal/suite/rank"
 	"github.com/boardbench/boardbench/internal/suite/sweep"
@@ -19,26 +20,45 @@ func (b *builder) curves(m *machine, d sweep.Dimension) []sweep.Curve {
 
 func (b *builder) sweepSections() (sections []Section) {
 	for _, d := range sweep.Dimensions() {
+		view := curveView{
+			subject: "time per case", note: "Lower is faster.", table: sweep.Curve.Times,
+			value: func(e rank.Entry) float64 { return e.Time.Median }, label: ui.RoundTime,
+		}
+		if d.Key == sweep.ThreadsKey {
+			view = curveView{
+				subject: "cases per ms", note: "Higher is faster. " + sweep.ScalingNote, table: sweep.Curve.Scaling,
+				value: sweep.CasesPerMs, label: func(x float64) string { return strconv.FormatFloat(x, 'f', -1, 32) },
+			}
+		}
 		cards := b.cards(d.Key, func(m *machine) (cards []Card) {
 			for _, c := range b.curves(m, d) {
-				frame := chart.Frame{Title: c.Title(), Subtitle: joinLabels(m.label, "time per case, by "+d.About)}
+				frame := chart.Frame{Title: c.Title(), Subtitle: joinLabels(m.label, view.subject+", by "+d.About)}
 				cards = append(cards, Card{
 					Title: c.Title(),
-					Table: c.Times(),
+					Table: view.table(c),
 					Notes: c.CrossoverSentences(),
-					svg:   b.drawCurve(frame, c),
+					svg:   b.drawCurve(frame, c, view),
 				})
 			}
 			return cards
 		})
-		intro := "Time per case, on a logarithmic scale, by the number of " + d.About + ". Lower is faster."
+		intro := fmt.Sprintf("The %s, on a logarithmic scale, by the number of %s. %s",
+			view.subject, d.About, view.note)
 		sections = append(sections, Section{Title: d.Title, Intro: intro, Cards: cards, Width: halfPage})
 	}
 	return sections
 }
 
+// A curveView says which figure of a sweep is drawn, and how.
+type curveView struct {
+	subject, note string
+	table         func(sweep.Curve) *ui.Table
+	value         func(rank.Entry) float64
+	label         func(float64) string
+}
+
 // drawCurve spaces the sizes evenly, so that the small ones, where lines cross, are easy to tell apart.
-func (b *builder) drawCurve(frame chart.Frame, c sweep.Curve) string {
+func (b *builder) drawCurve(frame chart.Frame, c sweep.Curve, view curveView) string {
 	var ticks []chart.Tick
 	gaps := float64(max(len(c.Points)-1, 1))
 	for i, p := range c.Points {
@@ -50,13 +70,13 @@ func (b *builder) drawCurve(frame chart.Frame, c sweep.Curve) string {
 		line := chart.Line{Label: label}
 		for i, p := range c.Points {
 			if e := p.Entry(label); e != nil {
-				line.Points = append(line.Points, chart.Point{X: ticks[i].X, Y: e.Time.Median})
+				line.Points = append(line.Points, chart.Point{X: ticks[i].X, Y: view.value(*e)})
 				line.Style = b.styleOf(e.Impl)
 			}
 		}
 		lines = append(lines, line)
 	}
-	return chart.Lines(frame, lines, ticks, ui.RoundTime)
+	return chart.Lines(frame, lines, ticks, view.label)
 }
 
 func sizeLabel(size int) string {
@@ -74,6 +94,8 @@ func (b *builder) sweepFindings(m *machine) (sentences []string) {
 				sentences = append(sentences, batchSizeFinding(c))
 			case "cases":
 				sentences = append(sentences, branchPredictionFinding(c))
+			case sweep.ThreadsKey:
+				sentences = append(sentences, threadsFinding(c))
 			default:
 				sentences = append(sentences, crossoverFinding(d, c))
 			}
@@ -127,6 +149,20 @@ func branchPredictionFinding(c sweep.Curve) string {
 	const sentence = "The branch predictor learns small inputs: " +
 		"on %s, bitpack runs at %s the speed of arena with %d distinct cases, and at %s with %d."
 	return fmt.Sprintf(sentence, c.Title(), speedups[0], small.Size, speedups[1], large.Size)
+}
+
+// threadsFinding names the implementations that keep the least and the most of their speed with the most threads.
+func threadsFinding(c sweep.Curve) string {
+	last := c.Points[len(c.Points)-1]
+	entries := filter(last.Entries, func(e rank.Entry) bool { return e.Efficiency != nil })
+	if last.Size == 1 || len(entries) < 2 {
+		return ""
+	}
+	byEfficiency := func(a, b rank.Entry) int { return cmp.Compare(a.Efficiency.Median, b.Efficiency.Median) }
+	least, most := slices.MinFunc(entries, byEfficiency), slices.MaxFunc(entries, byEfficiency)
+	return fmt.Sprintf("On %s, each of %d goroutines has from %s (%s) to %s (%s) of the throughput of one alone.",
+		c.Title(), last.Size,
+		ui.Percent(least.Efficiency.Median), least.Label(), ui.Percent(most.Efficiency.Median), most.Label())
 }
 
 // crossoverFinding says at which sizes the ranking changes.

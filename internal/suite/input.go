@@ -9,7 +9,7 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"strings"
+	"sync"
 
 	"github.com/boardbench/boardbench/internal/cli/exit"
 	"github.com/boardbench/boardbench/puzzle"
@@ -155,32 +155,7 @@ func (p Puzzle[C]) readWorkload(text io.Reader, file string) (Workload, error) {
 		About:  file,
 		Size:   len(set.Cases),
 		Hash:   func() string { return hex.EncodeToString(hash.Sum(nil)[:6]) },
-		Load:   func() *Set { return p.newSet(set) },
+		Load:   sync.OnceValue(func() *Set { return p.newSet(set) }),
 	}
 	return w, cmp.Or(err, firstMismatch)
-}
-
-// WorkloadWithAnswers returns a workload of cases, given in judge format, whose answers are already known.
-func WorkloadWithAnswers(name puzzle.Name, cases string, answers []int) (Workload, error) {
-	if name == puzzle.Shark {
-		return Shark().parseWorkload(cases, answers)
-	}
-	return Stacks().parseWorkload(cases, answers)
-}
-
-func (p Puzzle[C]) parseWorkload(cases string, answers []int) (Workload, error) {
-	set := workload.Set[C]{Answers: answers}
-	err := p.forEachCase(strings.NewReader(cases), "cases", func(fc FileCase[C]) {
-		set.Cases = append(set.Cases, fc.Case)
-	})
-	if err == nil && len(set.Cases) != len(answers) {
-		err = fmt.Errorf("%d cases have %d answers", len(set.Cases), len(answers))
-	}
-	w := Workload{
-		Puzzle: p.Name,
-		Name:   InputName,
-		Size:   len(answers),
-		Load:   func() *Set { return p.newSet(set) },
-	}
-	return w, err
 }

@@ -13,6 +13,7 @@ type Row struct {
 	Workload Workload
 	Impl     impl.Implementation
 	Batch    int    // cases per call of the solver; 0 means all
+	Threads  int    // goroutines that share each pass, on all CPUs; 0 means one, on one CPU
 	IsStep   bool   // Impl is a step of the ladder
 	Family   string // the benchmark family, if Batch and IsStep do not imply it
 }
@@ -47,6 +48,9 @@ func (r Row) InputPath() string {
 	path := "workload=" + r.Workload.Name
 	if r.Batch > 0 {
 		path += fmt.Sprint("/batch=", r.Batch)
+	}
+	if r.Threads > 0 {
+		path += fmt.Sprint("/threads=", r.Threads)
 	}
 	return path + r.Workload.Parameters
 }

@@ -22,7 +22,8 @@ type Selection struct {
 func (s Selection) Rows(from []impl.Implementation) ([]Row, error) {
 	impls, err := pick("implementation", s.Impls, from, func(im impl.Implementation) string { return im.Name })
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("%w\nIf you have just added it to impl/all, rebuild this program: "+
+			"go install ./cmd/boardbench", err)
 	}
 	for _, im := range impls {
 		if err := CheckAvailable(im); err != nil && len(s.Impls) > 0 {

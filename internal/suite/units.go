@@ -1,6 +1,10 @@
 package suite
 
-import "github.com/boardbench/boardbench/internal/suite/heap"
+import (
+	"slices"
+
+	"github.com/boardbench/boardbench/internal/suite/heap"
+)
 
 // Units that several packages write or read.
 const (
@@ -9,12 +13,24 @@ const (
 	// It applies to a whole row, and is stored in the row's first sample.
 	IdleShareUnit = "idle-share"
 
-	BusyTimeUnit    = "busy-ns/case" // the time while the SMT sibling was busy
+	BusyTimeUnit    = "busy-ns/case"   // the time while the SMT sibling was busy
+	SingleTimeUnit  = "single-ns/case" // the time with one case in each call
 	HeldUnit        = "held-B"
 	PeakUnit        = "peak-B"
 	CollectionsUnit = "GCs/case"
 	CollectorUnit   = "GC-ns/case"
 )
+
+// LinkOrdersKey is the setting of results whose samples are each of another link order. Its value is their number.
+const LinkOrdersKey = "link-orders"
+
+// IsUnit reports whether the suite measures a unit, as opposed to a solver's impl.Reporter.
+func IsUnit(unit string) bool {
+	return slices.Contains([]string{
+		"ns/op", "sec/op", "B/op", "allocs/op", "ns/case", "allocs/case", "states/case", "turns/case",
+		IdleShareUnit, BusyTimeUnit, SingleTimeUnit, HeldUnit, PeakUnit, CollectionsUnit, CollectorUnit,
+	}, unit)
+}
 
 // A Metric records a measurement, as testing.B.ReportMetric does.
 type Metric = func(value float64, unit string)

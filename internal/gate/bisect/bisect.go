@@ -9,8 +9,8 @@ import (
 	"math"
 	"time"
 
+	"github.com/boardbench/boardbench/internal/gate/commits"
 	"github.com/boardbench/boardbench/internal/gate/compare"
-	"github.com/boardbench/boardbench/internal/gate/git"
 	"github.com/boardbench/boardbench/internal/gate/judge"
 	"github.com/boardbench/boardbench/internal/gate/verdict"
 )
@@ -18,9 +18,9 @@ import (
 // A search is the state of one bisection.
 type search struct {
 	*compare.Session
-	history history
-	commits []git.Commit // oldest first, starting with the good commit
-	skipped map[int]bool // the indexes of the commits that cannot be measured
+	builder commits.Builder
+	commits []commits.Commit // oldest first, starting with the good commit
+	skipped map[int]bool     // the indexes of the commits that cannot be measured
 	result  *Result
 
 	// shortSuffices is set if both lengths agreed at the two ends. Later comparisons then do without full length.
@@ -34,10 +34,11 @@ type search struct {
 // Run searches the commits in o.Old..o.New. An empty o.New means HEAD.
 func Run(ctx context.Context, o compare.Options) (result *Result, err error) {
 	err = compare.WithSession(ctx, o, func(ctx context.Context, session *compare.Session) error {
-		s := &search{Session: session, history: &repository{session: session}, skipped: map[int]bool{}}
-		if err := s.listCommits(ctx); err != nil {
+		all, err := commits.List(ctx, session)
+		if err != nil {
 			return err
 		}
+		s := newSearch(session, commits.NewBuilder(session), all)
 		if err := s.run(ctx); err != nil {
 			return err
 		}
@@ -48,34 +49,16 @@ func Run(ctx context.Context, o compare.Options) (result *Result, err error) {
 	return result, err
 }
 
-func (s *search) listCommits(ctx context.Context) error {
-	good, err := s.Repo.Base(ctx, s.Old)
-	if err != nil {
-		return err
-	}
-	badRevision := cmp.Or(s.New, "HEAD")
-	bad, err := s.Repo.Base(ctx, badRevision)
-	if err != nil {
-		return err
-	}
-	mergeBase, _ := s.Repo.MergeBase(ctx, good, bad)
-	if s.FromMergeBase && mergeBase != "" {
-		good = mergeBase
-	}
-	if mergeBase != good || good == bad {
-		return fmt.Errorf("%s does not come before %s, so there are no commits between them", s.Old, badRevision)
-	}
-	later, err := s.Repo.FirstParents(ctx, good, bad)
-	s.commits = append([]git.Commit{{Hash: good}}, later...)
-	s.result = &Result{
+func newSearch(session *compare.Session, builder commits.Builder, all []commits.Commit) *search {
+	result := &Result{
 		Version:   schemaVersion,
-		Good:      good,
-		Bad:       bad,
-		Commits:   len(later),
-		Threshold: s.Threshold,
+		Good:      all[0].Hash,
+		Bad:       all[len(all)-1].Hash,
+		Commits:   len(all) - 1,
+		Threshold: session.Threshold,
 		Steps:     []Step{},
 	}
-	return err
+	return &search{Session: session, builder: builder, commits: all, skipped: map[int]bool{}, result: result}
 }
 
 // run compares the two ends, and then works through the queues until they are empty or the time is up.
@@ -174,10 +157,7 @@ func (s *search) middle(sp span) (index int, ok bool) {
 	return index, ok
 }
 
-func (s *search) shortHash(i int) string { return abbreviate(s.commits[i].Hash) }
-
-// abbreviate shortens a commit hash for display.
-func abbreviate(hash string) string { return hash[:12] }
+func (s *search) shortHash(i int) string { return s.commits[i].Short() }
 
 func withoutSamples(row verdict.Row) verdict.Row {
 	row.Samples = nil

@@ -14,9 +14,9 @@ import (
 
 	"github.com/boardbench/boardbench/internal/cli/exit"
 	"github.com/boardbench/boardbench/internal/gate/build"
+	"github.com/boardbench/boardbench/internal/gate/commits"
 	"github.com/boardbench/boardbench/internal/gate/compare"
 	"github.com/boardbench/boardbench/internal/gate/gatetest"
-	"github.com/boardbench/boardbench/internal/gate/git"
 	"github.com/boardbench/boardbench/internal/gate/plan"
 	"github.com/boardbench/boardbench/internal/gate/verdict"
 )
@@ -77,7 +77,7 @@ func (h fakeHistory) KeepOnly(commits []string) error {
 func (fakeHistory) Explain(context.Context, *compare.Experiment, compare.Measured, time.Time, string) {
 }
 
-func (h fakeHistory) search(t *testing.T, commits int, budget time.Duration) *Result {
+func (h fakeHistory) search(t *testing.T, count int, budget time.Duration) *Result {
 	t.Helper()
 	h.copies = map[string]bool{}
 	h.peakCopies = new(int)
@@ -90,10 +90,11 @@ func (h fakeHistory) search(t *testing.T, commits int, budget time.Duration) *Re
 		Budget:    budget,
 	}
 	session := &compare.Session{Options: o, Deadline: time.Now().Add(budget)}
-	s := &search{Session: session, history: h, skipped: map[int]bool{}, result: &Result{Commits: commits}}
-	for i := range commits + 1 {
-		s.commits = append(s.commits, git.Commit{Hash: fmt.Sprintf("%012d", i)})
+	var all []commits.Commit
+	for i := range count + 1 {
+		all = append(all, commits.Commit{Hash: fmt.Sprintf("%012d", i), Index: i})
 	}
+	s := newSearch(session, h, all)
 	if err := s.run(t.Context()); err != nil {
 		t.Fatal(err)
 	}
@@ -108,9 +109,9 @@ func (h fakeHistory) search(t *testing.T, commits int, budget time.Duration) *Re
 func (r *Result) stepSummary() string {
 	var steps []string
 	for _, step := range r.Steps {
-		text := fmt.Sprint(step.index, ":", step.Row.Verdict)
+		text := fmt.Sprint(step.Index, ":", step.Row.Verdict)
 		for _, other := range step.Or {
-			text += fmt.Sprint(" or ", other.index)
+			text += fmt.Sprint(" or ", other.Index)
 		}
 		steps = append(steps, text)
 	}
@@ -201,7 +202,7 @@ func TestUnfinishedSpansShowOnlyTheirOwnChange(t *testing.T) {
 func TestSpanWithAnInferredChangeShowsNone(t *testing.T) {
 	id := verdict.ID{Name: "Work"}
 	s := &search{Session: new(compare.Session), result: new(Result)}
-	s.commits = []git.Commit{{Hash: "000000000000"}, {Hash: "000000000001"}}
+	s.commits = []commits.Commit{{Hash: "000000000000"}, {Hash: "000000000001"}}
 	s.reportUnfinished([]span{{from: 0, to: 1, rows: map[verdict.ID]float64{id: -0.4}}})
 	if got := s.result.Spans[0]; got.Change != 0 || !strings.Contains(got.String(), "Work may have moved") {
 		t.Errorf("got %+v", got)

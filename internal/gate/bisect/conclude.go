@@ -2,23 +2,18 @@ package bisect
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/boardbench/boardbench/internal/cli/ui"
-	"github.com/boardbench/boardbench/internal/gate/compare"
-	"github.com/boardbench/boardbench/internal/gate/runner"
 	"github.com/boardbench/boardbench/internal/gate/verdict"
 )
 
 // conclude completes the result once the search has stopped.
 func (s *search) conclude() {
 	r := s.result
-	slices.SortStableFunc(r.Steps, func(a, b Step) int { return cmp.Compare(a.index, b.index) })
-	slices.SortStableFunc(r.Skipped, func(a, b Skip) int { return cmp.Compare(a.index, b.index) })
+	slices.SortStableFunc(r.Steps, func(a, b Step) int { return cmp.Compare(a.Index, b.Index) })
+	slices.SortStableFunc(r.Skipped, func(a, b Skip) int { return cmp.Compare(a.Index, b.Index) })
 
 	unfinished := slices.Concat(s.moved, s.unfinished)
 	slices.SortStableFunc(unfinished, largestChangeFirst)
@@ -41,7 +36,7 @@ func (s *search) reportUnfinished(unfinished []span) {
 			Commits: sp.length(),
 			Row:     row,
 			Change:  sp.measured[row],
-			Command: resumeCommand(s.Options, commits),
+			Command: Command(s.Options, commits),
 		})
 	}
 }
@@ -73,55 +68,6 @@ func (s *search) warnOfUnmoved() {
 	warning := ui.Count(len(commits), "commit") + " were measured only in spans that did not move. " +
 		"Changes that cancel out within such a span are not seen."
 	s.result.warn(warning)
-}
-
-// resumeCommand returns the command line that searches a range of commits with the options o.
-func resumeCommand(o compare.Options, commits string) string {
-	words := []string{"boardbench", "bisect", commits, "--bench", o.Bench}
-	if !slices.Equal(o.Packages, []string{"./..."}) {
-		words = append(words, "--pkg", strings.Join(o.Packages, ","))
-	}
-	if len(o.Exclude) > 0 {
-		words = append(words, "--exclude", strings.Join(o.Exclude, ","))
-	}
-	if o.Tags != "" {
-		words = append(words, "--tags", o.Tags)
-	}
-	if o.Prepare != "" {
-		words = append(words, "--prepare", o.Prepare)
-	}
-	if o.Timeout != compare.DefaultTimeout {
-		words = append(words, "--timeout", o.Timeout.String())
-	}
-	if len(o.Procs) > 0 {
-		words = append(words, "--cpu", joinInts(o.Procs))
-	}
-	if o.Threshold != compare.DefaultThreshold {
-		words = append(words, "--threshold", fmt.Sprintf("%.6g", 100*o.Threshold))
-	}
-	if o.Iterations > 0 || o.Benchtime != compare.DefaultBenchtime {
-		length := runner.Length{N: o.Iterations, Time: o.Benchtime}
-		words = append(words, "--benchtime", length.String())
-	}
-	if o.Quick {
-		words = append(words, "--quick")
-	}
-	if len(o.Flags) > 0 {
-		words = append(words, "--")
-		words = append(words, o.Flags...)
-	}
-	for i, word := range words {
-		words[i] = ui.ShellQuote(word)
-	}
-	return strings.Join(words, " ")
-}
-
-func joinInts(numbers []int) string {
-	texts := make([]string, len(numbers))
-	for i, n := range numbers {
-		texts[i] = strconv.Itoa(n)
-	}
-	return strings.Join(texts, ",")
 }
 
 // unexplainedChange returns the part of a row's total change that no step

@@ -10,6 +10,7 @@ import (
 
 	"github.com/boardbench/boardbench/internal/cli/exit"
 	"github.com/boardbench/boardbench/internal/cli/ui"
+	"github.com/boardbench/boardbench/internal/gate/commits"
 	"github.com/boardbench/boardbench/internal/gate/judge"
 	"github.com/boardbench/boardbench/internal/gate/render"
 	"github.com/boardbench/boardbench/internal/gate/verdict"
@@ -61,20 +62,11 @@ func (s Span) String() string {
 		s.Row.Name, moved, s.Range, ui.Count(s.Commits, "commit"))
 }
 
-// A Commit identifies a commit in the searched range.
-type Commit struct {
-	Hash    string `json:"commit"`
-	Subject string `json:"subject"`
-	index   int    // in search.commits
-}
-
-func (c Commit) String() string { return abbreviate(c.Hash) + " " + c.Subject }
-
 // A Step is a commit at which a row moved.
 type Step struct {
-	Commit
-	Or  []Commit    `json:"or,omitempty"` // skipped commits just before it, which could equally be the cause
-	Row verdict.Row `json:"row"`
+	commits.Commit
+	Or  []commits.Commit `json:"or,omitempty"` // skipped commits just before it, which could equally be the cause
+	Row verdict.Row      `json:"row"`
 }
 
 // A Row is a benchmark's total change from the good commit to the bad one.
@@ -85,7 +77,7 @@ type Row struct {
 
 // A Skip is a commit that could not be measured.
 type Skip struct {
-	Commit
+	commits.Commit
 	Reason string `json:"reason"`
 }
 
@@ -135,11 +127,11 @@ func (r *Result) headline() string {
 }
 
 func (r *Result) finding() string {
-	var commits []string
+	var hashes []string
 	for _, step := range r.Steps {
-		commits = append(commits, step.Hash)
+		hashes = append(hashes, step.Hash)
 	}
-	found := len(slices.Compact(commits))
+	found := len(slices.Compact(hashes))
 	switch {
 	case found > 0:
 		return fmt.Sprintf("Rows moved at %d of %s", found, ui.Count(r.Commits, "commit"))
@@ -154,13 +146,14 @@ func (r *Result) finding() string {
 func (s Step) title() string {
 	suspects := []string{s.String()}
 	for _, other := range s.Or {
-		suspects = append(suspects, abbreviate(other.Hash)+", which was skipped")
+		suspects = append(suspects, other.Short()+", which was skipped")
 	}
 	return strings.Join(suspects, ", or else ")
 }
 
 func (r *Result) totalsTable() (title string, table *ui.Table) {
-	return fmt.Sprintf("In total, from %s to %s", abbreviate(r.Good), abbreviate(r.Bad)), render.Table(r.totalRows()...)
+	title = fmt.Sprintf("In total, from %s to %s", commits.Abbreviate(r.Good), commits.Abbreviate(r.Bad))
+	return title, render.Table(r.totalRows()...)
 }
 
 func (r *Result) remarks() (remarks []string) {

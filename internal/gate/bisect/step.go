@@ -7,10 +7,9 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
-	"github.com/boardbench/boardbench/internal/gate/build"
+	"github.com/boardbench/boardbench/internal/gate/commits"
 	"github.com/boardbench/boardbench/internal/gate/compare"
 	"github.com/boardbench/boardbench/internal/gate/measure"
 	"github.com/boardbench/boardbench/internal/gate/plan"
@@ -21,7 +20,7 @@ import (
 func (s *search) plan(ctx context.Context, from, to int) (*compare.Experiment, error) {
 	s.setStage(from, to)
 	isLast := to == len(s.commits)-1
-	e, err := s.history.Plan(ctx, s.commits[from].Hash, s.commits[to].Hash, isLast)
+	e, err := s.builder.Plan(ctx, s.commits[from].Hash, s.commits[to].Hash, isLast)
 	if err == nil && s.shortSuffices {
 		e.Header.Quick = true
 	}
@@ -69,10 +68,10 @@ func (s *search) pruneCopies(sp span) error {
 	for _, kept := range append([]span{sp}, upcoming...) {
 		needed = append(needed, s.commits[kept.from].Hash, s.commits[kept.to].Hash)
 	}
-	return s.history.KeepOnly(needed)
+	return s.builder.KeepOnly(needed)
 }
 
-var errMissingRow = errors.New("it lacks the benchmark, or has another workload for it")
+var errMissingRow = errors.New(commits.MissingRow)
 
 // planSpan is like plan, but keeps only the rows of sp. It fails unless all of them can be compared.
 func (s *search) planSpan(ctx context.Context, sp span) (*compare.Experiment, error) {
@@ -85,19 +84,12 @@ func (s *search) planSpan(ctx context.Context, sp span) (*compare.Experiment, er
 			return nil, rowError{r.Name, r.Failure}
 		}
 	}
-	e.Plans = slices.DeleteFunc(e.Plans, func(r plan.Row) bool {
+	e.KeepRows(func(r plan.Row) bool {
 		_, wanted := sp.rows[r.ID]
-		canCompare := r.Status == plan.Touched || r.Status == plan.NotReached || r.Status == plan.Untouched
-		return !wanted || !canCompare
+		return wanted && (r.Status == plan.Touched || r.Status == plan.NotReached || r.Status == plan.Untouched)
 	})
 	if len(e.Plans) < len(sp.rows) {
 		return nil, errMissingRow
-	}
-	e.Header.Family = 0
-	for _, r := range e.Plans {
-		if r.Status == plan.Touched {
-			e.Header.Family++
-		}
 	}
 	return e, nil
 }
@@ -129,23 +121,22 @@ func (s *search) split(ctx context.Context, sp span) error {
 			return err
 		}
 		s.skipped[middle] = true
-		s.result.Skipped = append(s.result.Skipped, Skip{s.commit(middle), reason})
+		s.result.Skipped = append(s.result.Skipped, Skip{s.commits[middle], reason})
 	}
 }
 
 // skipReason returns why err makes a commit unmeasurable, or "" if err is nil or should end the search.
 func skipReason(err error) string {
-	_, buildFailed := errors.AsType[*build.Error](err)
 	rowErr, rowFailed := errors.AsType[rowError](err)
 	switch {
-	case buildFailed, rowFailed && rowErr.Build:
-		return "it does not build"
+	case rowFailed && rowErr.Build:
+		return commits.Broken
 	case rowFailed:
 		return "Benchmark" + rowErr.row + " fails"
-	case errors.Is(err, errMissingRow), errors.Is(err, compare.ErrNothingMatched):
-		return errMissingRow.Error()
+	case errors.Is(err, errMissingRow):
+		return commits.MissingRow
 	}
-	return ""
+	return commits.Unmeasurable(err)
 }
 
 // splitAt compares the halves of sp before and after middle, and queues them for further search.
@@ -218,7 +209,7 @@ func (s *search) confirm(ctx context.Context, sp span) error {
 	}
 	deadline := time.Now().Add(min(s.timeShare(), maxExplainTime))
 	profileDir := filepath.Join(s.Out, s.shortHash(sp.to))
-	s.history.Explain(ctx, e, measured, deadline, profileDir)
+	s.builder.Explain(ctx, e, measured, deadline, profileDir)
 
 	s.result.warn(measured.Warnings...)
 	for _, r := range measured.Rows {
@@ -237,13 +228,9 @@ func (s *search) timeShare() time.Duration { return s.timeLeft() / time.Duration
 
 // addStep records that row moved at the last commit of sp. Any earlier commits in sp were skipped.
 func (s *search) addStep(sp span, row verdict.Row) {
-	step := Step{Commit: s.commit(sp.to), Row: withoutSamples(row)}
+	step := Step{Commit: s.commits[sp.to], Row: withoutSamples(row)}
 	for i := sp.from + 1; i < sp.to; i++ {
-		step.Or = append(step.Or, s.commit(i))
+		step.Or = append(step.Or, s.commits[i])
 	}
 	s.result.Steps = append(s.result.Steps, step)
-}
-
-func (s *search) commit(i int) Commit {
-	return Commit{Hash: s.commits[i].Hash, Subject: strings.TrimSpace(s.commits[i].Text), index: i}
 }

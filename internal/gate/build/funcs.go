@@ -7,12 +7,12 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/boardbench/boardbench/internal/gate/source"
 	"github.com/boardbench/boardbench/internal/gate/tree"
-	"github.com/boardbench/boardbench/internal/sys/lazy"
 )
 
 // A Func is a benchmark function.
@@ -33,7 +33,7 @@ func (f Func) CompiledName() string {
 	return f.Name
 }
 
-var benchmarkName = lazy.Regexp(`^Benchmark(\P{Ll}|$)`)
+var benchmarkName = regexp.MustCompile(`^Benchmark(\P{Ll}|$)`)
 
 func (p *Package) findFuncs(l listedPackage) error {
 	// A file whose package clause or imports do not parse may be listed only in InvalidGoFiles.
@@ -62,7 +62,7 @@ func (p *Package) findFuncs(l listedPackage) error {
 			file.Funcs = funcsByLine(text)
 		}
 		for _, f := range file.Funcs {
-			if f.Receiver == "" && benchmarkName().MatchString(f.Name) {
+			if f.Receiver == "" && benchmarkName.MatchString(f.Name) {
 				p.Funcs = append(p.Funcs, Func{Name: f.Name, External: i >= len(l.TestGoFiles)})
 			}
 		}
@@ -70,10 +70,10 @@ func (p *Package) findFuncs(l listedPackage) error {
 	return nil
 }
 
-var funcLine = lazy.Regexp(`(?m)^func (\w+)\(`)
+var funcLine = regexp.MustCompile(`(?m)^func (\w+)\(`)
 
 func funcsByLine(text []byte) (funcs []source.Func) {
-	for _, match := range funcLine().FindAllSubmatch(text, -1) {
+	for _, match := range funcLine.FindAllSubmatch(text, -1) {
 		funcs = append(funcs, source.Func{Name: string(match[1])})
 	}
 	return funcs

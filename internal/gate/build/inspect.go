@@ -5,12 +5,12 @@ import (
 	"context"
 	"maps"
 	"os"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/boardbench/boardbench/internal/gate/tree"
-	"github.com/boardbench/boardbench/internal/sys/lazy"
 	"github.com/boardbench/boardbench/internal/sys/proc"
 )
 
@@ -44,15 +44,15 @@ type Diagnostic struct {
 }
 
 var (
-	diagnosticLine = lazy.Regexp(`(?m)^(\S.*\.go):(\d+):\d+: (\S.*)$`)
-	userGCFlags    = lazy.Regexp(`(?:^|\s)--?gcflags=(?:all=)?(-\S+)|['"]--?gcflags=(?:all=)?(-[^'"]+)`)
+	diagnosticLine = regexp.MustCompile(`(?m)^(\S.*\.go):(\d+):\d+: (\S.*)$`)
+	userGCFlags    = regexp.MustCompile(`(?:^|\s)--?gcflags=(?:all=)?(-\S+)|['"]--?gcflags=(?:all=)?(-[^'"]+)`)
 )
 
 // Diagnostics returns the diagnostics on inlining, escapes and bounds checks in some of p's SourceDirs.
 func (p *Package) Diagnostics(ctx context.Context, importPaths []string) (diagnostics []Diagnostic, err error) {
 	t := p.Toolchain
 	flags := "-m=2 -d=ssa/check_bce"
-	if m := userGCFlags().FindStringSubmatch(t.settings["GOFLAGS"]); m != nil {
+	if m := userGCFlags.FindStringSubmatch(t.settings["GOFLAGS"]); m != nil {
 		flags += " " + m[1] + m[2]
 	}
 	var gcflags []string
@@ -69,7 +69,7 @@ func (p *Package) Diagnostics(ctx context.Context, importPaths []string) (diagno
 		return nil, err
 	}
 	seen := map[string]bool{} // a package may be compiled twice, with its tests and without
-	for _, m := range diagnosticLine().FindAllStringSubmatch(output.String(), -1) {
+	for _, m := range diagnosticLine.FindAllStringSubmatch(output.String(), -1) {
 		if line, err := strconv.Atoi(m[2]); err == nil && !seen[m[0]] {
 			seen[m[0]] = true
 			diagnostics = append(diagnostics, Diagnostic{File: tree.Abs(t.execEnv.Dir, m[1]), Line: line, Text: m[3]})

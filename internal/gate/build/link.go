@@ -5,12 +5,12 @@ import (
 	"fmt"
 	"go/version"
 	"os"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/boardbench/boardbench/internal/gate/probe"
-	"github.com/boardbench/boardbench/internal/sys/lazy"
 	"github.com/boardbench/boardbench/internal/sys/proc"
 )
 
@@ -28,9 +28,9 @@ type Link struct {
 
 var (
 	// envAssignment captures a name, and a value in either single or double quotes.
-	envAssignment = lazy.Regexp(`^(\w+)=(?:'([^']*)'|("(?:[^"\\]|\\.)*")) `)
-	shellWord     = lazy.Regexp(`"(?:[^"\\]|\\.)*"|\S+`)
-	linkerCommand = lazy.Regexp(`[/\\]link(\.exe)?"? .*-importcfg `)
+	envAssignment = regexp.MustCompile(`^(\w+)=(?:'([^']*)'|("(?:[^"\\]|\\.)*")) `)
+	shellWord     = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|\S+`)
+	linkerCommand = regexp.MustCompile(`[/\\]link(\.exe)?"? .*-importcfg `)
 )
 
 // parseLink finds the linker command in the output of go -x -work, or returns nil.
@@ -39,7 +39,7 @@ func (t *Toolchain) parseLink(trace string) *Link {
 	for line := range strings.Lines(trace) {
 		if dir, ok := strings.CutPrefix(line, "WORK="); ok {
 			workDir = strings.TrimSpace(dir)
-		} else if linkerCommand().MatchString(line) {
+		} else if linkerCommand.MatchString(line) {
 			command = line
 		}
 	}
@@ -51,7 +51,7 @@ func (t *Toolchain) parseLink(trace string) *Link {
 	l.execEnv = l.execEnv.With("GOGC=800") // links in a fifth less time
 	env, command := cutEnv(command)
 	l.execEnv = l.execEnv.With(env...)
-	for _, arg := range shellWord().FindAllString(command, -1) {
+	for _, arg := range shellWord.FindAllString(command, -1) {
 		l.args = append(l.args, strings.ReplaceAll(unquote(arg), "$WORK", workDir))
 	}
 
@@ -77,7 +77,7 @@ func (t *Toolchain) parseLink(trace string) *Link {
 // cutEnv splits the leading variable assignments from a shell command.
 func cutEnv(command string) (env []string, rest string) {
 	for {
-		m := envAssignment().FindStringSubmatch(command)
+		m := envAssignment.FindStringSubmatch(command)
 		if m == nil {
 			return env, command
 		}

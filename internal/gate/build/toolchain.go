@@ -8,12 +8,12 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/boardbench/boardbench/internal/gate/probe"
 	"github.com/boardbench/boardbench/internal/gate/tree"
-	"github.com/boardbench/boardbench/internal/sys/lazy"
 	"github.com/boardbench/boardbench/internal/sys/proc"
 )
 
@@ -36,7 +36,7 @@ func (t *Toolchain) HasProbe() bool { return t.NoProbe == nil }
 // IsLocalOnly reports whether GOTOOLCHAIN=local stops go from switching to a module's toolchain.
 func (t *Toolchain) IsLocalOnly() bool { return t.settings["GOTOOLCHAIN"] == "local" }
 
-var toolchainLine = lazy.Regexp(`(?m)^\s*toolchain\s+(go\S+)`)
+var toolchainLine = regexp.MustCompile(`(?m)^\s*toolchain\s+(go\S+)`)
 
 func (t *Toolchain) inModuleCache(dir string) bool {
 	return tree.Contains(t.settings["GOMODCACHE"], dir)
@@ -66,7 +66,7 @@ func (s *Side) toolchainIn(ctx context.Context, dir string) (*Toolchain, error) 
 	t.Version = t.settings["GOVERSION"]
 	for _, path := range []string{t.settings["GOMOD"], t.settings["GOWORK"]} {
 		text, _ := os.ReadFile(path) // the file is optional, and go env has already read it
-		if match := toolchainLine().FindSubmatch(text); match != nil {
+		if match := toolchainLine.FindSubmatch(text); match != nil {
 			t.Requested = string(match[1])
 		}
 	}
@@ -93,13 +93,13 @@ func (s *Side) toolchainIn(ctx context.Context, dir string) (*Toolchain, error) 
 	return t, nil
 }
 
-var overlayFlag = lazy.Regexp(`'--?overlay=([^']+)'|"--?overlay=([^"]+)"|(?:^|\s)--?overlay=(\S+)`)
+var overlayFlag = regexp.MustCompile(`'--?overlay=([^']+)'|"--?overlay=([^"]+)"|(?:^|\s)--?overlay=(\S+)`)
 
 type overlayFile struct{ Replace map[string]string }
 
 // keepUserOverlay maps the paths of an overlay in GOFLAGS into c, and writes the result to path.
 func (t *Toolchain) keepUserOverlay(c *tree.Copy, path string) error {
-	match := overlayFlag().FindStringSubmatch(t.settings["GOFLAGS"])
+	match := overlayFlag.FindStringSubmatch(t.settings["GOFLAGS"])
 	if match == nil {
 		return nil
 	}

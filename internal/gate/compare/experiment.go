@@ -53,8 +53,8 @@ func (s *Session) Plan(ctx context.Context, old, current *Version) (*Experiment,
 	e.findChanges(ctx)
 
 	if !s.Quick {
-		remaining := time.Until(s.Deadline)
-		e.Planner.TrapsUntil = time.Now().Add(remaining / 2)
+		share := time.Until(s.Deadline) / time.Duration(1+s.Later)
+		e.Planner.TrapsUntil = time.Now().Add(share / 2)
 	}
 	rows, unitLines, err := e.Planner.Rows(ctx, e.packagesToPlan())
 	if err != nil {
@@ -91,6 +91,17 @@ func (e *Experiment) joinRows(ctx context.Context, rows []plan.Row) ([]plan.Row,
 		return e.followRenames(ctx, rows)
 	}
 	return rows, nil
+}
+
+// KeepRows leaves out the rows for which keep returns false, so that they take no time and no share of the error rate.
+func (e *Experiment) KeepRows(keep func(plan.Row) bool) {
+	e.Plans = slices.DeleteFunc(e.Plans, func(r plan.Row) bool { return !keep(r) })
+	e.Header.Family = 0
+	for _, r := range e.Plans {
+		if r.Status == plan.Touched {
+			e.Header.Family++
+		}
+	}
 }
 
 // Measure samples and judges the planned rows.

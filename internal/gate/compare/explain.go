@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"time"
 
@@ -12,10 +13,14 @@ import (
 	"github.com/boardbench/boardbench/internal/gate/side"
 	"github.com/boardbench/boardbench/internal/gate/verdict"
 	"github.com/boardbench/boardbench/internal/gate/why"
-	"github.com/boardbench/boardbench/internal/sys/lazy"
 )
 
-var unsafeFileNameChars = lazy.Regexp(`[^\w=.-]+`)
+var unsafeFileNameChars = regexp.MustCompile(`[^\w=.-]+`)
+
+// FileName returns a safe start for the names of a row's files. Its index makes that unique.
+func FileName(index int, row string) string {
+	return fmt.Sprintf("%d-%.100s", index+1, unsafeFileNameChars.ReplaceAllString(row, "_"))
+}
 
 // repeatTime is how long explaining may take before it leaves out the rows whose cause has been explained.
 const repeatTime = 10 * time.Second
@@ -46,8 +51,7 @@ func (e *Experiment) Explain(ctx context.Context, measured Measured, deadline ti
 		rowsLeft := len(worsened) - rank
 		allowed := time.Until(deadline) / time.Duration(min(rowsLeft, 3))
 
-		safeName := unsafeFileNameChars().ReplaceAllString(row.Name, "_")
-		pathPrefix := filepath.Join(dir, fmt.Sprintf("%d-%.100s", rank+1, safeName))
+		pathPrefix := filepath.Join(dir, FileName(rank, row.Name))
 
 		rowCtx, cancelRow := context.WithTimeout(ctx, 2*allowed)
 		row.Why = explainer.Explain(rowCtx, rowPlan, *row, edited, allowed, pathPrefix)

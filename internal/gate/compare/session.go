@@ -23,6 +23,7 @@ type Session struct {
 	Began    time.Time
 	Deadline time.Time
 	Stage    string // a prefix for progress messages, if the session makes several comparisons
+	Later    int    // how many more comparisons are known to need their share of the time
 
 	followsRenames bool // not over several commits, in which a row needs one name
 	bench          benchfile.Pattern

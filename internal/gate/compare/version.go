@@ -5,11 +5,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 
 	"github.com/boardbench/boardbench/internal/gate/build"
 	"github.com/boardbench/boardbench/internal/gate/tree"
-	"github.com/boardbench/boardbench/internal/sys/lazy"
 	"github.com/boardbench/boardbench/internal/sys/proc"
 )
 
@@ -104,7 +104,7 @@ func (s *Session) describe(ctx context.Context, v *Version) string {
 		name += " with"
 	}
 	for _, entry := range v.env {
-		if variable, _ := proc.CutVariable(entry); s.Redact && !publicVariable().MatchString(variable) {
+		if variable, _ := proc.CutVariable(entry); s.Redact && !publicVariable.MatchString(variable) {
 			entry = variable + "=…"
 		}
 		name += " " + entry
@@ -113,5 +113,5 @@ func (s *Session) describe(ctx context.Context, v *Version) string {
 }
 
 // publicVariable matches the settings of Go that cannot hold a secret.
-var publicVariable = lazy.Regexp(
+var publicVariable = regexp.MustCompile(
 	`^(GO(AMD64|ARM64|DEBUG|EXPERIMENT|FIPS140|GC|MAXPROCS|MEMLIMIT|TOOLCHAIN)|CGO_ENABLED)$`)

@@ -91,7 +91,7 @@ func TestFirstParents(t *testing.T) {
 	for _, c := range commits {
 		got = append(got, c.Text)
 	}
-	if !slices.Equal(got, []string{"one", "two"}) {
+	if !slices.Equal(got, []string{"change", "one", "two"}) {
 		t.Errorf("subjects: %q", got)
 	}
 }

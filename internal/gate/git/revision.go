@@ -3,6 +3,7 @@ package git
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -107,9 +108,11 @@ func (r Repo) ErrBaseIsHead(ctx context.Context, name string) error {
 // A Commit is a commit's hash and some text about it, such as its subject.
 type Commit struct{ Hash, Text string }
 
-// FirstParents returns the first-parent commits in from..to, oldest first, with their subjects as Text.
+// FirstParents returns the first-parent commits in from..to, after from itself, with their subjects as Text.
 func (r Repo) FirstParents(ctx context.Context, from, to string) ([]Commit, error) {
-	return r.log(ctx, "%s", "--first-parent", "--reverse", from+".."+to)
+	first, firstErr := r.log(ctx, "%s", "--max-count=1", from)
+	later, laterErr := r.log(ctx, "%s", "--first-parent", "--reverse", from+".."+to)
+	return append(first, later...), errors.Join(firstErr, laterErr)
 }
 
 // log runs git log, and returns each commit with the expansion of format as its Text.

@@ -215,7 +215,7 @@ func Set(n int) { *Limit = n }
 			}
 			got := setString(readers)
 			for function := range changed {
-				if initialiser().MatchString(function) && !c.Traps.AllowedAtStart[function] {
+				if initialiser.MatchString(function) && !c.Traps.AllowedAtStart[function] {
 					got = all
 				}
 			}

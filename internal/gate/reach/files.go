@@ -6,19 +6,19 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/boardbench/boardbench/internal/gate/build"
 	"github.com/boardbench/boardbench/internal/gate/tree"
-	"github.com/boardbench/boardbench/internal/sys/lazy"
 )
 
 // These match a slash-separated path from the root of the repository.
 var (
-	testdataPath = lazy.Regexp(`(^|/)testdata(/|$)`)
-	sourcePath   = lazy.Regexp(`\.go$|(^|/)go\.(mod|sum|work[^/]*)$`)
-	documentPath = lazy.Regexp(`\.(md|markdown|rst|adoc)$` +
+	testdataPath = regexp.MustCompile(`(^|/)testdata(/|$)`)
+	sourcePath   = regexp.MustCompile(`\.go$|(^|/)go\.(mod|sum|work[^/]*)$`)
+	documentPath = regexp.MustCompile(`\.(md|markdown|rst|adoc)$` +
 		`|^(docs?|\.github)(/|$)` +
 		`|(^|/)(README|CHANGELOG|LICEN[CS]E|COPYING|NOTICE|AUTHORS|CONTRIBUTING)[^/]*$`)
 )
@@ -26,18 +26,18 @@ var (
 // IsSource reports whether path affects benchmarks through the compiler's output, which is compared.
 func IsSource(path string) bool {
 	path = filepath.ToSlash(path)
-	return sourcePath().MatchString(path) && !testdataPath().MatchString(path)
+	return sourcePath.MatchString(path) && !testdataPath.MatchString(path)
 }
 
 // IsDocument reports whether path is documentation, which a benchmark is unlikely to read.
 func IsDocument(path string) bool {
 	path = filepath.ToSlash(path)
-	return documentPath().MatchString(path) && !sourcePath().MatchString(path) && !testdataPath().MatchString(path)
+	return documentPath.MatchString(path) && !sourcePath.MatchString(path) && !testdataPath.MatchString(path)
 }
 
 // IsForTests reports whether only tests and benchmarks can depend on path.
 func IsForTests(path string) bool {
-	return strings.HasSuffix(path, "_test.go") || testdataPath().MatchString(filepath.ToSlash(path))
+	return strings.HasSuffix(path, "_test.go") || testdataPath.MatchString(filepath.ToSlash(path))
 }
 
 // strayFiles returns the new files, such as notes or saved output, that lie

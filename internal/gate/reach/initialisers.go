@@ -2,23 +2,22 @@ package reach
 
 import (
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
-
-	"github.com/boardbench/boardbench/internal/sys/lazy"
 )
 
 var (
-	initialiser = lazy.Regexp(`^[^(\[]*\.init(\.\d+)?$`)
+	initialiser = regexp.MustCompile(`^[^(\[]*\.init(\.\d+)?$`)
 
 	// onlyComputes matches the standard library's symbols whose use leaves no state but their results.
 	// The unexported ones of the runtime are those that compiled code calls.
-	onlyComputes = lazy.Regexp(`^($|type:|go:|runtime builtin |runtime\.[a-z]|os\.(Getenv|LookupEnv)$|` +
+	onlyComputes = regexp.MustCompile(`^($|type:|go:|runtime builtin |runtime\.[a-z]|os\.(Getenv|LookupEnv)$|` +
 		`(bytes|cmp|errors|fmt|maps|math(/big|/bits)?|reflect|regexp(/syntax)?|slices|sort|strconv|strings|` +
 		`unicode(/utf8|/utf16)?|encoding/(base64|binary|hex)|internal/(abi|bytealg|strconv|stringslite))\.)`)
 
 	// readOnly matches the data that the compiler generates.
-	readOnly = lazy.Regexp(`^(type|go):|\.\.(dict|inittask)|·f$`)
+	readOnly = regexp.MustCompile(`^(type|go):|\.\.(dict|inittask)|·f$`)
 )
 
 // initEffects are what the initialisers that a change affects can do.
@@ -40,7 +39,7 @@ func (p *program) followInitialisers(changed []string) (effects initEffects, com
 			if origin, isVariable := effects.variables[cause]; isVariable {
 				cause = origin
 			}
-			if initialiser().MatchString(function) && !p.addEffects(effects, function, cause, map[string]bool{}) {
+			if initialiser.MatchString(function) && !p.addEffects(effects, function, cause, map[string]bool{}) {
 				return initEffects{}, false
 			}
 		}
@@ -52,12 +51,12 @@ func (p *program) followInitialisers(changed []string) (effects initEffects, com
 func (p *program) addEffects(effects initEffects, symbol, cause string, visited map[string]bool) bool {
 	switch _, isKnown := effects.variables[symbol]; {
 	case p.digests[symbol] == nil:
-		return onlyComputes().MatchString(symbol)
+		return onlyComputes.MatchString(symbol)
 	case visited[symbol] || isKnown || effects.ran[symbol]:
 		return true
 	case p.isCode[symbol]:
 		effects.ran[symbol] = true
-	case !readOnly().MatchString(symbol):
+	case !readOnly.MatchString(symbol):
 		effects.variables[symbol] = cause
 	}
 	visited[symbol] = true

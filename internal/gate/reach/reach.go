@@ -13,13 +13,13 @@ import (
 	"fmt"
 	"maps"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/boardbench/boardbench/internal/cli/ui"
 	"github.com/boardbench/boardbench/internal/gate/build"
 	"github.com/boardbench/boardbench/internal/gate/probe"
-	"github.com/boardbench/boardbench/internal/sys/lazy"
 )
 
 // A Change is how two versions of a package's test binary, and their files, differ.
@@ -126,7 +126,7 @@ func (c *Change) changedFunctions(
 	// A removed init task is not in names, but those of its importers are.
 	if slices.ContainsFunc(names, isInitTask) {
 		err = checkSameInitOrder(before, after, func(function string) bool {
-			return old.isCode[function] || current.isCode[function] || onlyComputes().MatchString(function)
+			return old.isCode[function] || current.isCode[function] || onlyComputes.MatchString(function)
 		})
 	}
 	changed := current.affectedBy(names)
@@ -158,11 +158,11 @@ func (c *Change) addReadersOfInitialisers(changed map[string]string, old, curren
 	return nil
 }
 
-var generatedSuffix = lazy.Regexp(`(\.(func|gowrap|deferwrap)?\d+|-range\d+|-fm)+$`)
+var generatedSuffix = regexp.MustCompile(`(\.(func|gowrap|deferwrap)?\d+|-range\d+|-fm)+$`)
 
 // sourceName returns the declaration that a symbol comes from, such as the function around a closure.
 func sourceName(symbol string) string {
-	return generatedSuffix().ReplaceAllString(strings.TrimLeft(strings.TrimPrefix(symbol, "type:"), "*"), "")
+	return generatedSuffix.ReplaceAllString(strings.TrimLeft(strings.TrimPrefix(symbol, "type:"), "*"), "")
 }
 
 // findEmbedded fills in c.embedded. The compiler's output does not name embedded files,
@@ -217,10 +217,10 @@ func (c *Change) setCauses(changed map[string]string, readers map[string]bool) {
 	}
 }
 
-var importPathDirs = lazy.Regexp(`(?:[\w.~%-]+/)+`)
+var importPathDirs = regexp.MustCompile(`(?:[\w.~%-]+/)+`)
 
 // shortName reduces each import path in a symbol's name to its last element.
-func shortName(symbol string) string { return importPathDirs().ReplaceAllString(symbol, "") }
+func shortName(symbol string) string { return importPathDirs.ReplaceAllString(symbol, "") }
 
 // isInput reports whether any benchmark may read a changed file, as far as its name tells.
 func (c *Change) isInput(path string) bool { return isData(path) && !slices.Contains(c.strays, path) }

@@ -3,12 +3,12 @@ package runner
 import (
 	"cmp"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/boardbench/boardbench/internal/benchfile"
 	"github.com/boardbench/boardbench/internal/gate/probe"
-	"github.com/boardbench/boardbench/internal/sys/lazy"
 )
 
 // pattern returns the value of -test.bench for job.
@@ -58,7 +58,7 @@ func Prefixes(name string) (prefixes []string) {
 	return prefixes
 }
 
-var procsSuffix = lazy.Regexp(`-\d+$`)
+var procsSuffix = regexp.MustCompile(`-\d+$`)
 
 // normalizeNames makes the names in r the same for both sides: it removes the
 // GOMAXPROCS suffix, and replaces the copy's directory with the user's.
@@ -94,7 +94,7 @@ func suffixOf(results []Result, known []string) string {
 	if !slices.ContainsFunc(results, isUnknown) {
 		return ""
 	}
-	suffix := procsSuffix().FindString(results[0].Name)
+	suffix := procsSuffix.FindString(results[0].Name)
 	for _, r := range results {
 		if !strings.HasSuffix(r.Name, suffix) {
 			return ""

@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/boardbench/boardbench/internal/benchfile"
-	"github.com/boardbench/boardbench/internal/sys/lazy"
 )
 
 // A transcript parses a test binary's output in bounded memory, however much its
@@ -42,11 +41,11 @@ const (
 
 var (
 	// figuresPattern captures N and the value-unit pairs, of which -benchmem's come last.
-	figuresPattern = lazy.Regexp(`(\d+)((?:\t *(?:[-+]?[\d.]+|NaN|[-+]Inf) \S+)*` +
+	figuresPattern = regexp.MustCompile(`(\d+)((?:\t *(?:[-+]?[\d.]+|NaN|[-+]Inf) \S+)*` +
 		`\t *-?\d+ B/op\t *-?\d+ allocs/op)\r?\n$`)
-	crashPattern   = lazy.Regexp(`(?:^|\t)(panic: |fatal error: |SIG[A-Z]+: )`)
-	logPattern     = lazy.Regexp(`^\s+\S+\.go:\d+: (.*\S)`)
-	settingPattern = lazy.Regexp(`(?:^|\W)(goos|goarch|cpu|` + benchfile.WorkloadKey(`\S+`) + `): (.*\S)`)
+	crashPattern   = regexp.MustCompile(`(?:^|\t)(panic: |fatal error: |SIG[A-Z]+: )`)
+	logPattern     = regexp.MustCompile(`^\s+\S+\.go:\d+: (.*\S)`)
+	settingPattern = regexp.MustCompile(`(?:^|\W)(goos|goarch|cpu|` + benchfile.WorkloadKey(`\S+`) + `): (.*\S)`)
 )
 
 // newTranscript returns a transcript for a run of the named benchmarks.
@@ -92,7 +91,7 @@ func (t *transcript) endLine() {
 	rest := t.parseName(line)
 	// The substring test avoids a slow regexp match on every line of a benchmark that prints a lot.
 	if strings.Contains(rest, " allocs/op") && t.pending != "" {
-		if m := figuresPattern().FindStringSubmatch(rest); m != nil {
+		if m := figuresPattern.FindStringSubmatch(rest); m != nil {
 			t.addResult(m[1], m[2])
 			return
 		}
@@ -106,7 +105,7 @@ func (t *transcript) endLine() {
 	}
 	if strings.HasPrefix(line, "Unit ") {
 		t.report.Units = append(t.report.Units, strings.TrimSpace(line))
-	} else if m := settingPattern().FindStringSubmatch(line); m != nil {
+	} else if m := settingPattern.FindStringSubmatch(line); m != nil {
 		t.report.Settings[m[1]] = m[2]
 	}
 }
@@ -124,7 +123,7 @@ func (t *transcript) parseOutcome(line string) {
 	case isIndented && t.failing != nil && len(t.failing.Message) < maxLine:
 		t.failing.Message += line
 	case isIndented:
-		if logged := logPattern().FindStringSubmatch(line); logged != nil {
+		if logged := logPattern.FindStringSubmatch(line); logged != nil {
 			t.lastLog = logged[1]
 		}
 	default:
@@ -142,7 +141,7 @@ func (t *transcript) recordCause(line string, outcome []string) {
 		t.firstFailed = outcome[2]
 		t.cause.Reset()
 		t.cause.WriteString(outcome[0])
-	} else if at := crashPattern().FindStringSubmatchIndex(line); at != nil && t.cause.Len() == 0 {
+	} else if at := crashPattern.FindStringSubmatchIndex(line); at != nil && t.cause.Len() == 0 {
 		t.cause.WriteString(line[at[2]:])
 	} else if t.cause.Len() > 0 && t.cause.Len() < maxCause {
 		t.cause.WriteString(line)

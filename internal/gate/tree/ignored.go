@@ -10,8 +10,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-
-	"github.com/boardbench/boardbench/internal/sys/lazy"
 )
 
 // An ignoredPath is a file or directory that is not in git: either git ignores it,
@@ -53,7 +51,7 @@ func (s *Source) sizeOf(root string) (n size) {
 
 // buildInput matches the files whose absence would silently change a build.
 // They are always copied, whatever their size.
-var buildInput = lazy.Regexp(`^(vendor|go\.(mod|sum|work|work\.sum))$|\.(go|s|S|c|cc|cpp|h|syso|pgo)$`)
+var buildInput = regexp.MustCompile(`^(vendor|go\.(mod|sum|work|work\.sum))$|\.(go|s|S|c|cc|cpp|h|syso|pgo)$`)
 
 // classifyIgnored returns the ignored paths, smallest first, and marks as large
 // those that exceed the limits.
@@ -74,7 +72,7 @@ func (s *Source) classifyIgnored() (paths []ignoredPath) {
 		if n.fits(limitEach) && sum.fits(limitTotal) {
 			total = sum
 		} else {
-			paths[i].large = !buildInput().MatchString(filepath.Base(p.name))
+			paths[i].large = !buildInput.MatchString(filepath.Base(p.name))
 		}
 	}
 	return paths

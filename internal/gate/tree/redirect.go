@@ -7,19 +7,18 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/boardbench/boardbench/internal/sys/lazy"
 	"github.com/boardbench/boardbench/internal/sys/proc"
 )
 
 var (
 	// sharedVariable matches the variables that name Go's installation, its settings and caches. CI often
 	// keeps those inside the tree, but they are meant to be shared and are not redirected.
-	sharedVariable = lazy.Regexp(
+	sharedVariable = regexp.MustCompile(
 		`^(HOME|USERPROFILE|XDG_\w+_HOME|XDG_RUNTIME_DIR|GO(PATH|ROOT|ENV|CACHE|MODCACHE|CACHEPROG|PROXY|WORK))$`)
 
 	// These match what may stand next to a path within a longer text.
-	beforePath = lazy.Regexp(`(^|[=:;, '"]|-[IL]|file://)$`)
-	afterPath  = lazy.Regexp(`^([/\\:;,? '"]|$)`)
+	beforePath = regexp.MustCompile(`(^|[=:;, '"]|-[IL]|file://)$`)
+	afterPath  = regexp.MustCompile(`^([/\\:;,? '"]|$)`)
 )
 
 // redirectVariable returns an entry of the environment with its paths redirected.
@@ -27,7 +26,7 @@ var (
 func (c *Copy) redirectVariable(entry string) string {
 	const separator = string(filepath.ListSeparator)
 	name, value := proc.CutVariable(entry)
-	if sharedVariable().MatchString(name) {
+	if sharedVariable.MatchString(name) {
 		return entry
 	}
 	if strings.Contains(c.source.Root, separator) { // no list can hold such a path
@@ -73,7 +72,7 @@ func (c *Copy) Redirect(text string) string {
 	done := 0
 	for _, match := range c.source.rootPattern.FindAllStringIndex(text, -1) {
 		start, end := match[0], match[1]
-		if beforePath().MatchString(text[:start]) && afterPath().MatchString(text[end:]) {
+		if beforePath.MatchString(text[:start]) && afterPath.MatchString(text[end:]) {
 			out.WriteString(text[done:start] + c.Root)
 			done = end
 		}

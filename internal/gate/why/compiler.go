@@ -3,19 +3,19 @@ package why
 import (
 	"context"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/boardbench/boardbench/internal/gate/build"
 	"github.com/boardbench/boardbench/internal/gate/side"
 	"github.com/boardbench/boardbench/internal/gate/verdict"
-	"github.com/boardbench/boardbench/internal/sys/lazy"
 )
 
 var (
-	inlinedCall  = lazy.Regexp(`^inlining call to (\S+)`)
-	cannotInline = lazy.Regexp(`^cannot inline (\S+): (.*)`)
-	heapEscape   = lazy.Regexp(`^moved to heap: \S+$| escapes to heap$`)
+	inlinedCall  = regexp.MustCompile(`^inlining call to (\S+)`)
+	cannotInline = regexp.MustCompile(`^cannot inline (\S+): (.*)`)
+	heapEscape   = regexp.MustCompile(`^moved to heap: \S+$| escapes to heap$`)
 )
 
 // compareCompilerDiagnostics reports the optimisations that the suspect functions have lost.
@@ -80,7 +80,7 @@ func (a *analysis) addFinding(f *function, line int, text string) {
 // before and after are the diagnostics in f, and all is every diagnostic of the new side.
 func (a *analysis) reportLostInlining(f *function, before, after, all []build.Diagnostic) {
 	for _, d := range all {
-		m := cannotInline().FindStringSubmatch(d.Text)
+		m := cannotInline.FindStringSubmatch(d.Text)
 		if m == nil {
 			continue
 		}
@@ -105,7 +105,7 @@ func canInline(diagnostics []build.Diagnostic, name string) bool {
 
 func inlinesCallTo(diagnostics []build.Diagnostic, callee string) bool {
 	return slices.ContainsFunc(diagnostics, func(d build.Diagnostic) bool {
-		m := inlinedCall().FindStringSubmatch(d.Text)
+		m := inlinedCall.FindStringSubmatch(d.Text)
 		return m != nil && m[1] == callee
 	})
 }
@@ -118,7 +118,7 @@ func costOf(d build.Diagnostic) string {
 	switch {
 	case strings.HasPrefix(d.Text, "Found Is"):
 		return boundsCheck
-	case heapEscape().MatchString(d.Text) && !isConstant:
+	case heapEscape.MatchString(d.Text) && !isConstant:
 		return fmt.Sprintf("%.60s", d.Text)
 	}
 	return ""

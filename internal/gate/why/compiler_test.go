@@ -72,7 +72,7 @@ func BenchmarkA(b *testing.B) {
 		t.Errorf("the inlining of small is not recognised in %v", diagnostics)
 	}
 	isNotInlined := func(d build.Diagnostic) bool {
-		m := cannotInline().FindStringSubmatch(d.Text)
+		m := cannotInline.FindStringSubmatch(d.Text)
 		return m != nil && m[1] == "deferring"
 	}
 	if !slices.ContainsFunc(diagnostics, isNotInlined) {

@@ -117,7 +117,7 @@ func (b build) cFamily(ctx context.Context, tools []string, standard string) (Pr
 func (b build) python(ctx context.Context) (Program, error) {
 	const check = "import sys; sys.tracebacklimit = 0; " +
 		"compile(open(sys.argv[1], 'rb').read(), sys.argv[1], 'exec'); print(sys.executable)"
-	b.source = pythonCoding().ReplaceAllString(b.source, "${1}utf-8")
+	b.source = declareUTF8(b.source)
 	interpreter, err := b.run(ctx, []string{"python3", "python"}, "-c", check, b.copy)
 	args := []string{strings.TrimSpace(interpreter), b.copy}
 	return Program{Args: args, Timeout: scriptTimeout, script: b.copy}, err

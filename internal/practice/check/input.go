@@ -6,10 +6,9 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
-
-	"github.com/boardbench/boardbench/internal/sys/lazy"
 )
 
 // writeInput writes a case to a file for standard input, as the judge does, because fast solutions
@@ -101,12 +100,11 @@ const (
 	maxNames      = 32
 )
 
-var literal = lazy.Regexp("[\"'`]([\\pL\\pN_.\\\\/][\\pL\\pN_ .\\\\/()-]{0,99})[\"'`]")
-
 // candidateFileNames returns the strings in source that could name a file near the program, the likeliest first.
 func candidateFileNames(source string) (names []string) {
+	literal := regexp.MustCompile("[\"'`]([\\pL\\pN_.\\\\/][\\pL\\pN_ .\\\\/()-]{0,99})[\"'`]")
 	var literals []string
-	for _, match := range literal().FindAllStringSubmatch(source, -1) {
+	for _, match := range literal.FindAllStringSubmatch(source, -1) {
 		literals = append(literals, match[1])
 	}
 	for _, name := range append(literals, "input.txt", "dev/stdin") {

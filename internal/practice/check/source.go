@@ -3,9 +3,9 @@ package check
 import (
 	"cmp"
 	"os"
+	"regexp"
 	"strings"
 
-	"github.com/boardbench/boardbench/internal/sys/lazy"
 	"github.com/boardbench/boardbench/internal/sys/text"
 )
 
@@ -24,24 +24,25 @@ func readSource(path string) (string, error) {
 	return plainSpaces.Replace(string(text.FromLegacy(raw))), err
 }
 
-// pythonCoding finds an encoding declaration, which is wrong once readSource has converted the file.
-var pythonCoding = lazy.Regexp(`\A((?:.*\n)?[ \t]*#.*?coding[:=][ \t]*)[-\w.]+`)
-
-var (
-	javaCommentOrLiteral = lazy.Regexp(`(?s)/\*.*?\*/|//[^\n]*|""".*?"""|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'`)
-	javaToken            = lazy.Regexp(`[{}]` +
-		`|\bpackage\s+([^;\s]+)` +
-		`|(\bpublic\s+(?:\w+\s+)*?)?\b(?:class|interface|enum|record)\s+([\pL\pN_$]+)` +
-		`|\bvoid\s+(main)\s*\(`)
-)
+// declareUTF8 corrects the encoding declaration of Python source, which is wrong once readSource has converted it.
+func declareUTF8(source string) string {
+	coding := regexp.MustCompile(`\A((?:.*\n)?[ \t]*#.*?coding[:=][ \t]*)[-\w.]+`)
+	return coding.ReplaceAllString(source, "${1}utf-8")
+}
 
 // javaNames returns the name that javac requires of the file, and the class
 // that has the main method, or "" if none has.
 func javaNames(source string) (file, main string) {
+	commentOrLiteral := regexp.MustCompile(`(?s)/\*.*?\*/|//[^\n]*|""".*?"""|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'`)
+	tokens := regexp.MustCompile(`[{}]` +
+		`|\bpackage\s+([^;\s]+)` +
+		`|(\bpublic\s+(?:\w+\s+)*?)?\b(?:class|interface|enum|record)\s+([\pL\pN_$]+)` +
+		`|\bvoid\s+(main)\s*\(`)
+
 	var pkg, declared string
 	var open []string // the class that each open brace began, or ""
-	code := javaCommentOrLiteral().ReplaceAllString(source, " ")
-	for _, token := range javaToken().FindAllStringSubmatch(code, -1) {
+	code := commentOrLiteral.ReplaceAllString(source, " ")
+	for _, token := range tokens.FindAllStringSubmatch(code, -1) {
 		switch {
 		case token[0] == "{":
 			open = append(open, declared)

@@ -39,14 +39,6 @@ func (c Costs) Title() string { return c.Puzzle + "/" + c.Workload }
 // Allocates reports whether c's row allocates.
 func (c Cost) Allocates() bool { return c.Allocs != nil && *c.Allocs > 0 }
 
-// GCShare returns the collector's fraction of the total time, or nil if it was not measured.
-func (c Cost) GCShare() *float64 {
-	if c.Collector == nil {
-		return nil
-	}
-	return new(*c.Collector / c.Time.Median)
-}
-
 // GroupCosts groups results of the GC family by workload.
 // The results must all have a positive ns/case and come from one machine.
 func GroupCosts(results []*benchfmt.Result) []Costs {
@@ -64,6 +56,9 @@ func GroupCosts(results []*benchfmt.Result) []Costs {
 					IsFirst:  i == 0,
 				}
 				cost.Speedup = new(cost.SpeedupOver(first))
+				if cost.Collector != nil {
+					cost.GCShare = new(*cost.Collector / cost.Time.Median)
+				}
 				costs.Rows = append(costs.Rows, cost)
 			}
 		}
@@ -72,7 +67,7 @@ func GroupCosts(results []*benchfmt.Result) []Costs {
 	return all
 }
 
-// NewRun builds a Run from the results of timing.MeasureCollector.
+// NewRun builds a Run from the results of timing.MeasureSettings.
 // cutShort is the number of samples that ran out of time before they had enough collections.
 func NewRun(results []*benchfmt.Result, wantedSamples, cutShort int) Run {
 	r := Run{Header: rank.NewHeader(results), Costs: GroupCosts(results)}
@@ -114,7 +109,7 @@ func (c Costs) Table() *ui.Table {
 	for _, row := range c.Rows {
 		collections := rank.OrDash(row.Collections, ui.Number)
 		gcTime := rank.OrDash(row.Collector, ui.Time)
-		gcShare := rank.OrDash(row.GCShare(), ui.Percent)
+		gcShare := rank.OrDash(row.GCShare, ui.Percent)
 		t.Add(row.Label(), row.LiveHeap, row.GOGC, ui.Time(row.Time.Median), row.Time.Spread(), row.Speed(),
 			collections, gcTime, gcShare)
 	}
@@ -137,7 +132,7 @@ func (c Costs) RelativeTable() *ui.Table {
 		if row.Collections != nil && *row.Collections > 0 {
 			cases = ui.Number(1 / *row.Collections)
 		}
-		t.Add(row.LiveHeap, row.GOGC, row.Speed(), cases, rank.OrDash(row.GCShare(), ui.Percent))
+		t.Add(row.LiveHeap, row.GOGC, row.Speed(), cases, rank.OrDash(row.GCShare, ui.Percent))
 	}
 	return t
 }

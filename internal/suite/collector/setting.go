@@ -1,4 +1,4 @@
-// Package collector measures rows under different GOGC values and live heap sizes.
+// Package collector describes GOGC values and live heap sizes, and shows what rows cost under them.
 package collector
 
 import (
@@ -18,6 +18,12 @@ const (
 	MaxLiveHeap = 1 << 30
 	MaxHeap     = 4 << 30 // live and unreachable objects together
 )
+
+// MinCollections is the fewest collections that a row is timed over at once, if it causes any.
+const MinCollections = 3
+
+// HasMemoryLimit reports whether GOMEMLIMIT keeps the heap within MaxHeap even with the collector off.
+func HasMemoryLimit() bool { return heap.MemoryLimit() <= MaxHeap }
 
 // A GOGC is a percentage, or heap.Off.
 type GOGC int
@@ -78,13 +84,12 @@ type Setting struct {
 	LiveHeap Size
 }
 
+// HeapGoal returns the size to which the heap grows under s. With the collector off, it leaves out what rows allocate.
+func (s Setting) HeapGoal() uint64 { return uint64(s.LiveHeap) * uint64(100+max(s.GOGC, 0)) / 100 }
+
 // Check returns an error if the heap would grow too large under s.
 func (s Setting) Check() error {
-	if s.GOGC == heap.Off {
-		return nil
-	}
-	heapGoal := uint64(s.LiveHeap) * uint64(100+s.GOGC) / 100
-	if heapGoal > MaxHeap {
+	if s.HeapGoal() > MaxHeap {
 		return fmt.Errorf("at GOGC=%s, a live heap of %s grows past the limit of %s", s.GOGC, s.LiveHeap, Size(MaxHeap))
 	}
 	return nil

@@ -20,17 +20,13 @@ import (
 	"github.com/boardbench/boardbench/internal/cli/ui"
 	"github.com/boardbench/boardbench/internal/suite"
 	"github.com/boardbench/boardbench/internal/sys/proc"
-	"github.com/boardbench/boardbench/puzzle"
 )
 
 // A job describes the rows of one workload to a process under valgrind.
-// It includes the answers, because the oracle would take minutes under valgrind.
 type job struct {
-	Puzzle  puzzle.Name
-	Cases   string
-	Answers []int
-	Batch   int
-	Impls   []string
+	Cases suite.Cases
+	Batch int
+	Impls []string
 }
 
 // countWithValgrind counts each workload in a separate process, running one process per CPU.
@@ -62,12 +58,7 @@ func countWithValgrind(
 }
 
 func newJob(rows []suite.Row) job {
-	set := rows[0].Workload.Load()
-	var cases strings.Builder
-	for i := range set.Answers {
-		cases.WriteString(set.Text(i))
-	}
-	j := job{Puzzle: rows[0].Workload.Puzzle, Cases: cases.String(), Answers: set.Answers, Batch: rows[0].Batch}
+	j := job{Cases: rows[0].Workload.Cases(), Batch: rows[0].Batch}
 	for _, row := range rows {
 		j.Impls = append(j.Impls, row.Impl.Name)
 	}
@@ -114,7 +105,7 @@ func simulate(ctx context.Context, j job, arguments []string) (all []PerCase, er
 		if instructions == 0 {
 			return nil, errors.New("its output has no count of instructions")
 		}
-		cases := float64(len(j.Answers))
+		cases := float64(len(j.Cases.Answers))
 		perCase := PerCase{Instructions: instructions / cases, Mispredicts: mispredicts / cases, Simulated: true}
 		all = append(all, perCase)
 	}
@@ -152,7 +143,7 @@ func Serve(input io.Reader, impls []impl.Implementation) error {
 	if err := json.NewDecoder(input).Decode(&j); err != nil {
 		return err
 	}
-	w, err := suite.WorkloadWithAnswers(j.Puzzle, j.Cases, j.Answers)
+	w, err := j.Cases.Workload()
 	if err != nil {
 		return err
 	}

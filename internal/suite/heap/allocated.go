@@ -1,4 +1,4 @@
-// Package heap measures the memory that code allocates and retains, and monitors and tunes the garbage collector.
+// Package heap measures the memory that code allocates and retains, and monitors the garbage collector.
 package heap
 
 import "runtime"

@@ -22,11 +22,9 @@ func (f Footprint) Minus(part Footprint) Footprint {
 // solvers share. Peak is exact unless a collection occurs during the pass; then it is the heap goal.
 func FootprintOf(newPass func() (pass func())) Footprint {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1)) // keeps the runtime from starting threads, which allocates
-	pacer := NewPacer()
-	defer pacer.Restore()
+	runtime.GC()
 	runtime.GC() // a sync.Pool takes two collections to empty
-	pacer.Pace()
-	goal := readBytes("/gc/heap/goal:bytes")
+	goal := readUint("/gc/heap/goal:bytes")
 
 	start := readStats()
 	pass := newPass()

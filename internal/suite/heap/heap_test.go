@@ -45,23 +45,12 @@ func TestAllocatedByIgnoresOneTimeAllocation(t *testing.T) {
 	}
 }
 
-func TestPacerCollectsLargeHeapAsOftenAsSmall(t *testing.T) {
-	if GOGC() != 100 {
-		t.Skip("GOGC is set")
-	}
-	outer := NewPacer()
-	defer outer.Restore()
-	for _, size := range []int{0, 40 << 20} {
-		live := make([]byte, size)
-		outer.Pace()
-		inner := NewPacer()
-		inner.Pace()
-		const want, tolerance = 3 << 20, 0.3 * (1 << 20)
-		if got := float64(Headroom()); math.Abs(got-want) > tolerance {
-			t.Errorf("with %d live bytes, the heap may grow by %.0f, want about %d", size, got, want)
+func TestGOGCIsTheCurrentSetting(t *testing.T) {
+	defer debug.SetGCPercent(debug.SetGCPercent(100))
+	for _, want := range []int{Off, 50} {
+		if debug.SetGCPercent(want); GOGC() != want {
+			t.Errorf("got %d, want %d", GOGC(), want)
 		}
-		inner.Restore()
-		runtime.KeepAlive(live)
 	}
 }
 
@@ -78,7 +67,7 @@ func TestMeterDoesNotCountIdleCPUs(t *testing.T) {
 		return samples[0].Value.Float64(), samples[1].Value.Float64() + samples[2].Value.Float64()*(procs-1)/procs
 	}
 	defer debug.SetGCPercent(debug.SetGCPercent(Off)) // so that no collection comes between two readings
-	meter := NewMeter()
+	meter := NewMeter(1)
 	before := meter.Read()
 	totalBefore, unusedBefore := read()
 	for range 5 {
@@ -89,5 +78,16 @@ func TestMeterDoesNotCountIdleCPUs(t *testing.T) {
 	want := (total - totalBefore) - (unused - unusedBefore)
 	if work.Collections != 5 || math.Abs(work.CPU.Seconds()-want) > 1e-6 {
 		t.Errorf("got %+v, want %v s of the runtime's %v", work, want, total-totalBefore)
+	}
+}
+
+func TestLiveHeapHasRequestedSize(t *testing.T) {
+	const size = 8 << 20
+	got := FootprintOf(func() func() {
+		live := NewLiveHeap(size)
+		return func() { runtime.KeepAlive(live) }
+	})
+	if got.Held < size || got.Held > size+1<<10 {
+		t.Errorf("the live heap holds %d bytes, want %d", got.Held, size)
 	}
 }

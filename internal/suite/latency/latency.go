@@ -16,6 +16,7 @@ import (
 	"github.com/boardbench/boardbench/internal/benchfile"
 	"github.com/boardbench/boardbench/internal/cli/ui"
 	"github.com/boardbench/boardbench/internal/suite"
+	"github.com/boardbench/boardbench/internal/suite/resultfile"
 )
 
 // repeats is the number of times that a round calls each case.
@@ -129,7 +130,7 @@ func (r Run) Results() (results []*benchfmt.Result) {
 	for _, s := range r.Series {
 		rows = append(rows, s.Row)
 	}
-	config := suite.Config(rows)
+	config := resultfile.Config(rows)
 	for _, s := range r.Series {
 		for round := range slices.Chunk(s.passes, repeats) {
 			cases := sorted(fastestPerCase(round))

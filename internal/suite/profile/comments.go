@@ -4,13 +4,13 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"regexp"
 	"strconv"
 	"strings"
 
 	"github.com/google/pprof/profile"
 
 	"github.com/boardbench/boardbench/internal/suite"
-	"github.com/boardbench/boardbench/internal/sys/lazy"
 )
 
 func rowComment(row suite.Row, cases int) string {
@@ -19,7 +19,7 @@ func rowComment(row suite.Row, cases int) string {
 
 func samplesComment(samples int) string { return fmt.Sprintf("samples: %d", samples) }
 
-var commentsPattern = lazy.Regexp(`^(.+) on (\w+/\S+): (\d+) cases, scaled to 1000000(?:\nsamples: (\d+))?$`)
+var commentsPattern = regexp.MustCompile(`^(.+) on (\w+/\S+): (\d+) cases, scaled to 1000000(?:\nsamples: (\d+))?$`)
 
 // An origin is the row and sample count that a CPU profile's comments record.
 type origin struct {
@@ -28,7 +28,7 @@ type origin struct {
 }
 
 func parseComments(p *profile.Profile) (origin, error) {
-	match := commentsPattern().FindStringSubmatch(strings.Join(p.Comments, "\n"))
+	match := commentsPattern.FindStringSubmatch(strings.Join(p.Comments, "\n"))
 	if match == nil {
 		return origin{}, errors.New("its comments do not name one implementation and workload")
 	}

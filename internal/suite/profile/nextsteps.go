@@ -2,7 +2,9 @@ package profile
 
 import (
 	"fmt"
+	"os"
 	"path"
+	"path/filepath"
 	"regexp"
 	"strings"
 
@@ -35,7 +37,43 @@ func nextSteps(group []Profile, dir string) string {
 			fmt.Fprintln(&out, "Run -list in a checkout of the version that this binary was built from.")
 		}
 	}
-	return out.String()
+	return out.String() + last.disassembly(file(last, cpuSuffix))
+}
+
+// goRunFolder matches the folder of a binary that go run has built, in its temporary folder or in its cache.
+var goRunFolder = regexp.MustCompile(`(go-build\d+.b\d+.exe|[0-9a-f]{64}-d)$`)
+
+// disassembly returns the command that shows the time of each instruction in the solver's hottest function.
+func (p Profile) disassembly(file string) string {
+	binary, err := os.Executable()
+	symbol := p.hottestSymbol()
+	switch {
+	case err != nil || symbol == "":
+		return ""
+	case goRunFolder.MatchString(filepath.Dir(binary)):
+		return ui.Wrap("To see machine code in pprof, profile after go install ./cmd/boardbench: " +
+			"go run does not keep a binary with symbols.")
+	}
+	pattern := regexp.QuoteMeta(path.Base(symbol)) + `\b` // a kernel's symbol has a suffix
+	return fmt.Sprintf("  go tool pprof -disasm %s \\\n    %s \\\n    %s\n",
+		ui.ShellQuote(pattern), ui.Clean(ui.ShellQuote(binary)), file)
+}
+
+// hottestSymbol returns the solver's function with the most time, counting what is inlined in it, or "".
+func (p Profile) hottestSymbol() (hottest string) {
+	times := map[string]int64{}
+	for _, sample := range p.cpu.Sample {
+		if len(sample.Location) == 0 || len(sample.Location[0].Line) == 0 {
+			continue
+		}
+		lines := sample.Location[0].Line
+		if name := lines[len(lines)-1].Function.Name; strings.HasPrefix(name, modulePrefix) {
+			if times[name] += sample.Value[0]; times[name] > times[hottest] {
+				hottest = name
+			}
+		}
+	}
+	return hottest
 }
 
 // hottestGoFunction returns a pprof -list pattern for the solver's Go function with the most time.

@@ -15,7 +15,6 @@ import (
 
 	"github.com/boardbench/boardbench/internal/cli/ui"
 	"github.com/boardbench/boardbench/internal/suite"
-	"github.com/boardbench/boardbench/internal/suite/heap"
 )
 
 // rounds is the number of interleaved rounds, which spread any drift in the machine's speed over all rows.
@@ -35,19 +34,20 @@ func Take(rows []suite.Row, duration time.Duration, progress ui.Progress) ([]Pro
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
 	defer func(rate int) { runtime.MemProfileRate = rate }(runtime.MemProfileRate)
 	runtime.MemProfileRate = 0 // keeps the heap profiler out of the CPU profile
-	runners, err := suite.VerifyAll(rows, progress.Show)
-	if err != nil {
+	if _, err := suite.VerifyAll(rows, progress.Show); err != nil {
 		return nil, err
 	}
 
-	pacer := heap.NewPacer()
-	defer pacer.Restore()
 	recordings := make([][]recording, len(rows))
 	for round := range rounds {
-		for i, runner := range runners {
+		for i, row := range rows {
 			done := float64(round*len(rows)+i) / float64(rounds*len(rows))
-			progress.Show(done, fmt.Sprintf("profiling %s, round %d of %d", runner, round+1, rounds))
-			pacer.Pace()
+			progress.Show(done, fmt.Sprintf("profiling %s, round %d of %d", row, round+1, rounds))
+			// As in a test binary, only one solver is alive: the others would give the collector more to do.
+			runner, err := row.Verify()
+			if err != nil {
+				return nil, err
+			}
 			r, err := recordCPU(runner, duration/rounds)
 			if err != nil {
 				return nil, err
@@ -57,8 +57,12 @@ func Take(rows []suite.Row, duration time.Duration, progress ui.Progress) ([]Pro
 	}
 
 	profiles := make([]Profile, len(rows))
-	for i, runner := range runners {
-		progress.Show(1, "allocations of "+runner.String())
+	for i, row := range rows {
+		progress.Show(1, "allocations of "+row.String())
+		runner, err := row.Verify()
+		if err != nil {
+			return nil, err
+		}
 		p := Profile{Row: runner.Row}
 		for _, r := range recordings[i] {
 			p.duration += r.elapsed

@@ -1,12 +1,11 @@
 package profile
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/google/pprof/profile"
-
-	"github.com/boardbench/boardbench/internal/sys/lazy"
 )
 
 const (
@@ -63,17 +62,17 @@ func (f frame) inModule() bool { return strings.HasPrefix(f.function, modulePref
 func (f frame) isKernel() bool { return f.inModule() && strings.HasSuffix(f.file, ".s") }
 
 var (
-	typeArguments = lazy.Regexp(`\[.*\]`)
-	variantNumber = lazy.Regexp(`\d+$`)
+	typeArguments = regexp.MustCompile(`\[.*\]`)
+	variantNumber = regexp.MustCompile(`\d+$`)
 )
 
 // name returns the function without its type arguments and its package's folders.
 // A kernel's variants, such as expand1 to expand15, share the name "expand*".
 func (f frame) name() string {
-	name := typeArguments().ReplaceAllString(f.function, "[…]")
+	name := typeArguments.ReplaceAllString(f.function, "[…]")
 	name = name[strings.LastIndex(name, "/")+1:]
 	if f.isKernel() {
-		return variantNumber().ReplaceAllString(name, "*")
+		return variantNumber.ReplaceAllString(name, "*")
 	}
 	return name
 }

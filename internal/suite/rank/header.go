@@ -41,7 +41,7 @@ func NewHeader(results []*benchfmt.Result) Header {
 		sampleCounts = append(sampleCounts, len(row))
 		idleShares = append(idleShares, benchfile.Values(row[:1], suite.IdleShareUnit)...)
 	}
-	h.methodNote = describeMethod(slices.Min(sampleCounts), slices.Max(sampleCounts), h.Config)
+	h.methodNote = describeMethod(slices.Min(sampleCounts), slices.Max(sampleCounts), results[0])
 	h.describeSibling(idleShares)
 	return h
 }
@@ -77,8 +77,8 @@ func (h *Header) WarnIfUnstable(ratios []benchfile.Summary, advice string) {
 	}
 }
 
-// describeMethod returns the method note of a run whose rows have from fewest to most samples.
-func describeMethod(fewest, most int, config map[string]string) string {
+// describeMethod returns the method note of a run whose rows have from fewest to most samples, and are like first.
+func describeMethod(fewest, most int, first *benchfmt.Result) string {
 	samples := ui.Count(most, "sample")
 	if fewest < most {
 		samples = fmt.Sprint(fewest, " to ", samples)
@@ -89,8 +89,16 @@ func describeMethod(fewest, most int, config map[string]string) string {
 	} else if fewest < benchfile.LeastForInterval {
 		interval += fmt.Sprintf(" from %d on", benchfile.LeastForInterval)
 	}
-	return fmt.Sprintf("Every answer verified. Medians of %s, %s. One thread of %s, %s.",
-		samples, interval, config["cpu"], config["go"])
+	samples += " of one link order"
+	if first.GetConfig(suite.LinkOrdersKey) != "" {
+		samples = ui.Count(most, "link order")
+	}
+	machine := first.GetConfig("cpu")
+	if benchfile.Part(first.Name, "threads") == "" {
+		machine = "One thread of " + machine
+	}
+	return fmt.Sprintf("Every answer verified. Medians of %s, %s. %s, %s.",
+		samples, interval, machine, first.GetConfig("go"))
 }
 
 // describeSibling sets the sibling note from the rows' values in suite.IdleShareUnit.

@@ -24,45 +24,6 @@ type Ranking struct {
 	Entries   []Entry  `json:"implementations"`
 }
 
-// An Entry is one implementation's place in a Ranking.
-type Entry struct {
-	Impl        string             `json:"name"`
-	Variant     string             `json:"variant,omitempty"` // a non-default build, such as "pgo"
-	Samples     int                `json:"samples"`
-	Time        benchfile.Summary  `json:"ns_per_case"`
-	Speedup     *benchfile.Summary `json:"speedup"`
-	Allocs      *float64           `json:"allocs_per_case"` // nil if not measured
-	Bytes       *float64           `json:"bytes_per_case"`
-	Held        *float64           `json:"held_bytes"`
-	Peak        *float64           `json:"peak_bytes"`
-	Collections *float64           `json:"collections_per_case"`
-	Collector   *float64           `json:"gc_ns_per_case"`
-	HitRate     *float64           `json:"hits_per_lookup,omitempty"`
-	TiedWith    string             `json:"tied_with,omitempty"` // the entry above, unless it is surely faster
-
-	times, busyTimes []float64 // one per round, in order
-}
-
-// Label names e's implementation and variant.
-func (e Entry) Label() string {
-	if e.Variant != "" {
-		return e.Impl + "+" + e.Variant
-	}
-	return e.Impl
-}
-
-// ByLabel is the key with which benchfile.GroupBy groups results by LabelOf.
-const ByLabel = "/impl,/step,variant"
-
-// LabelOf returns the Label of the entry that r belongs to.
-func LabelOf(r *benchfmt.Result) string {
-	return Entry{Impl: solverOf(r), Variant: r.GetConfig("variant")}.Label()
-}
-
-func solverOf(r *benchfmt.Result) string {
-	return cmp.Or(benchfile.Part(r.Name, "impl"), benchfile.Part(r.Name, "step"))
-}
-
 // TitleOf names r's puzzle and workload, as in "shark/live".
 func TitleOf(r *benchfmt.Result) string {
 	return PuzzleOf(r) + "/" + benchfile.Part(r.Name, "workload")
@@ -131,62 +92,6 @@ func PuzzleOf(r *benchfmt.Result) string {
 		}
 	}
 	return ""
-}
-
-// NewEntry summarises one row's samples. It leaves Speedup nil.
-func NewEntry(samples []*benchfmt.Result) Entry {
-	median := func(unit string) *float64 { return benchfile.Median(samples, unit) }
-	e := Entry{
-		Impl:        solverOf(samples[0]),
-		Variant:     samples[0].GetConfig("variant"),
-		Samples:     len(samples),
-		Allocs:      median("allocs/case"),
-		Held:        median(suite.HeldUnit),
-		Peak:        median(suite.PeakUnit),
-		Collections: median(suite.CollectionsUnit),
-		Collector:   median(suite.CollectorUnit),
-		HitRate:     median("hits/lookup"),
-		times:       benchfile.Values(samples, "ns/case"),
-		busyTimes:   benchfile.Values(samples, suite.BusyTimeUnit),
-	}
-	e.Time, _ = benchfile.Summarize(samples, "ns/case")
-
-	// Results do not state the number of cases in an op, but it is ns/op over ns/case.
-	bytesPerOp := median("B/op")
-	nsPerOp := median("ns/op")
-	if bytesPerOp != nil && nsPerOp != nil && *nsPerOp > 0 {
-		e.Bytes = new(*bytesPerOp * e.Time.Median / *nsPerOp)
-	}
-	return e
-}
-
-// SpeedupOver returns how many times faster e is than other.
-func (e Entry) SpeedupOver(other Entry) benchfile.Summary {
-	return benchfile.Ratio(other.times, e.times)
-}
-
-// BusySpeedupOver returns how many times faster e is than other while the SMT sibling is busy,
-// or nil if that was not recorded.
-func (e Entry) BusySpeedupOver(other Entry) *benchfile.Summary {
-	if !e.hasBusyTimes() || !other.hasBusyTimes() {
-		return nil
-	}
-	return new(benchfile.Ratio(other.busyTimes, e.busyTimes))
-}
-
-func (e Entry) hasBusyTimes() bool { return len(e.busyTimes) > 0 && slices.Min(e.busyTimes) > 0 }
-
-// linkOrderMargin is roughly the largest factor by which link order changes a row's time.
-// A run has only one link order, so more samples do not average it out.
-const linkOrderMargin = 1.03
-
-// IsFasterThan reports whether e is faster than other by more than noise and link order can explain.
-func (e Entry) IsFasterThan(other Entry) bool {
-	minSpeedup := slices.Min(other.times) / slices.Max(e.times)
-	if speedup := e.SpeedupOver(other); speedup.Interval != nil {
-		minSpeedup = speedup.Interval.Low
-	}
-	return minSpeedup >= linkOrderMargin
 }
 
 // setSpeedups sets r.Baseline and each entry's Speedup. The baseline is the entry with the given label,

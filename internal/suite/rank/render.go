@@ -2,6 +2,8 @@ package rank
 
 import (
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 
 	"golang.org/x/perf/benchfmt"
@@ -16,6 +18,8 @@ type Run struct {
 	Header
 	Baseline string    `json:"baseline"`
 	Rankings []Ranking `json:"workloads"`
+
+	Recommendations Recommendations `json:"recommendations,omitempty"`
 
 	ShowMemory bool `json:"-"` // show memory tables instead of speed-ups
 }
@@ -38,8 +42,11 @@ func (r Run) Document() (d ui.Document) {
 		if r.ShowMemory {
 			d.AddTable(ranking.heading(), ranking.MemoryTable())
 		} else {
-			d.AddTable(ranking.heading(), ranking.Table(), ranking.hitRates()...)
+			d.AddTable(ranking.heading(), ranking.Table())
 		}
+	}
+	if t := r.metricsTable(); len(t.Rows) > 0 {
+		d.AddTable("the solvers' own metrics", t)
 	}
 	if r.ShowMemory {
 		d.AddParagraph(MemoryNote)
@@ -47,6 +54,9 @@ func (r Run) Document() (d ui.Document) {
 		d.AddCommand(TieNote, command)
 	}
 	r.AppendNotes(&d)
+	if len(r.Recommendations) > 0 {
+		d.AddTable("which to use", r.Recommendations.Table(), RecommendationNote)
+	}
 	return d
 }
 
@@ -59,7 +69,7 @@ const MemoryNote = "Held is the heap memory that a solver keeps between calls, e
 const PlainC = "c"
 
 // TieNote explains the mark on ties, and introduces the PairCommand.
-const TieNote = "≈ marks a row that is not measurably slower than the one above. " +
+const TieNote = "≈ marks a row that is slower than the one above by no more than noise and link order can explain. " +
 	"To compare the two more precisely, run this in a clone of boardbench:"
 
 // PairCommand returns the command that compares the first tied pair, or "" if there is none.
@@ -112,13 +122,37 @@ func (e Entry) TieMark() string {
 	return "≈ " + e.TiedWith
 }
 
-func (r Ranking) hitRates() (lines []string) {
-	for _, e := range r.Entries {
-		if e.HitRate != nil {
-			lines = append(lines, fmt.Sprintf("%s: %s of its look-ups hit.", e.Label(), HitRate(*e.HitRate)))
+// metricsTable has a column for each metric that a solver reports itself, and a row for each workload with one.
+func (r Run) metricsTable() *ui.Table {
+	type column struct{ label, unit string }
+	var columns []column
+	for _, ranking := range r.Rankings {
+		for _, e := range ranking.Entries {
+			for _, unit := range slices.Sorted(maps.Keys(e.Metrics)) {
+				if c := (column{e.Label(), unit}); !slices.Contains(columns, c) {
+					columns = append(columns, c)
+				}
+			}
 		}
 	}
-	return lines
+	headings := []string{"workload"}
+	for _, c := range columns {
+		headings = append(headings, c.label+" "+c.unit+">")
+	}
+	t := ui.NewTable(headings...)
+	for _, ranking := range r.Rankings {
+		cells := slices.Repeat([]string{"-"}, len(headings))
+		cells[0] = ranking.Title()
+		for _, e := range ranking.Entries {
+			for unit, value := range e.Metrics {
+				cells[1+slices.Index(columns, column{e.Label(), unit})] = ui.Number(value)
+			}
+		}
+		if slices.ContainsFunc(ranking.Entries, func(e Entry) bool { return len(e.Metrics) > 0 }) {
+			t.Add(cells...)
+		}
+	}
+	return t
 }
 
 // HitRate formats a cache hit rate, with enough digits for a very low one.

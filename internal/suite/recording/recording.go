@@ -8,46 +8,41 @@ import (
 	"fmt"
 	"os"
 	"slices"
-	"strings"
 
 	"golang.org/x/perf/benchfmt"
 
 	"github.com/boardbench/boardbench/impl"
 	"github.com/boardbench/boardbench/internal/benchfile"
 	"github.com/boardbench/boardbench/internal/suite"
-	"github.com/boardbench/boardbench/internal/suite/heap"
 	"github.com/boardbench/boardbench/internal/suite/rank"
+	"github.com/boardbench/boardbench/internal/suite/resultfile"
 	"github.com/boardbench/boardbench/internal/suite/steps"
 	"github.com/boardbench/boardbench/internal/suite/timing"
 	"github.com/boardbench/boardbench/internal/sys/proc"
 )
 
-// ExternalPrograms are the paths of the programs whose rows are interleaved with this process's. Each may be "".
-type ExternalPrograms struct {
-	C        string
-	Compiler string // the C compiler, as named in the results
-	PGO      string
+// Programs are the paths of the programs that solve the rows.
+type Programs struct {
+	Builds   []string // of boardbench, one for each link order
+	PGO      []string // as many that were built with a profile, or none
+	C        string   // or ""
+	Compiler string   // the C compiler, as named in the results
 }
 
-// ServeCommand is the boardbench command that solves the rows in its arguments on behalf of another process.
-const ServeCommand = "serve-rows"
-
-// Measure times rows, the ladder on their workloads, and the external programs.
+// Measure times rows, the ladder on their workloads, and the other programs.
 // A step with the same solver as one of rows is measured once, and has the same samples under both names.
 func Measure(
-	ctx context.Context, rows []suite.Row, programs ExternalPrograms, o timing.Options,
+	ctx context.Context, rows []suite.Row, programs Programs, o timing.Options,
 ) (results []*benchfmt.Result, err error) {
+	if len(programs.PGO) > 0 && len(programs.PGO) != len(programs.Builds) {
+		return nil, fmt.Errorf("%d builds have a profile, and %d have none", len(programs.PGO), len(programs.Builds))
+	}
 	scratch, err := proc.NewScratch()
 	if err != nil {
 		return nil, err
 	}
 	r := recorder{programs: programs, scratch: scratch}
 	defer func() { err = errors.Join(err, r.close()) }()
-	if programs.PGO != "" {
-		if err := r.startPGO(ctx, rows); err != nil {
-			return nil, err
-		}
-	}
 	var targets []timing.Target
 	for _, group := range suite.ByWorkload(rows) {
 		more, err := r.targets(ctx, group)
@@ -56,31 +51,33 @@ func Measure(
 		}
 		targets = append(targets, more...)
 	}
+	for _, row := range suite.SingleRows(rows) {
+		targets = append(targets, timing.Target{Row: row, Builds: programs.Builds})
+	}
+	o.LinkOrders = len(programs.Builds)
 	measured, err := timing.Measure(targets, o)
 	if err != nil {
 		return nil, err
 	}
-	return withAllSteps(measured, rows), nil
+	return resultfile.FoldSingles(withAllSteps(measured, rows)), nil
 }
 
-// A recorder manages the external processes of one Measure call.
+// A recorder manages the C processes of one Measure call.
 type recorder struct {
-	programs  ExternalPrograms
+	programs  Programs
 	scratch   proc.Scratch
 	processes []*timing.Process
-	pgo       *timing.Process
-	pgoRows   []suite.Row // the rows that pgo solves
 }
 
-// targets returns everything to time on one workload: rows, the steps that are not among them,
-// and the external programs.
-func (r *recorder) targets(ctx context.Context, rows []suite.Row) ([]timing.Target, error) {
+// targets returns everything to time on one workload: rows, the steps that are not among them, and the other programs.
+func (r *recorder) targets(ctx context.Context, rows []suite.Row) (targets []timing.Target, err error) {
 	w := rows[0].Workload
-	targets := timing.Targets(rows)
-	for _, step := range steps.Rows([]suite.Workload{w}) {
-		if _, isShared := equivalentRow(step, rows); !isShared {
-			targets = append(targets, timing.Target{Row: step})
-		}
+	isShared := func(step suite.Row) bool {
+		_, ok := equivalentRow(step, rows)
+		return ok
+	}
+	for _, row := range slices.Concat(rows, slices.DeleteFunc(steps.Rows([]suite.Workload{w}), isShared)) {
+		targets = append(targets, timing.Target{Row: row, Builds: r.programs.Builds})
 	}
 	if r.programs.C != "" {
 		target, err := r.startC(ctx, w)
@@ -89,59 +86,34 @@ func (r *recorder) targets(ctx context.Context, rows []suite.Row) ([]timing.Targ
 		}
 		targets = append(targets, target)
 	}
-	for i, row := range r.pgoRows {
-		if row.Workload.Name == w.Name {
-			remote := &timing.Remote{Process: r.pgo, Index: i, Setting: benchfile.Setting("variant", "pgo")}
-			targets = append(targets, timing.Target{Row: row, Remote: remote})
+	if len(r.programs.PGO) > 0 {
+		config := []benchfmt.Config{benchfile.Setting("variant", "pgo")}
+		for _, row := range rows {
+			targets = append(targets, timing.Target{Row: row, Builds: r.programs.PGO, Config: config})
 		}
 	}
 	return targets, nil
 }
 
-// startPGO starts the profile-guided build on the rows that do not allocate, as timing.Remote requires.
-func (r *recorder) startPGO(ctx context.Context, rows []suite.Row) (err error) {
-	arguments := []string{ServeCommand}
-	for _, row := range rows {
-		runner, err := row.Verify()
-		if err != nil {
-			return err
-		}
-		if heap.AllocatedBy(runner.Pass).Objects == 0 {
-			r.pgoRows = append(r.pgoRows, row)
-			arguments = append(arguments, nameOf(row))
-		}
-	}
-	r.pgo, err = r.start(ctx, r.programs.PGO, arguments...)
-	return err
-}
-
 // startC writes w's cases to a file, and starts the C program on it.
 func (r *recorder) startC(ctx context.Context, w suite.Workload) (timing.Target, error) {
-	set := w.Load()
 	path := r.scratch.Path(w.Name)
-	var cases strings.Builder
-	for i := range set.Answers {
-		cases.WriteString(set.Text(i))
-	}
-	if err := os.WriteFile(path, []byte(cases.String()), 0o666); err != nil {
+	if err := os.WriteFile(path, []byte(w.Cases().Text), 0o666); err != nil {
 		return timing.Target{}, err
 	}
-	process, err := r.start(ctx, r.programs.C, string(w.Puzzle), "-s", path)
-	return timing.Target{
-		Row:    suite.Row{Workload: w, Impl: impl.Implementation{Name: rank.PlainC, Sequential: true}},
-		Remote: &timing.Remote{Process: process, Setting: benchfile.Setting("cc", r.programs.Compiler)},
-	}, err
-}
-
-func (r *recorder) start(ctx context.Context, program string, arguments ...string) (*timing.Process, error) {
-	cmd := proc.Command(ctx, program, arguments...)
+	cmd := proc.Command(ctx, r.programs.C, string(w.Puzzle), "-s", path)
 	proc.KeepSession(cmd)
 	cmd.Stderr = os.Stderr
 	process, err := timing.Start(cmd)
-	if err == nil {
-		r.processes = append(r.processes, process)
+	if err != nil {
+		return timing.Target{}, err
 	}
-	return process, err
+	r.processes = append(r.processes, process)
+	return timing.Target{
+		Row:    suite.Row{Workload: w, Impl: impl.Implementation{Name: rank.PlainC, Sequential: true}},
+		Remote: process,
+		Config: []benchfmt.Config{benchfile.Setting("cc", r.programs.Compiler)},
+	}, nil
 }
 
 func (r *recorder) close() (err error) {
@@ -149,21 +121,6 @@ func (r *recorder) close() (err error) {
 		err = errors.Join(err, process.Close())
 	}
 	return errors.Join(err, r.scratch.Remove())
-}
-
-// nameOf returns row's name as an argument of ServeCommand.
-func nameOf(row suite.Row) string { return row.Workload.Name + "/" + row.Impl.Name }
-
-// RowsNamed returns the rows that the arguments of ServeCommand name.
-func RowsNamed(names []string, from []suite.Row) (rows []suite.Row, err error) {
-	for _, name := range names {
-		i := slices.IndexFunc(from, func(row suite.Row) bool { return nameOf(row) == name })
-		if i < 0 {
-			return nil, fmt.Errorf("there is no row %s", name)
-		}
-		rows = append(rows, from[i])
-	}
-	return rows, nil
 }
 
 // equivalentRow returns the row, among one workload's rows, that has the same solver as step.

@@ -7,7 +7,6 @@ import (
 
 	"golang.org/x/perf/benchfmt"
 
-	"github.com/boardbench/boardbench/impl"
 	"github.com/boardbench/boardbench/impl/ladder"
 	"github.com/boardbench/boardbench/internal/benchfile"
 	"github.com/boardbench/boardbench/internal/suite"
@@ -16,17 +15,9 @@ import (
 	"github.com/boardbench/boardbench/puzzle"
 )
 
-// Implementations returns the steps of both ladders. Each solves one puzzle.
-func Implementations() (all []impl.Implementation) {
-	for _, step := range slices.Concat(ladder.Shark(), ladder.Stacks()) {
-		all = append(all, step.Implementation)
-	}
-	return all
-}
-
 // Rows returns a row for each step on each workload of the step's puzzle.
 func Rows(workloads []suite.Workload) []suite.Row {
-	rows := suite.Cross(workloads, Implementations())
+	rows := suite.Cross(workloads, suite.Steps())
 	for i := range rows {
 		rows[i].IsStep = true
 	}

@@ -76,13 +76,16 @@ func (d Dimension) Curves(results []*benchfmt.Result, baseline string) (curves [
 			c.Labels = append(c.Labels, rank.LabelOf(samples[0]))
 		}
 		// A batch of repeated cases and one of distinct cases are separate points, even at the same size.
-		for _, input := range benchfile.GroupBy(group, "/batch,/cases,/depth,/size,/pieces") {
+		for _, input := range benchfile.GroupBy(group, "/batch,/cases,/depth,/size,/pieces,/threads") {
 			ranking := rank.NewRanking(input, baseline)
 			point := Point{Size: d.SizeOf(input[0]), Label: d.labelOf(input[0]), Ranking: ranking}
 			c.Points = append(c.Points, point)
 		}
 		slices.SortStableFunc(c.Points, func(a, b Point) int { return cmp.Compare(a.Size, b.Size) })
 		c.Crossovers = c.findCrossovers()
+		if d.Key == ThreadsKey {
+			c.setScaling()
+		}
 		curves = append(curves, c)
 	}
 	return curves

@@ -33,10 +33,17 @@ func (d Dimension) NewRun(results []*benchfmt.Result, baseline string, precision
 // Document returns r in human-readable form.
 func (r Run) Document() (d ui.Document) {
 	for _, c := range r.Curves {
-		d.AddTable(c.Title()+": time/case, by "+Named(c.Dimension).About, c.Times())
+		if c.Dimension == ThreadsKey {
+			d.AddTable(c.Title()+": throughput, by goroutines", c.Scaling())
+		} else {
+			d.AddTable(c.Title()+": time/case, by "+Named(c.Dimension).About, c.Times())
+		}
 		if len(c.Labels) > 1 {
 			d.AddTable(c.Title()+": speed-up over "+c.Points[0].Baseline, c.Speedups(), c.CrossoverSentences()...)
 		}
+	}
+	if r.Curves[0].Dimension == ThreadsKey {
+		d.AddParagraph(ScalingNote)
 	}
 	r.AppendNotes(&d)
 	return d

@@ -4,6 +4,7 @@ package sweep
 import (
 	"cmp"
 	"fmt"
+	"runtime"
 	"slices"
 
 	"github.com/boardbench/boardbench/internal/suite"
@@ -26,6 +27,9 @@ type Dimension struct {
 	inputs func(suite.Workload) []suite.Row
 }
 
+// ThreadsKey is the key of the dimension that varies the goroutines among which each pass is divided.
+const ThreadsKey = "threads"
+
 // Dimensions returns every dimension that can be swept.
 func Dimensions() []Dimension {
 	return []Dimension{
@@ -34,6 +38,7 @@ func Dimensions() []Dimension {
 		{"depth", "Depth", "Depth of the search", "bites in the best hunt", "live", depthInputs},
 		{"size", "Size", "Board size", "cells on a side of the board", "mixed", boardSizeInputs},
 		{"pieces", "Pieces", "Pieces", "pieces in a game", "mixed", pieceCountInputs},
+		{ThreadsKey, "Threads", "Threads", "goroutines", "", threadInputs},
 	}
 }
 
@@ -58,13 +63,13 @@ func (d Dimension) Vary(rows []suite.Row, userChoseWorkloads bool) (varied []sui
 			return nil, fmt.Errorf(message, d.Key, d.Workload, w)
 		}
 		inputs := d.inputs(w)
-		if len(inputs) < 2 {
+		if len(inputs) < 2 && d.Key != ThreadsKey {
 			return nil, fmt.Errorf("%s has too few cases for --sweep %s", w.About, d.Key)
 		}
 		for _, input := range inputs {
 			for _, row := range group {
 				row.Workload = input.Workload
-				row.Batch = input.Batch
+				row.Batch, row.Threads = input.Batch, input.Threads
 				row.Family = d.Family
 				varied = append(varied, row)
 			}
@@ -97,6 +102,13 @@ func batchInputs(w suite.Workload) (inputs []suite.Row) {
 func distinctCaseInputs(w suite.Workload) (inputs []suite.Row) {
 	for _, size := range upTo(min(w.MaxDistinct(), maxCases), 16, 64, 256, 512, 4096) {
 		inputs = append(inputs, suite.Row{Workload: w.Distinct(size).Repeated(min(w.Size, maxCases))})
+	}
+	return inputs
+}
+
+func threadInputs(w suite.Workload) (inputs []suite.Row) {
+	for _, count := range upTo(runtime.GOMAXPROCS(0), 1, 2, 3, 4, 6, 8, 12, 16, 32, 64, 128, 256) {
+		inputs = append(inputs, suite.Row{Workload: w, Threads: count})
 	}
 	return inputs
 }

@@ -9,59 +9,41 @@ import (
 
 	"github.com/boardbench/boardbench/internal/benchfile"
 	"github.com/boardbench/boardbench/internal/suite"
+	"github.com/boardbench/boardbench/internal/suite/burst"
 )
 
-// results returns the samples of the group's rows. They are made of the slices
-// on an idle core if there are enough of those, and of all slices otherwise.
-func (g *group) results(level contention, config []benchfmt.Config, withBusy bool) (all []*benchfmt.Result) {
-	idleShare := g.share(idleAt(level))
+// results returns the samples of the group's rows. They are made of the segments
+// on an idle core if there are enough of those, and of all segments otherwise.
+func (g *group) results(level burst.Contention, config []benchfmt.Config, withBusy bool) (all []*benchfmt.Result) {
+	// A row's own threads keep its siblings busy.
+	hasThreads := g.rows[0].Threads > 0
+	state, idleShare := coreState(anyState), g.share(idleAt(level))
+	if idleShare > 0 && !hasThreads {
+		state = idleAt(level)
+	}
 	withBusy = withBusy && idleShare > 0 && g.share(busyAt(level)) > 0
 	for _, s := range g.rows {
-		chosen := s.slices
-		if idleShare > 0 {
-			chosen = s.slicesIn(idleAt(level), g.rounds)
-		}
-		samples := s.samples(chosen, g.rounds)
 		var busy []sample
 		if withBusy {
-			busy = s.samples(s.slicesIn(busyAt(level), g.rounds), g.rounds)
+			busy = g.samples(s, busyAt(level))
 		}
-
 		cases := float64(len(s.Workload.Load().Answers))
-		for i, sample := range samples {
-			f := s.figures(sample)
-			f["ns/op"] = sample.nsPerPass()
-			f["ns/case"] = sample.nsPerPass() / cases
+		rowConfig := slices.Concat(config, s.Config)
+		for i, sample := range g.samples(s, state) {
+			f := benchfile.Figures{"ns/op": sample.nsPerPass(), "ns/case": sample.nsPerPass() / cases}
+			if s.Figures != nil {
+				maps.Copy(f, s.Figures)
+				suite.ReportCollector(f.Set, sample.Collector, sample.passes*cases)
+			}
 			if withBusy {
 				f[suite.BusyTimeUnit] = busy[i].nsPerPass() / cases
 			}
-			if i == 0 {
+			if i == 0 && !hasThreads {
 				f[suite.IdleShareUnit] = idleShare
 			}
 			iterations := max(int(math.Round(sample.passes)), 1)
-			all = append(all, f.Result(s.Benchmark(), iterations, s.config(config)))
+			all = append(all, f.Result(s.Benchmark(), iterations, rowConfig))
 		}
 	}
 	return all
-}
-
-// figures returns a sample's metrics other than its times. A remote row has none.
-func (s *series) figures(sample sample) benchfile.Figures {
-	l, ok := s.solver.(*localSolver)
-	if !ok {
-		return benchfile.Figures{}
-	}
-	f := maps.Clone(l.figures)
-	cases := len(l.Set.Answers)
-	suite.ReportAllocations(f.Set, l.allocated, 1, cases)
-	suite.ReportFootprint(f.Set, s.footprint)
-	suite.ReportCollector(f.Set, sample.collector, sample.passes*float64(cases))
-	return f
-}
-
-func (s *series) config(common []benchfmt.Config) []benchfmt.Config {
-	if s.Remote == nil {
-		return common
-	}
-	return append(slices.Clip(common), s.Remote.Setting)
 }

@@ -1,44 +1,44 @@
 package timing
 
 import (
-	"cmp"
 	"slices"
 	"time"
+
+	"github.com/boardbench/boardbench/internal/suite/burst"
 )
 
 // A sample is the sum of several slices. A median would drop the few slices that contain a collection.
 type sample struct {
-	cost
+	burst.Cost
 	passes float64
 }
 
-func (s sample) nsPerPass() float64 { return float64(s.time) / s.passes }
+func (s sample) nsPerPass() float64 { return float64(s.Time) / s.passes }
 
-// A coreState reports whether a slice ran while the core was in a certain state: idle or busy.
-type coreState func(slice) bool
+// A coreState reports whether a segment ran while the core was in a certain state: idle or busy.
+type coreState func(segment) bool
 
-func idleAt(level contention) coreState {
-	return func(s slice) bool { return s.maxReading() <= idleThreshold*level }
+func idleAt(level burst.Contention) coreState {
+	return func(s segment) bool { return s.high <= burst.IdleThreshold*level }
 }
 
-func busyAt(level contention) coreState {
-	return func(s slice) bool { return s.minReading() >= busyThreshold*level }
+func busyAt(level burst.Contention) coreState {
+	return func(s segment) bool { return s.low >= burst.BusyThreshold*level }
 }
+
+func anyState(segment) bool { return true }
 
 // share returns the fraction of the group's time that was spent in state, or 0 if that is too little to make samples.
 func (g *group) share(state coreState) float64 {
 	var within, total time.Duration
 	for _, s := range g.rows {
-		count := 0
-		for _, slice := range s.slices {
-			if state(slice) {
-				count++
-				within += slice.time
-			}
-		}
-		// A row with few, long slices needs only a majority of them in state, because its result is a median.
-		if count < g.rounds && count <= len(s.slices)/2 {
+		chosen := filter(s.segments, state)
+		// A row with few, long segments needs only a majority of them in state, because its result is a median.
+		if len(chosen) < g.sampleCount() && len(chosen) <= len(s.segments)/2 {
 			return 0
+		}
+		for _, one := range chosen {
+			within += one.time
 		}
 		total += s.spent
 	}
@@ -50,52 +50,57 @@ func (g *group) share(state coreState) float64 {
 	return 0
 }
 
-// slicesIn returns the slices that ran in state. If there are fewer than count, it returns the least contended ones.
-func (s *series) slicesIn(state coreState, count int) []slice {
-	chosen := slices.DeleteFunc(slices.Clone(s.slices), func(one slice) bool { return !state(one) })
-	if len(chosen) >= count {
-		return chosen
+func (g *group) sampleCount() int {
+	if g.linkOrders > 0 {
+		return min(g.linkOrders, g.rounds)
 	}
-	byContention := func(a, b slice) int { return cmp.Compare(a.maxReading(), b.maxReading()) }
-	sorted := slices.SortedFunc(slices.Values(s.slices), byContention)
-	limit := sorted[count-1].maxReading()
-	return slices.DeleteFunc(slices.Clone(s.slices), func(one slice) bool { return one.maxReading() > limit })
+	return g.rounds
 }
 
-// samples divides chosen into count samples of consecutive slices. There must be at least count slices.
-func (p plan) samples(chosen []slice, count int) []sample {
-	passes := p.passesOfParts(chosen)
-	samples := make([]sample, count)
-	for i, one := range chosen {
-		s := &samples[i*count/len(chosen)]
-		s.time += one.time
-		s.collector = s.collector.Plus(one.collector)
-		s.passes += passes[one.part]
+// samples returns the samples of s in state: one for each link order, or else equal numbers of consecutive segments.
+func (g *group) samples(s *series, state coreState) []sample {
+	members := make([][]segment, g.sampleCount())
+	if g.linkOrders > 0 {
+		for i := range members {
+			inOrder := filter(s.segments, func(one segment) bool { return linkOrderOf(one.round, g.linkOrders) == i })
+			members[i] = segmentsIn(inOrder, state, 1)
+		}
+	} else {
+		chosen := segmentsIn(s.segments, state, len(members))
+		for i, one := range chosen {
+			k := i * len(members) / len(chosen)
+			members[k] = append(members[k], one)
+		}
+	}
+
+	passes := s.Plan.PassesOfParts(slicesOf(slices.Concat(members...)))
+	samples := make([]sample, len(members))
+	for i, segments := range members {
+		for _, one := range slicesOf(segments) {
+			samples[i].Time += one.Cost.Time
+			samples[i].Collector = samples[i].Collector.Plus(one.Cost.Collector)
+			samples[i].passes += passes[one.Part]
+		}
 	}
 	return samples
 }
 
-// passesOfParts returns each part's weight in passes: its share of the total time of all parts, times its repeats.
-// It uses each part's fastest time in chosen, or the times from planning if chosen lacks some part.
-func (p plan) passesOfParts(chosen []slice) []float64 {
-	times := make([]time.Duration, len(p.parts))
-	for _, one := range chosen {
-		if fastest := times[one.part]; fastest == 0 || one.time < fastest {
-			times[one.part] = one.time
-		}
+// segmentsIn returns the segments that ran in state. If there are fewer than count, it returns the least contended.
+func segmentsIn(all []segment, state coreState, count int) []segment {
+	if chosen := filter(all, state); len(chosen) >= count {
+		return chosen
 	}
-	if slices.Contains(times, 0) {
-		for i, part := range p.parts {
-			times[i] = part.time
-		}
+	limit := slices.SortedFunc(slices.Values(all), byContention)[count-1].high
+	return filter(all, func(one segment) bool { return one.high <= limit })
+}
+
+func filter(all []segment, keep func(segment) bool) []segment {
+	return slices.DeleteFunc(slices.Clone(all), func(one segment) bool { return !keep(one) })
+}
+
+func slicesOf(segments []segment) (all []burst.Slice) {
+	for _, one := range segments {
+		all = append(all, one.slices...)
 	}
-	var total time.Duration
-	for _, t := range times {
-		total += t
-	}
-	passes := make([]float64, len(times))
-	for i, t := range times {
-		passes[i] = float64(p.parts[i].repeats) * float64(t) / float64(total)
-	}
-	return passes
+	return all
 }

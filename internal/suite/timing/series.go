@@ -1,134 +1,75 @@
 package timing
 
 import (
+	"cmp"
+	"slices"
 	"time"
 
-	"github.com/boardbench/boardbench/internal/suite/heap"
+	"github.com/boardbench/boardbench/internal/suite/burst"
 )
 
-// A series is a row, and its slices in the order in which they ran.
+// A timer runs the bursts of one row, in this process or in a worker.
+type timer interface {
+	Run(burst.Request) (burst.Result, error)
+}
+
+// A series is a row, and what has been timed of it.
 type series struct {
 	Target
-	plan
-	schedule  schedule
-	solver    solver
-	footprint heap.Footprint
-	slices    []slice
-	bursts    int
-	spent     time.Duration // the total time of slices
+	burst.Preparation
+	job   burst.Job
+	timer timer
+
+	segments  []segment // in the order in which they ran
+	nextPart  int
+	spent     time.Duration // the total time of segments
+	lastRound int           // in which it had a burst
+	cutShort  map[int]bool  // the rounds in which a burst lacked its collections
 }
 
-// A slice is one timed run of a part, with the contention readings around it.
-type slice struct {
-	cost
-	part          int // index in plan.parts
-	before, after contention
+// A segment is the least that a sample can be made of: a slice or, if the row's bursts are
+// whole collection cycles, the slices of one cycle. Part of a cycle would misstate the collector's share.
+type segment struct {
+	slices    []burst.Slice
+	time      time.Duration
+	round     int
+	low, high burst.Contention // three quarters of its slices read at least low, and as many at most high
 }
 
-func (s slice) minReading() contention { return min(s.before, s.after) }
-func (s slice) maxReading() contention { return max(s.before, s.after) }
-
-// newSeries verifies target and plans its slices.
-func newSeries(target Target, o Options) (*series, error) {
-	s := &series{Target: target, solver: remoteSolver{target.Remote, target.Row}}
-	var allocated heap.Allocated
-	if target.Remote == nil {
-		l, err := newLocalSolver(target.Row)
-		if err != nil {
-			return nil, err
-		}
-		s.solver = l
-		allocated = l.allocated
-		s.footprint, err = target.Footprint()
-		if err != nil {
-			return nil, err
-		}
+func newSegment(all []burst.Slice, round int) segment {
+	s := segment{slices: all, round: round}
+	var lows, highs []burst.Contention
+	for _, one := range all {
+		s.time += one.Cost.Time
+		lows, highs = append(lows, min(one.Before, one.After)), append(highs, max(one.Before, one.After))
 	}
-
-	cases := len(target.Workload.Load().Answers)
-	if o.Length.Passes > 0 {
-		s.plan = planPasses(cases, o.Length.Passes)
-		return s, nil
-	}
-	pass, err := timePass(s.solver, cases)
-	if err != nil {
-		return nil, err
-	}
-	s.schedule = newSchedule(estimateGCPeriod(pass, allocated), o)
-	s.plan, err = planSlices(s.solver, target.Row, cases, pass, s.schedule)
-	return s, err
+	slices.Sort(lows)
+	slices.Sort(highs)
+	s.low, s.high = lows[len(all)/4], highs[len(all)-1-len(all)/4]
+	return s
 }
 
-// maxGCPeriod is the collection period of a row that, in effect, never triggers a collection.
-const maxGCPeriod = time.Hour
+func byContention(a, b segment) int { return cmp.Compare(a.high, b.high) }
 
-// estimateGCPeriod returns the time between collections, given the time and allocations of one pass.
-func estimateGCPeriod(pass time.Duration, allocated heap.Allocated) time.Duration {
-	if allocated.Bytes == 0 {
-		return maxGCPeriod
+// runBurst times s until s.spent reaches goal. It does nothing if it has, and s has had a burst in this round.
+func (s *series) runBurst(goal time.Duration, round int, b burst.Request) (waitLeft time.Duration, err error) {
+	if s.spent >= goal && s.lastRound == round {
+		return b.Wait, nil
 	}
-	period := float64(pass) * float64(heap.Headroom()) / float64(allocated.Bytes)
-	return time.Duration(min(period, float64(maxGCPeriod)))
-}
-
-// runBurst warms up and then times slices, for at least the scheduled length of a burst and until s.spent reaches goal.
-// It does nothing if the row has already reached goal and has had enough bursts for the given number of rounds.
-func (s *series) runBurst(goal time.Duration, rounds int, read func() contention, w *waiter) error {
-	minBursts := rounds * max(s.schedule.burstsPerSample, 1)
-	if s.spent >= goal && s.bursts >= minBursts {
-		return nil
+	b.FirstPart, b.Length, b.Renews = s.nextPart, goal-s.spent, s.lastRound < round
+	result, err := s.timer.Run(b)
+	s.lastRound = round
+	s.nextPart += len(result.Slices)
+	if result.CutShort {
+		s.cutShort[round] = true
 	}
-	s.bursts++
-	w.wait()
-	if err := s.runWarmUp(); err != nil {
-		return err
-	}
-	goal = max(goal, s.spent+s.schedule.burst)
-	before := read()
-	for {
-		part := len(s.slices) % len(s.parts)
-		c, err := s.solver.solve(s.parts[part].span)
-		if err != nil {
-			return err
-		}
-		c.time = max(c.time, 1) // a coarse clock may not have advanced
-		after := read()
-		s.slices = append(s.slices, slice{c, part, before, after})
-		s.spent += c.time
-		before = after
-
-		endsCycle := s.schedule.cycles == noCycles || c.collector.Collections > 0
-		if (s.spent >= goal && endsCycle) || s.spent >= goal+maxCycle {
-			return nil
+	first := 0
+	for i, one := range result.Slices {
+		s.spent += one.Cost.Time
+		if s.Schedule.Cycles == 0 || one.Cost.Collector.Collections > 0 || i == len(result.Slices)-1 {
+			s.segments = append(s.segments, newSegment(result.Slices[first:i+1], round))
+			first = i + 1
 		}
 	}
-}
-
-// runWarmUp does the untimed work at the start of a burst. See cycleMode.
-func (s *series) runWarmUp() error {
-	if s.schedule.cycles == longCycles {
-		if _, err := s.solver.solve(forcedCollection); err != nil {
-			return err
-		}
-	}
-	if _, err := s.solver.solve(s.warmUp); err != nil {
-		return err
-	}
-	if s.schedule.cycles == shortCycles {
-		return s.runUntilCollection()
-	}
-	return nil
-}
-
-// runUntilCollection solves parts until a collection ends, or for maxCycle at most.
-func (s *series) runUntilCollection() error {
-	var waited time.Duration
-	for i := 0; waited < maxCycle; i++ {
-		c, err := s.solver.solve(s.parts[i%len(s.parts)].span)
-		if err != nil || c.collector.Collections > 0 {
-			return err
-		}
-		waited += max(c.time, time.Microsecond)
-	}
-	return nil
+	return result.WaitLeft, err
 }

@@ -9,24 +9,30 @@
 package timing
 
 import (
-	"fmt"
-	"math/rand/v2"
+	"cmp"
 	"runtime"
-	"slices"
+	"strconv"
 	"time"
 
 	"golang.org/x/perf/benchfmt"
 
+	"github.com/boardbench/boardbench/internal/benchfile"
 	"github.com/boardbench/boardbench/internal/cli/ui"
 	"github.com/boardbench/boardbench/internal/suite"
+	"github.com/boardbench/boardbench/internal/suite/burst"
+	"github.com/boardbench/boardbench/internal/suite/collector"
 	"github.com/boardbench/boardbench/internal/suite/heap"
-	"github.com/boardbench/boardbench/internal/sys/monotonic"
+	"github.com/boardbench/boardbench/internal/suite/resultfile"
 )
 
 // Options say how long to measure.
 type Options struct {
-	Samples int // per row
-	Length  Length
+	Rounds int // each adds a sample to each row
+	Length burst.Length
+
+	// LinkOrders, if not 0, is the number of each target's Builds. Rounds use
+	// them in turn, and those of one link order make a single sample.
+	LinkOrders int
 
 	// Wait is the total time that the run may spend waiting for an idle core.
 	Wait time.Duration
@@ -36,25 +42,23 @@ type Options struct {
 	IsPrecise func([]*benchfmt.Result) bool
 	Budget    time.Duration
 
-	Cycles     int  // collection cycles per sample, for rows with long cycles; 0 means 1
 	LongWarmUp bool // for inputs so small that the branch predictor keeps learning them
 	WithBusy   bool // also report the times on a busy core
 	Progress   ui.Progress
 }
 
-// A Length is the length of one sample: a time, or else a number of passes.
-type Length struct {
-	Time   time.Duration
-	Passes int
-}
-
 // A Target is a row, and where it is solved.
 type Target struct {
 	suite.Row
-	Remote *Remote // nil for this process
+	Setting collector.Setting // zero for the environment's
+	Builds  []string          // programs that serve as its workers, one for each link order; nil for this program
+	Remote  *Process          // a program that solves it as remoteSolver describes, or nil
+	Config  []benchfmt.Config // distinguishes its results from those of this program
 }
 
-// Targets returns rows as targets in this process.
+func (t Target) hasSetting() bool { return t.Setting.GOGC != 0 }
+
+// Targets returns rows as targets of this program.
 func Targets(rows []suite.Row) (targets []Target) {
 	for _, row := range rows {
 		targets = append(targets, Target{Row: row})
@@ -62,61 +66,110 @@ func Targets(rows []suite.Row) (targets []Target) {
 	return targets
 }
 
-// Measure verifies targets, times them on one thread, and returns their samples, row by row.
+// Measure verifies targets, times them, and returns their samples, row by row.
 // The i-th samples of a workload's rows are from the same period of time.
 func Measure(targets []Target, o Options) ([]*benchfmt.Result, error) {
-	defer o.Progress.Clear()
-	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
-	pacer := heap.NewPacer()
-	defer pacer.Restore()
-
-	r := run{Options: o, began: time.Now(), read: readContention}
-	r.waiter = waiter{read: readContention, changeCPU: changeCPU, now: monotonic.Now, remaining: o.Wait}
-	var rows, localRows []suite.Row
+	var rows, goRows []suite.Row
 	for _, target := range targets {
 		rows = append(rows, target.Row)
 		if target.Remote == nil {
-			localRows = append(localRows, target.Row)
+			goRows = append(goRows, target.Row)
 		}
 	}
-	if err := limitsOf(o).check(localRows, suite.Row.EstimatePass); err != nil {
+	if err := limitsOf(o, 1, neverCollects(0)).check(goRows, suite.Row.EstimatePass); err != nil {
 		return nil, err
 	}
-	for _, target := range targets {
-		o.Progress.Show(0, "verifying "+target.String())
-		pacer.Pace()
-		s, err := newSeries(target, o)
-		if err != nil {
-			return nil, err
-		}
-		r.add(s)
+	r := run{Options: o, config: resultfile.Config(rows)}
+	if o.LinkOrders > 0 {
+		r.config = append(r.config, benchfile.Setting(suite.LinkOrdersKey, strconv.Itoa(o.LinkOrders)))
 	}
-	r.config = suite.Config(rows)
-	if err := r.sample(pacer.Pace); err != nil {
-		return nil, err
-	}
-	var results []*benchfmt.Result
-	level := r.idleLevel()
-	for _, g := range r.groups {
-		results = append(results, g.results(level, r.config, o.WithBusy)...)
-	}
-	return results, nil
+	return r.measure(targets)
 }
 
-// A run is the state of one Measure call.
+// A run measures one set of targets.
 type run struct {
 	Options
-	began  time.Time
-	read   func() contention
-	waiter waiter
 	config []benchfmt.Config
-	groups []*group
+	// endsWithBudget allows fewer than Rounds rounds, as collection cycles can take any time.
+	endsWithBudget bool
+
+	began   time.Time
+	groups  []*group
+	workers workers
 }
 
 // A group holds the rows that have the same input and are compared with each other.
 type group struct {
-	rows   []*series
-	rounds int // completed so far; each adds one sample to each row
+	rows       []*series
+	rounds     int // completed so far
+	linkOrders int
+}
+
+func (r *run) measure(targets []Target) (results []*benchfmt.Result, err error) {
+	defer r.Progress.Clear()
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
+	r.began, r.workers = time.Now(), workers{}
+	defer func() { err = cmp.Or(err, r.workers.stop(func(workerKey) bool { return true })) }()
+
+	for _, target := range targets {
+		r.Progress.Show(0, "verifying "+target.String())
+		s := &series{Target: target, cutShort: map[int]bool{}}
+		s.job = burst.Job{Length: r.Length, LongWarmUp: r.LongWarmUp}
+		if err := s.countAllocations(); err != nil {
+			return nil, err
+		}
+		r.add(s)
+	}
+	for _, s := range r.series() {
+		r.Progress.Show(0, "preparing "+s.String())
+		if s.hasSetting() {
+			s.job.Cycles, s.job.MaxWait = collector.MinCollections, r.waitForCollections()
+		}
+		if err := r.start(s); err != nil {
+			return nil, err
+		}
+	}
+	if err := r.sample(); err != nil {
+		return nil, err
+	}
+	level := r.idleLevel()
+	for _, g := range r.groups {
+		results = append(results, g.results(level, r.config, r.WithBusy)...)
+	}
+	return results, nil
+}
+
+// countAllocations verifies s, and sets s.Allocated, on which its process depends.
+func (s *series) countAllocations() error {
+	if s.Remote != nil {
+		return nil
+	}
+	runner, err := s.Verify()
+	if err != nil {
+		return err
+	}
+	if s.Allocated = heap.AllocatedBy(runner.Pass); s.Allocated.Objects > 0 {
+		runtime.GC() // even if GOGC is off
+	}
+	return runner.Check()
+}
+
+// start gives s its timer and its preparation.
+func (r *run) start(s *series) (err error) {
+	var t *burst.Timer
+	switch {
+	case s.Remote != nil:
+		t = burst.NewTimer(&remoteSolver{Process: s.Remote, row: s.Row}, burst.Preparation{})
+		err = s.job.Plan(t, s.Row, heap.Unlimited)
+	case s.Allocated.Objects > 0 || s.Builds != nil || s.hasSetting() || s.Threads > 0:
+		return r.workers.assign(s, 1)
+	default:
+		t, err = s.job.Start(s.Row)
+	}
+	if err == nil {
+		s.timer, s.Preparation = t, t.Preparation
+	}
+	return err
 }
 
 // add appends s to the last group, or to a new group if its input is different.
@@ -128,87 +181,12 @@ func (r *run) add(s *series) {
 			return
 		}
 	}
-	r.groups = append(r.groups, &group{rows: []*series{s}})
+	r.groups = append(r.groups, &group{rows: []*series{s}, linkOrders: r.LinkOrders})
 }
 
-// sample runs rounds until no group needs another, and calls prepare before each.
-func (r *run) sample(prepare func()) error {
-	pending := slices.Clone(r.groups)
-	for round := 1; len(pending) > 0; round++ {
-		r.showProgress(round)
-		renewSolvers(pending)
-		r.waiter.level = r.idleLevel()
-		prepare()
-		if err := r.round(pending); err != nil {
-			return err
-		}
-		if round < r.Samples {
-			continue
-		}
-		if r.IsPrecise == nil || time.Since(r.began) >= r.Budget {
-			break
-		}
-		level := r.idleLevel()
-		pending = slices.DeleteFunc(pending, func(g *group) bool {
-			return r.IsPrecise(g.results(level, r.config, false))
-		})
-	}
-	return nil
-}
-
-func (r *run) showProgress(round int) {
-	if round <= r.Samples {
-		done := float64(round-1) / float64(r.Samples)
-		r.Progress.Show(done, fmt.Sprintf("sample %d of %d", round, r.Samples))
-		return
-	}
-	budgetUsed := float64(time.Since(r.began)) / float64(r.Budget)
-	r.Progress.Show(budgetUsed, fmt.Sprintf("sample %d, for precision", round))
-}
-
-// renewSolvers replaces the solvers, so that each sample uses different addresses. A solver's placement in
-// memory can change its time by several percent, which would otherwise be a bias that no interval shows.
-func renewSolvers(groups []*group) {
-	for _, g := range groups {
-		for _, s := range g.rows {
-			if l, ok := s.solver.(*localSolver); ok {
-				l.Renew()
-			}
-		}
-	}
-}
-
-// round adds one sample's worth of slices to each row of groups, in interleaved bursts.
-func (r *run) round(groups []*group) error {
-	bursts := max(int(r.Length.Time/burstTime), 1)
-	timePerBurst := r.Length.Time / time.Duration(bursts)
-	for burst := 1; burst <= bursts; burst++ {
-		for _, g := range groups {
-			// The goal is cumulative, so a row that overran earlier skips bursts until the others catch up.
-			goal := time.Duration(g.rounds)*r.Length.Time + time.Duration(burst)*timePerBurst
-			// In a fixed order, a row would always inherit the cache and predictor state of the same row.
-			for _, i := range rand.Perm(len(g.rows)) {
-				if err := g.rows[i].runBurst(goal, g.rounds+1, r.read, &r.waiter); err != nil {
-					return err
-				}
-			}
-		}
-	}
-	for _, g := range groups {
-		g.rounds++
-	}
-	return nil
-}
-
-// idleLevel estimates the reading of an idle core from all slices so far.
-func (r *run) idleLevel() contention {
-	var readings []contention
+func (r *run) series() (all []*series) {
 	for _, g := range r.groups {
-		for _, s := range g.rows {
-			for _, slice := range s.slices {
-				readings = append(readings, slice.maxReading())
-			}
-		}
+		all = append(all, g.rows...)
 	}
-	return idleLevel(readings)
+	return all
 }

@@ -12,6 +12,8 @@ import (
 	"github.com/boardbench/boardbench/impl"
 	"github.com/boardbench/boardbench/internal/benchfile"
 	"github.com/boardbench/boardbench/internal/suite"
+	"github.com/boardbench/boardbench/internal/suite/burst"
+	"github.com/boardbench/boardbench/internal/suite/collector"
 	"github.com/boardbench/boardbench/internal/suite/heap"
 )
 
@@ -26,7 +28,7 @@ type fakeCore struct {
 
 func (c *fakeCore) busy() bool { return c.isBusy != nil && c.isBusy(c.now) }
 
-func (c *fakeCore) read() contention {
+func (c *fakeCore) read() burst.Contention {
 	c.log = append(c.log, "|")
 	if c.busy() {
 		return 1.5
@@ -41,66 +43,64 @@ type fakeSolver struct {
 	busyFactor      float64
 	casesPerGC      int           // cases from one collection to the next; 0 means no collections
 	gcTime          time.Duration // of one collection
+	cycles          int           // for its job
 	needsWholeBatch bool          // its speed would change if a pass were split
 
-	solved int // cases since the last forced collection
+	solved int // cases
 }
 
-func (f *fakeSolver) solve(s span) (c cost, _ error) {
+func (f *fakeSolver) Solve(s burst.Span) (c burst.Cost, _ error) {
 	f.core.log = append(f.core.log, f.name)
-	if s == forcedCollection {
-		f.solved = 0
-	}
 	ns := 0.0
-	for range s.repeats {
-		for i := s.first; i < s.end; i++ {
+	for range s.Repeats {
+		for i := s.First; i < s.End; i++ {
 			ns += f.nsOf(i)
 			f.solved++
 			if f.casesPerGC > 0 && f.solved%f.casesPerGC == 0 {
-				c.collector = c.collector.Plus(heap.Work{Collections: 1, CPU: f.gcTime})
+				c.Collector = c.Collector.Plus(heap.Work{Collections: 1, CPU: f.gcTime})
 			}
 		}
 	}
 	if f.core.busy() {
 		ns *= f.busyFactor
 	}
-	c.time = time.Duration(ns) + c.collector.CPU
-	f.core.now += c.time
+	c.Time = time.Duration(ns) + c.Collector.CPU
+	f.core.now += c.Time
 	return c, nil
 }
+
+func (*fakeSolver) Renew() {}
 
 // uniform returns an nsOf function for cases that all take the same time.
 func uniform(ns float64) func(int) float64 { return func(int) float64 { return ns } }
 
 func newFakeRun(t *testing.T, o Options, solvers ...*fakeSolver) *run {
-	r := &run{Options: o, began: time.Now(), read: solvers[0].core.read}
-	r.waiter.read = func() contention { return 0 } // it never waits
+	r := &run{Options: o, began: time.Now()}
 	for _, f := range solvers {
 		im := impl.Implementation{Name: f.name, Sequential: !f.needsWholeBatch}
 		row := suite.Row{Workload: suite.Workloads()[0], Impl: im}
-		pass, _ := timePass(f, cases)
-		gcPeriod := maxGCPeriod
+		j := burst.Job{Length: o.Length, LongWarmUp: f.casesPerGC > 0, Cycles: f.cycles, MaxWait: time.Minute}
+		timer := burst.NewTimer(f, burst.Preparation{Figures: map[string]float64{}})
+		timer.Read = f.core.read
+		timer.Waiter.Read = func() burst.Contention { return 0 } // it never waits
 		if f.casesPerGC > 0 {
-			gcPeriod = pass * time.Duration(f.casesPerGC) / cases
+			timer.Allocated.Bytes = cases // one in each
 		}
-		s := &series{Target: Target{Row: row}, solver: f, schedule: newSchedule(gcPeriod, o)}
-		var err error
-		s.plan, err = planSlices(f, row, cases, pass, s.schedule)
-		if err != nil {
+		if err := j.Plan(timer, row, uint64(f.casesPerGC)); err != nil {
 			t.Fatal(err)
 		}
-		r.add(s)
+		r.add(&series{Target: Target{Row: row}, Preparation: timer.Preparation, timer: timer})
 	}
 	return r
 }
 
-var tenSamples = Options{Samples: 10, Length: Length{Time: 24 * time.Millisecond}}
+var tenSamples = Options{Rounds: 10, Length: burst.Length{Time: 24 * time.Millisecond}}
 
 // measure returns each solver's samples.
 func measure(t *testing.T, o Options, solvers ...*fakeSolver) [][]*benchfmt.Result {
 	r := newFakeRun(t, o, solvers...)
 	solvers[0].core.log = nil
-	if err := r.sample(func() {}); err != nil {
+	if err := r.sample(); err != nil {
 		t.Fatal(err)
 	}
 	return benchfile.GroupBy(r.groups[0].results(r.idleLevel(), nil, true), ".fullname")
@@ -134,24 +134,23 @@ func TestBurstWaitsForIdleCPU(t *testing.T) {
 		moves := 0
 		isBusy := func(now time.Duration) bool { return now > 50*time.Millisecond && moves < idleAfter }
 		core := &fakeCore{isBusy: isBusy}
-		o := Options{Samples: 40, Length: tenSamples.Length}
+		o := Options{Rounds: 40, Length: tenSamples.Length, Wait: 10 * time.Millisecond}
 		r := newFakeRun(t, o, &fakeSolver{core: core, name: "a", nsOf: uniform(50), busyFactor: 1.8})
 		move := func() {
 			moves++
 			core.now += time.Millisecond
 		}
-		r.waiter = waiter{
-			read:      core.read,
-			changeCPU: move,
-			now:       func() time.Duration { return core.now },
-			remaining: 10 * time.Millisecond,
+		r.series()[0].timer.(*burst.Timer).Waiter = burst.Waiter{
+			Read:      core.read,
+			ChangeCPU: move,
+			Now:       func() time.Duration { return core.now },
 		}
-		if err := r.sample(func() {}); err != nil {
+		if err := r.sample(); err != nil {
 			t.Fatal(err)
 		}
 		wantNear(t, r.groups[0].results(r.idleLevel(), nil, false), "ns/case", want, 0.001)
 		// The budget allows ten moves, and after that each burst may make one.
-		maxMoves := min(idleAfter, 10+r.groups[0].rows[0].bursts)
+		maxMoves := min(idleAfter, 10+o.Rounds*int(o.Length.Time/burst.Time))
 		if moves < 3 || moves > maxMoves {
 			t.Errorf("changed CPU %d times, want 3 to %d", moves, maxMoves)
 		}
@@ -160,7 +159,7 @@ func TestBurstWaitsForIdleCPU(t *testing.T) {
 
 func TestRarelyIdleCoreUsesAllSlices(t *testing.T) {
 	core := &fakeCore{isBusy: func(now time.Duration) bool { return now%time.Second > 50*time.Millisecond }}
-	o := Options{Samples: 10, Length: Length{Time: 200 * time.Millisecond}}
+	o := Options{Rounds: 10, Length: burst.Length{Time: 200 * time.Millisecond}}
 	rows := measure(t, o, &fakeSolver{core: core, name: "a", nsOf: uniform(50), busyFactor: 1.8})
 	wantNear(t, rows[0], "ns/case", 90, 0.05)
 	wantNear(t, rows[0], suite.IdleShareUnit, 0, 0)
@@ -181,11 +180,8 @@ func TestOnlySequentialPassesAreSplit(t *testing.T) {
 		&fakeSolver{core: core, name: "a", nsOf: uniform(5000)},
 		&fakeSolver{core: core, name: "b", nsOf: uniform(5000), needsWholeBatch: true})
 	rows := r.groups[0].rows
-	if a, b := len(rows[0].parts), len(rows[1].parts); a != 10 || b != 1 {
+	if a, b := len(rows[0].Plan.Parts), len(rows[1].Plan.Parts); a != 10 || b != 1 {
 		t.Errorf("passes of 10 ms have %d and %d parts, want 10 and 1", a, b)
-	}
-	if got := minChunkSize(suite.Row{Batch: 32}, cases); got != 32 {
-		t.Errorf("a row in batches of 32 is divided into multiples of %d", got)
 	}
 }
 
@@ -199,17 +195,38 @@ func TestGCWorkCountsInFull(t *testing.T) {
 	wantNear(t, rows[1], "ns/case", 120_000, 0.02)
 }
 
-func TestSampleCanSpanSeveralLongCycles(t *testing.T) {
-	o := tenSamples
-	o.Cycles = 4
-	f := &fakeSolver{core: new(fakeCore), name: "a", nsOf: uniform(100_000), casesPerGC: 700, gcTime: time.Millisecond}
+// The core is never idle for a whole cycle, and is busy during most collections.
+func TestSamplesAreWholeCycles(t *testing.T) {
+	f := &fakeSolver{name: "a", nsOf: uniform(100_000), busyFactor: 1, casesPerGC: 700, gcTime: 14 * time.Millisecond}
+	f.core = &fakeCore{isBusy: func(time.Duration) bool { return f.solved%f.casesPerGC > 650 }}
+	rows := measure(t, tenSamples, f)
+	wantNear(t, rows[0], suite.CollectionsUnit, 1.0/700, 0.02)
+}
+
+// These cycles take longer than a plain run waits.
+func TestUnderASettingABurstHasSeveralCycles(t *testing.T) {
+	rows := measure(t, tenSamples, &fakeSolver{
+		core: new(fakeCore), name: "a", nsOf: uniform(100_000), casesPerGC: 7000, gcTime: 350 * time.Millisecond,
+		cycles: collector.MinCollections,
+	})
+	wantNear(t, rows[0], "ns/case", 150_000, 0.01)
+	if got, want := rows[0][0].Iters, collector.MinCollections*7000/cases; got != want {
+		t.Errorf("a sample has %d passes, want %d", got, want)
+	}
+}
+
+func TestEachLinkOrderGivesOneSample(t *testing.T) {
+	core := &fakeCore{isBusy: func(now time.Duration) bool { return now%(70*time.Millisecond) > 30*time.Millisecond }}
+	o := Options{Rounds: 12, LinkOrders: 4, Length: tenSamples.Length}
+	f := &fakeSolver{core: core, name: "a", nsOf: uniform(100), busyFactor: 2}
 	r := newFakeRun(t, o, f)
-	if err := r.sample(func() {}); err != nil {
+	f.nsOf = func(int) float64 { return 100 + float64(r.groups[0].rounds%4) }
+	if err := r.sample(); err != nil {
 		t.Fatal(err)
 	}
-	s := r.groups[0].rows[0]
-	if got := s.samples(s.slices, 1)[0].collector.Collections; got != 40 {
-		t.Errorf("ten samples contain %d collections, want 40", got)
+	got := benchfile.Values(r.groups[0].results(r.idleLevel(), nil, false), "ns/case")
+	if !slices.Equal(got, []float64{100, 101, 102, 103}) {
+		t.Errorf("got %v", got)
 	}
 }
 
@@ -249,9 +266,9 @@ func TestSamplingContinuesUntilPrecise(t *testing.T) {
 }
 
 func TestIdleLevelIgnoresOutliers(t *testing.T) {
-	outliers := []contention{0.1, 0.2}
-	idle := slices.Repeat([]contention{0.8}, 20)
-	busy := slices.Repeat([]contention{1.5}, 500)
+	outliers := []burst.Contention{0.1, 0.2}
+	idle := slices.Repeat([]burst.Contention{0.8}, 20)
+	busy := slices.Repeat([]burst.Contention{1.5}, 500)
 	readings := slices.Concat(outliers, idle, busy)
 	if got := idleLevel(readings); got != 0.8 {
 		t.Errorf("got %v, want 0.8", got)

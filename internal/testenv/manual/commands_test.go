@@ -20,6 +20,7 @@ boardbench() {
 	run*) command boardbench "$@" --no-counts --count 1 --benchtime 1x ;;
 	latency*) command boardbench "$@" --count 1 ;;
 	profile*) command boardbench "$@" --duration 60ms ;;
+	history*) command boardbench "$@" --quick --threshold 30 ;;
 	check*) command boardbench "$1" --count 5 "${@:2}" ;;
 	*) command boardbench "$@" ;;
 	esac
@@ -51,7 +52,7 @@ func TestCommands(t *testing.T) {
 		t.Run(filepath.Base(page), func(t *testing.T) {
 			t.Parallel()
 			source := "."
-			if slices.Contains([]string{"pull-requests.md", "verdicts.md"}, filepath.Base(page)) {
+			if slices.Contains([]string{"pull-requests.md", "verdicts.md", "regressions.md"}, filepath.Base(page)) {
 				source = smallModule
 			}
 			w := newClone(t, source)

@@ -37,6 +37,8 @@ func TestFigures(t *testing.T) {
 		"c":           r.againstC,
 		"agreement":   r.agreement,
 		"repeats":     r.repeats,
+		"threads":     r.threads,
+		"use":         r.recommendations,
 		"memory":      r.memory,
 		"collector":   r.collector,
 		"calibration": r.calibration,
@@ -69,15 +71,11 @@ func TestFigures(t *testing.T) {
 
 func TestTheReportIsOfTheRecordedData(t *testing.T) {
 	r := recorded{t}
-	var impls []string
-	for _, im := range all.Implementations() {
-		impls = append(impls, im.Name)
-	}
 	var runs []*benchfile.File
-	for _, name := range []string{"run", "collector", "sweeps", "latency", "scaling", "process"} {
+	for _, name := range []string{"run", "collector", "sweeps", "latency", "parse", "process"} {
 		runs = append(runs, r.file(name+".txt"))
 	}
-	files, err := report.Make(runs, r.profiles(), r.path("report"), impls)
+	files, err := report.Make(runs, r.profiles(), r.path("report"), all.Implementations())
 	if err == nil && *testenv.Update {
 		err = cmp.Or(os.RemoveAll(r.path("report")), atomicfile.WriteAll(files...))
 	}

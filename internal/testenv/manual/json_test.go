@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/boardbench/boardbench/internal/gate/bisect"
+	"github.com/boardbench/boardbench/internal/gate/history"
 	"github.com/boardbench/boardbench/internal/gate/verdict"
 	"github.com/boardbench/boardbench/internal/suite/collector"
 	"github.com/boardbench/boardbench/internal/suite/rank"
@@ -25,6 +26,7 @@ func TestJSONExamplesMatchTheSchemas(t *testing.T) {
 		"sweep":   reflect.TypeFor[sweep.Run](),
 		"gogc":    reflect.TypeFor[collector.Run](),
 		"compare": reflect.TypeFor[verdict.Comparison](),
+		"history": reflect.TypeFor[history.Result](),
 		"bisect":  reflect.TypeFor[bisect.Result](),
 	}
 	page := testenv.Read(t, filepath.Join(testenv.Root(t), "docs", "json.md"))

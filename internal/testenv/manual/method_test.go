@@ -1,7 +1,6 @@
 package manual
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
@@ -14,31 +13,48 @@ import (
 	"github.com/boardbench/boardbench/internal/suite/rank"
 )
 
+// agreement compares the speed-ups of plain runs, and of go test, with the recorded ones.
 func (r recorded) agreement() string {
-	// fastest returns each row's least median, over the groups of its samples that fields make.
-	fastest := func(file, fields string) map[string]float64 {
-		least := map[string]float64{}
-		for _, samples := range benchfile.GroupBy(r.read(file), fields) {
-			row := rank.TitleOf(samples[0]) + rank.LabelOf(samples[0])
-			time := *benchfile.Median(samples, "ns/case")
-			least[row] = min(cmp.Or(least[row], time), time)
-		}
-		return least
-	}
-	ours, theirs := fastest("repeats.txt", ".fullname,run"), fastest("gotest.txt", ".fullname,run")
-	headings := []string{"run, against go test"}
-	for _, name := range r.impls() {
+	impls := r.impls()[1:]
+	headings := []string{"workload", "from"}
+	for _, name := range append(slices.Clone(impls), "median") {
 		headings = append(headings, name+">")
 	}
 	t := ui.NewTable(headings...)
-	for _, title := range []string{"shark/live", "stacks/long"} {
-		cells := []string{title}
-		for _, name := range r.impls() {
-			cells = append(cells, fmt.Sprintf("%+.1f%%", 100*(ours[title+name]/theirs[title+name]-1)))
+	for _, ranking := range r.rankings() {
+		for _, source := range [][2]string{{"run", "repeats.txt"}, {"go test", "gotest.txt"}} {
+			times := r.idleTimes(source[1], ranking.Title())
+			if len(times) == 0 {
+				continue
+			}
+			var gaps []float64
+			for _, name := range impls {
+				gaps = append(gaps, times["structs"]/times[name]/ranking.Entry(name).Speedup.Median-1)
+			}
+			cells := []string{ranking.Title(), source[0]}
+			for _, gap := range append(gaps, benchfile.SummaryOf(gaps).Median) {
+				cells = append(cells, fmt.Sprintf("%+.1f%%", 100*gap))
+			}
+			t.Add(cells...)
 		}
-		t.Add(cells...)
 	}
 	return t.Markdown()
+}
+
+// idleTimes returns each implementation's time on a workload in its second-fastest run.
+// go test cannot tell when the core is busy, and the very fastest has the luckiest link order.
+func (r recorded) idleTimes(file, title string) map[string]float64 {
+	byRun := map[string][]float64{}
+	for _, samples := range benchfile.GroupBy(r.read(file), ".fullname,run") {
+		if label := rank.LabelOf(samples[0]); rank.TitleOf(samples[0]) == title {
+			byRun[label] = append(byRun[label], *benchfile.Median(samples, "ns/case"))
+		}
+	}
+	times := map[string]float64{}
+	for label, all := range byRun {
+		times[label] = slices.Sorted(slices.Values(all))[1]
+	}
+	return times
 }
 
 func (r recorded) repeats() string {

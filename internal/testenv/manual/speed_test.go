@@ -7,9 +7,12 @@ import (
 
 	"golang.org/x/perf/benchfmt"
 
+	"github.com/boardbench/boardbench/impl/all"
 	"github.com/boardbench/boardbench/internal/benchfile"
 	"github.com/boardbench/boardbench/internal/cli/ui"
+	"github.com/boardbench/boardbench/internal/suite"
 	"github.com/boardbench/boardbench/internal/suite/rank"
+	"github.com/boardbench/boardbench/internal/suite/sweep"
 )
 
 func (r recorded) headline() string {
@@ -23,8 +26,10 @@ func (r recorded) headline() string {
 		r.Error("the recording met too little of an idle core: record again")
 	}
 	first := r.read("run.txt")[0]
-	const method = "\nOne thread on an idle core of a shared %s, %s. Every 95%% interval is within ±%.1f%%.\n"
-	return table + fmt.Sprintf(method, first.GetConfig("cpu"), first.GetConfig("go"), math.Ceil(1000*widest)/10)
+	const method = "\nOne thread on an idle core of a shared %s, %s. " +
+		"Medians of %s link orders; every 95%% interval is within ±%.1f%%.\n"
+	return table + fmt.Sprintf(method,
+		first.GetConfig("cpu"), first.GetConfig("go"), first.GetConfig(suite.LinkOrdersKey), math.Ceil(1000*widest)/10)
 }
 
 func (r recorded) againstC() string {
@@ -129,4 +134,21 @@ func valuesWhere(results []*benchfmt.Result, key, value, unit string) []float64 
 		return benchfile.Part(r.Name, key) != value
 	})
 	return benchfile.Values(matching, unit)
+}
+
+func (r recorded) recommendations() string {
+	var plain []rank.Ranking
+	for _, ranking := range r.rankings() {
+		ranking.Entries = slices.DeleteFunc(ranking.Entries, func(e rank.Entry) bool { return e.Variant != "" })
+		plain = append(plain, ranking)
+	}
+	return rank.Recommend(plain, all.Implementations()).Table().Markdown()
+}
+
+func (r recorded) threads() string {
+	d := sweep.Named(sweep.ThreadsKey)
+	results := slices.DeleteFunc(r.read("sweeps.txt"), func(result *benchfmt.Result) bool {
+		return d.SizeOf(result) == 0 || !slices.Contains([]string{"structs", "pool", "arena"}, rank.LabelOf(result))
+	})
+	return d.Curves(results, "structs")[0].Scaling().Markdown()
 }

@@ -1,4 +1,4 @@
-package collector
+package heap
 
 import "unsafe"
 
@@ -9,8 +9,8 @@ type LiveHeap struct {
 }
 
 // NewLiveHeap allocates a tree of size bytes, or returns nil if size is 0. The caller must keep it alive.
-func NewLiveHeap(size Size) *LiveHeap {
-	const nodeSize = Size(unsafe.Sizeof(LiveHeap{}))
+func NewLiveHeap(size uint64) *LiveHeap {
+	const nodeSize = uint64(unsafe.Sizeof(LiveHeap{}))
 	return newTree(int(size / nodeSize))
 }
 

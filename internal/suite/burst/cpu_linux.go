@@ -1,4 +1,4 @@
-package timing
+package burst
 
 import (
 	"math/rand/v2"

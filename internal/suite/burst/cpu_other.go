@@ -1,5 +1,5 @@
 //go:build !linux
 
-package timing
+package burst
 
 func changeCPU() {}

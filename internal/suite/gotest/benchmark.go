@@ -1,4 +1,5 @@
-package suite
+// Package gotest runs rows as benchmarks of go test.
+package gotest
 
 import (
 	"fmt"
@@ -6,34 +7,35 @@ import (
 	"testing"
 
 	"github.com/boardbench/boardbench/internal/benchfile"
+	"github.com/boardbench/boardbench/internal/suite"
 	"github.com/boardbench/boardbench/internal/suite/heap"
 )
 
 // Benchmark runs row as a sub-benchmark with the given name.
-func Benchmark(b *testing.B, name string, row Row) {
-	BenchmarkWith(b, name, row, func(b *testing.B, r *Runner) error { return r.bench(b) })
+func Benchmark(b *testing.B, name string, row suite.Row) {
+	BenchmarkWith(b, name, row, bench)
 }
 
 // BenchmarkMemory is like Benchmark, and also reports the solver's footprint and the garbage collector's work.
-func BenchmarkMemory(b *testing.B, row Row) {
-	BenchmarkWith(b, row.Path(), row, func(b *testing.B, r *Runner) error {
+func BenchmarkMemory(b *testing.B, row suite.Row) {
+	BenchmarkWith(b, row.Path(), row, func(b *testing.B, r *suite.Runner) error {
 		footprint, err := row.Footprint()
 		if err != nil {
 			return err
 		}
-		meter := heap.NewMeter()
+		meter := heap.NewMeter(1)
 		before := meter.Read()
-		err = r.bench(b)
+		err = bench(b, r)
 		gcWork := meter.Read().Minus(before)
-		ReportCollector(b.ReportMetric, gcWork, float64(b.N)*float64(len(r.answers)))
-		ReportFootprint(b.ReportMetric, footprint)
+		suite.ReportCollector(b.ReportMetric, gcWork, float64(b.N)*float64(len(r.Answers())))
+		suite.ReportFootprint(b.ReportMetric, footprint)
 		return err
 	})
 }
 
 // BenchmarkWith runs body as a sub-benchmark, and passes it a verified runner of row.
 // The body must check the answers of the passes that it runs.
-func BenchmarkWith(b *testing.B, name string, row Row, body func(*testing.B, *Runner) error) {
+func BenchmarkWith(b *testing.B, name string, row suite.Row, body func(*testing.B, *suite.Runner) error) {
 	// Under testing.Benchmark, b has no name and no results are printed, so no settings should be.
 	if b.Name() != "" {
 		PrintSettings()
@@ -50,20 +52,20 @@ func BenchmarkWith(b *testing.B, name string, row Row, body func(*testing.B, *Ru
 	})
 }
 
-// PrintSettings prints, once, the configuration lines that go test omits: the collector's settings and the
-// workload hashes. Call it before any result, because benchstat starts a new table wherever the configuration changes.
+// PrintSettings prints, once, the configuration lines that go test omits: the settings of the build and of the
+// collector, and the workload hashes. Call it before any result, as benchstat starts a new table where those change.
 var PrintSettings = sync.OnceFunc(func() {
-	for _, setting := range benchfile.CollectorSettings() {
+	for _, setting := range append(benchfile.BuildSettings(), benchfile.CollectorSettings()...) {
 		fmt.Printf("%s: %s\n", setting.Key, setting.Value)
 	}
-	for _, w := range Workloads() {
+	for _, w := range suite.Workloads() {
 		fmt.Printf("%s: %s\n", benchfile.WorkloadKey(w.Name), w.Hash())
 	}
 })
 
 // bench times r's passes, and checks the answers of the last one after the timer has stopped.
-func (r *Runner) bench(b *testing.B) error {
-	Loop(b, len(r.answers), r.Pass)
+func bench(b *testing.B, r *suite.Runner) error {
+	Loop(b, len(r.Answers()), r.Pass)
 	r.Report(b.ReportMetric)
 	return r.Check()
 }
@@ -82,6 +84,6 @@ func Loop(b *testing.B, cases int, pass func()) {
 	if allocated.IsRuntimeOnly(pass) {
 		allocated = heap.Allocated{}
 	}
-	ReportAllocations(b.ReportMetric, allocated, b.N, cases)
+	suite.ReportAllocations(b.ReportMetric, allocated, b.N, cases)
 	b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N)/float64(cases), "ns/case")
 }

@@ -1,4 +1,4 @@
-package bisect
+package commits
 
 import (
 	"context"
@@ -6,14 +6,14 @@ import (
 	"slices"
 	"time"
 
+	"github.com/boardbench/boardbench/internal/gate/build"
 	"github.com/boardbench/boardbench/internal/gate/compare"
 	"github.com/boardbench/boardbench/internal/gate/tree"
 )
 
-// A history builds commits and explains their regressions. Tests replace it with a fake.
-type history interface {
-	// Plan plans the rows of two commits. isLast says that to is the bad
-	// commit, the only one that must have every requested package.
+// A Builder builds commits and explains their regressions. Tests replace it with a fake.
+type Builder interface {
+	// Plan plans the rows of two commits. If isLast, to must have every requested package.
 	Plan(ctx context.Context, from, to string, isLast bool) (*compare.Experiment, error)
 	// KeepOnly removes the copies of all other commits.
 	KeepOnly(commits []string) error
@@ -21,7 +21,10 @@ type history interface {
 	Explain(ctx context.Context, e *compare.Experiment, measured compare.Measured, deadline time.Time, dir string)
 }
 
-// A repository is the history in the user's git repository.
+// NewBuilder returns the Builder of the session's repository.
+func NewBuilder(s *compare.Session) Builder { return &repository{session: s} }
+
+// A repository is a Builder that copies commits from git.
 type repository struct {
 	session *compare.Session
 	// A new copy takes the first free slot. Reusing a slot's path lets the
@@ -48,9 +51,9 @@ func (r *repository) version(ctx context.Context, commit string, lenient bool) (
 			return v, nil
 		}
 	}
-	r.session.Report("building " + abbreviate(commit))
+	r.session.Report("building " + Abbreviate(commit))
 	slot := slices.Index(r.copies[:], nil)
-	v, err := r.session.Copy(ctx, commit, "commit "+abbreviate(commit), slot, nil)
+	v, err := r.session.Copy(ctx, commit, "commit "+Abbreviate(commit), slot, nil)
 	if err != nil {
 		return nil, err
 	}
@@ -75,4 +78,21 @@ func (*repository) Explain(
 	ctx context.Context, e *compare.Experiment, measured compare.Measured, deadline time.Time, dir string,
 ) {
 	e.Explain(ctx, measured, deadline, dir)
+}
+
+// The reasons why a commit cannot be measured.
+const (
+	Broken     = "it does not build"
+	MissingRow = "it lacks the benchmark, or has another workload for it"
+)
+
+// Unmeasurable returns the reason for an error of Plan that is a commit's own fault, and "" for any other.
+func Unmeasurable(err error) string {
+	if _, ok := errors.AsType[*build.Error](err); ok {
+		return Broken
+	}
+	if errors.Is(err, compare.ErrNothingMatched) {
+		return MissingRow
+	}
+	return ""
 }

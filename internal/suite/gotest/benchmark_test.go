@@ -1,8 +1,11 @@
-package suite
+package gotest
 
 import (
 	"flag"
 	"testing"
+
+	"github.com/boardbench/boardbench/impl/bitpack"
+	"github.com/boardbench/boardbench/internal/suite"
 )
 
 // sink makes an allocation escape to the heap.
@@ -63,6 +66,6 @@ func TestUnnamedBenchmarkPrintsNoSettings(t *testing.T) {
 	t.Cleanup(func() { PrintSettings = original })
 	PrintSettings = func() { t.Error("PrintSettings was called") }
 
-	row := Row{Workload: Workloads()[0], Impl: emptyImpl()}
+	row := suite.Row{Workload: suite.Workloads()[0], Impl: bitpack.Implementation()}
 	testing.Benchmark(func(b *testing.B) { Benchmark(b, "row", row) })
 }
