@@ -27,13 +27,19 @@ func (g *group) results(level burst.Contention, config []benchfmt.Config, withBu
 		if withBusy {
 			busy = g.samples(s, busyAt(level))
 		}
+		samples := g.samples(s, state)
+		// Single slices that are chosen by the core's state have too many or too few of the collections.
+		whole := samples
+		if !s.Schedule.AwaitsCollection {
+			whole = g.samples(s, anyState)
+		}
 		cases := float64(len(s.Workload.Load().Answers))
 		rowConfig := slices.Concat(config, s.Config)
-		for i, sample := range g.samples(s, state) {
+		for i, sample := range samples {
 			f := benchfile.Figures{"ns/op": sample.nsPerPass(), "ns/case": sample.nsPerPass() / cases}
 			if s.Figures != nil {
 				maps.Copy(f, s.Figures)
-				suite.ReportCollector(f.Set, sample.Collector, sample.passes*cases)
+				suite.ReportCollector(f.Set, whole[i].Collector, whole[i].passes*cases)
 			}
 			if withBusy {
 				f[suite.BusyTimeUnit] = busy[i].nsPerPass() / cases

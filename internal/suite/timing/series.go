@@ -27,8 +27,8 @@ type series struct {
 	cutShort  map[int]bool  // the rounds in which a burst lacked its collections
 }
 
-// A segment is the least that a sample can be made of: a slice or, if the row's bursts are
-// whole collection cycles, the slices of one cycle. Part of a cycle would misstate the collector's share.
+// A segment is the least that a sample can be made of. If the collector takes much of the row's time, it is the slices
+// of a whole cycle, as part of one would misstate that share. Otherwise it is a slice: a core is seldom idle for long.
 type segment struct {
 	slices    []burst.Slice
 	time      time.Duration
@@ -66,7 +66,7 @@ func (s *series) runBurst(goal time.Duration, round int, b burst.Request) (waitL
 	first := 0
 	for i, one := range result.Slices {
 		s.spent += one.Cost.Time
-		if s.Schedule.Cycles == 0 || one.Cost.Collector.Collections > 0 || i == len(result.Slices)-1 {
+		if !s.Schedule.AwaitsCollection || one.Cost.Collector.Collections > 0 || i == len(result.Slices)-1 {
 			s.segments = append(s.segments, newSegment(result.Slices[first:i+1], round))
 			first = i + 1
 		}

@@ -195,12 +195,19 @@ func TestGCWorkCountsInFull(t *testing.T) {
 	wantNear(t, rows[1], "ns/case", 120_000, 0.02)
 }
 
-// The core is never idle for a whole cycle, and is busy during most collections.
-func TestSamplesAreWholeCycles(t *testing.T) {
-	f := &fakeSolver{name: "a", nsOf: uniform(100_000), busyFactor: 1, casesPerGC: 700, gcTime: 14 * time.Millisecond}
-	f.core = &fakeCore{isBusy: func(time.Duration) bool { return f.solved%f.casesPerGC > 650 }}
-	rows := measure(t, tenSamples, f)
-	wantNear(t, rows[0], suite.CollectionsUnit, 1.0/700, 0.02)
+// The core is never idle for a whole cycle, and is busy during every collection.
+func TestCollectionsCountWhateverTheCoreDoes(t *testing.T) {
+	for _, casesPerGC := range []int{150, 700} {
+		f := &fakeSolver{name: "a", nsOf: uniform(100_000), busyFactor: 1, casesPerGC: casesPerGC}
+		f.core = &fakeCore{isBusy: func(time.Duration) bool { return f.solved%casesPerGC < 10 }}
+		wantNear(t, measure(t, tenSamples, f)[0], suite.CollectionsUnit, 1/float64(casesPerGC), 0.04)
+	}
+}
+
+func TestRowWithLongCyclesIsTimedOnAnIdleCore(t *testing.T) {
+	core := &fakeCore{isBusy: func(now time.Duration) bool { return now%(30*time.Millisecond) > 15*time.Millisecond }}
+	f := &fakeSolver{core: core, name: "a", nsOf: uniform(100_000), busyFactor: 2, casesPerGC: 700}
+	wantNear(t, measure(t, tenSamples, f)[0], "ns/case", 100_000, 0.01)
 }
 
 // These cycles take longer than a plain run waits.
