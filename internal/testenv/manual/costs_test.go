@@ -9,7 +9,7 @@ import (
 
 func (r recorded) memory() string {
 	live := r.ranking("shark/live")
-	live.Entries = slices.DeleteFunc(live.Entries, func(e rank.Entry) bool { return e.Held == nil })
+	live.Entries = slices.DeleteFunc(live.Entries, func(e rank.Entry) bool { return e.Held == nil || e.Variant != "" })
 	return live.MemoryTable().Markdown()
 }
 
