@@ -6,7 +6,7 @@ const (
 	// sliceTime is short enough that the SMT sibling seldom starts or stops within a slice.
 	sliceTime = time.Millisecond
 
-	// Time, the length of a burst, is short beside drift in the machine's speed, and long beside a warm-up.
+	// Time is the length of a burst: short beside drift in the machine's speed, and long beside a warm-up.
 	Time = 4 * time.Millisecond
 
 	// warmUpTime is enough to refill the caches and the branch predictor after other rows have run.
