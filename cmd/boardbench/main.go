@@ -85,6 +85,8 @@ func cancelOnSignal(ctx context.Context) (context.Context, context.CancelFunc) {
 
 func (a app) style() ui.Style { return ui.StyleOf(a.stdout) }
 
+func (a app) progress() ui.Progress { return ui.NewProgress(a.stderr) }
+
 func (a app) baseline() string { return a.impls[0].Name }
 
 func version() string {
