@@ -25,9 +25,8 @@ func expand(name string, count int) {
 	ray := walkRay(At(n.at(plane.Shark)))
 	prey := [plane.MaxRay]Vector{Splat(0), Splat(0), Splat(0)}
 	for fish, cell := range cells {
-		heading := And(headings[fish], Splat(0xf0))
-		Store(n.at(fish), Or(heading, cell))
-		ranked := Or(heading, Splat(byte(fish+1)))
+		Store(n.at(fish), Or(headings[fish], cell))
+		ranked := Or(headings[fish], Splat(byte(fish+1)))
 		for k := range prey {
 			prey[k] = Choose(Equal(cell, ray[k]), ranked, prey[k])
 		}

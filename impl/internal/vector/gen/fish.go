@@ -1,8 +1,6 @@
 package main
 
 import (
-	"math/bits"
-
 	. "github.com/boardbench/boardbench/impl/internal/vector/gen/simd"
 	"github.com/boardbench/boardbench/impl/internal/vector/plane"
 	"github.com/boardbench/boardbench/puzzle/shark"
@@ -27,8 +25,8 @@ const updateEvery = 2
 // headings in the high nibble.
 func moveFish(n nodes, count int) (cells, headings []Vector) {
 	Comment("Move the fish.")
-	// With 16 added, the gap from a fish is never negative.
-	sharkAt := Or(LowNibble(At(n.at(plane.Shark))), Splat(shark.Cells))
+	sharkCell := LowNibble(At(n.at(plane.Shark)))
+	o := obstacles{sharkCell, LookUp(previousAlongWall(), sharkCell)}
 	cells, headings = make([]Vector, count), make([]Vector, count)
 	var swaps []swap
 	applied := make([]int, count) // by fish, how many swaps have been applied to its cell
@@ -42,8 +40,9 @@ func moveFish(n nodes, count int) (cells, headings []Vector) {
 	for mover := range count {
 		update(mover)
 		from := cells[mover]
-		headings[mover] = chooseMove(from, HighNibble(At(n.at(mover))), sharkAt)
-		to := LowNibble(Add(from, headings[mover]))
+		heading := o.turn(from, HighNibble(At(n.at(mover))))
+		to := Add(from, LookUp(byDirectionBits(offsetOf), heading))
+		headings[mover] = LookUp(byDirectionBits(func(d shark.Direction) byte { return headingOf(d) << 4 }), heading)
 		// Each move depends on the previous one. These updates need only earlier swaps, so they hide that latency.
 		for fish := (mover + 1) % updateEvery; fish < count && mover > 0; fish += updateEvery {
 			update(fish)
@@ -58,25 +57,22 @@ func moveFish(n nodes, count int) (cells, headings []Vector) {
 	return cells, headings
 }
 
-// chooseMove returns a fish's first open direction, from its heading on: that heading
-// in the high nibble, and what it adds to the cell in the low.
-func chooseMove(cell, heading, sharkAt Vector) Vector {
-	open := And(LookUp(exitsByCell(), cell), LookUpLow(safeByGap(), Sub(sharkAt, cell)))
-	fromHeadingOn := byHeading(func(d shark.Direction) byte { return -bitOf(d) })
-	ahead := And(open, LookUp(fromHeadingOn, heading))
-	candidates := Choose(IsZero(ahead), open, ahead)
-	firstOfLow := LookUp(firstMove(shark.Up), LowNibble(candidates))
-	firstOfHigh := LookUp(firstMove(shark.Down), HighNibble(candidates))
-	return Min(firstOfLow, firstOfHigh)
+// obstacles are the cells that make a fish turn, besides those at a wall.
+type obstacles struct {
+	shark       Vector
+	beforeShark Vector // the cell whose step along the wall ends at the shark
 }
 
-// firstMove gives the first move in a set of the four directions from start on, or 0xff if it is empty.
-func firstMove(start shark.Direction) Vector {
-	return Table(func(set int) byte {
-		if set == 0 {
-			return 0xff
-		}
-		d := start + shark.Direction(bits.TrailingZeros(uint(set)))
-		return headingOf(d)<<4 | offsetOf(d)
-	})
+// turn returns a fish's first open direction from its heading on, as an index of byDirectionBits.
+//
+// The directions that stay on the board are consecutive, so every fish that meets a wall turns to the same one,
+// along the wall. That leaves three steps: turn once at the shark, turn along the wall, and turn once more if
+// the shark is there too. A cell has at least three directions, so the last turn cannot meet a wall.
+func (o obstacles) turn(cell, heading Vector) Vector {
+	// The sum wraps around rows, but then the fish faces a wall, and has to turn anyway.
+	facesShark := Equal(cell, Sub(o.shark, LookUp(byDirectionBits(offsetOf), heading)))
+	heading = Sub(heading, facesShark)
+	atWall := Sub(LookUp(wallsByCell(), cell), Equal(cell, o.beforeShark))
+	keptBits := byDirectionBits(func(d shark.Direction) byte { return wallsAhead(d) | directionBits })
+	return WrapIndexes(Max(heading, And(atWall, LookUp(keptBits, WrapIndexes(heading)))))
 }

@@ -30,7 +30,7 @@ func moveFishLanes() {
 
 	var headingByOffset [TableSize]byte
 	for d := shark.Up; d <= shark.UpRight; d++ {
-		headingByOffset[offsetOf(d)] = headingOf(d) << 4
+		headingByOffset[offsetOf(d)%TableSize] = headingOf(d) << 4
 	}
 	Store(out, cells)
 	Store(out.Plane(1), LookUp(TableOf(headingByOffset), LowNibble(offsets)))

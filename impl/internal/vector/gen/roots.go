@@ -37,7 +37,7 @@ func makeRoots() {
 				Store(roots.at(shark.Cells-1), number) // with every fish alive, rank equals number
 				Store(roots.at(plane.Score), Splat(0))
 			} else {
-				key := LookUpLow(keyByNumber, number)
+				key := LookUp(keyByNumber, WrapIndexes(number))
 				cellKeys = append(cellKeys, Or(key, Splat(cell)))
 				directionKeys = append(directionKeys, Or(key, direction))
 			}

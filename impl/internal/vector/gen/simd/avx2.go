@@ -52,7 +52,6 @@ var avx2Names = map[operation]string{
 	less:           "VPCMPGTB",
 	andNot:         "VPANDN",
 	lookUp:         "VPSHUFB",
-	lookUpLow:      "VPSHUFB",
 	interleaveLow:  "VPUNPCKLBW",
 	interleaveHigh: "VPUNPCKHBW",
 }
@@ -74,6 +73,8 @@ func (avx2) topBitAsMask(x Vector) Vector { return x }
 func (avx2) highNibble(x Vector) Vector {
 	return LowNibble(compute(instruction{text: "VPSRLW $4, {0}, {r}"}, x))
 }
+
+func (avx2) wrapIndexes(indexes Vector) Vector { return indexes }
 
 func (avx2) limitIndexes(indexes Vector) Vector {
 	return compute(instruction{text: "VPADDUSB {1}, {0}, {r}", foldable: true}, indexes, Splat(0x80-TableSize))

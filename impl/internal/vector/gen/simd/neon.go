@@ -63,8 +63,6 @@ func (n neon) binary(op operation, a, b Vector) Vector {
 		return Choose(a, Splat(0), b)
 	case lookUp:
 		return compute(instruction{text: "VTBL {1}, [{0}], {r}"}, a, b)
-	case lookUpLow:
-		return LookUp(a, LowNibble(b))
 	}
 	return compute(instruction{text: neonNames[op] + " {1}, {0}, {r}"}, a, b)
 }
@@ -82,6 +80,8 @@ func (neon) topBitAsMask(x Vector) Vector {
 }
 
 func (neon) highNibble(x Vector) Vector { return compute(instruction{text: "VUSHR $4, {0}, {r}"}, x) }
+
+func (neon) wrapIndexes(indexes Vector) Vector { return LowNibble(indexes) }
 
 func (neon) limitIndexes(indexes Vector) Vector { return indexes }
 

@@ -48,8 +48,8 @@ func HighNibble(x Vector) Vector { return target.highNibble(x) }
 // For other indexes, the result depends on the target.
 func LookUp(table, index Vector) Vector { return lookUp.of(table, index) }
 
-// LookUpLow is table[index%16], for an index under 128.
-func LookUpLow(table, index Vector) Vector { return lookUpLow.of(table, index) }
+// WrapIndexes changes indexes under 128 so that LookUp takes them modulo 16.
+func WrapIndexes(indexes Vector) Vector { return target.wrapIndexes(indexes) }
 
 // LimitIndexes changes indexes so that LookUp gives 0 for all past 15.
 func LimitIndexes(indexes Vector) Vector { return target.limitIndexes(indexes) }

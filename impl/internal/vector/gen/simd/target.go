@@ -37,6 +37,7 @@ type operations interface {
 	choose(mask, yes, no Vector) Vector
 	topBitAsMask(x Vector) Vector // valid only as the mask of choose
 	highNibble(x Vector) Vector
+	wrapIndexes(indexes Vector) Vector
 	limitIndexes(indexes Vector) Vector
 	slide(a, b Vector, bytes int) Vector
 	loadTable(from Address) Vector
@@ -68,7 +69,6 @@ const (
 	less
 	andNot
 	lookUp
-	lookUpLow
 	interleaveLow
 	interleaveHigh
 )
