@@ -54,7 +54,7 @@ var fourWideIntelModels = []int{
 }
 
 func unavailable() error {
-	if !cpu.X86.HasAVX2 {
+	if !cpu.X86.HasAVX2 || !cpu.X86.HasPOPCNT {
 		return errors.New("this CPU lacks AVX2")
 	}
 	return nil

@@ -32,7 +32,8 @@ func unavailable() error {
 // These let the package compile. There is deliberately no scalar fallback,
 // which a benchmark would report as vector code.
 var (
-	makeRoots     func(*shark.Board, *[Width]uint16, *uint8)
+	findRoots     func(*shark.Board, *shark.Board, *uint8, *rootList)
+	makeRoots     func(*shark.Board, *uint16, *uint8, *uint8)
 	flushScores   func(*scores)
 	moveFishLanes func(*fishArrays, *[256]uint8, *[2]lanes)
 	loadGames     func(*stacks.Game, *uint16, *uint8, *uint8, *group, *gameMasks)

@@ -1,6 +1,7 @@
 package vector
 
 import (
+	"encoding/binary"
 	"slices"
 
 	"github.com/boardbench/boardbench/impl/internal/packed"
@@ -14,6 +15,9 @@ const (
 
 	// maxChildren is the room that the children of a vector of nodes may need.
 	maxChildren = plane.MaxRay * Width
+
+	// maxBlock is the most vectors that one kernel call expands. More make fewer calls, and hold more memory.
+	maxBlock = 8
 )
 
 type (
@@ -26,6 +30,12 @@ type scores struct {
 	best [plane.MaxBoards]uint8      // by board
 }
 
+// A rootList has the indexes of the boards that need a search.
+type rootList struct {
+	planes  [plane.NumRootPlanes]lanes
+	indexes [plane.MaxBoards + Width]uint16
+}
+
 // A Frontier searches many boards at once, with a lane for each search node. Its zero value is ready for use.
 //
 // It mixes the nodes of many boards, which keeps the lanes full. It searches level by level, where
@@ -34,9 +44,9 @@ type scores struct {
 // to load into the instruction cache, so a level is expanded for as long as its children have room.
 type Frontier struct {
 	stacks [2]nodeStack // for the levels with an even and an odd number of fish
-	bites  [2]bitePlanes
+	bites  [maxBlock]bitePlanes
 	scores scores
-	roots  [plane.MaxBoards + Width]uint16 // the boards that need a search
+	roots  rootList
 }
 
 // A level is a range of nodes on the stack for that many fish. Its first is a multiple of Width.
@@ -56,17 +66,22 @@ func (f *Frontier) Search(dst []int, src []shark.Board) {
 
 // takeFirstBites scores each board's first bite, and returns a node for each that needs a search.
 func (f *Frontier) takeFirstBites(boards []shark.Board) level {
-	count := uint(0)
-	for i := range f.scores.best[:len(boards)] {
+	count, whole := uint(0), len(boards)/Width*Width
+	if whole > 0 {
+		findRoots(&boards[0], &boards[whole-1], &f.scores.best[0], &f.roots)
+		count = uint(binary.LittleEndian.Uint16(f.roots.planes[plane.RootLength][:])) / 2
+	}
+	for i := whole; i < len(boards); i++ {
 		number, sharkAt := packed.FirstBite(&boards[i])
 		f.scores.best[i] = uint8(number)
 		// To avoid an unpredictable branch, always write the index, but keep it only if the shark has a ray.
-		f.roots[count%plane.MaxBoards] = uint16(i)
+		f.roots.indexes[count] = uint16(i)
 		count += sharkAt.HasRayBit()
 	}
-	clear(f.roots[count:][:Width]) // an unused lane loads a board too
-	for at := uint(0); at < count; at += Width {
-		makeRoots(&boards[0], (*[Width]uint16)(f.roots[at:]), &f.stacks[maxFish%2][0][at])
+	if count > 0 {
+		clear(f.roots.indexes[count:][:Width]) // an unused lane loads a board too
+		roots := &f.stacks[maxFish%2][0]
+		makeRoots(&boards[0], &f.roots.indexes[0], &roots[0], &roots[count-1])
 	}
 	return level{fish: maxFish, end: int(count)}
 }
@@ -81,35 +96,32 @@ func (f *Frontier) search(parents level, top int) {
 
 // expandWhileRoom removes vectors from the end of parents, at least one, and returns their children.
 //
-// The loop is software-pipelined: it expands the next vector before it makes the children of the
-// current one. Making them loads the list of bites, which would stall right after the small stores that wrote it.
+// It expands a block of vectors before it makes their children. Making them loads the lists of
+// bites, which would stall right after the small stores that wrote them.
 func (f *Frontier) expandWhileRoom(parents *level, top int) level {
-	fish, first := parents.fish, parents.first
+	fish := parents.fish
 	from, to := &f.stacks[fish%2][0], &f.stacks[(fish-1)%2][0]
-	expand, makeChildren := expand[fish], makeChildren[fish]
-	bites, next := &f.bites[0], &f.bites[1]
-	at := (parents.end - 1) / Width * Width // the current vector of parents
-	end := top                              // of the children
-	limit := limitOfChildren(fish, top)
-
-	expand(&from[at], firstLanes(parents.end-at), bites, &f.scores)
+	children := level{fish: fish - 1, first: top, end: top}
+	limit := max(limitOfChildren(fish, top), top+maxChildren)
 	for {
-		more := at > first && end+2*maxChildren <= limit
-		if more {
-			expand(&from[at-Width], firstLanes(Width), next, &f.scores)
+		waiting := (parents.end - parents.first + Width - 1) / Width
+		vectors := min(waiting, (limit-children.end)/maxChildren, maxBlock)
+		if vectors <= 0 {
+			return children
 		}
-		count := int(bites[plane.BiteCount][0])
-		for done := 0; done < count; done += Width {
-			room := to[end+done:][:Width] // the assembly checks no bounds
-			makeChildren(&from[at], bites, &bites[plane.BiteList+done/Width][0], &room[0])
+		at := parents.first + (waiting-vectors)*Width
+		first, last := &from[at], &from[parents.end-1]
+		expand[fish](first, last, firstLanes(parents.end-at), &f.bites[0], &f.scores)
+		count := 0
+		for i := range vectors {
+			count += int(f.bites[i][plane.BiteCount][0])
 		}
-		end += count
-		if !more {
-			parents.end = at
-			return level{fish: fish - 1, first: top, end: end}
+		if count > 0 {
+			room := to[children.end:][:vectors*maxChildren] // the assembly checks no bounds
+			makeChildren[fish](first, last, &f.bites[0], &room[0])
 		}
-		at -= Width
-		bites, next = next, bites
+		parents.end = at
+		children.end += count
 	}
 }
 
@@ -120,12 +132,12 @@ func limitOfChildren(fish, top int) int {
 	return top + free*7/8/Width*Width
 }
 
-// firstLanes returns the mask of the first count lanes.
-func firstLanes(count int) *lanes { return (*lanes)(onesThenZeros[Width-count:]) }
+// firstLanes returns the masks of the first count lanes of a block.
+func firstLanes(count int) *uint8 { return &onesThenZeros[maxBlock*Width-count] }
 
-// onesThenZeros is Width bytes of 0xff followed by Width zeros.
-var onesThenZeros = func() (mask [2 * Width]uint8) {
-	for lane := range Width {
+// onesThenZeros is a block's lanes of 0xff followed by Width zeros.
+var onesThenZeros = func() (mask [(maxBlock + 1) * Width]uint8) {
+	for lane := range maxBlock * Width {
 		mask[lane] = 0xff
 	}
 	return mask

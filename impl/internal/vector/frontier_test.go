@@ -33,7 +33,7 @@ func TestSmallBatchSwitchesToFrontierOnlyForLargeSearches(t *testing.T) {
 		switched := 0
 		const boards = 200
 		for i := range boards {
-			f.bites = [2]bitePlanes{}
+			f.bites = [maxBlock]bitePlanes{}
 			// The first board needs no search. It is there so that the second's index is not 0.
 			src := []shark.Board{facingTheWall(set.Cases[i]), set.Cases[i]}
 			dst := make([]int, 2)
@@ -41,7 +41,7 @@ func TestSmallBatchSwitchesToFrontierOnlyForLargeSearches(t *testing.T) {
 			if want := []int{int(src[0][0].Number), set.Answers[i]}; !slices.Equal(dst, want) {
 				t.Fatalf("got %v, want %v, for\n%s", dst, want, src[1])
 			}
-			if f.bites != [2]bitePlanes{} {
+			if f.bites != [maxBlock]bitePlanes{} {
 				switched++
 			}
 		}

@@ -65,7 +65,8 @@ func TestGuardPagesCatchAnOverrun(t *testing.T) {
 			}
 		}()
 		const lastByteOfRoots = (plane.NumNodePlanes-1)*plane.Capacity + Width - 1
-		makeRoots(new(shark.Board), new([Width]uint16), &newGuarded[[lastByteOfRoots]uint8](a)[0])
+		root := &newGuarded[[lastByteOfRoots]uint8](a)[0]
+		makeRoots(new(shark.Board), &new([Width]uint16)[0], root, root)
 	})
 }
 
@@ -128,21 +129,24 @@ func newRandom[T comparable](a guardedAllocator, r *rand.Rand) *T {
 func TestSharkKernelsStayWithinTheirArraysOnAnyBytes(t *testing.T) {
 	r := draw.Seeded(1)
 	withGuardPages(t, func(a guardedAllocator) {
-		for _, at := range []int{0, plane.Capacity - Width} {
+		for _, at := range []int{0, plane.Capacity - maxChildren} {
 			parents := newRandom[nodeStack](a, r)
 			children := newGuarded[nodeStack](a)
 			bites := newRandom[bitePlanes](a, r)
 			best := newGuarded[scores](a)
-			makeRoots(newRandom[shark.Board](a, r), new([Width]uint16), &parents[0][at])
+			boards, roots := newRandom[[Width]shark.Board](a, r), newRandom[rootList](a, r)
+			findRoots(&boards[0], &boards[Width-1], &newGuarded[lanes](a)[0], roots)
+			first, last := &parents[0][at], &parents[0][at+Width-1]
+			makeRoots(&boards[0], &newGuarded[[Width]uint16](a)[0], first, last)
 			for fish := maxFish; fish > 1; fish-- {
-				expand[fish](&parents[0][at], newRandom[lanes](a, r), bites, best)
-				makeChildren[fish](&parents[0][at], bites, &newRandom[lanes](a, r)[0], &children[0][at])
+				expand[fish](first, last, &newRandom[lanes](a, r)[0], bites, best)
+				makeChildren[fish](first, last, bites, &children[0][at])
 			}
 			flushScores(best)
 			for i := range children {
-				clear(children[i][at:][:Width])
+				clear(children[i][at:][:maxChildren])
 				if children[i] != [plane.Capacity]uint8{} {
-					t.Errorf("plane %d is written outside the vector at %d", i, at)
+					t.Errorf("plane %d is written outside the children at %d", i, at)
 				}
 			}
 		}

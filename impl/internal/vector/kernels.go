@@ -75,7 +75,10 @@ var findRepeats = [...]findRepeatsKernel{
 }
 
 //go:noescape
-func makeRoots(boards *shark.Board, indexes *[Width]uint16, roots *uint8)
+func findRoots(boards *shark.Board, last *shark.Board, best *uint8, list *rootList)
+
+//go:noescape
+func makeRoots(boards *shark.Board, indexes *uint16, roots *uint8, last *uint8)
 
 //go:noescape
 func flushScores(scores *scores)
@@ -90,91 +93,91 @@ func loadGames(games *stacks.Game, order *uint16, lanes *uint8, count *uint8, to
 func startGames(games *group)
 
 //go:noescape
-func expand1(nodes *uint8, inUse *lanes, bites *bitePlanes, scores *scores)
+func expand1(nodes *uint8, last *uint8, inUse *uint8, bites *bitePlanes, scores *scores)
 
 //go:noescape
-func expand2(nodes *uint8, inUse *lanes, bites *bitePlanes, scores *scores)
+func expand2(nodes *uint8, last *uint8, inUse *uint8, bites *bitePlanes, scores *scores)
 
 //go:noescape
-func expand3(nodes *uint8, inUse *lanes, bites *bitePlanes, scores *scores)
+func expand3(nodes *uint8, last *uint8, inUse *uint8, bites *bitePlanes, scores *scores)
 
 //go:noescape
-func expand4(nodes *uint8, inUse *lanes, bites *bitePlanes, scores *scores)
+func expand4(nodes *uint8, last *uint8, inUse *uint8, bites *bitePlanes, scores *scores)
 
 //go:noescape
-func expand5(nodes *uint8, inUse *lanes, bites *bitePlanes, scores *scores)
+func expand5(nodes *uint8, last *uint8, inUse *uint8, bites *bitePlanes, scores *scores)
 
 //go:noescape
-func expand6(nodes *uint8, inUse *lanes, bites *bitePlanes, scores *scores)
+func expand6(nodes *uint8, last *uint8, inUse *uint8, bites *bitePlanes, scores *scores)
 
 //go:noescape
-func expand7(nodes *uint8, inUse *lanes, bites *bitePlanes, scores *scores)
+func expand7(nodes *uint8, last *uint8, inUse *uint8, bites *bitePlanes, scores *scores)
 
 //go:noescape
-func expand8(nodes *uint8, inUse *lanes, bites *bitePlanes, scores *scores)
+func expand8(nodes *uint8, last *uint8, inUse *uint8, bites *bitePlanes, scores *scores)
 
 //go:noescape
-func expand9(nodes *uint8, inUse *lanes, bites *bitePlanes, scores *scores)
+func expand9(nodes *uint8, last *uint8, inUse *uint8, bites *bitePlanes, scores *scores)
 
 //go:noescape
-func expand10(nodes *uint8, inUse *lanes, bites *bitePlanes, scores *scores)
+func expand10(nodes *uint8, last *uint8, inUse *uint8, bites *bitePlanes, scores *scores)
 
 //go:noescape
-func expand11(nodes *uint8, inUse *lanes, bites *bitePlanes, scores *scores)
+func expand11(nodes *uint8, last *uint8, inUse *uint8, bites *bitePlanes, scores *scores)
 
 //go:noescape
-func expand12(nodes *uint8, inUse *lanes, bites *bitePlanes, scores *scores)
+func expand12(nodes *uint8, last *uint8, inUse *uint8, bites *bitePlanes, scores *scores)
 
 //go:noescape
-func expand13(nodes *uint8, inUse *lanes, bites *bitePlanes, scores *scores)
+func expand13(nodes *uint8, last *uint8, inUse *uint8, bites *bitePlanes, scores *scores)
 
 //go:noescape
-func expand14(nodes *uint8, inUse *lanes, bites *bitePlanes, scores *scores)
+func expand14(nodes *uint8, last *uint8, inUse *uint8, bites *bitePlanes, scores *scores)
 
 //go:noescape
-func expand15(nodes *uint8, inUse *lanes, bites *bitePlanes, scores *scores)
+func expand15(nodes *uint8, last *uint8, inUse *uint8, bites *bitePlanes, scores *scores)
 
 //go:noescape
-func makeChildren2(parents *uint8, bites *bitePlanes, list *uint8, children *uint8)
+func makeChildren2(parents *uint8, last *uint8, bites *bitePlanes, children *uint8)
 
 //go:noescape
-func makeChildren3(parents *uint8, bites *bitePlanes, list *uint8, children *uint8)
+func makeChildren3(parents *uint8, last *uint8, bites *bitePlanes, children *uint8)
 
 //go:noescape
-func makeChildren4(parents *uint8, bites *bitePlanes, list *uint8, children *uint8)
+func makeChildren4(parents *uint8, last *uint8, bites *bitePlanes, children *uint8)
 
 //go:noescape
-func makeChildren5(parents *uint8, bites *bitePlanes, list *uint8, children *uint8)
+func makeChildren5(parents *uint8, last *uint8, bites *bitePlanes, children *uint8)
 
 //go:noescape
-func makeChildren6(parents *uint8, bites *bitePlanes, list *uint8, children *uint8)
+func makeChildren6(parents *uint8, last *uint8, bites *bitePlanes, children *uint8)
 
 //go:noescape
-func makeChildren7(parents *uint8, bites *bitePlanes, list *uint8, children *uint8)
+func makeChildren7(parents *uint8, last *uint8, bites *bitePlanes, children *uint8)
 
 //go:noescape
-func makeChildren8(parents *uint8, bites *bitePlanes, list *uint8, children *uint8)
+func makeChildren8(parents *uint8, last *uint8, bites *bitePlanes, children *uint8)
 
 //go:noescape
-func makeChildren9(parents *uint8, bites *bitePlanes, list *uint8, children *uint8)
+func makeChildren9(parents *uint8, last *uint8, bites *bitePlanes, children *uint8)
 
 //go:noescape
-func makeChildren10(parents *uint8, bites *bitePlanes, list *uint8, children *uint8)
+func makeChildren10(parents *uint8, last *uint8, bites *bitePlanes, children *uint8)
 
 //go:noescape
-func makeChildren11(parents *uint8, bites *bitePlanes, list *uint8, children *uint8)
+func makeChildren11(parents *uint8, last *uint8, bites *bitePlanes, children *uint8)
 
 //go:noescape
-func makeChildren12(parents *uint8, bites *bitePlanes, list *uint8, children *uint8)
+func makeChildren12(parents *uint8, last *uint8, bites *bitePlanes, children *uint8)
 
 //go:noescape
-func makeChildren13(parents *uint8, bites *bitePlanes, list *uint8, children *uint8)
+func makeChildren13(parents *uint8, last *uint8, bites *bitePlanes, children *uint8)
 
 //go:noescape
-func makeChildren14(parents *uint8, bites *bitePlanes, list *uint8, children *uint8)
+func makeChildren14(parents *uint8, last *uint8, bites *bitePlanes, children *uint8)
 
 //go:noescape
-func makeChildren15(parents *uint8, bites *bitePlanes, list *uint8, children *uint8)
+func makeChildren15(parents *uint8, last *uint8, bites *bitePlanes, children *uint8)
 
 //go:noescape
 func playGroup4(games *group)

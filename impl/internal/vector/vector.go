@@ -63,8 +63,8 @@ func bitsOf(p *lanes) uint64 {
 
 // The kernels that exist once for each number of fish or pieces.
 type (
-	expandKernel         func(nodes *uint8, inUse *lanes, bites *bitePlanes, scores *scores)
-	makeChildrenKernel   func(parents *uint8, bites *bitePlanes, list *uint8, children *uint8)
+	expandKernel         func(nodes, last, inUse *uint8, bites *bitePlanes, scores *scores)
+	makeChildrenKernel   func(parents, last *uint8, bites *bitePlanes, children *uint8)
 	playGroupKernel      func(games *group)
 	playBothGroupsKernel func(first, second *group)
 	findRepeatsKernel    func(games *group)

@@ -5,17 +5,34 @@ import (
 	"github.com/boardbench/boardbench/impl/internal/vector/plane"
 )
 
-// makeChildren writes the child nodes of Width bites, by shuffling the planes of their
-// expanded parents. The list encodes a bite as its parent's lane, plus Width for each cell
-// that the shark passes over. Lanes past the last bite get arbitrary values, which are ignored.
+// makeChildren writes the children of each vector of expanded parents up to the one that has last,
+// with no gaps. It may write arbitrary nodes after them, up to MaxRay for each lane of the parents.
 func makeChildren(name string, count int) {
 	Kernel(name)
 	parents := nodes{Param("parents *uint8")}
+	last := Param("last *uint8")
 	bites := Param("bites *bitePlanes")
-	listAt := Param("list *uint8")
-	children := nodes{Param("children *uint8")}
+	lastChild := Param("children *uint8")
 
-	list := At(listAt)
+	Advance(lastChild, -1)
+	RepeatThrough(parents.Address, last, func() {
+		children := nodes{Pointer(lastChild.Plus(1))}
+		list := Pointer(bites.Plane(plane.BiteList))
+		AdvanceBy(lastChild, bites.Plane(plane.BiteCount))
+		RepeatThrough(children.Address, lastChild, func() {
+			makeVectorOfChildren(children, parents, count, bites, At(list))
+			Advance(children.Address, Width)
+			Advance(list, Width)
+		})
+		Advance(parents.Address, Width)
+		Advance(bites, plane.NumBitePlanes*Width)
+	})
+}
+
+// makeVectorOfChildren writes the child nodes of Width bites, by shuffling the planes of their
+// parents. The list encodes a bite as its parent's lane, plus Width for each cell
+// that the shark passes over. Lanes past the last bite get arbitrary values, which are ignored.
+func makeVectorOfChildren(children, parents nodes, count int, bites Address, list Vector) {
 	byBite := newWideLookUp(list, plane.MaxRay*Width)
 	prey := byBite.from(bites.Plane(plane.Prey))
 	rank := LowNibble(prey)

@@ -6,16 +6,27 @@ import (
 	"github.com/boardbench/boardbench/puzzle/shark"
 )
 
-// expand moves the fish of a vector of nodes, in place, and evaluates every bite. It also
-// records the pending scores of the previous vector, and replaces them with its own.
-// inUse is the mask of the lanes that hold a node.
+// expand expands each vector of nodes up to the one that has last, and fills one bitePlanes for each.
+// inUse has a mask of the lanes that hold a node for each too.
 func expand(name string, count int) {
 	Kernel(name)
 	n := nodes{Param("nodes *uint8")}
-	inUse := Param("inUse *lanes")
+	last := Param("last *uint8")
+	inUse := Param("inUse *uint8")
 	bites := Param("bites *bitePlanes")
 	scores := Param("scores *scores")
 
+	RepeatThrough(n.Address, last, func() {
+		expandVector(n, count, inUse, bites, scores)
+		Advance(n.Address, Width)
+		Advance(inUse, Width)
+		Advance(bites, plane.NumBitePlanes*Width)
+	})
+}
+
+// expandVector moves the fish of a vector of nodes, in place, and evaluates every bite. It also
+// records the pending scores of the previous vector, and replaces them with its own.
+func expandVector(n nodes, count int, inUse, bites, scores Address) {
 	var cells, headings []Vector
 	Overlap(95,
 		func() { cells, headings = moveFish(n, count) },
@@ -59,7 +70,7 @@ func expand(name string, count int) {
 	}
 	Comment("List the bites that need a node.")
 	list, length := bites.Plane(plane.BiteList), bites.Plane(plane.BiteCount)
-	ListBits(list, length, bites.Plane(plane.NeedsNode), plane.MaxRay*Width/8)
+	ListBits(list, length, bites.Plane(plane.NeedsNode), plane.MaxRay)
 }
 
 // raiseBestScores records the scores of the vector that was expanded last. That is scalar

@@ -30,6 +30,7 @@ var families = []family{
 }
 
 func describe() {
+	findRoots()
 	makeRoots()
 	flushScores()
 	moveFishLanes()

@@ -27,7 +27,7 @@ const MaxBoards = 1 << 11
 
 // Capacity is the length of each plane of nodes. It holds the widest level of MaxBoards typical boards.
 // It is an odd number of cache lines, so that a node's planes map to different cache sets.
-const Capacity = 73 * 64
+const Capacity = 71 * 64
 
 // MaxRay is the most cells on a shark's ray, and so the most children of a node.
 const MaxRay = shark.Side - 1
@@ -42,6 +42,17 @@ const (
 	BiteCount = BiteList + MaxRay // the length of the list, in the first byte
 
 	NumBitePlanes = BiteCount + 1
+)
+
+// The planes in which findRoots works. The indexes that it finds follow them in memory.
+const (
+	FirstLow   = iota // the index of the vector's first board, as in BoardLow
+	FirstHigh         // and BoardHigh
+	HasRay            // a bit for each lane
+	RootLanes         // the positions of those bits
+	RootLength        // the length of that list, and in the end that of the indexes, in bytes
+
+	NumRootPlanes = RootLength + 2 // one is padding, to fill whole cache lines
 )
 
 // The planes of the scores that have yet to be recorded. The best score of each board follows them in memory.

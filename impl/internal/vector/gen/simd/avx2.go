@@ -23,6 +23,8 @@ var AVX2 = &Target{
 	multiplyAdd:  "IMUL3L $%d, %[3]s, %[3]s\nADDQ %[2]s, %[3]s",
 	setCounter:   "MOVQ $%d, %s",
 	countDown:    "DECQ %s\nJNZ %s",
+	addByte:      "MOVBLZX %s, AX\nADDQ AX, %s",
+	jumpIfAtMost: "CMPQ %s, %s\nJLS %s",
 	constant:     "constants<>+%d(SB)",
 	slot:         "%d(BX)",
 	epilogue:     "VZEROUPPER\nRET",
@@ -114,9 +116,9 @@ func (avx2) storePairs(to Address, firsts, seconds Vector) {
 }
 
 // storeMax reads three bytes past value, because CMOV has no one-byte form.
-func (avx2) storeMax(table string, index, value Address) {
-	scalar("MOVWLZX %s, CX\nMOVBLZX (%s)(CX*1), AX", index, table)
-	scalar("CMPB AL, %[1]s\nCMOVLCS %[1]s, AX\nMOVB AL, (%[2]s)(CX*1)", value, table)
+func (avx2) storeMax(table, index string, value Address) {
+	entry := fmt.Sprintf("(%s)(%s*1)", table, index)
+	scalar("MOVBLZX %[1]s, AX\nCMPB AL, %[2]s\nCMOVLCS %[2]s, AX\nMOVB AL, %[1]s", entry, value)
 }
 
 // gather inserts the bytes one by one, as AVX2's gather of 32-bit words is slower. Each quarter of
@@ -147,13 +149,20 @@ func (avx2) storeBits(to Address, mask Vector) {
 	record(instruction{text: fmt.Sprintf("VPMOVMSKB {0}, AX\nMOVL AX, %s", to), operands: []Vector{mask}})
 }
 
+// appendPositions counts in registers, so that no store's address waits for a load. ScatterMax says why.
 func (avx2) appendPositions(l bitList, bits Address) {
-	scalar("MOVBLZX %s, AX\nMOVQ 256(%[2]s)(AX*8), CX\nMOVBLZX (%[2]s)(AX*1), AX", bits, l.tables)
-	scalar("ADDQ %[1]s, CX\nMOVQ CX, (%[2]s)\nADDQ AX, %[2]s\nADDQ %[3]s, %[1]s", l.first, l.end, l.eights)
+	positions := newPointer()
+	scalar("MOVL %s, AX", bits)
+	for _, nextByte := range []string{"MOVBLZX AL", "MOVBLZX AH", "SHRL $16, AX\nMOVBLZX AL", "MOVBLZX AH"} {
+		scalar("%s, CX\nMOVQ 256(%s)(CX*8), %s\nPOPCNTL CX, CX", nextByte, l.tables, positions)
+		scalar("ADDQ %[1]s, %[4]s\nMOVQ %[4]s, (%[2]s)\nADDQ CX, %[2]s\nADDQ %[3]s, %[1]s",
+			l.first, l.end, l.eights, positions)
+	}
+	current.pointers--
 }
 
 func (avx2) storeLength(to, start Address, end string) {
-	scalar("LEAQ %d(%s), AX\nSUBQ %s, AX\nMOVB AL, %s", -start.offset, end, start.base, to)
+	scalar("LEAQ %d(%s), AX\nSUBQ %s, AX\nMOVW AX, %s", -start.offset, end, start.base, to)
 }
 
 func (avx2) gatherRows(array Address, sizeLog2 int, indexes Address) Vector {

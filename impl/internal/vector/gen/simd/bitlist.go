@@ -8,9 +8,9 @@ type bitList struct {
 	eights string // 8 in each byte, which advances first
 }
 
-// ListBits writes the positions of the set bits in that many bytes, and their count, as a byte each. It handles
-// eight bits at a time without a branch, and may write arbitrary bytes up to the list's maximum length.
-func ListBits(list, count, bits Address, bytes int) {
+// ListBits writes the positions of the set bits that StoreBits wrote for that many masks, a byte each, and then
+// calls StoreLength. It has no branch, and may write arbitrary bytes up to the list's maximum length.
+func ListBits(list, count, bits Address, masks int) {
 	l := bitList{
 		tables: newPointer(),
 		end:    newPointer(),
@@ -21,10 +21,10 @@ func ListBits(list, count, bits Address, bytes int) {
 	scalar(target.addOffset, list.offset, list.base, l.end)
 	scalar(target.setCounter, 0, l.first)
 	scalar(target.setCounter, 0x0808080808080808, l.eights)
-	for i := range bytes {
-		target.appendPositions(l, bits.Plus(i))
+	for i := range masks {
+		target.appendPositions(l, bits.Plus(i*Width/8))
 	}
-	target.storeLength(count, list, l.end)
+	StoreLength(count, list, Address{base: l.end})
 	current.pointers -= 4
 }
 

@@ -24,6 +24,8 @@ var NEON = &Target{
 	multiplyAdd:  "MOVD $%d, R0\nMADD R0, %[2]s, %[3]s, %[3]s",
 	setCounter:   "MOVD $%d, %s",
 	countDown:    "SUB $1, %[1]s\nCBNZ %[1]s, %[2]s",
+	addByte:      "MOVBU %s, R0\nADD R0, %s",
+	jumpIfAtMost: "CMP %[2]s, %[1]s\nBLS %[3]s",
 	constant:     "%d(R3)",
 	slot:         "%d(R4)",
 	epilogue:     "RET",
@@ -113,9 +115,9 @@ func (neon) storePairs(to Address, firsts, seconds Vector) {
 	Store(to.Plane(1), high)
 }
 
-func (neon) storeMax(table string, index, value Address) {
-	scalar("MOVHU %s, R0\nMOVBU %s, R1\nMOVBU (%s)(R0), R2", index, value, table)
-	scalar("CMPW R1, R2\nCSELW HI, R2, R1, R1\nMOVB R1, (%s)(R0)", table)
+func (neon) storeMax(table, index string, value Address) {
+	entry := fmt.Sprintf("(%s)(%s)", table, index)
+	scalar("MOVBU %s, R1\nMOVBU %[2]s, R2\nCMPW R1, R2\nCSELW HI, R2, R1, R1\nMOVB R1, %[2]s", value, entry)
 }
 
 // gather collects the bytes in two words, which leaves the vector units free for other work. Each
@@ -144,12 +146,14 @@ func (neon) storeBits(to Address, mask Vector) {
 }
 
 func (neon) appendPositions(l bitList, bits Address) {
-	scalar("MOVBU %s, R0\nADD R0<<3, %[2]s, R1\nMOVD 256(R1), R1\nMOVBU (%[2]s)(R0), R0", bits, l.tables)
-	scalar("ADD %[1]s, R1\nMOVD R1, (%[2]s)\nADD R0, %[2]s\nADD %[3]s, %[1]s", l.first, l.end, l.eights)
+	for i := range Width / 8 {
+		scalar("MOVBU %s, R0\nADD R0<<3, %[2]s, R1\nMOVD 256(R1), R1\nMOVBU (%[2]s)(R0), R0", bits.Plus(i), l.tables)
+		scalar("ADD %[1]s, R1\nMOVD R1, (%[2]s)\nADD R0, %[2]s\nADD %[3]s, %[1]s", l.first, l.end, l.eights)
+	}
 }
 
 func (neon) storeLength(to, start Address, end string) {
-	scalar("SUB %s, %s, R0\nSUB $%d, R0\nMOVB R0, %s", start.base, end, start.offset, to)
+	scalar("SUB %s, %s, R0\nSUB $%d, R0\nMOVH R0, %s", start.base, end, start.offset, to)
 }
 
 func (n neon) gatherRows(array Address, sizeLog2 int, indexes Address) Vector {

@@ -153,12 +153,22 @@ func StorePairs(to Address, firsts, seconds Vector) { target.storePairs(to, firs
 
 // ScatterMax raises table[indexes[lane]] to values[lane], where an index has two bytes.
 // It goes lane by lane, so lanes may share an index. It may read three bytes past the values.
+//
+// Some cores, and others while speculative store bypass is disabled, start no load until they know the address of
+// every earlier store. So it loads each index a few lanes ahead, and no load has to wait for the one before.
 func ScatterMax(table, indexes, values Address) {
 	start := Pointer(table).base
-	for lane := range Width {
-		target.storeMax(start, indexes.Plus(2*lane), values.Plus(lane))
+	ahead := [...]string{newPointer(), newPointer(), newPointer(), newPointer()}
+	for next := range Width + len(ahead) {
+		index := ahead[next%len(ahead)]
+		if lane := next - len(ahead); lane >= 0 {
+			target.storeMax(start, index, values.Plus(lane))
+		}
+		if next < Width {
+			scalar(target.loadUint16, indexes.Plus(2*next), index)
+		}
 	}
-	current.pointers--
+	current.pointers -= 1 + len(ahead)
 }
 
 // Gather is tables[lane][indexes[lane]], where tables is a Pointer, and each lane has a table of 256 bytes.
@@ -167,6 +177,9 @@ func Gather(tables, indexes, scratch Address) Vector { return target.gather(tabl
 
 // StoreBits writes a bit for each lane of mask.
 func StoreBits(to Address, mask Vector) { target.storeBits(to, mask) }
+
+// StoreLength writes the distance from start to a Pointer, in two bytes.
+func StoreLength(to, start, end Address) { target.storeLength(to, start, end.base) }
 
 // Prefetch starts loading a cache line. It never faults.
 func Prefetch(at Address) { target.prefetch(at) }

@@ -95,7 +95,7 @@ func Comment(text string) { scalar("// %s", text) }
 func Repeat(count int, body func()) {
 	counter := newPointer()
 	scalar(target.setCounter, count, counter)
-	loop(counter, body)
+	countDown(counter, body)
 }
 
 // RepeatWith is Repeat with one loop-carried vector, which stays in a register: body receives
@@ -119,14 +119,23 @@ func RepeatWith(count int, start Vector, body func(Vector) Vector, advance func(
 func RepeatBy(count Address, body func()) {
 	counter := newPointer()
 	scalar(target.loadByte, count, counter)
-	loop(counter, body)
+	countDown(counter, body)
 }
 
-func loop(counter string, body func()) {
+// RepeatThrough runs body, which must advance p, once and then for as long as p has not passed last.
+func RepeatThrough(p, last Address, body func()) {
+	loop(body, func(label string) string { return fmt.Sprintf(target.jumpIfAtMost, p.base, last.base, label) })
+}
+
+func countDown(counter string, body func()) {
+	loop(body, func(label string) string { return fmt.Sprintf(target.countDown, counter, label) })
+}
+
+func loop(body func(), jumpBack func(label string) string) {
 	label := fmt.Sprint("loop", len(current.code))
 	record(instruction{text: label + ":", endsBlock: true})
 	body()
-	record(instruction{text: fmt.Sprintf(target.countDown, counter, label), endsBlock: true})
+	record(instruction{text: jumpBack(label), endsBlock: true})
 }
 
 // Overlap spreads the instructions of filler evenly over the first percent of those of work, so
@@ -200,6 +209,11 @@ func WithElement(array Address, size int, index Index, use func(element Address)
 // Advance adds bytes to a Pointer. It must come last in the body of a Repeat.
 func Advance(p Address, bytes int) {
 	record(instruction{text: fmt.Sprintf(target.addOffset, bytes, p.base, p.base), endsBlock: true})
+}
+
+// AdvanceBy is Advance by the byte at an address.
+func AdvanceBy(p, bytes Address) {
+	record(instruction{text: fmt.Sprintf(target.addByte, bytes, p.base), endsBlock: true})
 }
 
 func newPointer() string {

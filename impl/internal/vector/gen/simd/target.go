@@ -23,6 +23,7 @@ type Target struct {
 	loadByte, loadUint16        string
 	mask, multiplyAdd           string
 	setCounter, countDown       string
+	addByte, jumpIfAtMost       string
 	epilogue                    string
 
 	operations
@@ -45,7 +46,7 @@ type operations interface {
 	loadRows(first Address, apart int) Vector
 	loadPairs(from Address) (firsts, seconds Vector)
 	storePairs(to Address, firsts, seconds Vector)
-	storeMax(table string, index, value Address)
+	storeMax(table, index string, value Address)
 	gather(tables, indexes, scratch Address) Vector
 	storeBits(to Address, mask Vector)
 	appendPositions(l bitList, bits Address)
