@@ -17,7 +17,7 @@ const Width = 32
 
 // These thresholds were measured on a Zen 3 core.
 const (
-	FishLanesMaxBoards   = 2
+	FishLanesMaxBoards   = 3
 	fishLanesMaxNodes    = 6
 	ScalarMovesPerVector = 4
 )

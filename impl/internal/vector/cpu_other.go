@@ -6,6 +6,7 @@ import (
 	"errors"
 	"runtime"
 
+	"github.com/boardbench/boardbench/impl/internal/vector/plane"
 	"github.com/boardbench/boardbench/puzzle/shark"
 	"github.com/boardbench/boardbench/puzzle/stacks"
 )
@@ -35,7 +36,8 @@ var (
 	findRoots     func(*shark.Board, *shark.Board, *uint8, *rootList)
 	makeRoots     func(*shark.Board, *uint16, *uint8, *uint8)
 	flushScores   func(*scores)
-	moveFishLanes func(*fishArrays, *[256]uint8, *[2]lanes)
+	moveFishLanes func(*plane.Node, *[256]uint8, *movedNode)
+	transposeNodes func(*plane.Node, *uint8, *uint8)
 	loadGames     func(*stacks.Game, *uint16, *uint8, *uint8, *group, *gameMasks)
 	startGames    func(*group)
 

@@ -1,121 +1,95 @@
 package vector
 
 import (
-	"encoding/binary"
-	"math/bits"
-
 	"github.com/boardbench/boardbench/impl/internal/packed"
+	"github.com/boardbench/boardbench/impl/internal/vector/plane"
 	"github.com/boardbench/boardbench/puzzle/shark"
 )
 
-// fishArrays holds each fish's cell and heading, indexed by its number minus one. A heading is in the
-// high nibble, as in packed.CellHeading. An eaten fish has the heading 0, and occupies an empty cell.
-type fishArrays struct{ cells, headings [shark.Cells]uint8 }
-
-// A fishLanesNode is a search node of a FishLanes.
-type fishLanesNode struct {
-	fishArrays
-	sharkAt packed.CellHeading
-	boardAndLevel
-	score int
+// A movedNode is a node after its fish have moved.
+type movedNode struct {
+	plane.Node
+	// The OR of these has a byte for each cell of the ray, with the index of the fish on it.
+	prey [4]uint32
 }
-
-// A boardAndLevel has the index of a node's board in the batch, and its level: the number of living fish.
-// They share a word, so that a child takes one store for both.
-//
-// The level follows from the depth alone. An invalid board may have fewer fish,
-// and a count of them would put other boards' nodes on the wrong level.
-type boardAndLevel uint16
-
-const oneLevel = 1 << 8
-
-func (b boardAndLevel) board() uint8 { return uint8(b) }
-func (b boardAndLevel) level() int   { return int(b / oneLevel) }
 
 const (
-	// depthFirstLength is the queue length at which the search turns depth-first. Below it, the
-	// search takes the oldest node, whose moves the CPU can overlap with those of the previous one.
-	depthFirstLength = 8
+	// maxAtOnce is the most nodes that a FishLanes expands at once.
+	maxAtOnce = 8
 
-	// queueCapacity leaves room for two more nodes per level of the deepest search.
-	queueCapacity = 64
+	// searchAtOnce is how many Search expands at once. That is enough for the CPU to overlap their moves.
+	searchAtOnce = 2
+
+	// stackCapacity leaves room for the four nodes that Search may leave behind at each level, and the last six.
+	stackCapacity = 64
 )
 
-// FishLanes searches one board at a time. It expands a single node per kernel call, with a lane
+// FishLanes searches a few boards at a time. It expands a single node per kernel call, with a lane
 // for each fish. That wastes most of a vector's work, but needs no other boards to fill the lanes.
 type FishLanes struct {
-	moved [2]lanes                     // cells and headings
-	nodes [queueCapacity]fishLanesNode // a ring buffer
+	moved [maxAtOnce]movedNode
+	nodes [stackCapacity]plane.Node
+	eaten uint8 // an argument of a kernel
 }
 
-func (l *FishLanes) at(position uint) *fishLanesNode { return &l.nodes[position%queueCapacity] }
+func (l *FishLanes) at(position uint) *plane.Node { return &l.nodes[position%stackCapacity] }
 
 // Search returns the answer to b.
 func (l *FishLanes) Search(b *shark.Board) int {
-	best, sharkAt := packed.FirstBite(b)
+	var best [1]int
+	for end := l.addRoot(0, b, best[:], 0); end > 0; {
+		end = l.expand(end-min(end, searchAtOnce), end, best[:])
+	}
+	return best[0]
+}
+
+// addRoot scores b's first bite in best[index], and puts a node at end if the search goes on. It returns the new end.
+func (l *FishLanes) addRoot(end uint, b *shark.Board, best []int, index uint8) uint {
+	score, sharkAt := packed.FirstBite(b)
+	best[index] = score
 	if sharkAt.Ray() == 0 {
-		return best
+		return end
 	}
-	l.nodes[0].setRoot(b, 0)
-	for head, tail := uint(0), uint(1); head < tail; {
-		next := head
-		if tail-head < depthFirstLength {
-			head++
-		} else {
-			tail--
-			next = tail
-		}
-		var score int
-		tail, score = l.expand(next, tail)
-		best = max(best, score)
-	}
-	return best
-}
-
-// expand puts a node's children in the queue from tail on, which may overwrite
-// the node. It returns the new tail, and the node's score after its best bite.
-func (l *FishLanes) expand(node, tail uint) (newTail uint, best int) {
-	n := l.at(node)
-	sharkAt, nextLevel, score := n.sharkAt, n.boardAndLevel-oneLevel, n.score
-	moveFishLanes(&n.fishArrays, &cellAfterMove[sharkAt.Cell()], &l.moved)
-	cells := (*[shark.Cells]uint8)(l.moved[0][:])
-	headings := (*[shark.Cells]uint8)(l.moved[1][:])
-	for ray := sharkAt.Ray(); ray != 0; ray >>= 8 {
-		cell := packed.CellHeading(ray).Cell()
-		fish := fishOn(cell, cells)
-		prey := packed.CellHeading(headings[fish]) | packed.CellHeading(cell)
-		total := score + int(fish+1)*int(prey.AliveBit())
-		best = max(best, total)
-		// To avoid an unpredictable branch, always write the child, but keep it only if it has a ray.
-		child := l.at(tail)
-		child.cells, child.headings = *cells, *headings
-		child.sharkAt = prey
-		child.boardAndLevel = nextLevel
-		child.score = total
-		child.headings[fish] = 0
-		tail += prey.HasRayBit()
-	}
-	return tail, best
-}
-
-// setRoot sets n to b after the first bite.
-func (n *fishLanesNode) setRoot(b *shark.Board, index uint8) {
-	n.boardAndLevel = maxFish*oneLevel | boardAndLevel(index)
+	n := l.at(end)
+	n.Ray, n.SharkAt, n.Board, n.Score = sharkAt.Ray(), sharkAt, index, uint8(score)
 	for cell, fish := range b {
 		i := (fish.Number - 1) % shark.Cells
-		n.cells[i] = uint8(cell)
-		n.headings[i] = uint8(packed.NewCellHeading(0, fish.Direction))
+		n.Fish.Cells[i] = uint8(cell)
+		n.Fish.Headings[i] = uint8(packed.NewCellHeading(0, fish.Direction))
 	}
-	n.headings[(b[0].Number-1)%shark.Cells] = 0
-	n.score, n.sharkAt = packed.FirstBite(b)
+	n.Fish.Headings[(score-1)&(shark.Cells-1)] = 0
+	return end + 1
 }
 
-// fishOn returns the index of cell in cells.
-func fishOn(cell uint64, cells *[shark.Cells]uint8) uint {
-	// Byte i holds fish i in its low nibble, and fish 8+i in its high one.
-	nibbles := binary.LittleEndian.Uint64(cells[:8]) | binary.LittleEndian.Uint64(cells[8:])<<4
-	nibble := uint(bits.TrailingZeros64(packed.NibblesEqualTo(cell, nibbles))) / 4
-	return (nibble/2 + nibble%2*8) % shark.Cells
+// expand replaces the nodes from first to end with their children, and raises their boards' scores in best.
+// It returns the new end. All moves come first: they then depend on no child, and the CPU can overlap them.
+func (l *FishLanes) expand(first, end uint, best []int) uint {
+	moved := l.moved[:end-first]
+	for i := range moved {
+		n, m := l.at(first+uint(i)), &moved[i]
+		m.Ray, m.Board, m.Score = n.Ray, n.Board, n.Score
+		moveFishLanes(n, &cellAfterMove[n.SharkAt.Cell()], m)
+	}
+	end = first
+	for i := range moved {
+		m := &moved[i]
+		prey := m.prey[0] | m.prey[1] | m.prey[2] | m.prey[3]
+		highest := best[m.Board]
+		for ray := m.Ray; ray != 0; ray, prey = ray>>8, prey>>8 {
+			fish := prey % shark.Cells
+			sharkAt := packed.CellHeading(m.Fish.Headings[fish] | uint8(ray)%shark.Cells)
+			score := m.Score + uint8(fish+1)&-uint8(sharkAt.AliveBit())
+			highest = max(highest, int(score))
+			// To avoid an unpredictable branch, always write the child, but keep it only if it has a ray.
+			child := l.at(end)
+			end += sharkAt.HasRayBit()
+			child.Ray, child.SharkAt, child.Board, child.Score = sharkAt.Ray(), sharkAt, m.Board, score
+			child.Fish = m.Fish
+			child.Fish.Headings[fish] = 0
+		}
+		best[m.Board] = highest
+	}
+	return end
 }
 
 // cellAfterMove gives a fish's cell after its move, indexed by the shark's cell and the fish's packed.CellHeading.

@@ -5,6 +5,7 @@
 package vector
 
 import (
+	"github.com/boardbench/boardbench/impl/internal/vector/plane"
 	"github.com/boardbench/boardbench/puzzle/shark"
 	"github.com/boardbench/boardbench/puzzle/stacks"
 )
@@ -84,7 +85,10 @@ func makeRoots(boards *shark.Board, indexes *uint16, roots *uint8, last *uint8)
 func flushScores(scores *scores)
 
 //go:noescape
-func moveFishLanes(before *fishArrays, cellAfterMove *[256]uint8, cellsAndHeadings *[2]lanes)
+func moveFishLanes(before *plane.Node, cellAfterMove *[256]uint8, after *movedNode)
+
+//go:noescape
+func transposeNodes(from *plane.Node, eaten *uint8, to *uint8)
 
 //go:noescape
 func loadGames(games *stacks.Game, order *uint16, lanes *uint8, count *uint8, to *group, masks *gameMasks)
