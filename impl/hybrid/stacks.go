@@ -32,8 +32,7 @@ func (s *solver) Stacks(dst []int, src []stacks.Game) {
 		}
 	}
 
-	// Play on in the lanes while that is faster than scalar code.
-	for s.gameLanes.UsefulLanesExceed(vector.ScalarMovesPerVector) {
+	for s.gameLanes.BeatsScalarCode() {
 		s.playRound(dst)
 	}
 	for s.gameLanes.Playing() > 0 {
@@ -74,5 +73,5 @@ func (s *solver) loadByPieces(dst []int, src []stacks.Game, start, end int) {
 
 func (s *solver) playRound(dst []int) {
 	s.gameLanes.PlayRound(dst)
-	s.gameLanes.DropRepeats(dst)
+	s.gameLanes.DropRepeatsByFingerprint(dst)
 }

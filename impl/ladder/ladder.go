@@ -30,6 +30,7 @@ import (
 	"github.com/boardbench/boardbench/impl/ladder/internal/sharkundo"
 	"github.com/boardbench/boardbench/impl/ladder/internal/stacksborder"
 	"github.com/boardbench/boardbench/impl/ladder/internal/stackscycles"
+	"github.com/boardbench/boardbench/impl/ladder/internal/stacksfingerprints"
 	"github.com/boardbench/boardbench/impl/ladder/internal/stackshandover"
 	"github.com/boardbench/boardbench/impl/ladder/internal/stackspool"
 	"github.com/boardbench/boardbench/impl/ladder/internal/stackssparse"
@@ -67,7 +68,7 @@ func Shark() []Step {
 			sameAs("bitpack"),
 		sharkStep("memo", "a transposition table (memo)", memo.Implementation().NewShark).
 			sameAs("memo").shortcut().branch(),
-		sharkStep("lone", "a vector lane per fish, a queue of nodes", sharklone.New).
+		sharkStep("lone", "a vector lane per fish, a stack of nodes", sharklone.New).
 			branch().needsVectors(),
 		sharkStep("takeover", "a lane per fish, or per node in a wide search", sharktakeover.New).
 			branch().needsVectors(),
@@ -96,6 +97,8 @@ func Stacks() []Step {
 			shortcut().branch(),
 		stacksStep("vectors", "a vector lane per game", stacksvectors.New).
 			batched(),
+		stacksStep("fingerprints", "a hash filters the checks for a cycle", stacksfingerprints.New).
+			shortcut().batched(),
 		stacksStep("handover", "scalar fallback when most lanes would be idle", stackshandover.New).
 			batched(),
 		stacksStep("grouping", "games grouped by piece count (hybrid)", hybrid.Implementation().NewStacks).

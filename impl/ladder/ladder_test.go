@@ -27,7 +27,7 @@ func TestEachStepKeepsItsBase(t *testing.T) {
 		{Shark(), ">deep deep>pool deep>flat flat>undo flat>bytes bytes>arena arena>prune prune>tables " +
 			"tables>nibbles nibbles>memo nibbles>lone nibbles>takeover nibbles>vectors"},
 		{Stacks(), ">slices slices>pool slices>arena arena>border border>nibbles nibbles>cycles " +
-			"cycles>memo cycles>sparse cycles>vectors vectors>handover handover>grouping"},
+			"cycles>memo cycles>sparse cycles>vectors vectors>fingerprints fingerprints>handover handover>grouping"},
 	} {
 		var links []string
 		for _, step := range test.steps {

@@ -27,7 +27,8 @@ func TestStepsDifferOnlyByTheirIdea(t *testing.T) {
 		{"stackspool", filesOf("structs", "stacks"), "Stacks gamePool getGame newGame"},
 		{"stacksborder", filesOf("arena", "stacks"), "blocked game pileAt play plus point solver steps stride"},
 		{"stackscycles", filesOf("bitpack", "stacks"), "Stacks play"},
-		{"stackshandover", fileOf("stacksvectors"), "Stacks fewGames solver"},
+		{"stacksfingerprints", fileOf("stacksvectors"), "playRound"},
+		{"stackshandover", fileOf("stacksfingerprints"), "Stacks fewGames solver"},
 	} {
 		base := declarations(t, test.base)
 		var changed []string

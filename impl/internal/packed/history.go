@@ -34,33 +34,37 @@ type slot struct {
 	index uint16 // into positions
 }
 
-// A Schedule says in which turns to check for a repeated position. The gap between checks
-// starts at CheckInterval, and grows by CheckInterval every 32 turns, up to maxGap.
-type Schedule struct{ firstGap, maxGap int }
+// A Schedule says in which turns to check for a repeated position.
+type Schedule struct {
+	firstGap int
+	growth   int // 1 if the gaps grow, and 0 if each is CheckInterval
+}
 
-// gapAfter returns the number of turns to the next check, given how many have elapsed.
-func (s Schedule) gapAfter(elapsed int) int { return min((1+elapsed/32)*CheckInterval, s.maxGap) }
+// gap returns the number of turns to g's next check, after that many. If gaps grow, they do by CheckInterval every
+// eight checks, and twice as fast for each piece beyond seven: games with more pieces are less often endless.
+func (s Schedule) gap(g *Game, checks int) int {
+	return (1 + s.growth*(checks-1)<<(max(g.count, 7)-7)/8) * CheckInterval
+}
 
 var (
 	// DenseChecks finds a repeat soonest. It adds about a tenth to the time of a game that ends.
-	DenseChecks = Schedule{firstGap: FirstCheckTurn, maxGap: CheckInterval}
+	DenseChecks = Schedule{firstGap: FirstCheckTurn}
 
-	// SparseChecks has a third of that overhead, and plays an endless game a few turns longer.
-	// Most cycles begin early, while the checks are still close together, so a later check soon
-	// matches one of those. Skipping a check can only delay an answer.
-	SparseChecks = Schedule{firstGap: 2 * FirstCheckTurn, maxGap: 6 * CheckInterval}
+	// SparseChecks plays an endless game somewhat longer, for far fewer checks. A check matches any earlier one
+	// that is a whole number of cycles away, and unequal gaps give a few checks many distances.
+	// Skipping a check can only delay an answer.
+	SparseChecks = Schedule{firstGap: 2 * FirstCheckTurn, growth: 1}
 )
 
 // Finish plays the rest of g, which has already played that many turns, and returns its answer.
 // It also returns the number of checks for a repeated position, and whether one succeeded.
 func (h *History) Finish(g *Game, played int, schedule Schedule) (answer, checks int, repeated bool) {
-	start := played
-	for checkTurn := start + schedule.firstGap; ; checkTurn += schedule.gapAfter(checkTurn - start) {
-		for last := min(checkTurn, stacks.MaxTurns); played < last; played++ {
-			if g.Turn() {
-				return played + 1, checks, false
-			}
+	for checkTurn := played + schedule.firstGap; ; checkTurn += schedule.gap(g, checks) {
+		last := min(checkTurn, stacks.MaxTurns)
+		if left := g.play(last - played); left > 0 {
+			return last - left + 1, checks, false
 		}
+		played = last
 		if checkTurn > stacks.MaxTurns {
 			return stacks.Endless, checks, false
 		}
@@ -76,6 +80,17 @@ func (h *History) Finish(g *Game, played int, schedule Schedule) (answer, checks
 		g.Save(&h.positions[checks])
 		checks++
 	}
+}
+
+// play plays at most that many turns, and returns how many are left, with the one that ended the game.
+// Inlined, it would load Finish's variables again after each turn.
+//
+//go:noinline
+func (g *Game) play(turns int) (left int) {
+	for turns > 0 && !g.Turn() {
+		turns--
+	}
+	return turns
 }
 
 func (g *Game) hash() uint64 {

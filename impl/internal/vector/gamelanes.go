@@ -44,7 +44,8 @@ type GameLanes struct {
 	busy   laneSet  // the lanes that hold a game
 	loaded laneSet  // the lanes whose pieces are not yet in the planes
 	pieces int      // how many pieces moved in the latest round
-	_      [40]byte // pads to the end of the cache line
+	rounds uint     // how many DropRepeatsByFingerprint has seen
+	_      [32]byte // pads to the end of the cache line
 }
 
 // Playing returns the number of games in the lanes.
@@ -135,20 +136,6 @@ func (l *GameLanes) PlayRound(dst []int) {
 	l.dropEndless(dst, l.busyIn(plane.OutOfTurns))
 }
 
-// DropRepeats finds the games that have returned to a checkpoint, records them as endless (see
-// packed.History) and frees their lanes. Call it at most once after each round.
-func (l *GameLanes) DropRepeats(dst []int) {
-	due := l.busyIn(plane.CheckDue)
-	var checked laneSet
-	for i := range l.groups {
-		if due&lanesOf(i) != 0 {
-			findRepeats[l.pieces](&l.groups[i])
-			checked |= lanesOf(i)
-		}
-	}
-	l.dropEndless(dst, checked&l.busyIn(plane.Repeated))
-}
-
 func (l *GameLanes) dropEndless(dst []int, endless laneSet) {
 	l.busy &^= endless
 	for ; endless != 0; endless &= endless - 1 {
@@ -198,10 +185,14 @@ func (l *GameLanes) maxPieces() int {
 	return pieces
 }
 
-// UsefulLanesExceed reports whether the average vector move does useful work in more than
-// n lanes. A lane is wasted if it is empty, or if its game lacks the piece that moves.
-func (l *GameLanes) UsefulLanesExceed(n int) bool {
+// BeatsScalarCode reports whether the average vector move does useful work in more lanes than
+// scalar code would move in that time. A lane is wasted if it is empty, or if its game lacks the piece that moves.
+func (l *GameLanes) BeatsScalarCode() bool {
 	l.startLoaded()
+	n := ScalarMovesPerVector
+	if l.busyIn(plane.CheckDue) != 0 {
+		n++ // for long games, scalar code finds repeats sooner, and its branches get predictable
+	}
 	movesPerTurn := l.maxPieces()
 	usefulMoves := l.Playing() * stacks.MinPieces
 	for pieces := movesPerTurn; pieces > stacks.MinPieces && usefulMoves <= n*movesPerTurn; pieces-- {

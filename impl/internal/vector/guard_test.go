@@ -184,7 +184,7 @@ func TestUnloadedGamesResumeInScalarCode(t *testing.T) {
 		dst := makeGuarded[int](a, NumGameLanes)
 		copy(src, set.Cases)
 		games.LoadInOrder(src, 0)
-		for games.UsefulLanesExceed(ScalarMovesPerVector) {
+		for games.BeatsScalarCode() {
 			games.PlayRound(dst)
 		}
 		left := games.Playing()
@@ -193,7 +193,7 @@ func TestUnloadedGamesResumeInScalarCode(t *testing.T) {
 			index, played := games.Unload(&game, src)
 			dst[index], _, _ = new(packed.History).Finish(&game, played, packed.DenseChecks)
 		}
-		if left == 0 || left > ScalarMovesPerVector || !slices.Equal(dst, set.Answers[:NumGameLanes]) {
+		if left == 0 || left > ScalarMovesPerVector+1 || !slices.Equal(dst, set.Answers[:NumGameLanes]) {
 			t.Errorf("%d games were unloaded, and the answers are %v", left, dst)
 		}
 	})

@@ -3,7 +3,7 @@
 //
 // The Go code keeps the lanes full:
 //   - [Frontier] searches many boards at once, with a lane for each search node.
-//   - [FishLanes] searches one board, with a lane for each fish.
+//   - [FishLanes] searches a few boards, with a lane for each fish.
 //   - [GameLanes] plays many games at once, with a lane for each game.
 //
 // Assembly kernels do the work in the lanes. The program in the gen directory generates
@@ -25,8 +25,8 @@ import (
 //	const FishLanesMaxBoards
 //		The most boards that FishLanes searches as fast as a Frontier.
 //	const fishLanesMaxNodes
-//		Slightly more than the number of nodes that FishLanes expands in the
-//		time that a Frontier takes for one vector.
+//		The number of nodes that FishLanes expands in the time that a
+//		Frontier takes for one vector. It is at most maxAtOnce.
 //	const ScalarMovesPerVector
 //		How many scalar moves of a piece take as long as one vector move.
 //	func groupsAtOnce() int

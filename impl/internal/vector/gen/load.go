@@ -126,6 +126,7 @@ func startGames() {
 		StoreBits(games.Plane(plane.PieceAbsent+i-stacks.MinPieces), absent)
 	}
 	Comment("Invalidate the previous game's checkpoints: no running game has a depth of 0.")
+	setIfNew(plane.NextSave, Splat(0))
 	setIfNew(plane.Checkpoints+plane.Depth, Splat(0))
 	setIfNew(plane.Checkpoints+plane.NumCheckpointPlanes+plane.Depth, Splat(0))
 }

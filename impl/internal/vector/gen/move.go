@@ -19,44 +19,55 @@ func (g *group) move(neighbors Vector) {
 	cell := func(piece int) Address { return g.Plane(plane.Cell + piece) }
 	depth := func(piece int) Address { return g.Plane(plane.Depth + piece) }
 
-	Comment("Compute what does not depend on the board.")
+	Comment("Bounce off blue or the edge.")
 	direction := At(g.direction)
 	from, moverDepth := At(cell(0)), At(depth(0))
-	step := LookUp(byDirection(func(d stacks.Direction) byte { return byte(stepOf[d]) }), direction)
 	reversed := LookUp(byDirection(func(d stacks.Direction) byte { return byte(d.Reversed()) }), direction)
-	next, nextDepth := At(cell(1)), At(depth(1))
-	nextSharesCell := Equal(next, from)
-	nextIsCarried := And(nextSharesCell, Less(LowNibble(nextDepth), LowNibble(moverDepth)))
-
-	Comment("Bounce off blue or the edge. The next mover's cell comes first, as its look-up depends on it.")
 	bitsByDirection := byDirection(plane.NeighborBits)
-	ahead := And(neighbors, LookUp(bitsByDirection, direction))
 	behind := And(neighbors, LookUp(bitsByDirection, reversed))
+	ahead := And(neighbors, LookUp(bitsByDirection, direction))
 	bounces := IsZero(ahead)
-	toIfBounced := Choose(IsZero(behind), from, Sub(from, step))
-	to := Choose(bounces, toIfBounced, Add(from, step))
-	Store(cell(0), Choose(nextIsCarried, to, next))
+	target := Choose(bounces, behind, ahead)
+
+	var to Vector
+	if g.isAlone {
+		Comment("The next look-up waits for the next mover's cell, so spend instructions on having that early.")
+		step := LookUp(byDirection(func(d stacks.Direction) byte { return byte(stepOf[d]) }), direction)
+		next := At(cell(1))
+		isCarried := And(Equal(next, from), Less(LowNibble(At(depth(1))), LowNibble(moverDepth)))
+		to = Choose(bounces, Choose(IsZero(behind), from, Sub(from, step)), Add(from, step))
+		Store(cell(0), Choose(isCarried, to, next))
+	} else {
+		to = Add(from, LookUp(stepByTarget(), LowNibble(target)))
+	}
 	Store(g.direction, Choose(bounces, reversed, direction))
 
 	Comment("Apply the move to every other piece.")
-	kind := kindOf(moverDepth, Choose(bounces, behind, ahead))
+	kind := kindOf(moverDepth, target)
 	atSource := LookUp(byKind(func(m moveKind) byte { return outcomeMask(m.atSource()) }), kind)
 	atTarget := LookUp(byKind(func(m moveKind) byte { return outcomeMask(m.atTarget()) }), kind)
 	elsewhere := Splat(outcomeMask(moveKind{}.atTarget()))
-	outcomeOf := func(cell, isAtSource, depth Vector) Vector {
-		here := Choose(isAtSource, atSource, Choose(Equal(cell, to), atTarget, elsewhere))
-		return LookUp(byOutcome(), And(here, depth))
-	}
-	Store(depth(0), outcomeOf(next, nextSharesCell, nextDepth))
-	for piece := 2; piece < g.pieces; piece++ {
+	for piece := 1; piece < g.pieces; piece++ {
 		before := At(cell(piece))
-		outcome := outcomeOf(before, Equal(before, from), At(depth(piece)))
-		Store(cell(piece-1), ChooseByTopBit(outcome, to, before))
+		here := Choose(Equal(before, from), atSource, Choose(Equal(before, to), atTarget, elsewhere))
+		outcome := LookUp(byOutcome(), And(here, At(depth(piece))))
+		if piece > 1 || !g.isAlone {
+			Store(cell(piece-1), ChooseByTopBit(outcome, to, before))
+		}
 		Store(depth(piece-1), outcome)
 	}
 	Store(cell(g.pieces-1), to)
 	moverDepthByKind := byKind(func(m moveKind) byte { return m.ofMover().depth() })
 	Store(depth(g.pieces-1), LookUp(moverDepthByKind, kind))
+}
+
+// stepByTarget gives the step to the neighbour with the low one of its plane.NeighborBits, or 0 for none.
+func stepByTarget() Vector {
+	var steps [TableSize]byte
+	for d := stacks.Right; d <= stacks.Down; d++ {
+		steps[plane.NeighborBits(d)%TableSize] = byte(stepOf[d])
+	}
+	return TableOf(steps)
 }
 
 func byDirection(entry func(stacks.Direction) byte) Vector {

@@ -12,6 +12,7 @@ type group struct {
 	tables    Address
 	direction Address // of the piece that is to move
 	pieces    int
+	isAlone   bool // no other group hides its latency
 }
 
 func newGroup(at Address, pieces int) *group {
@@ -30,6 +31,7 @@ func (g *group) gatherNeighbors() Vector {
 func playGroup(name string, pieces int) {
 	Kernel(name)
 	g := newGroup(Param("games *group"), pieces)
+	g.isAlone = true
 	playRound(func(advance func()) {
 		Repeat(pieces, func() {
 			g.move(g.gatherNeighbors())
@@ -47,7 +49,7 @@ func playBothGroups(name string, pieces int) {
 
 	first, second := newGroup(firstAt, pieces), newGroup(secondAt, pieces)
 	moveBoth := func(firstNeighbors Vector) Vector {
-		const percent = 90 // so that a look-up finishes before the move that needs it begins
+		const percent = 75 // so that a look-up finishes before the move that needs it begins
 		var secondNeighbors Vector
 		Overlap(percent,
 			func() { first.move(firstNeighbors) },
@@ -98,6 +100,7 @@ func (g *group) countRound() {
 	rounds := Add(At(g.Plane(plane.Rounds)), Splat(1))
 	Store(g.Plane(plane.Rounds), rounds)
 	StoreBits(g.Plane(plane.CheckDue), Equal(Max(rounds, Splat(plane.MinCheckRounds)), rounds))
+	StoreBits(g.Plane(plane.MayRepeat), g.mayRepeat())
 	StoreBits(g.Plane(plane.Ended), Less(At(g.Plane(plane.Turns)), Splat(plane.RoundTurns)))
 	StoreBits(g.Plane(plane.OutOfTurns), Equal(rounds, Splat(stacks.MaxTurns/plane.RoundTurns)))
 }

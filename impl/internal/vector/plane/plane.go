@@ -71,12 +71,14 @@ const (
 
 	NumPositionPlanes = Direction + stacks.MaxPieces
 
-	// A checkpoint is a position saved for cycle detection. It needs no Direction
-	// planes, because it keeps each direction in the high nibble of the depth.
-	NumCheckpointPlanes = Direction
+	// A checkpoint is a position saved for cycle detection, and its fingerprint. It needs no
+	// Direction planes, because it keeps each direction in the high nibble of the depth.
+	SavedFingerprint    = Direction
+	NumCheckpointPlanes = SavedFingerprint + NumFingerprintPlanes
 
-	Checkpoints = NumPositionPlanes                   // two checkpoints
-	Neighbors   = Checkpoints + 2*NumCheckpointPlanes // the NeighborBits of the next piece to move
+	Checkpoints = NumPositionPlanes                   // two checkpoints, the later first
+	NextSave    = Checkpoints + 2*NumCheckpointPlanes // the Rounds from which a new one is due
+	Neighbors   = NextSave + 1                        // the NeighborBits of the next piece to move
 	Rounds      = Neighbors + 1                       // how many rounds the game has played
 	Turns       = Rounds + 1                          // how many turns of the latest round did not end it
 	Scratch     = Turns + 1                           // two planes
@@ -85,12 +87,16 @@ const (
 	Ended       = Scratch + 2
 	OutOfTurns  = Ended + 1
 	CheckDue    = OutOfTurns + 1 // the game has played at least MinCheckRounds
-	Repeated    = CheckDue + 1   // its position equals a checkpoint
+	MayRepeat   = CheckDue + 1   // its fingerprint equals a checkpoint's
+	Repeated    = MayRepeat + 1  // its position equals a checkpoint
 	PieceAbsent = Repeated + 1   // a plane for each piece beyond stacks.MinPieces: the game lacks it
 
 	// NumGamePlanes is rounded up to an even number, so that the tables after the planes begin on a cache line.
 	NumGamePlanes = (PieceAbsent + stacks.MaxPieces - stacks.MinPieces + 1) &^ 1
 )
+
+// NumFingerprintPlanes is the length of a fingerprint, which is a cheap hash of a position.
+const NumFingerprintPlanes = 2
 
 // DepthCodes encodes a piece's depth, indexed by the number of pieces above it. The codes are in
 // ascending order. Three pieces above it end the game, and its depth is 0 from then on.

@@ -1,7 +1,7 @@
 // Package sharklone is the step "lone": vectorise within one board, with a lane for each fish.
 //
-// One kernel call moves all fish of a search node. The nodes are queued, not
-// searched recursively, so that the CPU can overlap the moves of consecutive ones.
+// One kernel call moves all fish of a search node. The nodes are taken from a stack
+// two at a time, not searched recursively, so that the CPU can overlap their moves.
 // vector.FishLanes implements both.
 //
 // Its base is package bitpack, which has a nibble of a word for each fish.

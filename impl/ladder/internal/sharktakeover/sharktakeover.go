@@ -1,7 +1,7 @@
 // Package sharktakeover is the step "takeover": choose the vector layout by the width of the search.
 //
 // A search starts with a lane for each fish (vector.FishLanes), as in sharklone. Once
-// many nodes are queued, it switches to a lane for each node (vector.Frontier).
+// a level has many nodes, it switches to a lane for each node (vector.Frontier).
 // Hybrid solves a single board in this way.
 //
 // Its gain is measured against package bitpack.

@@ -3,7 +3,7 @@
 // Games are played one per vector lane while there are enough of them. The scalar loop of
 // stackssparse plays all games of a small batch, and the last games of a large one.
 //
-// Its base is stacksvectors.
+// Its base is stacksfingerprints.
 package stackshandover
 
 import (
@@ -35,7 +35,7 @@ func (s *solver) Stacks(dst []int, src []stacks.Game) {
 	}
 
 	s.loadAll(dst, src)
-	for s.lanes.UsefulLanesExceed(vector.ScalarMovesPerVector) {
+	for s.lanes.BeatsScalarCode() {
 		s.playRound(dst)
 	}
 	for s.lanes.Playing() > 0 {
@@ -57,5 +57,5 @@ func (s *solver) loadAll(dst []int, src []stacks.Game) {
 // playRound plays a round, and frees the lanes whose games have ended or entered a cycle.
 func (s *solver) playRound(dst []int) {
 	s.lanes.PlayRound(dst)
-	s.lanes.DropRepeats(dst)
+	s.lanes.DropRepeatsByFingerprint(dst)
 }

@@ -124,25 +124,20 @@ func (avx2) storeMax(table, index string, value Address) {
 // gather inserts the bytes one by one, as AVX2's gather of 32-bit words is slower. Each quarter of
 // the lanes is a separate dependency chain, and loads its eight indexes as one word.
 func (avx2) gather(tables, indexes, _ Address) Vector {
-	var quarters [4]Vector
-	for lane := range Width {
-		quarter, place := lane/8, lane%8
-		entry := tables.Plus(256 * lane)
-		if place == 0 {
-			const first = "MOVQ %s, AX\nMOVBLZX AL, CX\nVMOVD %s(CX*1), X#r"
-			quarters[quarter] = compute(instruction{text: fmt.Sprintf(first, indexes.Plus(lane), entry)})
-			continue
+	quarter := func(first int) Vector {
+		const load = "MOVQ %s, AX\nMOVBLZX AL, CX\nVMOVD %s(CX*1), X#r"
+		bytes := compute(instruction{text: fmt.Sprintf(load, indexes.Plus(first), tables.Plus(256*first))})
+		for place := 1; place < 8; place++ {
+			index := []string{"SHRQ $16, AX\nMOVBLZX AL, CX", "MOVBLZX AH, CX"}[place%2]
+			insert := fmt.Sprintf("%s\nVPINSRB $%d, %s(CX*1), X#0, X#r", index, place, tables.Plus(256*(first+place)))
+			bytes = compute(instruction{text: insert}, bytes)
 		}
-		index := "MOVBLZX AH, CX"
-		if place%2 == 0 {
-			index = "SHRQ $16, AX\nMOVBLZX AL, CX"
-		}
-		insert := fmt.Sprintf("%s\nVPINSRB $%d, %s(CX*1), X#0, X#r", index, place, entry)
-		quarters[quarter] = compute(instruction{text: insert}, quarters[quarter])
+		return bytes
 	}
-	join := instruction{text: "VPUNPCKLQDQ X#1, X#0, X#r"}
-	low, high := compute(join, quarters[0], quarters[1]), compute(join, quarters[2], quarters[3])
-	return compute(instruction{text: "VINSERTI128 $1, X#1, {0}, {r}"}, low, high)
+	row := func(first int) Vector {
+		return compute(instruction{text: "VPUNPCKLQDQ X#1, X#0, X#r"}, quarter(first), quarter(first+8))
+	}
+	return compute(instruction{text: "VINSERTI128 $1, X#1, {0}, {r}"}, row(0), row(TableSize))
 }
 
 func (avx2) storeBits(to Address, mask Vector) {
