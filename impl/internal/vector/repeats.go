@@ -7,7 +7,7 @@ import "github.com/boardbench/boardbench/impl/internal/vector/plane"
 func (l *GameLanes) DropRepeats(dst []int) { l.comparePositions(dst, l.busyIn(plane.CheckDue)) }
 
 // saveInterval is the most rounds that a game waits for a checkpoint that is due. More make saving cheaper.
-const saveInterval = 4
+const saveInterval = 8
 
 // DropRepeatsByFingerprint is DropRepeats, but compares positions only if some fingerprint matches a checkpoint's,
 // or to save checkpoints. No other game can have repeated, as equal positions have equal fingerprints.

@@ -34,7 +34,7 @@ func TestFingerprintsSaveComparisonsAndFindRepeatsAsSoon(t *testing.T) {
 		t.Skip(err)
 	}
 	_, all := playAll("long", (*GameLanes).DropRepeats)
-	if _, few := playAll("long", (*GameLanes).DropRepeatsByFingerprint); few > all/3 {
+	if _, few := playAll("long", (*GameLanes).DropRepeatsByFingerprint); few > all/4 {
 		t.Errorf("games that end have %d comparisons with fingerprints, and %d without", few, all)
 	}
 	soonest, _ := playAll("endless", (*GameLanes).DropRepeats)

@@ -24,12 +24,11 @@ func (g *group) move(neighbors Vector) {
 	from, moverDepth := At(cell(0)), At(depth(0))
 	reversed := LookUp(byDirection(func(d stacks.Direction) byte { return byte(d.Reversed()) }), direction)
 	bitsByDirection := byDirection(plane.NeighborBits)
-	behind := And(neighbors, LookUp(bitsByDirection, reversed))
 	ahead := And(neighbors, LookUp(bitsByDirection, direction))
+	behind := And(neighbors, LookUp(bitsByDirection, reversed))
 	bounces := IsZero(ahead)
-	target := Choose(bounces, behind, ahead)
 
-	var to Vector
+	var to, target Vector
 	if g.isAlone {
 		Comment("The next look-up waits for the next mover's cell, so spend instructions on having that early.")
 		step := LookUp(byDirection(func(d stacks.Direction) byte { return byte(stepOf[d]) }), direction)
@@ -37,7 +36,9 @@ func (g *group) move(neighbors Vector) {
 		isCarried := And(Equal(next, from), Less(LowNibble(At(depth(1))), LowNibble(moverDepth)))
 		to = Choose(bounces, Choose(IsZero(behind), from, Sub(from, step)), Add(from, step))
 		Store(cell(0), Choose(isCarried, to, next))
+		target = Choose(bounces, behind, ahead)
 	} else {
+		target = Choose(bounces, behind, ahead)
 		to = Add(from, LookUp(stepByTarget(), LowNibble(target)))
 	}
 	Store(g.direction, Choose(bounces, reversed, direction))
@@ -49,7 +50,7 @@ func (g *group) move(neighbors Vector) {
 	elsewhere := Splat(outcomeMask(moveKind{}.atTarget()))
 	for piece := 1; piece < g.pieces; piece++ {
 		before := At(cell(piece))
-		here := Choose(Equal(before, from), atSource, Choose(Equal(before, to), atTarget, elsewhere))
+		here := Choose(Equal(before, to), atTarget, Choose(Equal(before, from), atSource, elsewhere))
 		outcome := LookUp(byOutcome(), And(here, At(depth(piece))))
 		if piece > 1 || !g.isAlone {
 			Store(cell(piece-1), ChooseByTopBit(outcome, to, before))
@@ -134,7 +135,7 @@ func (o outcome) depth() byte {
 func (m moveKind) atSource() map[int]outcome {
 	outcomes := map[int]outcome{}
 	for above := range maxHeight {
-		if above != m.above || m.moved == 0 { // unused pieces share a cell and a depth
+		if above != m.above {
 			outcomes[above] = m.inSourceStack(above)
 		}
 	}
@@ -151,7 +152,7 @@ func (m moveKind) inSourceStack(above int) outcome {
 	return outcome{carried: true, above: above}
 }
 
-// atTarget is atSource for the cell that the mover lands on.
+// atTarget is atSource for the cell that the mover lands on, which is its own if it is blocked.
 func (m moveKind) atTarget() map[int]outcome {
 	outcomes := map[int]outcome{}
 	for above := range maxHeight {

@@ -49,7 +49,7 @@ func playBothGroups(name string, pieces int) {
 
 	first, second := newGroup(firstAt, pieces), newGroup(secondAt, pieces)
 	moveBoth := func(firstNeighbors Vector) Vector {
-		const percent = 75 // so that a look-up finishes before the move that needs it begins
+		const percent = 78 // so that a look-up finishes before the move that needs it begins
 		var secondNeighbors Vector
 		Overlap(percent,
 			func() { first.move(firstNeighbors) },
