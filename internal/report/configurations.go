@@ -16,9 +16,9 @@ import (
 const configurationsNote = "The columns were measured apart, so their times are not paired: " +
 	"a difference between them includes that between the machines, or the drift of one."
 
-// configurationTable puts the settings that differ and the median times of all machines side by side.
+// configurations puts the settings that differ and the median times of all machines side by side.
 // It returns nil if there is only one.
-func (b *builder) configurationTable() *ui.Table {
+func (b *builder) configurations() *Card {
 	if len(b.machines) < 2 {
 		return nil
 	}
@@ -58,7 +58,7 @@ func (b *builder) configurationTable() *ui.Table {
 			t.Rows[rowOf[name]].Cells[1+i] = time
 		}
 	}
-	return t
+	return &Card{Table: t, Notes: []string{configurationsNote}}
 }
 
 // nameAndTime names a row, and gives its time: that of a case if it is one of the suite's, or else of an op.

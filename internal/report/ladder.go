@@ -1,12 +1,14 @@
 package report
 
 import (
+	"cmp"
+	"fmt"
 	"slices"
 
 	"github.com/boardbench/boardbench/internal/cli/chart"
 	"github.com/boardbench/boardbench/internal/cli/ui"
-	"github.com/boardbench/boardbench/internal/suite/rank"
 	"github.com/boardbench/boardbench/internal/suite/steps"
+	"github.com/boardbench/boardbench/internal/sys/seq"
 )
 
 const (
@@ -14,45 +16,31 @@ const (
 	algorithmStyle chart.Style = 2 // orange
 )
 
-const ladderIntro = "Each step adds one optimisation to an earlier step. Its bar runs from that step's speed " +
-	"to its own, on a logarithmic scale; the error bar is the confidence interval. " +
-	"Blue steps change the data layout. Orange steps change the algorithm, so that it does less work. " +
-	"A hollow bar that points left is a slowdown. "
-
-func (b *builder) ladderSection() Section {
+func (b *builder) ladder() Section {
 	s := Section{
-		Title: "What each optimisation gains",
-		Intro: ladderIntro + steps.BranchNote,
-		Cards: b.cards("ladder", ladderCards),
-		Width: halfPage,
+		Question: "What does each optimisation gain?",
+		Caption: "Each step adds one idea to an earlier step, which its figure names, and its bar starts where that " +
+			"one's ends. Blue steps change the data layout, and orange ones the algorithm. A hollow bar is a loss. " +
+ steps.BranchNote,
 	}
-	for _, m := range b.machines {
-		for _, l := range steps.Ladders(m.of(ladders)) {
-			if counts := l.Steps[0].Counts; counts != nil && !slices.Contains(s.Notes, counts.Source()) {
-				s.Notes = append(s.Notes, counts.Source())
+	var sources []string
+	s = b.fill(s, "ladder", func(m *machine) (answer string, cards []Card) {
+		described := map[string]bool{}
+		for _, l := range m.ladders {
+			answer = cmp.Or(answer, bestStepFinding(l))
+			cards = append(cards, m.ratioCard(l.Title(), "speed-up over the step named", ladderBars(l), l.Table()))
+			if !described[l.Puzzle] {
+				described[l.Puzzle] = true
+				cards = append(cards, Card{Title: "the steps of " + l.Puzzle, Table: l.IdeaTable()})
+			}
+			if counts := l.Steps[0].Counts; counts != nil {
+				sources = append(sources, counts.Source())
 			}
 		}
-	}
+		return answer, cards
+	})
+	s.Notes = slices.Compact(sources)
 	return s
-}
-
-// ladderCards returns a chart for each workload, and then a description of each puzzle's steps.
-func ladderCards(m *machine) (cards []Card) {
-	var descriptions []Card
-	for _, l := range steps.Ladders(m.of(ladders)) {
-		frame := chart.Frame{
-			Title:    l.Title() + ": the gain of each step",
-			Subtitle: joinLabels(m.label, "blue is data layout, orange is algorithm; log scale"),
-		}
-		svg := chart.LogBars(frame, ladderBars(l), 1, timesLabel)
-		cards = append(cards, Card{Title: l.Title(), Table: l.Table(), svg: svg})
-
-		title := "the steps of " + l.Puzzle
-		if !slices.ContainsFunc(descriptions, func(c Card) bool { return c.Title == title }) {
-			descriptions = append(descriptions, Card{Title: title, Table: l.IdeaTable()})
-		}
-	}
-	return append(cards, descriptions...)
 }
 
 // ladderBars starts each step's bar where the bar of the step that it builds on
@@ -68,6 +56,7 @@ func ladderBars(l steps.Ladder) (bars []chart.Bar) {
 		}
 		if from, ok := ends[s.After]; ok {
 			bar = ratioBar(s.Label(), *s.Gain, from, layoutStyle)
+			bar.Text += " " + s.After
 		}
 		if s.Shortcut {
 			bar.Style = algorithmStyle
@@ -78,34 +67,12 @@ func ladderBars(l steps.Ladder) (bars []chart.Bar) {
 	return bars
 }
 
-// plainCCards splits hybrid's speed-up over plain C into the parts due to algorithm and to data layout.
-func (b *builder) plainCCards(m *machine) []Card {
-	t := ui.NewTable("workload", "hybrid vs c>", "interval>", "from algorithm>", "from data layout>")
-	all := steps.Ladders(m.of(ladders))
-	for _, r := range b.rankings(m) {
-		plain, hybrid := r.Entry(rank.PlainC), r.Entry("hybrid")
-		at := slices.IndexFunc(all, func(l steps.Ladder) bool { return l.Title() == r.Title() })
-		if plain != nil && hybrid != nil && at >= 0 {
-			speedup := hybrid.SpeedupOver(*plain)
-			algorithm := all[at].ShortcutGain()
-			layout := speedup.Median / algorithm
-			t.Add(r.Title(), speedup.Times(), speedup.Range(), ui.Number(algorithm)+"×", ui.Number(layout)+"×")
-		}
+func bestStepFinding(l steps.Ladder) string {
+	gaining := seq.Filter(l.Steps, func(s steps.Step) bool { return s.Gain != nil })
+	if len(gaining) == 0 {
+		return ""
 	}
-	if len(t.Rows) == 0 {
-		return nil
-	}
-	return []Card{{Table: t}}
-}
-
-// greatestGain returns the step that gained most on any workload, or nil.
-func greatestGain(m *machine) (best *steps.Step, workload string) {
-	for _, l := range steps.Ladders(m.of(ladders)) {
-		for i, s := range l.Steps {
-			if s.Gain != nil && (best == nil || s.Gain.Median > best.Gain.Median) {
-				best, workload = &l.Steps[i], l.Title()
-			}
-		}
-	}
-	return best, workload
+	best := slices.MaxFunc(gaining, func(a, b steps.Step) int { return cmp.Compare(a.Gain.Median, b.Gain.Median) })
+	const format = "On %s, the largest gain is from %s: %q is %s as fast as %q."
+	return fmt.Sprintf(format, l.Title(), best.Idea, best.Name, best.Gain.Times(), best.After)
 }

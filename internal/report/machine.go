@@ -10,7 +10,11 @@ import (
 
 	"github.com/boardbench/boardbench/internal/benchfile"
 	"github.com/boardbench/boardbench/internal/suite"
+	"github.com/boardbench/boardbench/internal/suite/rank"
 	"github.com/boardbench/boardbench/internal/suite/resultfile"
+	"github.com/boardbench/boardbench/internal/suite/steps"
+	"github.com/boardbench/boardbench/internal/sys/seq"
+	"github.com/boardbench/boardbench/puzzle"
 )
 
 // A machine is a set of results that may be shown in one table. The samples of a
@@ -22,6 +26,9 @@ type machine struct {
 	topics  map[string]bool
 	config  map[string]string // the first value of each setting
 	setting string            // the settings that distinguish its results from others in the same file
+
+	rankings []rank.Ranking // without the variants of a build that was measured too
+	ladders  []steps.Ladder
 }
 
 // identityKeys are the settings that identify a computer and a build.
@@ -46,8 +53,8 @@ func topic(r *benchfmt.Result) string {
 
 // byTopic groups results by topic.
 func byTopic(results []*benchfmt.Result) [][]*benchfmt.Result {
-	known := filter(results, func(r *benchfmt.Result) bool { return familyOf(r) != other })
-	others := filter(results, func(r *benchfmt.Result) bool { return familyOf(r) == other })
+	known := seq.Filter(results, func(r *benchfmt.Result) bool { return familyOf(r) != other })
+	others := seq.Filter(results, func(r *benchfmt.Result) bool { return familyOf(r) == other })
 	return slices.Concat(
 		benchfile.GroupBy(known, ".name,/workload,/gomaxprocs"),
 		benchfile.GroupBy(others, "pkg,.fullname"))
@@ -67,7 +74,7 @@ func byConfiguration(results []*benchfmt.Result) (all []series) {
 		keys = append(keys, benchfile.Varying(samples)...)
 	}
 	slices.Sort(keys)
-	keys = filter(slices.Compact(keys), func(key string) bool { return !slices.Contains(identityKeys, key) })
+	keys = seq.Filter(slices.Compact(keys), func(key string) bool { return !slices.Contains(identityKeys, key) })
 	index := map[string]int{}
 	for _, r := range results {
 		setting := benchfile.Describe(r, keys)
@@ -83,7 +90,7 @@ func byConfiguration(results []*benchfmt.Result) (all []series) {
 }
 
 // groupByMachine adds each series to the first machine that accepts it, or to a new one.
-func groupByMachine(files []*benchfile.File) (machines []*machine, err error) {
+func groupByMachine(files []*benchfile.File, baseline string) (machines []*machine, err error) {
 	for _, file := range files {
 		for _, results := range byTopic(file.Results) {
 			for _, s := range byConfiguration(results) {
@@ -102,15 +109,28 @@ func groupByMachine(files []*benchfile.File) (machines []*machine, err error) {
 			}
 		}
 	}
-	for _, m := range machines {
-		m.results = resultfile.FoldSingles(m.results)
-	}
-	if len(machines) > 1 {
-		for i, m := range machines {
+	for i, m := range machines {
+		m.summarize(baseline)
+		if len(machines) > 1 {
 			m.label = joinLabels(fmt.Sprintf("#%d %s", i+1, cmp.Or(m.config["cpu"], m.files[0])), m.setting)
 		}
 	}
 	return machines, nil
+}
+
+// summarize sets m's rankings and ladders. It puts the search's typical workload first, where a section shows it.
+func (m *machine) summarize(baseline string) {
+	isTypical := func(r *benchfmt.Result) bool {
+		return benchfile.Part(r.Name, "workload") == suite.TypicalWorkload(puzzle.Shark)
+	}
+	all := resultfile.FoldSingles(m.results)
+	m.results = slices.Concat(seq.Filter(all, isTypical), slices.DeleteFunc(all, isTypical))
+	m.ladders = steps.Ladders(m.of(ladders))
+	for _, r := range rank.Rank(m.of(throughput), baseline) {
+		r.Entries = seq.Filter(r.Entries, func(e rank.Entry) bool { return !isVariant(r, e) })
+		r.MarkTies()
+		m.rankings = append(m.rankings, r)
+	}
 }
 
 // accepts reports whether s has m's configuration, and a topic that m does not have yet.
@@ -140,10 +160,5 @@ func (m *machine) add(file string, s series) {
 
 // of returns m's results of one family.
 func (m *machine) of(f family) []*benchfmt.Result {
-	return filter(m.results, func(r *benchfmt.Result) bool { return familyOf(r) == f })
-}
-
-// filter returns a new slice of the items that keep accepts.
-func filter[T any](items []T, keep func(T) bool) []T {
-	return slices.DeleteFunc(slices.Clone(items), func(item T) bool { return !keep(item) })
+	return seq.Filter(m.results, func(r *benchfmt.Result) bool { return familyOf(r) == f })
 }

@@ -4,142 +4,123 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/boardbench/boardbench/internal/cli/chart"
 	"github.com/boardbench/boardbench/internal/cli/ui"
 	"github.com/boardbench/boardbench/internal/suite/collector"
 	"github.com/boardbench/boardbench/internal/suite/rank"
+	"github.com/boardbench/boardbench/internal/sys/seq"
 )
 
-func (b *builder) allocationCards(m *machine) (cards []Card) {
-	for _, r := range b.rankings(m) {
+func (b *builder) allocations() Section {
+	s := Section{Question: "What allocates?", Caption: "Heap allocations per case, after the solver has warmed up."}
+	return b.fill(s, "allocs", func(m *machine) (string, []Card) {
+		const noise = 0.01 // allocations per case that may be the runtime's own
 		var bars []chart.Bar
-		t := ui.NewTable("impl", "allocs/case>", "B/case>")
-		for _, e := range r.Entries {
-			if e.Allocs != nil {
-				bars = append(bars, chart.Bar{
-					Label: e.Label(),
-					Text:  rank.FormatAmount(e.Allocs),
-					Value: max(*e.Allocs, 0),
-					Style: b.styleOf(e.Impl),
-				})
-				t.Add(e.Label(), rank.FormatAmount(e.Allocs), rank.FormatAmount(e.Bytes))
+		var allocating []string
+		t := ui.NewTable("workload", "impl", "allocs/case>", "B/case>")
+		for _, r := range m.rankings {
+			for _, e := range seq.Filter(r.Entries, func(e rank.Entry) bool { return e.Allocs != nil }) {
+				t.Add(r.Title(), e.Label(), rank.FormatAmount(e.Allocs), rank.FormatAmount(e.Bytes))
+				if *e.Allocs >= noise {
+					allocating = append(allocating, e.Label())
+					label, text := e.Label()+", "+r.Title(), rank.FormatAmount(e.Allocs)
+					bars = append(bars, chart.Bar{Label: label, Text: text, Value: *e.Allocs, Style: b.styleOf(e.Impl)})
+				}
 			}
 		}
-		if len(bars) > 0 {
-			frame := chart.Frame{Title: r.Title(), Subtitle: joinLabels(m.label, "allocations per case")}
-			cards = append(cards, Card{Title: r.Title(), Table: t, svg: chart.LinearBars(frame, bars)})
+		card := Card{Title: "per case", Table: t}
+		switch {
+		case len(t.Rows) == 0:
+			return "", nil
+		case len(bars) == 0:
+			return "No implementation allocates.", []Card{card}
 		}
-	}
-	return cards
+		card.SVG = chart.LinearBars(chart.Frame{Title: "allocations per case", Subtitle: m.label}, bars)
+		slices.Sort(allocating)
+		return sentence("Nothing but %s allocates.", slices.Compact(allocating)), []Card{card}
+	})
 }
 
-// memoryRankings returns the entries whose retained memory was measured. For each
-// workload it prefers the results of boardbench run to those of the Memory benchmarks.
-func (b *builder) memoryRankings(m *machine) (rankings []rank.Ranking) {
-	for _, r := range slices.Concat(b.rankings(m), rank.Rank(m.of(memory), b.impls[0])) {
-		r.Entries = filter(r.Entries, func(e rank.Entry) bool { return e.Held != nil })
-		seen := slices.ContainsFunc(rankings, func(earlier rank.Ranking) bool { return earlier.Title() == r.Title() })
-		if len(r.Entries) > 0 && !seen {
-			rankings = append(rankings, r)
+// memory draws only the first workload, as a solver holds about as much on each.
+// It prefers the results of boardbench run to those of the Memory benchmarks.
+func (b *builder) memory() Section {
+	s := Section{Question: "How much memory does each need?", Caption: rank.MemoryNote}
+	return b.fill(s, "held", func(m *machine) (answer string, cards []Card) {
+		for _, r := range slices.Concat(m.rankings, rank.Rank(m.of(memory), b.impls[0])) {
+			r.Entries = seq.Filter(r.Entries, func(e rank.Entry) bool { return e.Held != nil })
+			if len(r.Entries) == 0 || slices.ContainsFunc(cards, func(c Card) bool { return c.Title == r.Title() }) {
+				continue
+			}
+			card := Card{Title: r.Title(), Table: r.MemoryTable()}
+			if len(cards) == 0 {
+				var bars []chart.Bar
+				for _, e := range r.Entries {
+					held := max(*e.Held, 0)
+					bars = append(bars, chart.Bar{Label: e.Label(), Text: ui.Bytes(held), Value: held, Style: b.styleOf(e.Impl)})
+				}
+				frame := chart.Frame{Title: r.Title(), Subtitle: joinLabels(m.label, "memory held between calls")}
+				answer, card.SVG = memoryFinding(r), chart.LinearBars(frame, bars)
+			}
+			cards = append(cards, card)
 		}
-	}
-	return rankings
-}
-
-func (b *builder) memoryCards(m *machine) (cards []Card) {
-	for _, r := range b.memoryRankings(m) {
-		var bars []chart.Bar
-		for _, e := range r.Entries {
-			bars = append(bars, chart.Bar{
-				Label: e.Label(),
-				Text:  ui.Bytes(*e.Held),
-				Value: max(*e.Held, 0),
-				Style: b.styleOf(e.Impl),
-			})
-		}
-		frame := chart.Frame{Title: r.Title(), Subtitle: joinLabels(m.label, "memory held between calls")}
-		cards = append(cards, Card{Title: r.Title(), Table: r.MemoryTable(), svg: chart.LinearBars(frame, bars)})
-	}
-	return cards
+		return answer, cards
+	})
 }
 
 // memoryFinding names the implementations with the most retained memory and the largest peak heap.
-func memoryFinding(rankings []rank.Ranking) string {
-	var entries []rank.Entry
-	for _, r := range rankings {
-		entries = append(entries, r.Entries...)
-	}
-	if len(entries) == 0 {
-		return ""
-	}
-	holder := slices.MaxFunc(entries, func(a, b rank.Entry) int { return cmp.Compare(*a.Held, *b.Held) })
-	text := fmt.Sprintf("%s holds the most memory between calls: %s.", holder.Label(), ui.Bytes(*holder.Held))
-	entries = slices.DeleteFunc(entries, func(e rank.Entry) bool { return e.Peak == nil })
-	if len(entries) > 0 {
+func memoryFinding(r rank.Ranking) string {
+	holder := slices.MaxFunc(r.Entries, func(a, b rank.Entry) int { return cmp.Compare(*a.Held, *b.Held) })
+	text := fmt.Sprintf("On %s, %s holds the most between calls (%s)", r.Title(), holder.Label(), ui.Bytes(*holder.Held))
+	if entries := seq.Filter(r.Entries, func(e rank.Entry) bool { return e.Peak != nil }); len(entries) > 0 {
 		top := slices.MaxFunc(entries, func(a, b rank.Entry) int { return cmp.Compare(*a.Peak, *b.Peak) })
-		text += fmt.Sprintf(" %s has the largest peak heap during a pass: %s.", top.Label(), ui.Bytes(*top.Peak))
+		text += fmt.Sprintf(", and %s has the largest peak heap (%s)", top.Label(), ui.Bytes(*top.Peak))
 	}
-	return text
+	return text + "."
 }
 
-const collectorIntro = "The cost of allocating at each GOGC setting, with and without a large live heap " +
-	"of pointers, such as a server has. " + collector.Note
-
-// allocatingRows returns the costs of each row that allocates. The collector's settings do not affect other rows.
-func allocatingRows(m *machine) (all []collector.Costs) {
-	for _, costs := range collector.GroupCosts(m.of(collection)) {
-		for _, c := range costs.Rows {
-			if c.Allocates() && c.IsFirst {
-				row := costs
-				row.Rows = filter(costs.Rows, func(other collector.Cost) bool { return other.Label() == c.Label() })
-				all = append(all, row)
+// collector has a card for each row that allocates. The collector's settings do not affect other rows.
+func (b *builder) collector() Section {
+	s := Section{
+		Question: "What does garbage collection cost?",
+		Caption: "GOGC is how far the heap may grow between collections, in percent. A live heap is other data " +
+			"that each collection must mark, such as a server has. With GOGC=off, no memory is reused.",
+		Notes: []string{collector.Note},
+	}
+	return b.fill(s, "gc", func(m *machine) (answer string, cards []Card) {
+		for _, costs := range collector.GroupCosts(m.of(collection)) {
+			for _, first := range seq.Filter(costs.Rows, func(c collector.Cost) bool { return c.IsFirst && c.Allocates() }) {
+				own := costs
+				own.Rows = seq.Filter(costs.Rows, func(c collector.Cost) bool { return c.Label() == first.Label() })
+				var bars []chart.Bar
+				for _, c := range own.Rows {
+					bars = append(bars, ratioBar(settingOf(c), *c.Speedup, 1, b.styleOf(c.Impl)))
+				}
+				title := first.Label() + " on " + own.Title()
+				answer = cmp.Or(answer, collectorFinding(title, own.Rows))
+				cards = append(cards, m.ratioCard(title, "speed-up over "+settingOf(first), bars, own.RelativeTable()))
 			}
 		}
-	}
-	return all
+		return answer, cards
+	})
 }
 
-func (b *builder) collectorCards(m *machine) (cards []Card) {
-	for _, costs := range allocatingRows(m) {
-		var bars []chart.Bar
-		for _, c := range costs.Rows {
-			bars = append(bars, ratioBar(c.LiveHeap+", "+c.GOGC, *c.Speedup, 1, b.styleOf(c.Impl)))
-		}
-		title := costs.Rows[0].Label() + " on " + costs.Title()
-		frame := chart.Frame{Title: title, Subtitle: joinLabels(m.label, "speed by live heap and GOGC, log scale")}
-		svg := chart.LogBars(frame, bars, 1, timesLabel)
-		cards = append(cards, Card{Title: title, Table: costs.RelativeTable(), svg: svg})
+func settingOf(c collector.Cost) string {
+	if c.LiveHeap == "0" {
+		return "GOGC=" + c.GOGC
 	}
-	return cards
+	return fmt.Sprintf("GOGC=%s, %s live", c.GOGC, c.LiveHeap)
 }
 
-// collectorFinding gives the collector's share of the first allocating row's time,
-// under the first setting and under the setting where it is largest.
-func collectorFinding(m *machine) string {
-	all := allocatingRows(m)
-	if len(all) == 0 {
-		return ""
-	}
-	rows := filter(all[0].Rows, func(c collector.Cost) bool { return c.GCShare != nil })
+// collectorFinding gives the collector's share of a row's time, under the first setting and where it is largest.
+func collectorFinding(title string, rows []collector.Cost) string {
+	rows = seq.Filter(rows, func(c collector.Cost) bool { return c.GCShare != nil })
 	if len(rows) == 0 {
 		return ""
 	}
-	setting := func(c collector.Cost) string {
-		return fmt.Sprintf("GOGC=%s with a live heap of %s", c.GOGC, c.LiveHeap)
-	}
-	first := rows[0]
-	text := fmt.Sprintf("On %s, %s spends %s of its time in garbage collection at %s.",
-		all[0].Title(), first.Label(), ui.Percent(*first.GCShare), setting(first))
-
+	share := func(c collector.Cost) string { return ui.Percent(*c.GCShare) + " at " + settingOf(c) }
 	worst := slices.MaxFunc(rows, func(a, b collector.Cost) int { return cmp.Compare(*a.GCShare, *b.GCShare) })
-	if !worst.IsFirst {
-		text += fmt.Sprintf(" At %s it spends %s, and runs at %s the speed.",
-			setting(worst), ui.Percent(*worst.GCShare), worst.Speedup.Times())
-	}
-	if off := slices.IndexFunc(rows, func(c collector.Cost) bool { return c.GOGC == "off" }); off > 0 {
-		text += fmt.Sprintf(" With GOGC=off it runs at %s the speed, because it cannot reuse memory "+
-			"and every page comes from the operating system.", rows[off].Speedup.Times())
-	}
-	return text
+	shares := slices.Compact([]string{share(rows[0]), share(worst)})
+	return fmt.Sprintf("The collector's share of the time of %s is %s.", title, strings.Join(shares, ", and "))
 }

@@ -1,68 +1,53 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
+	"html/template"
+	"slices"
 
 	"github.com/boardbench/boardbench/internal/cli/chart"
 	"github.com/boardbench/boardbench/internal/cli/ui"
 	"github.com/boardbench/boardbench/internal/suite/profile"
 )
 
-const (
-	profilesIntro = "Each solver's time by kind of code, from its CPU profile. " +
-		"A stage is a function together with its specialised variants. " +
-		"GC here includes sweeping and write barriers."
-	flameIntro = "Each box is a function. Its width is its share of the time, including the functions that it calls. " +
-		"Hover over a box for its figures."
-)
-
-func titleOfProfile(p profile.Summary) string { return p.Impl + " on " + p.Workload }
-
-func (b *builder) profileCards() (cards []Card) {
-	const maxStages = 8
-	for _, p := range b.profiles {
+// profiles has a chart and a flame graph for each profile. It opens with the baseline's.
+func (b *builder) profiles(all []profile.Summary) Section {
+	s := Section{
+		Question: "Where does the time go?",
+		Caption:  "A solver's time by kind of code, from its CPU profile. GC includes sweeping and write barriers.",
+		Notes: []string{"A stage is a function with its specialised variants, and its share excludes the stages that " +
+			"it calls. In a flame graph, callees are above callers, and recursion is folded; hover over a box for its figures."},
+	}
+	all = slices.SortedStableFunc(slices.Values(all), func(x, y profile.Summary) int {
+		return cmp.Or(cmp.Compare(x.Workload, y.Workload), cmp.Compare(b.styleOf(x.Impl), b.styleOf(y.Impl)))
+	})
+	var flames []Card
+	var largest []string
+	for _, p := range all {
 		var bars []chart.Bar
 		for kind, share := range p.Shares {
-			bars = append(bars, chart.Bar{
-				Label: profile.Kind(kind).String(),
-				Text:  ui.Percent(share),
-				Value: share,
-				Style: b.styleOf(p.Impl),
-			})
+			label := profile.Kind(kind).String()
+			bars = append(bars, chart.Bar{Label: label, Text: ui.Percent(share), Value: share, Style: b.styleOf(p.Impl)})
 		}
-		t := ui.NewTable("stage", "kind", "share>")
+		if p.Workload == all[0].Workload && (len(largest) == 0 || p.Impl == "hybrid") {
+			top := slices.MaxFunc(bars, func(x, y chart.Bar) int { return cmp.Compare(x.Value, y.Value) })
+			largest = append(largest, fmt.Sprintf("%s (%s) for %s", top.Label, top.Text, p.Impl))
+		}
+		const maxStages = 8
+		t := ui.NewTable("stage", "kind", "share, without callees>")
 		for _, stage := range p.Stages[:min(maxStages, len(p.Stages))] {
 			t.Add(stage.Name, stage.Kind.String(), ui.Percent(stage.Share))
 		}
-		title := titleOfProfile(p)
+		title := p.Impl + " on " + p.Workload
 		frame := chart.Frame{Title: title, Subtitle: "share of the time, from " + ui.Count(p.Samples, "sample")}
-		cards = append(cards, Card{
-			Title: title,
-			Table: t,
-			svg:   chart.LinearBars(frame, bars),
-			file:  b.fileName("profile-" + title),
-		})
+		s.Cards = append(s.Cards, b.withFile("profile", Card{Title: title, Table: t, SVG: chart.LinearBars(frame, bars)}))
+		flame := b.withFile("flame", Card{Title: title, SVG: template.HTML(p.FlameGraph), IsWide: true})
+		flame.Title += ", by call stack"
+		flames = append(flames, flame)
 	}
-	return cards
-}
-
-func (b *builder) flameCards() (cards []Card) {
-	for _, p := range b.profiles {
-		title := titleOfProfile(p)
-		cards = append(cards, Card{Title: title, svg: p.FlameGraph, file: b.fileName("flame-" + title)})
+	if s.Cards = append(s.Cards, flames...); len(all) > 0 {
+		s.Answers = []string{"On " + all[0].Workload + sentence(", the largest part is %s.", largest)}
 	}
-	return cards
-}
-
-// profileFindings says how hybrid's time divides between assembly kernels and Go code.
-func (b *builder) profileFindings() (sentences []string) {
-	for _, p := range b.profiles {
-		if p.Impl == "hybrid" && p.Shares[profile.Assembly] > 0 {
-			const sentence = "On %s, hybrid spends %s of its time in assembly and %s in Go code."
-			inAssembly := ui.Percent(p.Shares[profile.Assembly])
-			inGo := ui.Percent(p.Shares[profile.Go])
-			sentences = append(sentences, fmt.Sprintf(sentence, p.Workload, inAssembly, inGo))
-		}
-	}
-	return sentences
+	return s
 }

@@ -30,7 +30,7 @@ func write(t *testing.T, files ...string) (dir string) {
 		runs = append(runs, run)
 	}
 	dir = t.TempDir()
-	made, err := Make(runs, nil, dir, []impl.Implementation{{Name: "slow"}, {Name: "fast"}})
+	made, err := Make(runs, nil, dir, []impl.Implementation{{Name: "slow"}, {Name: "fast", Idea: "the quick one"}})
 	if err == nil {
 		err = atomicfile.WriteAll(made...)
 	}
@@ -63,10 +63,12 @@ func TestFindingsComeFromTheData(t *testing.T) {
 		text += rows(name+"/impl=avx2", ns) + rows(name+"/impl=fast", 100)
 	}
 	wantIn(t, write(t, text),
-		"fast is the fastest on 1 of 2 workloads, and tied for first on 1. It is 10.0 to 100 times as fast as slow.",
-		"for batches of 32 or more",
-		"Only slow (up to 7.00 times per case) allocates.",
-		`gains most is "flat"`,
+		"**fast is the fastest on 1 of 2 workloads, and tied for first on 1.**",
+		"| fast | the quick one | 10.0–100× |\n| avx2 | not part of this binary | 98.9× |\n",
+		"On shark/a, fast takes 9.00 ns a case, which is 100× as fast as slow.",
+		"with more cases in a call, fast overtakes avx2 at 2 and avx2 overtakes fast at 32.",
+		"Nothing but slow allocates.",
+		`"flat" is 3.00× as fast as "deep"`,
 		"ladder-shark-a.svg",
 		"≈ fast",
 		"--pair impl=fast,avx2")
@@ -76,24 +78,20 @@ func TestABuildVariantIsSummarisedInOneSentence(t *testing.T) {
 	build := func(slow, fast float64) string {
 		return rows("Shark/workload=a/impl=slow", slow) + rows("Shark/workload=a/impl=fast", fast)
 	}
-	const margin = "by more than noise and link order explain"
+	const margin = " of 2 rows by more than noise and link order explain"
 	plain := build(1000, 100)
 	wantIn(t, write(t, plain+"variant: pgo\n"+build(1010, 99)),
-		"## Build variants\n\nProfile-guided optimisation (PGO) changed no row "+margin+".\n",
-		"| slow+pgo | shark/a |")
-	wantIn(t, write(t, plain+"variant: pgo\n"+build(1010, 50)),
-		"(PGO) changed the speed of 1 of 2 rows "+margin+": fast on shark/a (2.00×).")
+		"## Does the build matter?\n\nIt changes 0"+margin+".\n", "| slow+pgo | 1.01 µs | 0.990× |")
 	wantIn(t, write(t, plain+"variant: debug\n"+build(2000, 400)),
-		`The "debug" build changed the speed of 2 of 2 rows `+margin+": "+
-			"fast on shark/a (0.250×), slow on shark/a (0.500×).")
-	if text := testenv.Read(t, filepath.Join(write(t, plain), "report.md")); strings.Contains(text, "variants") {
+		"It changes 2"+margin+": fast+debug on shark/a (0.250×), slow+debug on shark/a (0.500×).")
+	if text := testenv.Read(t, filepath.Join(write(t, plain), "report.md")); strings.Contains(text, "build") {
 		t.Errorf("a report without variants has a section on them:\n%s", text)
 	}
 }
 
 func TestTheFirstRowReplacesAMissingBaseline(t *testing.T) {
 	text := rows("Shark/workload=a/impl=first", 20) + rows("Shark/workload=a/impl=slowest", 80)
-	wantIn(t, write(t, text), "faster than first each", "| vs first |", "0.250×")
+	wantIn(t, write(t, text), "first takes 20.0 ns a case, and nothing is faster", "| vs first |", "0.250×")
 }
 
 func TestSettingsAreNeverPooled(t *testing.T) {
@@ -117,13 +115,36 @@ func widestPage(t *testing.T) string {
 const countClipped = `page.document.querySelectorAll("details").forEach(d => { d.open = true; });
 	const cut = selector =>
 		[...page.document.querySelectorAll(selector)].filter(box => box.scrollWidth > box.clientWidth).length;
-	return cut(".scroll") + " tables and " + cut("html") + " pages";`
+	const isBroken = word => {
+		const range = page.document.createRange();
+		range.setStart(word.node, word.index);
+		range.setEnd(word.node, word.index + word[0].length);
+		return new Set([...range.getClientRects()].map(box => box.top)).size > 1;
+	};
+	const words = [...page.document.querySelectorAll("td:not(.long, :empty)")].flatMap(cell =>
+		[...cell.textContent.matchAll(/\w+/g)].map(word => Object.assign(word, { node: cell.firstChild })));
+	return cut(".scroll, .card") + " cards, " + words.filter(isBroken).length + " words and " + cut("html") + " pages";`
 
-func TestNoTableIsCutOffInABrowser(t *testing.T) {
+func TestTheRecordedReportIsShortAndOpensWithTheAnswer(t *testing.T) {
+	recorded := testenv.Read(t, filepath.Join(testenv.Root(t), "results", "report", "index.html"))
+	const script = `const screens = selector => page.document.querySelector(selector).getBoundingClientRect().bottom / 800;
+		return [screens("header") <= 1, screens("body") <= 8].join();`
+	if got := testenv.Browse(t, recorded, 1280, script); got != "true,true" {
+		t.Errorf("the summary fits one screen, and the page eight: %s", got)
+	}
+}
+
+func TestASectionShowsOneChartAndFoldsTheRest(t *testing.T) {
+	text := rows("Shark/workload=a/impl=slow", 9) + rows("Shark/workload=live/impl=slow", 8)
+	wantIn(t, write(t, text), "1. [How much faster is each implementation?](#how-much-faster-is-each-implementation)\n",
+		"(speedup-shark-live.svg)\n\n<details><summary>All the figures</summary>\n\n### shark/live\n\n| impl |")
+}
+
+func TestNothingIsCutOffInABrowser(t *testing.T) {
 	recorded := testenv.Read(t, filepath.Join(testenv.Root(t), "results", "report", "index.html"))
 	for name, page := range map[string]string{"widest": widestPage(t), "recorded": recorded} {
 		for _, width := range []int{360, 1280} {
-			if got := testenv.Browse(t, page, width, countClipped); got != "0 tables and 0 pages" {
+			if got := testenv.Browse(t, page, width, countClipped); got != "0 cards, 0 words and 0 pages" {
 				t.Errorf("at %d px, the %s report cuts off %s", width, name, got)
 			}
 		}
@@ -149,13 +170,14 @@ func TestPointsAlignWithTheirTicks(t *testing.T) {
 
 func TestASlowerStepIsDrawnAsALoss(t *testing.T) {
 	step := func(name string, ns float64) string { return rows("SharkSteps/workload=live/step="+name, ns) }
-	dir := write(t, step("deep", 900)+step("flat", 300)+step("undo", 600)+step("bytes", 200))
+	dir := write(t, step("deep", 900)+step("flat", 300)+step("undo", 600)+step("bytes", 200)+step("arena", 200.6))
 	wantIn(t, dir,
 		"| ↳ undo | 600 ns | 0.500× | flat |",
 		"| bytes | 200 ns | 1.50× | flat |",
-		`"undo" runs at 0.500× the speed of "flat"`)
+		"| arena | 201 ns | 0.997× | bytes |")
 	svg := testenv.Read(t, filepath.Join(dir, "ladder-shark-live.svg"))
-	if !strings.Contains(svg, "undo</text>\n<path class=\"loss\"") || strings.Count(svg, `"loss"`) != 1 {
+	if !strings.Contains(svg, "undo</text>\n<path class=\"loss\"") || strings.Count(svg, `"loss"`) != 1 ||
+		!strings.Contains(svg, ">0.500× flat<") {
 		t.Errorf("undo alone should be drawn as a loss:\n%s", svg)
 	}
 }
@@ -171,18 +193,20 @@ func TestFindingsOnMemoizingAndMemory(t *testing.T) {
 			"80 allocs/case 0.001 GCs/case 100 GC-ns/case") +
 		withUnits(rows("SharkGC/workload=live/heap=1GiB/gogc=100/impl=slow", 2000),
 			"80 allocs/case 0.00001 GCs/case 900 GC-ns/case") +
+		rows("StacksSteps/workload=endless/step=nibbles", 300) +
+		rows("StacksSteps/workload=endless/step=cycles", 120) +
+		rows("StacksSteps/workload=endless/step=memo", 100) +
 		rows("StacksSize/workload=mixed/size=4/impl=a", 10) +
 		rows("StacksSize/workload=mixed/size=4/impl=b", 20) +
 		rows("StacksSize/workload=mixed/size=8/impl=a", 40) +
 		rows("StacksSize/workload=mixed/size=8/impl=b", 30)
 	wantIn(t, write(t, text),
 		"shark is a backtracking search",
-		"| shark/live | 2048 random boards",
-		"Memoizing helps on stacks/endless (3.00×)",
-		"does not help on shark/live: states almost never repeat (at most 0.010% ",
-		"memo holds the most memory between calls: 80.0 KiB",
-		"slow spends 10% of its time in garbage collection at GOGC=100 with a live heap of 0.",
-		"At GOGC=100 with a live heap of 1GiB it spends 45%, and runs at 0.500× the speed.",
+		"| shark/live | 2048 | random",
+		"memo runs stacks/endless 3.00× as fast as bitpack.",
+		"cycle detection without a table is 2.50× as fast as bitpack, and memo 1.20× as fast as that.",
+		"memo holds the most between calls (80.0 KiB)",
+		"slow on shark/live is 10% at GOGC=100, and 45% at GOGC=100, 1GiB live.",
 		"gc-slow-on-shark-live.svg",
 		"held-shark-live.svg",
 		"b overtakes a at 8")
@@ -196,8 +220,8 @@ func TestMachinesAreNeverPooled(t *testing.T) {
 	}
 	dir := write(t, machine("A", 100)+machine("B", 50), machine("A", 25))
 	text := testenv.Read(t, filepath.Join(dir, "report.md"))
-	speedups := regexp.MustCompile(`\d\d\.0×`).FindAllString(text, -1)
-	if got := fmt.Sprint(speedups); got != "[10.0× 20.0× 40.0×]" {
+	speedups := regexp.MustCompile(`\d\d\.0× as`).FindAllString(text, -1)
+	if got := fmt.Sprint(speedups); got != "[10.0× as 20.0× as 40.0× as]" {
 		t.Errorf("the speed-ups are %s", got)
 	}
 }
@@ -237,8 +261,8 @@ func TestNamesAreEscapedAndExtremeValuesAreHandled(t *testing.T) {
 			t.Errorf("%s: %v", file, err)
 		}
 	}
-	if len(files) != 5 {
-		t.Errorf("got %v, want two pages and three charts", files)
+	if len(files) != 4 {
+		t.Errorf("got %v, want two pages and two charts", files)
 	}
 }
 

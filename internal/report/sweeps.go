@@ -3,158 +3,101 @@ package report
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"slices"
 	"strconv"
 
 	"github.com/boardbench/boardbench/internal/cli/chart"
 	"github.com/boardbench/boardbench/internal/cli/ui"
-	"github.com/boardbench/boardbench/internal/suite"
 	"github.com/boardbench/boardbench/internal/suite/rank"
 	"github.com/boardbench/boardbench/internal/suite/sweep"
+	"github.com/boardbench/boardbench/internal/sys/seq"
 )
 
-func (b *builder) curves(m *machine, d sweep.Dimension) []sweep.Curve {
-	return d.Curves(m.of(family(d.Family)), b.impls[0])
+// sweeps has a section for each question that the sweeps answer.
+func (b *builder) sweeps() []Section {
+	const lowerIsFaster = "Lower is faster, on a logarithmic scale."
+	threads := Section{Question: "What do threads gain?", Caption: "Higher is faster.", Notes: []string{sweep.ScalingNote}}
+	batch := Section{Question: "Does the batch size matter?", Caption: lowerIsFaster}
+	cases := Section{Question: "Does the branch predictor learn the cases?", Caption: lowerIsFaster}
+	size := Section{Question: "Does the size of a case change the ranking?", Caption: lowerIsFaster}
+	for _, key := range []string{"depth", "size", "pieces"} {
+		more := b.sweep(Section{}, key, crossoverFinding)
+		size.Answers, size.Cards = append(size.Answers, more.Answers...), append(size.Cards, more.Cards...)
+	}
+	return []Section{
+		b.sweep(threads, sweep.ThreadsKey, threadsFinding),
+		b.sweep(batch, "batch", crossoverFinding),
+		b.sweep(cases, "cases", branchPredictionFinding),
+		size,
+	}
 }
 
-func (b *builder) sweepSections() (sections []Section) {
-	for _, d := range sweep.Dimensions() {
-		view := curveView{
-			subject: "time per case", note: "Lower is faster.", table: sweep.Curve.Times,
-			value: func(e rank.Entry) float64 { return e.Time.Median }, label: ui.RoundTime,
-		}
-		if d.Key == sweep.ThreadsKey {
-			view = curveView{
-				subject: "cases per ms", note: "Higher is faster. " + sweep.ScalingNote, table: sweep.Curve.Scaling,
-				value: sweep.CasesPerMs, label: func(x float64) string { return strconv.FormatFloat(x, 'f', -1, 32) },
+func (b *builder) sweep(s Section, key string, finding func(sweep.Curve) string) Section {
+	d := sweep.Named(key)
+	subject, table, label := "time per case", sweep.Curve.Times, ui.RoundTime
+	value := func(e rank.Entry) float64 { return e.Time.Median }
+	if key == sweep.ThreadsKey {
+		subject, table, value = "cases per ms", sweep.Curve.Scaling, sweep.CasesPerMs
+		label = func(x float64) string { return strconv.FormatFloat(x, 'f', -1, 32) }
+	}
+	return b.fill(s, key, func(m *machine) (answer string, cards []Card) {
+		for _, c := range d.Curves(m.of(family(d.Family)), b.impls[0]) {
+			var ticks []string
+			for _, p := range c.Points {
+				ticks = append(ticks, strconv.Itoa(p.Size))
 			}
-		}
-		cards := b.cards(d.Key, func(m *machine) (cards []Card) {
-			for _, c := range b.curves(m, d) {
-				frame := chart.Frame{Title: c.Title(), Subtitle: joinLabels(m.label, view.subject+", by "+d.About)}
-				cards = append(cards, Card{
-					Title: c.Title(),
-					Table: view.table(c),
-					Notes: c.CrossoverSentences(),
-					svg:   b.drawCurve(frame, c, view),
-				})
+			var lines []chart.Line
+			for _, name := range c.Labels {
+				line := chart.Line{Label: name, Values: make([]float64, len(ticks))}
+				for i, p := range c.Points {
+					if e := p.Entry(name); e != nil {
+						line.Values[i], line.Style = value(*e), b.styleOf(e.Impl)
+					}
+				}
+				lines = append(lines, line)
 			}
-			return cards
-		})
-		intro := fmt.Sprintf("The %s, on a logarithmic scale, by the number of %s. %s",
-			view.subject, d.About, view.note)
-		sections = append(sections, Section{Title: d.Title, Intro: intro, Cards: cards, Width: halfPage})
-	}
-	return sections
-}
-
-// A curveView says which figure of a sweep is drawn, and how.
-type curveView struct {
-	subject, note string
-	table         func(sweep.Curve) *ui.Table
-	value         func(rank.Entry) float64
-	label         func(float64) string
-}
-
-// drawCurve spaces the sizes evenly, so that the small ones, where lines cross, are easy to tell apart.
-func (b *builder) drawCurve(frame chart.Frame, c sweep.Curve, view curveView) string {
-	var ticks []chart.Tick
-	gaps := float64(max(len(c.Points)-1, 1))
-	for i, p := range c.Points {
-		x := math.Pow(2, float64(i)/gaps) // the axis is logarithmic
-		ticks = append(ticks, chart.Tick{X: x, Label: sizeLabel(p.Size)})
-	}
-	var lines []chart.Line
-	for _, label := range c.Labels {
-		line := chart.Line{Label: label}
-		for i, p := range c.Points {
-			if e := p.Entry(label); e != nil {
-				line.Points = append(line.Points, chart.Point{X: ticks[i].X, Y: view.value(*e)})
-				line.Style = b.styleOf(e.Impl)
-			}
+			frame := chart.Frame{Title: c.Title(), Subtitle: joinLabels(m.label, subject+", by "+d.About)}
+			svg := chart.Lines(frame, lines, ticks, label)
+			answer = cmp.Or(answer, finding(c))
+			cards = append(cards, Card{Title: c.Title(), Table: table(c), Notes: c.CrossoverSentences(), SVG: svg})
 		}
-		lines = append(lines, line)
-	}
-	return chart.Lines(frame, lines, ticks, view.label)
+		return answer, cards
+	})
 }
 
-func sizeLabel(size int) string {
-	if size%1024 == 0 {
-		return strconv.Itoa(size/1024) + "K"
+// crossoverFinding says at which sizes the ranking changes.
+func crossoverFinding(c sweep.Curve) string {
+	if len(c.Labels) < 2 || len(c.Points) < 2 {
+		return ""
 	}
-	return strconv.Itoa(size)
-}
-
-func (b *builder) sweepFindings(m *machine) (sentences []string) {
-	for _, d := range sweep.Dimensions() {
-		for _, c := range b.curves(m, d) {
-			switch d.Key {
-			case "batch":
-				sentences = append(sentences, batchSizeFinding(c))
-			case "cases":
-				sentences = append(sentences, branchPredictionFinding(c))
-			case sweep.ThreadsKey:
-				sentences = append(sentences, threadsFinding(c))
-			default:
-				sentences = append(sentences, crossoverFinding(d, c))
-			}
-		}
+	var changes []string
+	for _, x := range c.Crossovers {
+		changes = append(changes, fmt.Sprintf("%s overtakes %s at %d", x.Winner, x.Loser, x.WinsFrom))
 	}
-	return sentences
-}
-
-// batchSizeFinding gives the batch size from which pure vector code stays faster than all scalar code.
-func batchSizeFinding(c sweep.Curve) string {
-	isVector := func(e rank.Entry) bool { return suite.IsVector(e.Impl) }
-	isScalar := func(e rank.Entry) bool { return !isVector(e) && e.Impl != "hybrid" }
-	from, compared := 0, false
-	for _, p := range c.Points {
-		vector := slices.IndexFunc(p.Entries, isVector)
-		scalar := slices.IndexFunc(p.Entries, isScalar)
-		if vector < 0 || scalar < 0 {
-			continue
-		}
-		compared = true
-		if !p.Entries[vector].IsFasterThan(p.Entries[scalar]) {
-			from = 0
-		} else if from == 0 {
-			from = p.Size
-		}
-	}
-	switch {
-	case from > 0:
-		return fmt.Sprintf("On %s, vector code is faster than scalar code for batches of %d or more.", c.Title(), from)
-	case compared:
-		return fmt.Sprintf("On %s, vector code is not faster than scalar code at the largest batch size.", c.Title())
-	}
-	return ""
+	return fmt.Sprintf("On %s, with more %s, %s.",
+		c.Title(), sweep.Named(c.Dimension).About, cmp.Or(sentence("%s", changes), "the ranking stays the same"))
 }
 
 // branchPredictionFinding compares bitpack with arena, which branches most, on
 // the smallest and the largest number of distinct cases.
 func branchPredictionFinding(c sweep.Curve) string {
-	if len(c.Points) == 1 {
-		return ""
-	}
-	small, large := c.Points[0], c.Points[len(c.Points)-1]
 	var speedups []string
-	for _, p := range []sweep.Point{small, large} {
-		bitpack, arena := p.Entry("bitpack"), p.Entry("arena")
-		if bitpack == nil || arena == nil {
-			return ""
+	for _, p := range []sweep.Point{c.Points[0], c.Points[len(c.Points)-1]} {
+		if bitpack, arena := p.Entry("bitpack"), p.Entry("arena"); bitpack != nil && arena != nil {
+			speedup := bitpack.SpeedupOver(*arena).Times()
+			speedups = append(speedups, fmt.Sprintf("%s as fast as arena with %d distinct cases", speedup, p.Size))
 		}
-		speedups = append(speedups, bitpack.SpeedupOver(*arena).Times())
 	}
-	const sentence = "The branch predictor learns small inputs: " +
-		"on %s, bitpack runs at %s the speed of arena with %d distinct cases, and at %s with %d."
-	return fmt.Sprintf(sentence, c.Title(), speedups[0], small.Size, speedups[1], large.Size)
+	if len(speedups) == 0 {
+		return crossoverFinding(c)
+	}
+	return "On " + c.Title() + sentence(", bitpack, which branches less, is %s.", slices.Compact(speedups))
 }
 
 // threadsFinding names the implementations that keep the least and the most of their speed with the most threads.
 func threadsFinding(c sweep.Curve) string {
 	last := c.Points[len(c.Points)-1]
-	entries := filter(last.Entries, func(e rank.Entry) bool { return e.Efficiency != nil })
+	entries := seq.Filter(last.Entries, func(e rank.Entry) bool { return e.Efficiency != nil })
 	if last.Size == 1 || len(entries) < 2 {
 		return ""
 	}
@@ -163,15 +106,4 @@ func threadsFinding(c sweep.Curve) string {
 	return fmt.Sprintf("On %s, each of %d goroutines has from %s (%s) to %s (%s) of the throughput of one alone.",
 		c.Title(), last.Size,
 		ui.Percent(least.Efficiency.Median), least.Label(), ui.Percent(most.Efficiency.Median), most.Label())
-}
-
-// crossoverFinding says at which sizes the ranking changes.
-func crossoverFinding(d sweep.Dimension, c sweep.Curve) string {
-	if len(c.Labels) < 2 || len(c.Points) < 2 {
-		return ""
-	}
-	if len(c.Crossovers) == 0 {
-		return fmt.Sprintf("On %s, the ranking does not change with the number of %s.", c.Title(), d.About)
-	}
-	return fmt.Sprintf("On %s, by the number of %s: %s.", c.Title(), d.About, c.CrossoverSummary())
 }

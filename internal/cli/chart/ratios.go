@@ -40,7 +40,7 @@ func Ratios(f Frame, ratios []Ratio) string {
 	for i, r := range ratios {
 		if (len(ratios)-1-i)%int(math.Ceil(labelPitch/pitch)) == 0 {
 			c.element(`<text class="faint" text-anchor="end" transform="translate(%.1f %d) rotate(-90)">%s</text>`,
-				x(i)+4, bottom+6, escape(r.Label))
+				x(i)+4, bottom+6, Escape(r.Label))
 		}
 		if r.Value == 0 {
 			c.text(x(i), bottom-4, "middle", "faint", "×")
@@ -66,7 +66,7 @@ func Ratios(f Frame, ratios []Ratio) string {
 		c.element(`<circle fill="%s" cx="%.1f" cy="%.1f" r="2.5"/>`, lineStyle.color(), x(i), y.at(r.Value))
 		previous = i
 	}
-	return c.finish()
+	return string(c.finish())
 }
 
 // ratioTicks returns 1, and round ratios on both sides of it that are far enough apart on y for their labels.

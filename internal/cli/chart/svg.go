@@ -7,8 +7,10 @@ package chart
 import (
 	"fmt"
 	"html"
+	"html/template"
 	"math"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/boardbench/boardbench/internal/cli/ui"
 )
@@ -36,6 +38,7 @@ var colors = []string{
 var shapes = []string{
 	"m-3-3h6v6h-6z", "m0-4.5l4 7.5h-8z", "m0 4.5l4-7.5h-8z", "m0-4.5l4.5 4.5l-4.5 4.5l-4.5-4.5z",
 	"m4.5 0l-7.5 4v-8z", "m-3.5 0a3.5 3.5 0 1 0 7 0a3.5 3.5 0 1 0-7 0", "m-4.5 0l7.5 4v-8z",
+	"m-4-4l8 8m0-8l-8 8", "m-5 0h10m-5-5v10", "m-4-4l8 8v-8l-8 8z",
 }
 
 // Dash patterns keep overlapping lines visible.
@@ -51,13 +54,16 @@ type Frame struct{ Title, Subtitle string }
 // top is where a chart starts, below its frame's text.
 const top = 48
 
-type canvas struct{ strings.Builder }
+type canvas struct {
+	strings.Builder
+	labelEnd float64 // of the latest tickLabel
+}
 
 func newCanvas(f Frame, height float64) *canvas {
 	c := new(canvas)
 	c.element(`<svg xmlns="http://www.w3.org/2000/svg" class="chart" role="img" `+
 		`viewBox="0 0 %d %.0f" width="%[1]d" height="%.0[2]f">`, width, height)
-	c.element(`<title>%s</title>`, escape(f.Title+": "+f.Subtitle))
+	c.element(`<title>%s</title>`, Escape(f.Title+": "+f.Subtitle))
 	c.element(`<style>%s</style>`, styleSheet)
 	c.element(`<rect class="paper" width="100%%" height="100%%" rx="6"/>`)
 	c.text(12, 21, "start", "title", shorten(f.Title, 42))
@@ -72,8 +78,19 @@ func (c *canvas) element(format string, args ...any) {
 }
 
 func (c *canvas) text(x, y float64, anchor, class, text string) {
-	c.element(`<text x="%.1f" y="%.1f" text-anchor="%s" class="%s">%s</text>`, x, y, anchor, class, escape(text))
+	c.element(`<text x="%.1f" y="%.1f" text-anchor="%s" class="%s">%s</text>`, x, y, anchor, class, Escape(text))
 }
+
+// tickLabel labels the horizontal axis, from left to right. It skips a label that would overlap the previous one.
+func (c *canvas) tickLabel(x, y float64, label string) {
+	if half := textWidth(label) / 2; x-half > c.labelEnd {
+		c.text(x, y, "middle", "faint", label)
+		c.labelEnd = x + half
+	}
+}
+
+// textWidth estimates the width of a label.
+func textWidth(text string) float64 { return 7 * float64(utf8.RuneCountInString(text)) }
 
 func (c *canvas) rule(x1, y1, x2, y2 float64) {
 	c.element(`<path class="rule" d="M%.1f %.1fL%.1f %.1f"/>`, x1, y1, x2, y2)
@@ -85,10 +102,10 @@ func (c *canvas) marker(x, y float64, style Style) {
 		style.color(), x, y, style.shape())
 }
 
-func (c *canvas) finish() string { return c.String() + "</svg>\n" }
+func (c *canvas) finish() template.HTML { return template.HTML(c.String() + "</svg>\n") }
 
-// escape also replaces the two code points that XML forbids and Clean lets through.
-func escape(text string) string {
+// Escape makes text safe in SVG. It also replaces the two code points that XML forbids and Clean lets through.
+func Escape(text string) string {
 	return html.EscapeString(strings.NewReplacer("\ufffe", "\ufffd", "\uffff", "\ufffd").Replace(ui.Clean(text)))
 }
 
@@ -116,9 +133,11 @@ func (s scale) at(value float64) float64 {
 }
 
 // logScale returns a scale that covers least to most, both positive, and starts and ends at round numbers.
-func logScale(least, most, from, to float64) scale {
+func logScale(least, most float64) scale {
 	multiples := []float64{1, 2, 5}
-	if most/least > 25 {
+	if most/least < 1.5 && least <= 1 && most >= 1 { // ratios close to 1
+		multiples = []float64{1, 1.1, 1.25, 1.5, 5, 8, 9}
+	} else if most/least > 25 {
 		multiples = []float64{1}
 	}
 	stride := math.Ceil((math.Log10(most) - math.Log10(least) + 1) / 7)
@@ -134,5 +153,5 @@ func logScale(least, most, from, to float64) scale {
 			}
 		}
 	}
-	return scale{low: ticks[0], high: ticks[len(ticks)-1], from: from, to: to, ticks: ticks}
+	return scale{low: ticks[0], high: ticks[len(ticks)-1], ticks: ticks}
 }

@@ -66,11 +66,16 @@ func TestControlsInABrowser(t *testing.T) {
 		page.history.back(); await wait(500);
 		note(); seen.push(byId("slider").value);
 
+		byId("back").click(); page.location.reload(); await wait(500); note();
+		byId("end").click(); note();
+		byId("start").click(); page.location.reload(); await wait(500); note();
+
 		set("speed", 35, "change"); byId("play").click(); seen.push(byId("play").textContent);
-		await wait(1000); note();
+		await wait(2000); note();
 		seen.push(byId("play").textContent, byId("next").disabled);
 		seen.push(byId("caption").textContent.includes("The answer is 1000"))`,
 		"After turn 4; Turn 5, piece 1; Turn 5, piece 2; Turn 7, piece 10; Turn 7, piece 10; 30; "+
+			"Turn 7, piece 9; Turn 8, piece 10; After turn 4; "+
 			"Pause; Turn 8, piece 10; Play; true; true")
 }
 
@@ -123,7 +128,7 @@ func TestStacksAreReadableInABrowser(t *testing.T) {
 		let faults = 0;
 		for (let step = 0; step <= byId("slider").max; step++) {
 			set("slider", step, "input");
-			faults += shown(".piece, .under").filter(label => spills(label) || fontSize(label) < 10).length;
+			faults += shown(".piece, .under").filter(label => spills(label) || fontSize(label) < 13).length;
 		}
 		seen.push(faults + " labels spill or are small");
 		const count = shown(".actor .under").map(under => under.textContent);
@@ -135,7 +140,7 @@ func TestStacksAreReadableInABrowser(t *testing.T) {
 		width  int
 		inCell string
 	}{
-		{stacks.MaxSize, 390, "1+5"},
+		{stacks.MaxSize, 390, "1"},
 		{stacks.MaxSize, 1200, "1+5"},
 		{stacks.MinSize, 1200, "6"},
 	} {

@@ -30,7 +30,7 @@ func Game(g stacks.Game, turns Turns) (Replay, error) {
 		Colors: "Red reverses the pieces that land on it. " +
 			"Blue, which is striped, turns the mover round, as the edge does. " +
 			"The mover's cell is outlined, and the pieces that have just moved are yellow. " +
-			"A stack too tall for its cell shows its top piece, and + how many are under it.",
+			"A stack too tall for its cell shows only its top piece, and is listed below the board.",
 		Stage: "Turn",
 		Size:  int(g.Size),
 	}

@@ -24,7 +24,7 @@ var kindColors = [numKinds]string{
 func flameGraph(p *profile.Profile, o origin) string {
 	graph := flamegraph.Graph{
 		Title: o.impl + " on " + o.workload,
-		Subtitle: fmt.Sprintf("%s ns/case, %s. Width is time, callees are above callers, and recursion is folded.",
+		Subtitle: fmt.Sprintf("%s ns/case, %s. Width includes callees.",
 			perCase(total(p, 0)), ui.Count(o.samples, "sample")),
 		FormatValue: func(ns int64) string { return perCase(ns) + " ns/case" },
 	}

@@ -20,6 +20,9 @@ type Recommendation struct {
 // Recommendations are those for every puzzle and need that has figures.
 type Recommendations []Recommendation
 
+// Batches is the need that every implementation fits.
+const Batches = "batches"
+
 // littleMemory is a peak heap that fits a first-level cache with room to spare.
 const littleMemory = 16 << 10
 
@@ -49,7 +52,7 @@ func needs(impls []impl.Implementation) []need {
 			}
 			return &e.SingleTime.Median
 		}},
-		{"batches", timeIf(func(Entry) bool { return true })},
+		{Batches, timeIf(func(Entry) bool { return true })},
 		{"little memory", timeIf(func(e Entry) bool { return e.Peak != nil && *e.Peak <= littleMemory })},
 		{"no assembly", timeIf(func(e Entry) bool {
 			i := slices.IndexFunc(impls, func(im impl.Implementation) bool { return im.Name == e.Impl })

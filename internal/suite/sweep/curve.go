@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 
 	"golang.org/x/perf/benchfmt"
 
@@ -149,13 +148,4 @@ func (c Curve) CrossoverSentences() (sentences []string) {
 		return []string{"No crossover: no implementation beats another at one size and loses at another."}
 	}
 	return sentences
-}
-
-// CrossoverSummary lists the crossovers on one line. It returns "" if there are none.
-func (c Curve) CrossoverSummary() string {
-	var all []string
-	for _, x := range c.Crossovers {
-		all = append(all, fmt.Sprintf("%s overtakes %s at %d", x.Winner, x.Loser, x.WinsFrom))
-	}
-	return strings.Join(all, ", ")
 }

@@ -17,7 +17,6 @@ import (
 type Dimension struct {
 	Key    string // in benchmark names, and for --sweep
 	Family string // the benchmark family
-	Title  string
 	About  string // what the size counts
 
 	// Workload names the workload that the cases are drawn from, or is "" if any workload can be varied.
@@ -33,12 +32,12 @@ const ThreadsKey = "threads"
 // Dimensions returns every dimension that can be swept.
 func Dimensions() []Dimension {
 	return []Dimension{
-		{"batch", "Batch", "Batch size", "cases in a call", "", batchInputs},
-		{"cases", "Cases", "Distinct cases", "distinct cases", "", distinctCaseInputs},
-		{"depth", "Depth", "Depth of the search", "bites in the best hunt", "live", depthInputs},
-		{"size", "Size", "Board size", "cells on a side of the board", "mixed", boardSizeInputs},
-		{"pieces", "Pieces", "Pieces", "pieces in a game", "mixed", pieceCountInputs},
-		{ThreadsKey, "Threads", "Threads", "goroutines", "", threadInputs},
+		{"batch", "Batch", "cases in a call", "", batchInputs},
+		{"cases", "Cases", "distinct cases", "", distinctCaseInputs},
+		{"depth", "Depth", "bites in the best hunt", "live", depthInputs},
+		{"size", "Size", "cells on a side of the board", "mixed", boardSizeInputs},
+		{"pieces", "Pieces", "pieces in a game", "mixed", pieceCountInputs},
+		{ThreadsKey, "Threads", "goroutines", "", threadInputs},
 	}
 }
 

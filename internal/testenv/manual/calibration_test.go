@@ -131,11 +131,13 @@ func (r recorded) suite() string {
 
 func (r recorded) why() string {
 	method, lines := r.calibrated("why.txt")
-	t := ui.NewTable("planted cause", "change>", "its function named first", "what the compiler added")
+	named := 0
 	for _, f := range lines {
-		t.Add(f[0], f[1]+"%", map[string]string{"true": "yes", "false": "no"}[f[3]], strings.Join(f[4:], " "))
+		if f[3] == "true" {
+			named++
+		}
 	}
-	return t.Markdown() + method
+	return fmt.Sprintf("The planted function was named first for %d of %d causes.", named, len(lines)) + method
 }
 
 func (r recorded) bisect() string {

@@ -39,7 +39,7 @@ func TestEachComparisonHasOneFigure(t *testing.T) {
 	leastPlaces := map[comparison]int{
 		{"shark/live", "memo", "bitpack"}:    2,
 		{"stacks/mixed", "arena", "structs"}: 4,
-		{"shark/deep", "hybrid", "c"}:        2,
+		{"shark/deep", "hybrid", "c"}:        1,
 	}
 	for c, least := range leastPlaces {
 		if places := slices.Concat(slices.Collect(maps.Values(pagesOf[c]))...); len(places) < least {

@@ -23,7 +23,7 @@ func (r recorded) agreement() string {
 	t := ui.NewTable(headings...)
 	for _, ranking := range r.rankings() {
 		for _, source := range [][2]string{{"run", "repeats.txt"}, {"go test", "gotest.txt"}} {
-			times := r.idleTimes(source[1], ranking.Title())
+			times := r.medianTimes(source[1], ranking.Title())
 			if len(times) == 0 {
 				continue
 			}
@@ -41,9 +41,8 @@ func (r recorded) agreement() string {
 	return t.Markdown()
 }
 
-// idleTimes returns each implementation's time on a workload in its second-fastest run.
-// go test cannot tell when the core is busy, and the very fastest has the luckiest link order.
-func (r recorded) idleTimes(file, title string) map[string]float64 {
+// medianTimes returns each implementation's time on a workload, as the median over a file's runs.
+func (r recorded) medianTimes(file, title string) map[string]float64 {
 	byRun := map[string][]float64{}
 	for _, samples := range benchfile.GroupBy(r.read(file), ".fullname,run") {
 		if label := rank.LabelOf(samples[0]); rank.TitleOf(samples[0]) == title {
@@ -52,7 +51,7 @@ func (r recorded) idleTimes(file, title string) map[string]float64 {
 	}
 	times := map[string]float64{}
 	for label, all := range byRun {
-		times[label] = slices.Sorted(slices.Values(all))[1]
+		times[label] = benchfile.SummaryOf(all).Median
 	}
 	return times
 }

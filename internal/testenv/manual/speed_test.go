@@ -12,7 +12,6 @@ import (
 	"github.com/boardbench/boardbench/internal/cli/ui"
 	"github.com/boardbench/boardbench/internal/suite"
 	"github.com/boardbench/boardbench/internal/suite/rank"
-	"github.com/boardbench/boardbench/internal/suite/sweep"
 )
 
 func (r recorded) headline() string {
@@ -30,20 +29,6 @@ func (r recorded) headline() string {
 		"Medians of %s link orders; every 95%% interval is within ±%.1f%%.\n"
 	return table + fmt.Sprintf(method,
 		first.GetConfig("cpu"), first.GetConfig("go"), first.GetConfig(suite.LinkOrdersKey), math.Ceil(1000*widest)/10)
-}
-
-func (r recorded) againstC() string {
-	columns := []string{"hybrid vs c", "from algorithm", "from data layout"}
-	return r.grid("workload", columns, func(ranking rank.Ranking, label string) string {
-		algorithm, c := r.ladder(ranking.Title()).ShortcutGain(), ranking.Entry(rank.PlainC)
-		switch {
-		case label == "from algorithm":
-			return ui.Number(algorithm) + "×"
-		case label == "from data layout" && c != nil:
-			return ui.Number(ranking.Entry("hybrid").SpeedupOver(*c).Median/algorithm) + "×"
-		}
-		return over(ranking, "hybrid", rank.PlainC)
-	})
 }
 
 func (r recorded) pgo() string {
@@ -68,34 +53,17 @@ func (r recorded) pgo() string {
 
 func (r recorded) steps() (text string) {
 	for _, title := range []string{"shark/live", "stacks/mixed"} {
-		t := ui.NewTable(title, "idea", "gain>", "over", "allocations>")
+		t := ui.NewTable(title, "idea", "gain>", "over")
 		for _, s := range r.ladder(title).Steps {
 			gain := ""
 			if s.Gain != nil {
 				gain = s.Gain.Times()
 			}
-			t.Add(s.Label(), s.Idea, gain, s.After, rank.FormatAmount(s.Allocs))
+			t.Add(s.Label(), s.Idea, gain, s.After)
 		}
 		text += "\n" + t.Markdown()
 	}
 	return text[1:]
-}
-
-func (r recorded) counts() string {
-	t := ui.NewTable("workload", "step", "instructions>", "mispredicts>", "instructions/ns>")
-	source := "The run was recorded without counts."
-	shown := []string{"deep", "slices", "arena", "tables", "nibbles", "vectors"}
-	for _, title := range []string{"shark/live", "stacks/long"} {
-		l := r.ladder(title)
-		for _, s := range l.Steps {
-			if s.Counts != nil && slices.Contains(shown, s.Name) {
-				rate := fmt.Sprintf("%.1f", s.Counts.Instructions/s.Time.Median)
-				t.Add(l.Title(), s.Name, ui.Number(s.Counts.Instructions), ui.Number(s.Counts.Mispredicts), rate)
-				source = s.Counts.Source()
-			}
-		}
-	}
-	return t.Markdown() + "\n" + source + "\n"
 }
 
 func (r recorded) neon() string {
@@ -143,12 +111,4 @@ func (r recorded) recommendations() string {
 		plain = append(plain, ranking)
 	}
 	return rank.Recommend(plain, all.Implementations()).Table().Markdown()
-}
-
-func (r recorded) threads() string {
-	d := sweep.Named(sweep.ThreadsKey)
-	results := slices.DeleteFunc(r.read("sweeps.txt"), func(result *benchfmt.Result) bool {
-		return d.SizeOf(result) == 0 || !slices.Contains([]string{"structs", "pool", "arena"}, rank.LabelOf(result))
-	})
-	return d.Curves(results, "structs")[0].Scaling().Markdown()
 }

@@ -36,8 +36,8 @@ func TestAnyNameGivesWellFormedXML(t *testing.T) {
 	g := newGraph(name)
 	g.Add([]Frame{{Name: name}}, 1)
 	var svg struct {
-		Tooltip string `xml:"g>title"`
-		Label   string `xml:"g>text"`
+		Tooltip string `xml:"svg>title"`
+		Label   string `xml:"svg>text"`
 	}
 	if err := xml.Unmarshal([]byte(g.SVG()), &svg); err != nil {
 		t.Fatal(err)
@@ -48,16 +48,13 @@ func TestAnyNameGivesWellFormedXML(t *testing.T) {
 }
 
 func TestLabel(t *testing.T) {
-	for maxChars, want := range map[int]string{
-		28: "vector.(*Frontier).listBites",
-		27: "(*Frontier).listBites",
-		20: "listBites",
-		5:  "list…",
-		3:  "",
-		-1: "",
+	for name, want := range map[string]string{
+		"vector.(*Frontier).listBites": "listBites",
+		"main.run.func1":               "run.func1",
+		"gcWriteBarrier":               "gcWriteBarrier",
 	} {
-		if got := label("vector.(*Frontier).listBites", maxChars); got != want {
-			t.Errorf("in %d characters: got %q, want %q", maxChars, got, want)
+		if got := label(name); got != want {
+			t.Errorf("%s: got %q, want %q", name, got, want)
 		}
 	}
 }
