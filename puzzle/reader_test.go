@@ -198,14 +198,12 @@ func TestLooseFormats(t *testing.T) {
 		}
 		const answered = "{case}{answer}\n"
 		for name, convert := range map[string]func(string) string{
-			"commas":          replacing(" ", ", "),
-			"Latin-1":         replacing(" ", "\xa0"),
-			"hashes":          prefixing("# "),
-			"quoted":          prefixing("> "),
-			"dashes":          prefixing("-- "),
-			"stars":           prefixing(" * "),
-			"UTF-16 unmarked": encoded(unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)),
-			"full width":      replacing("1", "１"),
+			"commas":     replacing(" ", ", "),
+			"hashes":     prefixing("# "),
+			"quoted":     prefixing("> "),
+			"dashes":     prefixing("-- "),
+			"stars":      prefixing(" * "),
+			"full width": replacing("1", "１"),
 		} {
 			try(name, answered, convert(wrap(answered, cases)))
 		}
@@ -339,6 +337,11 @@ func TestErrors(t *testing.T) {
 			"f:1: the number 123456789012… is longer than the limit of 9 digits",
 		},
 		{readBoards, "\x7fELF\x02\x01\x01\x00", "f:1: this is not a text file"},
+		{readBoards, board + replacing(" ", "\xa0")(board), "f:5: the text is neither UTF-8 nor CP949"},
+		{
+			readBoards, encoded(unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM))(board),
+			"UTF-16 without a byte order mark, save it as UTF-8",
+		},
 		{readGames, board, "this looks like input for shark"},
 		{readGames, strings.Replace(game, "2 1 3", "1 1 3", 1), "f:8: pieces 1 and 3 start on one cell"},
 		{readGames, strings.Replace(game, "4 4 4", "4 5 4", 1), "f:9: piece 4 is off the board"},

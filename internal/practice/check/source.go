@@ -2,6 +2,7 @@ package check
 
 import (
 	"cmp"
+	"fmt"
 	"os"
 	"regexp"
 	"strings"
@@ -20,8 +21,14 @@ func readSource(path string) (string, error) {
 	}
 	defer f.Close()
 	raw, err := text.ReadAll(f, path, maxSourceMiB)
-	plainSpaces := strings.NewReplacer("\u00a0", " ", "\u3000", " ", "\u200b", "", "\ufeff", "")
-	return plainSpaces.Replace(string(text.FromLegacy(raw))), err
+	if err != nil {
+		return "", err
+	}
+	source, err := text.FromCP949(raw)
+	if err != nil {
+		return "", fmt.Errorf("%s: %w", path, err)
+	}
+	return strings.NewReplacer("\u00a0", " ", "\u3000", " ", "\u200b", "", "\ufeff", "").Replace(source), nil
 }
 
 // declareUTF8 corrects the encoding declaration of Python source, which is wrong once readSource has converted it.

@@ -2,6 +2,7 @@
 package text
 
 import (
+	"bufio"
 	"bytes"
 	"errors"
 	"fmt"
@@ -10,64 +11,41 @@ import (
 
 	"golang.org/x/text/encoding/korean"
 	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
-// NewReader returns a reader that decodes UTF-16, which PowerShell writes, drops a byte order mark,
+// NewReader returns a reader that drops a byte order mark, decodes the UTF-16 that one announces,
 // and converts CRLF and CR to LF. It does not wait to fill its buffer, so it suits a terminal.
 func NewReader(r io.Reader) io.Reader { return &reader{source: r} }
 
 type reader struct {
-	source  io.Reader
-	started bool
-	afterCR bool // the last byte was a CR
+	source, decoded io.Reader
+	afterCR         bool // the last byte was a CR
 }
 
 func (r *reader) Read(p []byte) (n int, err error) {
-	if !r.started {
-		r.started = true
-		r.source = newDecoder(r.source)
+	if r.decoded == nil {
+		r.decoded, err = decode(r.source)
 	}
 	for n == 0 && err == nil && len(p) > 0 {
-		n, err = r.source.Read(p)
+		n, err = r.decoded.Read(p)
 		n = r.normalizeNewlines(p[:n])
 	}
 	return n, err
 }
 
-// newDecoder reads the first bytes of r to detect its encoding, and returns a reader of UTF-8.
-// It recognises UTF-16 by its byte order mark, or by the zero byte in an ASCII character.
-func newDecoder(r io.Reader) io.Reader {
-	const utf8BOM = "\ufeff"
-	head := make([]byte, len(utf8BOM))
-	n, err := io.ReadFull(r, head[:2])
-	if string(head[:n]) == utf8BOM[:2] {
-		var third int
-		third, err = io.ReadFull(r, head[2:])
-		n += third
-	}
-	if errors.Is(err, io.ErrUnexpectedEOF) {
-		err = io.EOF
-	}
-	if err != nil {
-		return io.MultiReader(bytes.NewReader(head[:n]), errorReader{err})
-	}
-	whole := io.MultiReader(bytes.NewReader(head[:n]), r)
-	first, second := head[0], head[1]
+// decode keeps UTF-8 out of the transformer, whose reads of 4 KiB would cut solve's batches to a few dozen cases.
+func decode(r io.Reader) (io.Reader, error) {
+	in := bufio.NewReaderSize(r, utf8.UTFMax)
+	first, _, err := in.ReadRune()
 	switch {
-	case string(head) == utf8BOM:
-		return r
-	case first == 0xff && second == 0xfe, first != 0 && second == 0:
-		return unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewDecoder().Reader(whole)
-	case first == 0xfe && second == 0xff, first == 0 && second != 0:
-		return unicode.UTF16(unicode.BigEndian, unicode.UseBOM).NewDecoder().Reader(whole)
+	case err != nil || first == '\ufeff':
+		return in, err
+	case first == utf8.RuneError:
+		return transform.NewReader(in, unicode.BOMOverride(transform.Nop)), in.UnreadRune()
 	}
-	return whole
+	return in, in.UnreadRune()
 }
-
-// An errorReader returns err from every Read.
-type errorReader struct{ err error }
-
-func (r errorReader) Read([]byte) (int, error) { return 0, r.err }
 
 // normalizeNewlines converts the line endings of text to LF in place, and returns the new length.
 func (r *reader) normalizeNewlines(text []byte) int {
@@ -104,7 +82,7 @@ func ReadAll(r io.Reader, name string, limitMiB int) ([]byte, error) {
 		data := all.Bytes()
 		if zero := bytes.IndexByte(data[chunkStart:], 0); zero >= 0 {
 			line := 1 + bytes.Count(data[:chunkStart+zero], []byte("\n"))
-			return nil, fmt.Errorf("%s:%d: this is not a text file", name, line)
+			return nil, fmt.Errorf("%s:%d: %s", name, line, NotText(0))
 		}
 		atEOF := errors.Is(err, io.EOF)
 		switch {
@@ -118,17 +96,23 @@ func ReadAll(r io.Reader, name string, limitMiB int) ([]byte, error) {
 	}
 }
 
-// FromLegacy makes a best effort to convert raw to UTF-8, if it is not UTF-8 already. It first tries
-// replacing Latin-1 no-break spaces, and then decoding CP949, the legacy Korean encoding.
-func FromLegacy(raw []byte) []byte {
+// NotText explains why a file with the control byte c cannot be read.
+func NotText(c byte) string {
+	cause := fmt.Sprintf("this is not a text file: it holds the byte 0x%02x", c)
+	if c == 0 {
+		cause += "; if it is UTF-16 without a byte order mark, save it as UTF-8"
+	}
+	return cause
+}
+
+// FromCP949 decodes raw from CP949, the legacy Korean encoding, unless it is UTF-8 already.
+func FromCP949(raw []byte) (string, error) {
 	if utf8.Valid(raw) {
-		return raw
+		return string(raw), nil
 	}
-	if spaced := bytes.ReplaceAll(raw, []byte("\xa0"), []byte(" ")); utf8.Valid(spaced) {
-		return spaced
+	decoded, err := korean.EUCKR.NewDecoder().Bytes(raw)
+	if err != nil || bytes.ContainsRune(decoded, utf8.RuneError) {
+		return "", errors.New("the text is neither UTF-8 nor CP949, but perhaps Latin-1: save the file as UTF-8")
 	}
-	if converted, err := korean.EUCKR.NewDecoder().Bytes(raw); err == nil {
-		return converted
-	}
-	return raw
+	return string(decoded), nil
 }

@@ -25,12 +25,15 @@ type line struct {
 func (l *line) blank() bool { return len(l.numbers) == 0 && l.rest == "" }
 
 // split fills l from raw text, reusing its memory.
-func (l *line) split(raw []byte) {
+func (l *line) split(raw []byte) error {
 	l.marker, l.body, l.rest = "", "", ""
-	if !l.splitPlain(raw) {
-		l.marker, l.body = cutMarker(decode(raw))
-		l.splitBody(l.body)
+	if l.splitPlain(raw) {
+		return nil
 	}
+	decoded, err := text.FromCP949(raw)
+	l.marker, l.body = cutMarker(fold(decoded))
+	l.splitBody(l.body)
+	return err
 }
 
 // splitPlain parses the usual line, of digits and spaces, without allocating.
@@ -87,8 +90,8 @@ func (l *line) notANumber() string {
 	return fmt.Sprintf("%.20q is not a number", field)
 }
 
-// decode folds full-width digits, odd spaces and minus signs to ASCII.
-func decode(raw []byte) string {
+// fold converts full-width digits, odd spaces and minus signs to ASCII.
+func fold(text string) string {
 	return strings.Map(func(r rune) rune {
 		switch {
 		case r == '−' || r == '–':
@@ -97,7 +100,7 @@ func decode(raw []byte) string {
 			return ' '
 		}
 		return r
-	}, width.Fold.String(string(text.FromLegacy(raw))))
+	}, width.Fold.String(text))
 }
 
 // cutMarker removes comment and quotation markers from the front of text. The stars

@@ -201,7 +201,9 @@ func (r *Reader[C]) nextLine() error {
 		return err
 	}
 	r.line.at = r.source.line
-	r.line.split(raw)
+	if err := r.line.split(raw); err != nil {
+		return r.errorAt(r.line.at, "%v", err)
+	}
 	return nil
 }
 

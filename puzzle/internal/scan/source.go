@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+
+	"github.com/boardbench/boardbench/internal/sys/text"
 )
 
 const (
@@ -36,7 +38,7 @@ func (s *source) next() ([]byte, error) {
 			case scanned == maxLineBytes:
 				return nil, unreadable(fmt.Sprintf("the line is longer than the limit of %d KiB", maxLineBytes>>10))
 			case c < ' ' && isBinary(c):
-				return nil, unreadable(fmt.Sprintf("this is not a text file: it holds the byte 0x%02x", c))
+				return nil, unreadable(text.NotText(c))
 			}
 		}
 		if errors.Is(s.err, io.EOF) && scanned > 0 {
