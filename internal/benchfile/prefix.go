@@ -22,18 +22,19 @@ var (
 	logged = regexp.MustCompile(`\.go:\d+: `)
 )
 
-// maxPrefixes bounds the work for each line.
-const maxPrefixes = 32
+// The number and length of the prefixes bound the work for each line.
+const (
+	maxPrefixes     = 32
+	maxPrefixLength = 1 << 10
+)
 
 func withoutPrefixes(lines []line) []line {
-	shapes, mostLinesHaveOne := learnPrefixes(lines)
+	learnt, mostLinesHaveOne := learnPrefixes(lines)
 	for i, l := range lines {
-		prefix := ""
-		for _, shape := range shapes {
-			prefix = matchShape(l.text, shape)
-			if prefix != "" {
-				break
-			}
+		prefix := learnt.FindString(l.text)
+		// A prefix that ends in a dash must not consume the dashes of "--- FAIL".
+		if at := strings.Index(l.text, "--- FAIL"); at >= 0 && at < len(prefix) {
+			prefix = prefix[:at]
 		}
 		if prefix == "" && mostLinesHaveOne {
 			at := importantLine.FindStringSubmatchIndex(l.text)
@@ -47,14 +48,14 @@ func withoutPrefixes(lines []line) []line {
 	return lines
 }
 
-// learnPrefixes returns the shapes of the commonest prefixes, longest first.
-func learnPrefixes(lines []line) (shapes []string, mostLinesHaveOne bool) {
+// learnPrefixes returns an expression that matches the commonest prefixes, with any numbers and spacing.
+func learnPrefixes(lines []line) (learnt *regexp.Regexp, mostLinesHaveOne bool) {
 	seen := map[string]int{}
 	balance := 0 // lines with a prefix, minus lines without
 	for _, l := range lines {
 		prefix, ok := prefixOf(l.text)
 		switch shape := shapeOf(prefix); {
-		case !ok || logged.MatchString(prefix):
+		case !ok || len(shape) > maxPrefixLength || logged.MatchString(prefix):
 		case shape == "":
 			balance--
 		default:
@@ -63,66 +64,35 @@ func learnPrefixes(lines []line) (shapes []string, mostLinesHaveOne bool) {
 		}
 	}
 	commonestFirst := func(a, b string) int { return cmp.Or(seen[b]-seen[a], cmp.Compare(a, b)) }
-	shapes = slices.SortedFunc(maps.Keys(seen), commonestFirst)
-	shapes = shapes[:min(len(shapes), maxPrefixes)]
-	slices.SortStableFunc(shapes, func(a, b string) int { return len(b) - len(a) })
-	return shapes, balance > 0
+	shapes := slices.SortedFunc(maps.Keys(seen), commonestFirst)
+	patterns := make([]string, min(len(shapes), maxPrefixes))
+	for i := range patterns {
+		for _, r := range shapes[i] {
+			patterns[i] += `\s*` + strings.ReplaceAll(regexp.QuoteMeta(string(r)), "0", `\d+`)
+		}
+	}
+	learnt = regexp.MustCompile("^(?:" + strings.Join(patterns, "|") + ")")
+	learnt.Longest()
+	return learnt, balance > 0
 }
 
 func prefixOf(text string) (prefix string, ok bool) {
-	if r, ok := findResult(strings.ReplaceAll(text, `\t`, "  ")); ok && r.whole {
-		return text[:r.start], true
+	at := wholeResult.FindStringIndex(strings.ReplaceAll(text, `\t`, "  "))
+	if at == nil {
+		at = goTestSetting.FindStringIndex(text)
 	}
-	if strings.Contains(text, "goos: ") || strings.Contains(text, "goarch: ") || strings.Contains(text, "pkg: ") {
-		if at := goTestSetting.FindStringIndex(text); at != nil {
-			return text[:at[0]], true
-		}
+	if at == nil {
+		return "", false
 	}
-	return "", false
+	return text[:at[0]], true
 }
+
+var digits = regexp.MustCompile(`\d+`)
 
 // shapeOf drops the spaces from a prefix, and replaces each run of digits with one 0.
 func shapeOf(prefix string) string {
-	var shape []byte
-	for i := range len(prefix) {
-		switch c := prefix[i]; {
-		case c == ' ' || c == '\t':
-		case !isDigit(c):
-			shape = append(shape, c)
-		case i == 0 || !isDigit(prefix[i-1]):
-			shape = append(shape, '0')
-		}
-	}
-	return string(shape)
+	return strings.Join(strings.Fields(digits.ReplaceAllString(prefix, "0")), "")
 }
-
-// matchShape returns the start of text that has that shape, or "".
-func matchShape(text, shape string) string {
-	at := 0
-	for _, want := range []byte(shape) {
-		for at < len(text) && (text[at] == ' ' || text[at] == '\t') {
-			at++
-		}
-		start := at
-		for want == '0' && at < len(text) && isDigit(text[at]) {
-			at++
-		}
-		if want != '0' && at < len(text) && text[at] == want {
-			at++
-		}
-		if at == start {
-			return ""
-		}
-	}
-	// A prefix that ends in a dash must not consume the dashes of "--- FAIL".
-	boundary := text[max(at-3, 0):min(at+len("-- FAIL"), len(text))]
-	if strings.Contains(boundary, "--- FAIL") && text[at-1] == '-' && !strings.HasPrefix(text[at:], "--- FAIL") {
-		return ""
-	}
-	return text[:at]
-}
-
-func isDigit(c byte) bool { return '0' <= c && c <= '9' }
 
 var escapes = strings.NewReplacer(`\t`, "\t", `\n`, "", `\r`, "", `\"`, `"`, `\\`, `\`)
 

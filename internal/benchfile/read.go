@@ -1,15 +1,17 @@
 // Package benchfile reads and writes the Go benchmark format.
 //
-// Reading has two stages. unwrap.go undoes whatever a CI system, a terminal or a
-// mail program did to the output of go test, and parse.go then reads that output.
+// Reading has three stages. unwrap.go undoes whatever a CI system, a terminal or a mail program did to the
+// output of go test, clean.go picks out its results and settings, and parse.go has benchfmt read those.
 package benchfile
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"slices"
+	"strings"
 
 	"golang.org/x/perf/benchfmt"
 
@@ -18,11 +20,13 @@ import (
 
 // The limits keep the cost of any input in bounds.
 const (
-	MaxMiB   = 256
-	maxLine  = 16 << 20
-	maxLines = 2_000_000 // not counting lines that cannot be results or settings
-	maxKeys  = 256
-	maxValue = 4 << 10 // the length of a setting's value
+	MaxMiB     = 256
+	maxLine    = 16 << 20
+	maxLines   = 2_000_000 // not counting lines that cannot be results or settings
+	maxKeys    = 256
+	maxSetting = 4 << 10 // a longer line is not a setting
+
+	maxWarnings = 5 // a last one counts the rest
 )
 
 // StdinName is what messages call standard input.
@@ -45,6 +49,8 @@ type File struct {
 	UnendedLine int
 	// CutOffIn is the name of a benchmark that the file ends in the middle of, or "".
 	CutOffIn string
+
+	dropped int // values that could not be read
 }
 
 // ReadFile is Read for a path, or for stdin if the path is "-".
@@ -85,14 +91,35 @@ func Read(r io.Reader, name string) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
-	file, err := parse(lines, name)
-	switch {
-	case err != nil:
+	file := &File{Name: name, Units: map[string]Unit{}}
+	if lines, err = file.clean(lines); err != nil {
 		return nil, err
-	case len(file.Results) > 0:
-		return file, nil
-	case file.Failure != nil:
-		return nil, file.Failure
 	}
-	return nil, fmt.Errorf("%s: no benchmark results", name)
+	if err := file.parse(lines); err != nil {
+		return nil, err
+	}
+	if more := file.dropped - maxWarnings; more > 0 {
+		summary := fmt.Sprintf("%s: %d more values are left out for such reasons.", name, more)
+		file.Warnings = append(file.Warnings, summary)
+	}
+	if len(file.Results) == 0 {
+		return nil, cmp.Or(file.Failure, fmt.Errorf("%s: no benchmark results", name))
+	}
+	return file, nil
+}
+
+func (f *File) warn(at line, format string, args ...any) {
+	f.dropped++
+	if f.dropped <= maxWarnings {
+		cause := fmt.Sprintf(format, args...)
+		f.Warnings = append(f.Warnings, fmt.Sprintf("%s:%d: %s, so that is left out.", f.Name, at.number, cause))
+	}
+}
+
+// dropValue warns of a damaged value in a result. If the file ends there, it was cut off.
+func (f *File) dropValue(result line, format string, args ...any) {
+	f.warn(result, format, args...)
+	if result.unterminated {
+		f.CutOffIn = strings.Fields(result.text)[0]
+	}
 }

@@ -56,10 +56,11 @@ func inPieces(text string) (events string) {
 }
 
 var wrappings = map[string]func(string) string{
-	"plain":         func(text string) string { return text },
-	"CR":            strings.NewReplacer("\n", "\r").Replace,
-	"expanded tabs": strings.NewReplacer("\t", "    ").Replace,
-	"BOM":           func(text string) string { return "\ufeff" + text },
+	"plain":           func(text string) string { return text },
+	"CR":              strings.NewReplacer("\n", "\r").Replace,
+	"expanded tabs":   strings.NewReplacer("\t", "    ").Replace,
+	"no-break spaces": strings.NewReplacer("\t", "\u00a0\u00a0").Replace,
+	"BOM":             func(text string) string { return "\ufeff" + text },
 	"PowerShell": func(text string) string {
 		encoder := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder()
 		encoded, _ := encoder.String(strings.ReplaceAll(text, "\n", "\r\n"))
@@ -151,15 +152,17 @@ func TestFilesThatCannotBeUsed(t *testing.T) {
 		manyKeys += fmt.Sprintf("key%d: 1\n", key)
 	}
 	for text, want := range map[string]string{
-		"":                                 "f: no benchmark results",
-		"PASS\nok  \tp\t0.1s\n":            "f: no benchmark results",
-		"FAIL\tp [build failed]\n":         "f:1: the run failed",
-		plain + "BenchmarkC 1 NaN ns/op\n": "f:10: NaN is not a measurement",
-		plain + "BenchmarkC 1 -4 ns/op\n":  "f:10: -4 is not",
-		plain + "BenchmarkC 1 1,5 ns/op\n": "f:10: 1,5 is not",
-		"\x7fELF\x00":                      "f:1: this is not a text file",
-		manyKeys:                           "f:257: the file has more than the limit of 256",
-		strings.Repeat("0", maxLine+1):     "f:1: the line is longer than the limit of 16 MiB",
+		"":                                  "f: no benchmark results",
+		"PASS\nok  \tp\t0.1s\n":             "f: no benchmark results",
+		"FAIL\tp [build failed]\n":          "f:1: the run failed",
+		plain + "BenchmarkC 1 NaN ns/op\n":  "f:10: NaN is not a measurement",
+		plain + "BenchmarkC 1 -4 ns/op\n":   "f:10: -4 is not",
+		plain + "BenchmarkC 1 1,5 ns/op\n":  "f:10: 1,5 is not",
+		plain + "BenchmarkC 1 1e999 hits\n": "f:10: parsing measurement: value out of range",
+		plain + "BenchmarkC 1" + strings.Repeat(" 1 hits", 10_000): "f:10: the result is longer than the limit of 64 KiB",
+		"\x7fELF\x00":                  "f:1: this is not a text file",
+		manyKeys:                       "f:257: the file has more than the limit of 256",
+		strings.Repeat("0", maxLine+1): "f:1: the line is longer than the limit of 16 MiB",
 	} {
 		if _, err := Read(strings.NewReader(text), "f"); err == nil || !strings.HasPrefix(err.Error(), want) {
 			t.Errorf("%.40q: got %v, want %s", text, err, want)

@@ -19,7 +19,7 @@ var colorCode = regexp.MustCompile(`\x1b(\[[0-?]*[ -/]*[@-~]|\][^\a\x1b]*(\a|\x1
 
 // unwrap returns the lines that could be results or settings, without colours, JSON, prefixes or quotes.
 func unwrap(saved, name string) ([]line, error) {
-	var output streams
+	output := streams{byName: map[string]*stream{}}
 	number := 0
 	for text := range strings.Lines(saved) {
 		number++
@@ -83,9 +83,6 @@ type stream struct {
 func (all *streams) write(name string, number int, piece string) {
 	s := all.byName[name]
 	if s == nil {
-		if all.byName == nil {
-			all.byName = map[string]*stream{}
-		}
 		s = new(stream)
 		all.byName[name] = s
 		all.order = append(all.order, s)
@@ -116,7 +113,8 @@ func (all *streams) keep(s *stream, l line) {
 	if strings.ContainsAny(l.text, "\x1b␛") {
 		l.text = colorCode.ReplaceAllString(l.text, "")
 	}
-	l.text = strings.TrimLeft(l.text, "\ufeff")
+	// Text that is copied from a web page has no-break spaces.
+	l.text = strings.ReplaceAll(strings.TrimLeft(l.text, "\ufeff"), "\u00a0", " ")
 	s.lines = append(s.lines, l)
 	all.kept++
 }
