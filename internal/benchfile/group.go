@@ -6,31 +6,24 @@ import (
 
 	"golang.org/x/perf/benchfmt"
 	"golang.org/x/perf/benchproc"
+
+	"github.com/boardbench/boardbench/internal/sys/seq"
 )
 
 // GroupBy splits results by fields, in benchproc's syntax, as in "pkg,/workload".
 // The groups keep the order in which they first appear.
-func GroupBy(results []*benchfmt.Result, fields string) (groups [][]*benchfmt.Result) {
+func GroupBy(results []*benchfmt.Result, fields string) [][]*benchfmt.Result {
 	projection, err := new(benchproc.ProjectionParser).Parse(fields, nil)
 	if err != nil {
 		panic(err) // fields is a constant
 	}
-	index := map[benchproc.Key]int{}
-	for _, r := range results {
-		key := projection.Project(r)
-		if _, seen := index[key]; !seen {
-			index[key] = len(groups)
-			groups = append(groups, nil)
-		}
-		groups[index[key]] = append(groups[index[key]], r)
-	}
-	return groups
+	return seq.GroupBy(results, projection.Project)
 }
 
 // Set gives r a setting, or removes it if value is empty. The results of a
 // file share their settings, so r gets a copy.
 func Set(r *benchfmt.Result, key, value string) {
-	config := slices.DeleteFunc(slices.Clone(r.Config), func(c benchfmt.Config) bool { return c.Key == key })
+	config := seq.Filter(r.Config, func(c benchfmt.Config) bool { return c.Key != key })
 	if value != "" {
 		config = append(config, Setting(key, value))
 	}

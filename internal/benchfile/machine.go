@@ -1,15 +1,19 @@
 package benchfile
 
 import (
+	"cmp"
+	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"runtime"
 	"runtime/debug"
 	"slices"
 	"strings"
 
+	"github.com/klauspost/cpuid/v2"
 	"golang.org/x/perf/benchfmt"
+
+	"github.com/boardbench/boardbench/internal/sys/seq"
 )
 
 // Machine returns the configuration that describes this computer and this binary.
@@ -18,11 +22,11 @@ func Machine() []benchfmt.Config {
 		Setting("goos", runtime.GOOS),
 		Setting("goarch", runtime.GOARCH),
 		Setting("pkg", "github.com/boardbench/boardbench/bench"),
-		Setting("cpu", cpuName()),
+		Setting("cpu", cmp.Or(cpuid.CPU.BrandName, "unknown")),
 		Setting("go", runtime.Version()),
 	}
-	if commit := Commit(); commit != "" {
-		settings = append(settings, Setting("commit", commit))
+	if revision := commit(); revision != "" {
+		settings = append(settings, Setting("commit", revision))
 	}
 	return slices.Concat(settings, BuildSettings(), CollectorSettings())
 }
@@ -36,12 +40,7 @@ var codeSettings = []string{
 func keyOf(codeSetting string) string { return strings.ToLower(strings.TrimPrefix(codeSetting, "-")) }
 
 // BuildKeys returns the keys of BuildSettings, except those of a profile-guided build.
-func BuildKeys() (keys []string) {
-	for _, name := range codeSettings {
-		keys = append(keys, keyOf(name))
-	}
-	return keys
-}
+func BuildKeys() []string { return seq.Map(codeSettings, keyOf) }
 
 // BuildSettings returns the settings of this binary that change generated code.
 func BuildSettings() []benchfmt.Config { return buildSettings(buildSetting) }
@@ -69,14 +68,13 @@ func CollectorSettings() (settings []benchfmt.Config) {
 	return settings
 }
 
-// Commit returns the revision that this binary was built from, if it was stamped with one.
-func Commit() string {
-	commit := buildSetting("vcs.revision")
-	commit = commit[:min(len(commit), 12)]
+// commit returns the revision that this binary was built from, if it was stamped with one.
+func commit() string {
+	revision := fmt.Sprintf("%.12s", buildSetting("vcs.revision"))
 	if buildSetting("vcs.modified") == "true" {
-		commit += "-modified"
+		return revision + "-modified"
 	}
-	return commit
+	return revision
 }
 
 func buildSetting(key string) string {
@@ -88,22 +86,4 @@ func buildSetting(key string) string {
 		}
 	}
 	return ""
-}
-
-func cpuName() string {
-	name := os.Getenv("PROCESSOR_IDENTIFIER") // Windows
-	switch runtime.GOOS {
-	case "linux":
-		info, _ := os.ReadFile("/proc/cpuinfo")
-		_, rest, _ := strings.Cut(string(info), "model name")
-		line, _, _ := strings.Cut(rest, "\n")
-		_, name, _ = strings.Cut(line, ":")
-	case "darwin":
-		brand, _ := exec.Command("sysctl", "-n", "machdep.cpu.brand_string").Output()
-		name = string(brand)
-	}
-	if strings.TrimSpace(name) == "" {
-		return "unknown"
-	}
-	return name
 }

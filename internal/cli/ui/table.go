@@ -1,9 +1,12 @@
 package ui
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/rivo/uniseg"
+
+	"github.com/boardbench/boardbench/internal/sys/seq"
 )
 
 // A Table holds rows of plain text. Each output format escapes the cells as it needs.
@@ -24,11 +27,33 @@ type Row struct {
 func NewTable(headings ...string) *Table {
 	t := new(Table)
 	for _, heading := range headings {
-		name, right := strings.CutSuffix(heading, ">")
-		t.Header = append(t.Header, name)
-		t.Left = append(t.Left, !right)
+		t.addColumn(heading)
 	}
 	return t
+}
+
+func (t *Table) addColumn(heading string) {
+	name, right := strings.CutSuffix(heading, ">")
+	t.Header = append(t.Header, name)
+	t.Left = append(t.Left, !right)
+	for i := range t.Rows {
+		t.Rows[i].Cells = append(t.Rows[i].Cells, "-")
+	}
+}
+
+// Set puts cell under heading, in the row that starts with label. It adds that row and
+// that column if t lacks them, with a dash in their other cells.
+func (t *Table) Set(label, heading, cell string) {
+	name := strings.TrimSuffix(heading, ">")
+	if !slices.Contains(t.Header, name) {
+		t.addColumn(heading)
+	}
+	row := slices.IndexFunc(t.Rows, func(r Row) bool { return r.Cells[0] == label })
+	if row < 0 {
+		row = len(t.Rows)
+		t.Add(append([]string{label}, slices.Repeat([]string{"-"}, len(t.Header)-1)...)...)
+	}
+	t.Rows[row].Cells[slices.Index(t.Header, name)] = cell
 }
 
 // Add appends a row, with a cell for each heading.
@@ -96,10 +121,7 @@ func (t *Table) alignCells(cells []string, widths []int) string {
 func (t *Table) Markdown() string {
 	var out strings.Builder
 	line := func(cells []string) {
-		for _, cell := range cells {
-			out.WriteString("| " + EscapeMarkdown(cell) + " ")
-		}
-		out.WriteString("|\n")
+		out.WriteString("| " + strings.Join(seq.Map(cells, EscapeMarkdown), " | ") + " |\n")
 	}
 	line(t.Header)
 	for _, left := range t.Left {

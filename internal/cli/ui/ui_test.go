@@ -46,3 +46,14 @@ func TestShellWord(t *testing.T) {
 		}
 	}
 }
+
+func TestSetAddsRowsAndColumns(t *testing.T) {
+	table := NewTable("row")
+	table.Set("a", "x>", "1")
+	table.Set("b", "y", "2")
+	table.Set("a", "x>", "3")
+	const want = "| row | x | y |\n|---|--:|---|\n| a | 3 | - |\n| b | - | 2 |\n"
+	if got := table.Markdown(); got != want {
+		t.Errorf("got\n%swant\n%s", got, want)
+	}
+}

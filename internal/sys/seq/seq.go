@@ -11,3 +11,26 @@ func Filter[T any](items []T, keep func(T) bool) []T {
 	}
 	return kept
 }
+
+// Map returns the result of convert for each of items.
+func Map[T, U any](items []T, convert func(T) U) []U {
+	converted := make([]U, len(items))
+	for i, item := range items {
+		converted[i] = convert(item)
+	}
+	return converted
+}
+
+// GroupBy splits items into groups with equal keys, in the order in which the keys first appear.
+func GroupBy[T any, K comparable](items []T, keyOf func(T) K) (groups [][]T) {
+	index := map[K]int{}
+	for _, item := range items {
+		key := keyOf(item)
+		if _, seen := index[key]; !seen {
+			index[key] = len(groups)
+			groups = append(groups, nil)
+		}
+		groups[index[key]] = append(groups[index[key]], item)
+	}
+	return groups
+}

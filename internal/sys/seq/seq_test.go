@@ -1,6 +1,7 @@
 package seq
 
 import (
+	"fmt"
 	"slices"
 	"testing"
 )
@@ -14,5 +15,13 @@ func TestFilterKeepsTheOrderAndLeavesItsInputAlone(t *testing.T) {
 	even[0] = 0
 	if !slices.Equal(items, []int{1, 4, 3, 2}) {
 		t.Errorf("the input became %v", items)
+	}
+}
+
+func TestGroupsKeepTheOrderOfFirstAppearance(t *testing.T) {
+	groups := GroupBy([]int{5, 2, 7, 4, 1}, func(n int) int { return n % 2 })
+	got := Map(groups, func(group []int) string { return fmt.Sprint(group) })
+	if !slices.Equal(got, []string{"[5 7 1]", "[2 4]"}) {
+		t.Errorf("got %q", got)
 	}
 }
