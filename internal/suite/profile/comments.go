@@ -3,7 +3,6 @@ package profile
 import (
 	"errors"
 	"fmt"
-	"math"
 	"regexp"
 	"strconv"
 	"strings"
@@ -19,7 +18,9 @@ func rowComment(row suite.Row, cases int) string {
 
 func samplesComment(samples int) string { return fmt.Sprintf("samples: %d", samples) }
 
-var commentsPattern = regexp.MustCompile(`^(.+) on (\w+/\S+): (\d+) cases, scaled to 1000000(?:\nsamples: (\d+))?$`)
+const rowPattern = `(.+) on (\w+/\S+): (\d+) cases, scaled to 1000000`
+
+var commentsPattern = regexp.MustCompile(`^` + rowPattern + `\nsamples: (\d+)$`)
 
 // An origin is the row and sample count that a CPU profile's comments record.
 type origin struct {
@@ -30,20 +31,8 @@ type origin struct {
 func parseComments(p *profile.Profile) (origin, error) {
 	match := commentsPattern.FindStringSubmatch(strings.Join(p.Comments, "\n"))
 	if match == nil {
-		return origin{}, errors.New("its comments do not name one implementation and workload")
+		return origin{}, errors.New("its comments do not name one implementation and workload, and count its samples")
 	}
-	impl, workload, casesText, samplesText := match[1], match[2], match[3], match[4]
-	if samplesText != "" {
-		samples, err := strconv.Atoi(samplesText)
-		return origin{impl, workload, samples}, err
-	}
-
-	// Some released files lack the sample count. Recover it by undoing the scaling.
-	cases, err := strconv.ParseFloat(casesText, 64)
-	if err != nil || p.Period <= 0 {
-		return origin{}, errors.New("it does not say how many samples it has")
-	}
-	cpuTime := float64(total(p, 0)) * cases / scaledCases
-	samples := int(math.Round(cpuTime / float64(p.Period)))
-	return origin{impl, workload, samples}, nil
+	samples, err := strconv.Atoi(match[4])
+	return origin{impl: match[1], workload: match[2], samples: samples}, err
 }

@@ -43,6 +43,7 @@ func parseSummary(data []byte) (Summary, error) {
 	if slices.ContainsFunc(p.Sample, func(s *profile.Sample) bool { return s.Value[0] <= 0 }) {
 		return Summary{}, errors.New("it has times of zero or less, as a difference of profiles does")
 	}
+	upgrade(p)
 	o, err := parseComments(p)
 	if err != nil {
 		return Summary{}, err

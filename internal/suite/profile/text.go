@@ -74,24 +74,18 @@ func (p Profile) lineTable(top int) *ui.Table {
 
 // kindTable compares the implementations of one workload by kind of time.
 func kindTable(group []Profile) *ui.Table {
-	headings := []string{"impl", "total>"}
-	for kind := range numKinds {
-		headings = append(headings, kind.String()+">")
-	}
-	t := ui.NewTable(append(headings, "allocs/case>", "B/case>")...)
+	t := ui.NewTable("impl")
 	for _, p := range group {
 		var nsByKind [numKinds]int64
 		for _, stage := range stagesOf(p.cpu) {
 			nsByKind[stage.Kind] += stage.self
 		}
-		cells := []string{p.Impl.Name, perCase(total(p.cpu, 0))}
-		for _, ns := range nsByKind {
-			cells = append(cells, perCase(ns))
+		t.Set(p.Impl.Name, "total>", perCase(total(p.cpu, 0)))
+		for kind, ns := range nsByKind {
+			t.Set(p.Impl.Name, Kind(kind).String()+">", perCase(ns))
 		}
-		objects := total(p.allocs, objectsIndex)
-		bytes := total(p.allocs, bytesIndex)
-		cells = append(cells, perCase(objects), perCase(bytes))
-		t.Add(cells...)
+		t.Set(p.Impl.Name, "allocs/case>", perCase(total(p.allocs, objectsIndex)))
+		t.Set(p.Impl.Name, "B/case>", perCase(total(p.allocs, bytesIndex)))
 	}
 	return t
 }
