@@ -2,7 +2,6 @@ package main
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"runtime"
@@ -13,7 +12,6 @@ import (
 	"github.com/boardbench/boardbench/internal/cli/exit"
 	"github.com/boardbench/boardbench/internal/practice/check"
 	"github.com/boardbench/boardbench/internal/sys/atomicfile"
-	"github.com/boardbench/boardbench/internal/sys/proc"
 	"github.com/boardbench/boardbench/puzzle"
 )
 
@@ -29,8 +27,7 @@ The program runs with your permissions and no sandbox. Check only trusted code.`
 		Example: `  boardbench check shark Main.java
   boardbench check stacks solution.py --budget 1m
   boardbench check stacks -- ruby solution.rb`,
-		Args:              argsBetween(2, unlimited),
-		ValidArgsFunction: completePuzzleArg,
+		Args: argsBetween(2, unlimited),
 	}
 	o := check.Options{Count: 1_000_000, Jobs: runtime.GOMAXPROCS(0)}
 	var timeout time.Duration
@@ -42,58 +39,30 @@ The program runs with your permissions and no sandbox. Check only trusted code.`
 	cmd.Flags().Uint64Var(&o.Seed, "seed", 1, "seed `number` for the random cases")
 	save := cmd.Flags().String("save", "", "`file` for a failing case (default PUZZLE-failure.txt)")
 
-	cmd.RunE = func(_ *cobra.Command, args []string) error {
-		name, err := puzzle.ParseName(args[0])
-		if err != nil {
-			return err
-		}
+	runOnPuzzle(cmd, func(name puzzle.Name, args []string) error {
 		*save = cmp.Or(*save, string(name)+"-failure.txt")
-		if err := a.refuseOverwrite(*save, args[1:]...); err != nil {
+		if err := a.refuseOverwrite(*save, args...); err != nil {
 			return err
 		}
-		var program check.Program
 		if cmd.Flags().Changed("timeout") {
-			program.Timeout = timeout
+			o.Timeout = timeout
 		}
 		if cmd.ArgsLenAtDash() == 1 {
-			program.Args = args[1:]
-		} else if len(args) > 2 {
+			o.Command = args
+		} else if len(args) > 1 {
 			return withHelpHint(cmd, errors.New("give one source file, or a command after --"))
 		}
+		o.Source = args[0]
 		o.Progress = a.progress()
 		ctx, stop := cancelOnSignal(cmd.Context())
 		defer stop()
-		report, err := checkProgram(ctx, name, args[1], program, o)
+		report, err := check.Run(ctx, name, o)
 		if err != nil {
 			return err
 		}
 		return a.printCheckReport(report, *save)
-	}
+	})
 	return cmd
-}
-
-// checkProgram tests program against the oracle. If program has no command, it is compiled from source first.
-func checkProgram(
-	ctx context.Context, name puzzle.Name, source string, program check.Program, o check.Options,
-) (_ check.Report, err error) {
-	program.Scratch, err = proc.NewScratch()
-	if err != nil {
-		return check.Report{}, err
-	}
-	defer func() { err = errors.Join(err, program.Scratch.Remove()) }()
-	if program.Args == nil {
-		compiled, err := check.Compile(ctx, program.Scratch, source)
-		if err != nil {
-			return check.Report{}, err
-		}
-		compiled.Timeout = cmp.Or(program.Timeout, compiled.Timeout)
-		program = compiled
-	}
-	program.Timeout = cmp.Or(program.Timeout, check.JudgeTimeout)
-	if name == puzzle.Shark {
-		return check.Shark().Check(ctx, program, o)
-	}
-	return check.Stacks().Check(ctx, program, o)
 }
 
 // printCheckReport prints report, and saves its failing case, if any, to path.

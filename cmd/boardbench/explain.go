@@ -27,8 +27,7 @@ For a long game it prints the first turn and the last two; --turns shows others.
 		Example: `  boardbench gen shark --count 1 | boardbench explain shark
   boardbench explain stacks games.txt --case 2 --turns 10-12
   boardbench explain stacks games.txt --html replay.html`,
-		Args:              argsBetween(1, 2),
-		ValidArgsFunction: completePuzzleArg,
+		Args: argsBetween(1, 2),
 	}
 	job := explainJob{app: a, caseNumber: 1}
 	var turns explain.Turns
@@ -37,15 +36,8 @@ For a long game it prints the first turn and the last two; --turns shows others.
 	cmd.Flags().Func("turns", "the game's turns to show: a `range` such as 7, 7-9 or 990-",
 		func(text string) error { return setTurns(&turns, text) })
 
-	cmd.RunE = func(_ *cobra.Command, args []string) error {
-		name, err := puzzle.ParseName(args[0])
-		if err != nil {
-			return err
-		}
-		path := "-"
-		if len(args) > 1 {
-			path = args[1]
-		}
+	runOnPuzzle(cmd, func(name puzzle.Name, paths []string) error {
+		path := orStdin(paths)[0]
 		if err := a.refuseOverwrite(job.htmlPath, path); err != nil {
 			return err
 		}
@@ -61,7 +53,7 @@ For a long game it prints the first turn and the last two; --turns shows others.
 		}
 		replayHunt := func(b shark.Board) (explain.Replay, error) { return explain.Hunt(b), nil }
 		return explainCase(job, suite.Shark(), replayHunt)
-	}
+	})
 	return cmd
 }
 

@@ -3,11 +3,13 @@ package main
 import (
 	"bufio"
 	"cmp"
+	"io"
 
 	"github.com/spf13/cobra"
 
 	"github.com/boardbench/boardbench/internal/suite"
 	"github.com/boardbench/boardbench/puzzle"
+	"github.com/boardbench/boardbench/workload"
 )
 
 func (a app) genCommand() *cobra.Command {
@@ -18,38 +20,41 @@ func (a app) genCommand() *cobra.Command {
 are exactly the cases that the benchmarks time.`,
 		Example: `  boardbench gen shark --count 1
   boardbench gen stacks --workload long --count 100 --seed 7`,
-		Args:              argsBetween(1, 1),
-		ValidArgsFunction: completePuzzleArg,
+		Args: argsBetween(1, 1),
 	}
 	name := cmd.Flags().String("workload", "", "the kind of case, by `name` (default: live or mixed)")
 	completeFlag(cmd, "workload", workloadNames())
 	seed := cmd.Flags().Uint64("seed", 0, "seed `number` for the cases (default: the workload's)")
-	remaining := 0
-	countFlag(cmd, &remaining, unlimited, "count", "cases to print (default: the workload's size)")
+	count := 0
+	countFlag(cmd, &count, unlimited, "count", "cases to print (default: the workload's size)")
 
-	cmd.RunE = func(_ *cobra.Command, args []string) error {
-		p, err := puzzle.ParseName(args[0])
-		if err != nil {
-			return err
-		}
-		selection := suite.Selection{Puzzle: args[0], Workloads: []string{cmp.Or(*name, suite.TypicalWorkload(p))}}
-		workloads, err := selection.PickWorkloads()
-		if err != nil {
-			return err
-		}
-		w := workloads[0]
+	runOnPuzzle(cmd, func(p puzzle.Name, _ []string) error {
 		if !cmd.Flags().Changed("seed") {
-			*seed = w.Seed
+			seed = nil
 		}
-		remaining = cmp.Or(remaining, w.Size)
-		out := bufio.NewWriter(a.stdout)
-		for text := range w.Generate(*seed) {
-			remaining--
-			if _, err := out.WriteString(text); err != nil || remaining == 0 {
-				break // Flush reports the error
-			}
+		selection := suite.Selection{Puzzle: string(p), Workloads: []string{cmp.Or(*name, suite.TypicalWorkload(p))}}
+		picked, err := selection.PickWorkloads()
+		if err != nil {
+			return err
 		}
-		return out.Flush()
-	}
+		if w, ok := workload.SharkNamed(picked[0].Name); ok {
+			return generate(a.stdout, w, seed, count)
+		}
+		w, _ := workload.StacksNamed(picked[0].Name)
+		return generate(a.stdout, w, seed, count)
+	})
 	return cmd
+}
+
+// generate writes count cases of w's kind. A nil seed or a count of 0 means the workload's own.
+func generate[C puzzle.Case](to io.Writer, w workload.Workload[C], seed *uint64, count int) error {
+	remaining := cmp.Or(count, w.Size)
+	out := bufio.NewWriter(to)
+	for c := range w.Generate(*cmp.Or(seed, &w.Seed)) {
+		remaining--
+		if _, err := out.WriteString(c.String()); err != nil || remaining == 0 {
+			break // Flush reports the error
+		}
+	}
+	return out.Flush()
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/boardbench/boardbench/internal/cli/ui"
 	"github.com/boardbench/boardbench/internal/suite"
+	"github.com/boardbench/boardbench/internal/sys/seq"
 	"github.com/boardbench/boardbench/puzzle"
 )
 
@@ -20,12 +21,7 @@ func (a app) listCommand() *cobra.Command {
 		RunE: func(*cobra.Command, []string) error {
 			impls := ui.NewTable("implementation", "solves", "idea")
 			for _, im := range a.impls {
-				var solves []string
-				for _, name := range puzzleNames {
-					if im.Solves(puzzle.Name(name)) {
-						solves = append(solves, name)
-					}
-				}
+				solves := seq.Filter(puzzleNames, func(name string) bool { return im.Solves(puzzle.Name(name)) })
 				if im.Unavailable != nil {
 					im.Idea = "unavailable: " + im.Unavailable.Error()
 				}

@@ -1,12 +1,9 @@
 package main
 
 import (
-	"context"
-	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/perf/benchfmt"
 
 	"github.com/boardbench/boardbench/internal/benchfile"
 	"github.com/boardbench/boardbench/internal/suite"
@@ -43,23 +40,15 @@ func (a app) recordCommand() *cobra.Command {
 			return err
 		}
 		if !*noCounts {
-			if err := a.countSteps(cmd.Context(), rows, results); err != nil {
+			reason, err := a.addCounts(cmd.Context(), steps.Rows(suite.WorkloadsOf(rows)), results)
+			if err != nil {
 				return err
+			}
+			if reason != "" {
+				a.warnNoCounts(reason)
 			}
 		}
 		return a.print(string(benchfile.Format(results)))
 	}
 	return cmd
-}
-
-// countSteps adds instruction counts to the results of the ladder's steps, or warns that it cannot.
-func (a app) countSteps(ctx context.Context, rows []suite.Row, results []*benchfmt.Result) error {
-	ladder := steps.Rows(suite.WorkloadsOf(rows))
-	isFirstStep := func(r *benchfmt.Result) bool { return r.Name.String() == ladder[0].Benchmark() }
-	first := slices.IndexFunc(results, isFirstStep)
-	noCountsReason, err := a.addCounts(ctx, ladder, results[first:])
-	if noCountsReason != "" {
-		a.warnNoCounts(noCountsReason)
-	}
-	return err
 }

@@ -7,7 +7,6 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/perf/benchfmt"
 
-	"github.com/boardbench/boardbench/internal/benchfile"
 	"github.com/boardbench/boardbench/internal/suite"
 	"github.com/boardbench/boardbench/internal/suite/counts"
 )
@@ -19,28 +18,16 @@ func (a app) addCounts(
 ) (noCountsReason string, err error) {
 	ctx, stop := cancelOnSignal(ctx)
 	defer stop()
-	counted, err := counts.Measure(ctx, rows, []string{countCommandName}, a.progress())
-	if unavailable, ok := errors.AsType[counts.UnavailableError](err); ok {
-		return unavailable.Reason, nil
-	}
-	if err != nil {
-		return "", err
-	}
-	for i, samples := range benchfile.GroupBy(results, ".fullname") {
-		counted[i].AddTo(samples[0])
-	}
-	return "", nil
+	return counts.Add(ctx, rows, results, a.progress())
 }
 
 func (a app) warnNoCounts(reason string) { a.warn(errors.New("there are no counts: " + reason)) }
 
-const countCommandName = "count-under-valgrind"
-
 // countCommand is the child process that addCounts runs under valgrind.
 func (a app) countCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:    countCommandName,
+		Use:    counts.Command,
 		Hidden: true,
-		RunE:   func(*cobra.Command, []string) error { return counts.Serve(a.stdin, suite.Steps()) },
+		RunE:   func(*cobra.Command, []string) error { return counts.Serve(a.stdin) },
 	}
 }

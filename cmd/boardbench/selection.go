@@ -3,7 +3,9 @@ package main
 import (
 	"github.com/spf13/cobra"
 
+	"github.com/boardbench/boardbench/impl"
 	"github.com/boardbench/boardbench/internal/suite"
+	"github.com/boardbench/boardbench/internal/sys/seq"
 	"github.com/boardbench/boardbench/puzzle"
 )
 
@@ -30,24 +32,27 @@ func (a app) selectionFlags(cmd *cobra.Command) func() suite.Selection {
 	}
 }
 
-func (a app) implNames() (names []string) {
-	for _, im := range a.impls {
-		names = append(names, im.Name)
-	}
-	return names
+func (a app) implNames() []string {
+	return seq.Map(a.impls, func(im impl.Implementation) string { return im.Name })
 }
 
-func workloadNames() (names []string) {
-	for _, w := range suite.Workloads() {
-		names = append(names, w.Name)
-	}
-	return names
+func workloadNames() []string {
+	return seq.Map(suite.Workloads(), func(w suite.Workload) string { return w.Name })
 }
 
-// completePuzzleArg completes a puzzle name as the first argument, and file names after it.
-func completePuzzleArg(_ *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
-	if len(args) == 0 {
-		return puzzleNames, cobra.ShellCompDirectiveNoFileComp
+// runOnPuzzle makes run the action of a command whose arguments are a puzzle and then files.
+func runOnPuzzle(cmd *cobra.Command, run func(name puzzle.Name, rest []string) error) {
+	cmd.ValidArgsFunction = func(_ *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
+		if len(args) == 0 {
+			return puzzleNames, cobra.ShellCompDirectiveNoFileComp
+		}
+		return nil, cobra.ShellCompDirectiveDefault
 	}
-	return nil, cobra.ShellCompDirectiveDefault
+	cmd.RunE = func(_ *cobra.Command, args []string) error {
+		name, err := puzzle.ParseName(args[0])
+		if err != nil {
+			return err
+		}
+		return run(name, args[1:])
+	}
 }

@@ -28,11 +28,10 @@ type subject[C puzzle.Case] struct {
 	puzzle    puzzle.Name
 	construct func() func(dst []int, src []C) // returns a new solver's method
 	oracle    oracle.Func[C]
-	workloads []workload.Workload[C]
+	workloads []workload.Workload[C] // the first has quick cases
 	hard      []hard.Case[C]
 	random    func() workload.Set[C]
 	arbitrary *rapid.Generator[C]
-	large     workload.Workload[C]  // quick cases, for the largest batch
 	corrupt   func(*rand.Rand, C) C // overwrites some fields at random
 	limit     time.Duration         // hangLimit, except in tests
 }
@@ -90,7 +89,7 @@ func (s subject[C]) batches() error {
 		}
 		first += size
 	}
-	return solver.verify(s.large.Load().Repeat(10_000))
+	return solver.verify(s.workloads[0].Load().Repeat(10_000))
 }
 
 // concurrent runs several solvers at once on overlapping cases, to catch state that they share.
@@ -121,7 +120,6 @@ func (s subject[C]) invalid() error {
 	r := draw.Seeded(2)
 	for _, size := range []int{1, 2, 3, 7, 40, 300} {
 		set := slice(s.random(), 0, size)
-		set.Cases = slices.Clone(set.Cases)
 		var zero C
 		set.Cases[0] = zero
 		for i := 2; i < size; i += 2 {
@@ -148,7 +146,6 @@ func (s subject[C]) neighbours() error {
 		size := 2 + r.IntN(largest-1)
 		first := r.IntN(len(random.Cases) - size)
 		set := slice(random, first, first+size)
-		set.Cases = slices.Clone(set.Cases)
 		victim := &set.Cases[r.IntN(size)]
 		*victim = s.invalidate(r, *victim)
 		if err := solver.verify(set); err != nil {
@@ -166,6 +163,7 @@ func (s subject[C]) invalidate(r *rand.Rand, c C) C {
 	return c
 }
 
+// slice returns part of set, with a copy of the cases that the caller may change.
 func slice[C puzzle.Case](set workload.Set[C], from, to int) workload.Set[C] {
-	return workload.Set[C]{Cases: set.Cases[from:to], Answers: set.Answers[from:to]}
+	return workload.Set[C]{Cases: slices.Clone(set.Cases[from:to]), Answers: set.Answers[from:to]}
 }

@@ -16,7 +16,7 @@ func (s subject[C]) properties() error {
 	solver := s.newSolver()
 	for seed := range batches {
 		cases := rapid.SliceOfN(s.arbitrary, 0, largest).Example(seed)
-		if err := solver.verify(withAnswers(s.oracle, cases)); err != nil {
+		if err := solver.verify(s.oracle.Answered(cases)); err != nil {
 			return err
 		}
 	}

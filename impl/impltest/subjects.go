@@ -24,16 +24,8 @@ var (
 // lazyRandomSet returns a function that generates and solves n cases on its first call.
 func lazyRandomSet[C puzzle.Case](solve oracle.Func[C], n int, generate func(*rand.Rand) C) func() workload.Set[C] {
 	return sync.OnceValue(func() workload.Set[C] {
-		return withAnswers(solve, draw.Many(draw.Seeded(100), n, generate))
+		return solve.Answered(draw.Many(draw.Seeded(100), n, generate))
 	})
-}
-
-func withAnswers[C puzzle.Case](solve oracle.Func[C], cases []C) workload.Set[C] {
-	set := workload.Set[C]{Cases: cases, Answers: make([]int, len(cases))}
-	for i, c := range cases {
-		set.Answers[i], _ = solve(c)
-	}
-	return set
 }
 
 // gameWithUnusedData returns a valid game with arbitrary values in the colours and pieces that it does not use.
@@ -53,7 +45,6 @@ func gameWithUnusedData(r *rand.Rand) stacks.Game {
 }
 
 func sharkSubject(im impl.Implementation, limit time.Duration) subject[shark.Board] {
-	uniform, _ := workload.SharkNamed("uniform")
 	return subject[shark.Board]{
 		puzzle:    puzzle.Shark,
 		construct: func() func([]int, []shark.Board) { return im.NewShark().Shark },
@@ -62,14 +53,12 @@ func sharkSubject(im impl.Implementation, limit time.Duration) subject[shark.Boa
 		hard:      hard.Shark(),
 		random:    randomBoards,
 		arbitrary: anyBoard(),
-		large:     uniform,
 		corrupt:   corruptBoard,
 		limit:     limit,
 	}
 }
 
 func stacksSubject(im impl.Implementation, limit time.Duration) subject[stacks.Game] {
-	short, _ := workload.StacksNamed("short")
 	return subject[stacks.Game]{
 		puzzle:    puzzle.Stacks,
 		construct: func() func([]int, []stacks.Game) { return im.NewStacks().Stacks },
@@ -78,7 +67,6 @@ func stacksSubject(im impl.Implementation, limit time.Duration) subject[stacks.G
 		hard:      hard.Stacks(),
 		random:    randomGames,
 		arbitrary: anyGame(),
-		large:     short,
 		corrupt:   corruptGame,
 		limit:     limit,
 	}

@@ -75,35 +75,24 @@ func (w Workload) IsLearnable() bool {
 // It generates cases until it has enough, so keep must accept a fair share of them.
 func (p Puzzle[C]) Where(name string, size int, parameters string, keep func(C) bool) Workload {
 	i := slices.IndexFunc(p.Workloads, func(w workload.Workload[C]) bool { return w.Name == name })
-	w := p.namedWorkloads()[i]
+	w := p.newWorkload(p.Workloads[i])
 	w.Size = size
 	w.Parameters = parameters
 	w.draw = nil
-	w.Load = sync.OnceValue(func() *Set { return p.newSet(p.Draw(p.Workloads[i], size, keep)) })
+	w.Load = sync.OnceValue(func() *Set { return p.draw(p.Workloads[i], size, keep) })
 	return w
 }
 
-// Draw generates cases from w's seed, and returns the first size that keep accepts. A nil keep accepts all.
-func (p Puzzle[C]) Draw(w workload.Workload[C], size int, keep func(C) bool) workload.Set[C] {
+// draw generates cases from w's seed, and returns the first size that keep accepts.
+func (p Puzzle[C]) draw(w workload.Workload[C], size int, keep func(C) bool) *Set {
 	cases := make([]C, 0, size)
 	for c := range w.Generate(w.Seed) {
-		if keep == nil || keep(c) {
+		if keep(c) {
 			cases = append(cases, c)
 		}
 		if len(cases) == size {
 			break
 		}
 	}
-	return p.withAnswers(cases)
-}
-
-// withAnswers solves cases with the oracle.
-func (p Puzzle[C]) withAnswers(cases []C) workload.Set[C] {
-	set := workload.Set[C]{Cases: cases, Answers: make([]int, len(cases))}
-	for i, c := range cases {
-		answer, work := p.Oracle(c)
-		set.Answers[i] = answer
-		set.Work += work
-	}
-	return set
+	return p.newSet(p.Oracle.Answered(cases))
 }

@@ -26,13 +26,8 @@ func (r Row) Benchmark() string {
 	} else if r.Batch > 0 {
 		implied = "Batch"
 	}
-	return r.Name(cmp.Or(r.Family, implied))
-}
-
-// Name is like Benchmark, but for the given family: "Single" gives a name that starts with "SharkSingle/".
-func (r Row) Name(family string) string {
 	name := string(r.Workload.Puzzle)
-	return strings.ToUpper(name[:1]) + name[1:] + family + "/" + r.Path()
+	return strings.ToUpper(name[:1]) + name[1:] + cmp.Or(r.Family, implied) + "/" + r.Path()
 }
 
 // Path returns the row's sub-benchmark name, such as "workload=live/impl=arena".

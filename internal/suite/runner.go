@@ -106,13 +106,9 @@ func (r Row) Footprint() (heap.Footprint, error) {
 			return fresh.Pass
 		})
 	}
-	overhead := measure(emptyImpl()) // the memory of the Runner itself
+	overhead := measure(impl.Both("empty", "", func() impl.Solver { return emptySolver{} })) // the Runner's own memory
 	footprint := measure(r.Impl).Minus(overhead)
 	return footprint, runner.Check()
-}
-
-func emptyImpl() impl.Implementation {
-	return impl.Both("empty", "", func() impl.Solver { return emptySolver{} })
 }
 
 // An emptySolver has no memory and does nothing.

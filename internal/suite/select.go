@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/boardbench/boardbench/impl"
+	"github.com/boardbench/boardbench/internal/sys/seq"
 	"github.com/boardbench/boardbench/puzzle"
 )
 
@@ -36,10 +37,7 @@ func (s Selection) Rows(from []impl.Implementation) ([]Row, error) {
 	}
 	rows := Cross(workloads, impls)
 	if len(rows) == 0 {
-		var alternatives []string
-		for _, row := range Cross(workloads[:1], from) {
-			alternatives = append(alternatives, row.Impl.Name)
-		}
+		alternatives := implNames(Cross(workloads[:1], from))
 		return nil, fmt.Errorf("%s does not solve %s: choose from %s",
 			strings.Join(s.Impls, ", "), workloads[0].Puzzle, strings.Join(alternatives, ", "))
 	}
@@ -94,10 +92,7 @@ func pick[T any](kind string, wanted []string, choices []T, nameOf func(T) strin
 	if len(wanted) == 0 {
 		return choices, nil
 	}
-	var names []string
-	for _, choice := range choices {
-		names = append(names, nameOf(choice))
-	}
+	names := seq.Map(choices, nameOf)
 	var picked []T
 	for i, name := range wanted {
 		index := slices.Index(names, name)
@@ -111,24 +106,14 @@ func pick[T any](kind string, wanted []string, choices []T, nameOf func(T) strin
 	return picked, nil
 }
 
-// ByWorkload splits items, which must be ordered by workload, into one group per workload.
-func ByWorkload[T interface{ WorkloadName() string }](items []T) (groups [][]T) {
-	for i, item := range items {
-		if i == 0 || item.WorkloadName() != items[i-1].WorkloadName() {
-			groups = append(groups, nil)
-		}
-		last := len(groups) - 1
-		groups[last] = append(groups[last], item)
-	}
-	return groups
+// ByWorkload splits items into one group per workload.
+func ByWorkload[T interface{ WorkloadName() string }](items []T) [][]T {
+	return seq.GroupBy(items, T.WorkloadName)
 }
 
-// WorkloadsOf returns the workloads of rows, which must be ordered by workload.
-func WorkloadsOf(rows []Row) (workloads []Workload) {
-	for _, group := range ByWorkload(rows) {
-		workloads = append(workloads, group[0].Workload)
-	}
-	return workloads
+// WorkloadsOf returns the workloads of rows.
+func WorkloadsOf(rows []Row) []Workload {
+	return seq.Map(ByWorkload(rows), func(group []Row) Workload { return group[0].Workload })
 }
 
 // InBatches returns copies of rows that pass size cases to each call of the solver.
@@ -146,12 +131,7 @@ func InBatches(rows []Row, size int) (batched []Row) {
 
 // CheckBaseline returns an error if baseline is neither empty nor the implementation of one of rows.
 func CheckBaseline(rows []Row, baseline string) error {
-	var names []string
-	for _, row := range rows {
-		if !slices.Contains(names, row.Impl.Name) {
-			names = append(names, row.Impl.Name)
-		}
-	}
+	names := implNames(rows)
 	if baseline != "" && !slices.Contains(names, baseline) {
 		return fmt.Errorf("the baseline %q is not among the rows: choose from %s", baseline, strings.Join(names, ", "))
 	}
@@ -160,3 +140,9 @@ func CheckBaseline(rows []Row, baseline string) error {
 
 // WorkloadName lets ByWorkload group rows and types that embed a Row.
 func (r Row) WorkloadName() string { return r.Workload.Name }
+
+// implNames returns the names of the implementations in rows, each once.
+func implNames(rows []Row) []string {
+	byImpl := seq.GroupBy(rows, func(r Row) string { return r.Impl.Name })
+	return seq.Map(byImpl, func(group []Row) string { return group[0].Impl.Name })
+}

@@ -1,10 +1,10 @@
 package suite
 
 import (
-	"iter"
 	"sync"
 
 	"github.com/boardbench/boardbench/impl"
+	"github.com/boardbench/boardbench/internal/sys/seq"
 	"github.com/boardbench/boardbench/puzzle"
 	"github.com/boardbench/boardbench/workload"
 )
@@ -15,15 +15,13 @@ type Workload struct {
 	Name   string
 	About  string
 	Size   int
-	Seed   uint64
 
 	Parameters string // distinguish variants of the same name, as in "/cases=16"
 
-	Hash     func() string
-	Generate func(seed uint64) iter.Seq[string] // in judge format; nil for a user's file
-	Load     func() *Set                        // loads once
+	Hash func() string
+	Load func() *Set // loads once
 
-	draw func(size int) *Set // generates the first size cases from Seed; nil for a user's file
+	draw func(size int) *Set // generates the first size cases; nil for a user's file
 	// stored loads only the cases that need no generating, if Load has to generate more; otherwise it is nil.
 	stored func() *Set
 }
@@ -49,34 +47,23 @@ type SetSolver struct {
 }
 
 // Workloads returns the named workloads of both puzzles.
-func Workloads() []Workload { return append(Shark().namedWorkloads(), Stacks().namedWorkloads()...) }
+func Workloads() []Workload {
+	return append(seq.Map(workload.Shark(), Shark().newWorkload), seq.Map(workload.Stacks(), Stacks().newWorkload)...)
+}
 
 func (w Workload) String() string { return string(w.Puzzle) + "/" + w.Name + w.Parameters }
 
-func (p Puzzle[C]) namedWorkloads() []Workload {
-	var all []Workload
-	for _, w := range p.Workloads {
-		all = append(all, Workload{
-			Puzzle: p.Name,
-			Name:   w.Name,
-			About:  w.About,
-			Size:   w.Size,
-			Seed:   w.Seed,
-			Hash:   w.Hash,
-			Load:   sync.OnceValue(func() *Set { return p.newSet(w.Load()) }),
-			Generate: func(seed uint64) iter.Seq[string] {
-				return func(yield func(string) bool) {
-					for c := range w.Generate(seed) {
-						if !yield(c.String()) {
-							return
-						}
-					}
-				}
-			},
-			draw: func(size int) *Set { return p.newSet(p.Draw(w, size, nil)) },
-		})
+// newWorkload wraps w in a Workload, which hides the type of its cases.
+func (p Puzzle[C]) newWorkload(w workload.Workload[C]) Workload {
+	return Workload{
+		Puzzle: p.Name,
+		Name:   w.Name,
+		About:  w.About,
+		Size:   w.Size,
+		Hash:   w.Hash,
+		Load:   sync.OnceValue(func() *Set { return p.newSet(w.Load()) }),
+		draw:   func(size int) *Set { return p.draw(w, size, func(C) bool { return true }) },
 	}
-	return all
 }
 
 // newSet wraps set in a Set, which hides the type of its cases.
@@ -94,7 +81,7 @@ func (p Puzzle[C]) newSet(set workload.Set[C]) *Set {
 				Reporter: solver.Reporter,
 			}
 		},
-		prefix:   func(size int) *Set { return p.newSet(p.withAnswers(set.Cases[:size])) },
+		prefix:   func(size int) *Set { return p.newSet(p.Oracle.Answered(set.Cases[:size])) },
 		repeated: func(size int) *Set { return p.newSet(set.Repeat(size)) },
 	}
 }

@@ -17,11 +17,18 @@ import (
 
 	"github.com/boardbench/boardbench/internal/cases/draw"
 	"github.com/boardbench/boardbench/internal/cli/ui"
+	"github.com/boardbench/boardbench/internal/practice/mistake"
+	"github.com/boardbench/boardbench/internal/sys/proc"
+	"github.com/boardbench/boardbench/internal/sys/seq"
 	"github.com/boardbench/boardbench/puzzle"
 )
 
-// Options say how long to test. The hard cases always run.
+// Options say what to test, and for how long. The hard cases always run.
 type Options struct {
+	Command []string      // if nil, Source is compiled
+	Source  string        // a path
+	Timeout time.Duration // of a case; 0 means the judge's
+
 	Budget   time.Duration
 	Count    int // the most random cases
 	Seed     uint64
@@ -48,8 +55,27 @@ type check[C puzzle.Case] struct {
 	trials []trial[C]
 }
 
-// Check tests program. An error means that it could not be tested.
-func (s Subject[C]) Check(ctx context.Context, program Program, o Options) (Report, error) {
+// Run tests a solution of a puzzle. An error means that it could not be tested.
+func Run(ctx context.Context, name puzzle.Name, o Options) (_ Report, err error) {
+	scratch, err := proc.NewScratch()
+	if err != nil {
+		return Report{}, err
+	}
+	defer func() { err = errors.Join(err, scratch.Remove()) }()
+	program := Program{Scratch: scratch, Args: o.Command}
+	if o.Command == nil {
+		if program, err = compile(ctx, scratch, o.Source); err != nil {
+			return Report{}, err
+		}
+	}
+	program.Timeout = cmp.Or(o.Timeout, program.Timeout, JudgeTimeout)
+	if name == puzzle.Shark {
+		return Shark().checkProgram(ctx, program, o)
+	}
+	return Stacks().checkProgram(ctx, program, o)
+}
+
+func (s Subject[C]) checkProgram(ctx context.Context, program Program, o Options) (Report, error) {
 	program, err := program.findInputName(ctx, s.hard[0].Input.String(), s.hard[0].Answer)
 	if err != nil {
 		return Report{}, err
@@ -78,19 +104,16 @@ func (s Subject[C]) check(ctx context.Context, try tryFunc, o Options) (Report, 
 	simplest := slices.MinFunc(failures, func(a, b trial[C]) int { return cmp.Or(a.work-b.work, a.order-b.order) })
 	shrunk, err := c.shrink(ctx, simplest)
 	report.Failure = &Failure{
-		Fault:  shrunk.fault,
-		Count:  len(failures),
-		Origin: simplest.why,
-		Shrunk: shrunk.input != simplest.input,
-		Input:  shrunk.input.String(),
-		Want:   shrunk.want,
-		Got:    shrunk.output,
-		Detail: shrunk.detail,
+		Fault:    shrunk.fault,
+		Count:    len(failures),
+		Origin:   simplest.why,
+		Shrunk:   shrunk.input != simplest.input,
+		Input:    shrunk.input.String(),
+		Want:     shrunk.want,
+		Got:      shrunk.output,
+		Detail:   shrunk.detail,
+		Mistakes: slices.Compact(seq.Map(c.diagnose(), func(m mistake.Mistake[C]) string { return m.Name + ": " + m.Rule })),
 	}
-	for _, m := range c.diagnose() {
-		report.Failure.Mistakes = append(report.Failure.Mistakes, m.Name+": "+m.Rule)
-	}
-	report.Failure.Mistakes = slices.Compact(report.Failure.Mistakes)
 	return report, err
 }
 
@@ -150,5 +173,5 @@ func (c *check[C]) runAll(parent context.Context, cases iter.Seq2[C, string], fi
 }
 
 func (c *check[C]) failures() []trial[C] {
-	return slices.DeleteFunc(slices.Clone(c.trials), func(t trial[C]) bool { return t.fault == "" })
+	return seq.Filter(c.trials, func(t trial[C]) bool { return t.fault != "" })
 }

@@ -26,7 +26,7 @@ type build struct {
 	env     []string // added to the user's
 }
 
-// Languages lists the extensions that Compile supports, for help text and messages.
+// Languages lists the extensions that can be compiled, for help text and messages.
 const Languages = ".c, .cpp, .java, .py, .js, .go or .rs"
 
 // languages gives the build for each extension.
@@ -52,12 +52,12 @@ const (
 	scriptTimeout = 3*JudgeTimeout + 2*time.Second
 )
 
-// Compile builds the source at path in scratch, with the judge's usual settings.
-func Compile(ctx context.Context, scratch proc.Scratch, path string) (Program, error) {
+// compile builds the source at path in scratch, with the judge's usual settings.
+func compile(ctx context.Context, scratch proc.Scratch, path string) (Program, error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, compileTimeout, fmt.Errorf("compiling took over %v", compileTimeout))
 	defer cancel()
 	extension := strings.ToLower(filepath.Ext(path))
-	compile, known := languages[extension]
+	inLanguage, known := languages[extension]
 	if !known {
 		return Program{}, fmt.Errorf("%s: cannot tell its language: give a %s file, or a command after --",
 			path, Languages)
@@ -66,7 +66,7 @@ func Compile(ctx context.Context, scratch proc.Scratch, path string) (Program, e
 	if err != nil {
 		return Program{}, err
 	}
-	p, err := compile(build{scratch: scratch, path: path, source: source, copy: "solution" + extension}, ctx)
+	p, err := inLanguage(build{scratch: scratch, path: path, source: source, copy: "solution" + extension}, ctx)
 	p.Scratch = scratch
 	p.Dir = scratch.Path()
 	p.source = source
@@ -77,7 +77,7 @@ func Compile(ctx context.Context, scratch proc.Scratch, path string) (Program, e
 func (b build) native(ctx context.Context, tools []string, before []string, after ...string) (Program, error) {
 	binary := b.scratch.Path("solution.exe")
 	_, err := b.run(ctx, tools, slices.Concat(before, []string{"-o", binary, b.copy}, after)...)
-	return Program{Args: []string{binary}, Timeout: JudgeTimeout}, err
+	return Program{Args: []string{binary}}, err
 }
 
 func (b build) golang(ctx context.Context) (Program, error) {

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/boardbench/boardbench/internal/practice/mistake"
+	"github.com/boardbench/boardbench/internal/sys/seq"
 )
 
 // diagnose returns the known mistakes that reproduce all of the program's answers.
@@ -15,8 +16,8 @@ import (
 func (c *check[C]) diagnose() []mistake.Mistake[C] {
 	const minWrongAnswers = 3
 	explaining := func(trials []trial[C]) []mistake.Mistake[C] {
-		return slices.DeleteFunc(slices.Clone(c.mistakes), func(m mistake.Mistake[C]) bool {
-			return slices.ContainsFunc(trials, func(t trial[C]) bool {
+		return seq.Filter(c.mistakes, func(m mistake.Mistake[C]) bool {
+			return !slices.ContainsFunc(trials, func(t trial[C]) bool {
 				return t.fault != "" && t.fault != WrongAnswer || t.output != strconv.Itoa(m.Solve(t.input))
 			})
 		})

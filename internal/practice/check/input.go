@@ -9,6 +9,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/boardbench/boardbench/internal/sys/seq"
 )
 
 // writeInput writes a case to a file for standard input, as the judge does, because fast solutions
@@ -103,10 +105,7 @@ const (
 // candidateFileNames returns the strings in source that could name a file near the program, the likeliest first.
 func candidateFileNames(source string) (names []string) {
 	literal := regexp.MustCompile("[\"'`]([\\pL\\pN_.\\\\/][\\pL\\pN_ .\\\\/()-]{0,99})[\"'`]")
-	var literals []string
-	for _, match := range literal.FindAllStringSubmatch(source, -1) {
-		literals = append(literals, match[1])
-	}
+	literals := seq.Map(literal.FindAllStringSubmatch(source, -1), func(match []string) string { return match[1] })
 	for _, name := range append(literals, "input.txt", "dev/stdin") {
 		name = strings.ReplaceAll(name, `\\`, "/")
 		if strings.Count(name, "/") == 1 {

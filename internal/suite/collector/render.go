@@ -1,9 +1,6 @@
 package collector
 
 import (
-	"fmt"
-	"slices"
-
 	"golang.org/x/perf/benchfmt"
 
 	"github.com/boardbench/boardbench/internal/benchfile"
@@ -19,9 +16,8 @@ type Run struct {
 
 // Costs holds the results of one workload's rows under each setting.
 type Costs struct {
-	Puzzle   string `json:"puzzle"`
-	Workload string `json:"workload"`
-	Rows     []Cost `json:"rows"`
+	rank.Subject
+	Rows []Cost `json:"rows"`
 }
 
 // A Cost is the result of a row under one setting. Its Speedup is relative to the same row under the first setting.
@@ -33,9 +29,6 @@ type Cost struct {
 	IsFirst bool `json:"-"` // whether this is the row's first setting
 }
 
-// Title names c's puzzle and workload.
-func (c Costs) Title() string { return c.Puzzle + "/" + c.Workload }
-
 // Allocates reports whether c's row allocates.
 func (c Cost) Allocates() bool { return c.Allocs != nil && *c.Allocs > 0 }
 
@@ -43,8 +36,8 @@ func (c Cost) Allocates() bool { return c.Allocs != nil && *c.Allocs > 0 }
 // The results must all have a positive ns/case and come from one machine.
 func GroupCosts(results []*benchfmt.Result) []Costs {
 	var all []Costs
-	for _, group := range benchfile.GroupBy(results, ".name,/workload") {
-		costs := Costs{Puzzle: rank.PuzzleOf(group[0]), Workload: benchfile.Part(group[0].Name, "workload")}
+	for _, group := range rank.ByWorkload(results) {
+		costs := Costs{Subject: rank.SubjectOf(group[0])}
 		for _, row := range benchfile.GroupBy(group, rank.ByLabel) {
 			settings := benchfile.GroupBy(row, ".fullname")
 			first := rank.NewEntry(settings[0])
@@ -72,20 +65,18 @@ func GroupCosts(results []*benchfmt.Result) []Costs {
 func NewRun(results []*benchfmt.Result, wantedSamples, cutShort int) Run {
 	r := Run{Header: rank.NewHeader(results), Costs: GroupCosts(results)}
 	r.WarnIfUnstable(nil, "Stop other work, or raise --count.")
-	samplesByRow := benchfile.GroupBy(results, ".fullname")
-	fewestSamples := len(slices.MinFunc(samplesByRow, byLength))
-	if fewestSamples < wantedSamples {
-		const warning = "Some rows had time for only %s. Raise --budget for more."
-		r.Warnings = append(r.Warnings, fmt.Sprintf(warning, ui.Count(fewestSamples, "sample")))
+	fewest := wantedSamples
+	for _, samples := range benchfile.GroupBy(results, ".fullname") {
+		fewest = min(fewest, len(samples))
+	}
+	if fewest < wantedSamples {
+		r.Warnf("Some rows had time for only %s. Raise --budget for more.", ui.Count(fewest, "sample"))
 	}
 	if cutShort > 0 {
-		const warning = "Unstable: %s ended before %d collections. Raise --budget."
-		r.Warnings = append(r.Warnings, fmt.Sprintf(warning, ui.Count(cutShort, "sample"), MinCollections))
+		r.Warnf("Unstable: %s ended before %d collections. Raise --budget.", ui.Count(cutShort, "sample"), MinCollections)
 	}
 	return r
 }
-
-func byLength(a, b []*benchfmt.Result) int { return len(a) - len(b) }
 
 // Note explains the columns of a Table.
 const Note = "Speed is relative to the same row under the first setting. " +

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"os/exec"
+	"slices"
 
 	"golang.org/x/perf/benchfmt"
 
@@ -38,14 +39,7 @@ func (c PerCase) units() (instructions, mispredicts string) {
 	return "instructions/case", "mispredicts/case"
 }
 
-// AddTo adds the counts to a benchmark result.
-func (c PerCase) AddTo(r *benchfmt.Result) {
-	instructions, mispredicts := c.units()
-	benchfile.Add(r, c.Instructions, instructions)
-	benchfile.Add(r, c.Mispredicts, mispredicts)
-}
-
-// Of returns the medians of the counts that AddTo added to samples, or nil if no sample has counts.
+// Of returns the medians of the counts that Add added to samples, or nil if no sample has counts.
 func Of(samples []*benchfmt.Result) *PerCase {
 	for _, c := range []PerCase{{Simulated: false}, {Simulated: true}} {
 		instructionUnit, mispredictUnit := c.units()
@@ -63,21 +57,29 @@ type UnavailableError struct{ Reason string }
 
 func (u UnavailableError) Error() string { return u.Reason }
 
-// Measure counts one verified pass of each row. Without hardware counters, it runs this
-// program under valgrind with the given arguments, which must make the program call Serve.
-func Measure(ctx context.Context, rows []suite.Row, arguments []string, progress ui.Progress) ([]PerCase, error) {
+// Add counts one verified pass of each of rows, which are all the steps on some workloads, and adds the counts
+// to the row's first sample. Without hardware counters, it runs this program's Command under valgrind.
+// If that is not possible either, it returns the reason.
+func Add(ctx context.Context, rows []suite.Row, results []*benchfmt.Result, progress ui.Progress) (string, error) {
 	defer progress.Clear()
-	all, err := countWithHardware(rows, progress)
-	noHardware, ok := errors.AsType[UnavailableError](err)
-	if !ok {
-		return all, err
+	counted, err := countWithHardware(rows, progress)
+	if noHardware, ok := errors.AsType[UnavailableError](err); ok {
+		if _, err := exec.LookPath("valgrind"); err != nil {
+			return noHardware.Reason + ", and valgrind is not installed", nil //nolint:nilerr // the reason says it
+		}
+		counted, err = countWithValgrind(ctx, rows, progress)
+		if err != nil && ctx.Err() == nil {
+			return fmt.Sprintf("%s, and valgrind failed: %v", noHardware.Reason, err), nil
+		}
 	}
-	if _, err := exec.LookPath("valgrind"); err != nil {
-		return nil, UnavailableError{noHardware.Reason + ", and valgrind is not installed"}
+	if err != nil {
+		return "", err
 	}
-	all, err = countWithValgrind(ctx, rows, arguments, progress)
-	if err != nil && ctx.Err() == nil {
-		return nil, UnavailableError{fmt.Sprintf("%s, and valgrind failed: %v", noHardware.Reason, err)}
+	for i, c := range counted {
+		first := slices.IndexFunc(results, func(r *benchfmt.Result) bool { return r.Name.String() == rows[i].Benchmark() })
+		instructions, mispredicts := c.units()
+		benchfile.Add(results[first], c.Instructions, instructions)
+		benchfile.Add(results[first], c.Mispredicts, mispredicts)
 	}
-	return all, err
+	return "", nil
 }

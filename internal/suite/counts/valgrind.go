@@ -16,23 +16,22 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/boardbench/boardbench/impl"
 	"github.com/boardbench/boardbench/internal/cli/ui"
 	"github.com/boardbench/boardbench/internal/suite"
 	"github.com/boardbench/boardbench/internal/sys/proc"
 )
 
+// Command is the argument with which this program must call Serve.
+const Command = "count-under-valgrind"
+
 // A job describes the rows of one workload to a process under valgrind.
 type job struct {
 	Cases suite.Cases
 	Batch int
-	Impls []string
 }
 
 // countWithValgrind counts each workload in a separate process, running one process per CPU.
-func countWithValgrind(
-	ctx context.Context, rows []suite.Row, arguments []string, progress ui.Progress,
-) ([]PerCase, error) {
+func countWithValgrind(ctx context.Context, rows []suite.Row, progress ui.Progress) ([]PerCase, error) {
 	workloads := suite.ByWorkload(rows)
 	counted := make([][]PerCase, len(workloads))
 	var (
@@ -45,7 +44,7 @@ func countWithValgrind(
 	// The slowest workloads are listed last, so start from the end.
 	for i, rows := range slices.Backward(workloads) {
 		group.Go(func() (err error) {
-			counted[i], err = simulate(ctx, newJob(rows), arguments)
+			counted[i], err = simulate(ctx, rows)
 			mu.Lock()
 			defer mu.Unlock()
 			done++
@@ -57,21 +56,13 @@ func countWithValgrind(
 	return slices.Concat(counted...), err
 }
 
-func newJob(rows []suite.Row) job {
-	j := job{Cases: rows[0].Workload.Cases(), Batch: rows[0].Batch}
-	for _, row := range rows {
-		j.Impls = append(j.Impls, row.Impl.Name)
-	}
-	return j
-}
-
-// simulate runs j under valgrind's callgrind tool, and returns the counts of each implementation.
-func simulate(ctx context.Context, j job, arguments []string) (all []PerCase, err error) {
+// simulate runs the rows of one workload under valgrind's callgrind tool.
+func simulate(ctx context.Context, rows []suite.Row) (all []PerCase, err error) {
 	program, err := os.Executable()
 	if err != nil {
 		return nil, err
 	}
-	input, err := json.Marshal(j)
+	input, err := json.Marshal(job{rows[0].Workload.Cases(), rows[0].Batch})
 	if err != nil {
 		return nil, err
 	}
@@ -81,19 +72,15 @@ func simulate(ctx context.Context, j job, arguments []string) (all []PerCase, er
 	}
 	defer func() { err = errors.Join(err, scratch.Remove()) }()
 
-	options := []string{
-		"--quiet", "--tool=callgrind", "--branch-sim=yes",
-		"--callgrind-out-file=counts", "--dump-before=" + markerName,
-		program,
-	}
-	cmd := scratch.Command(ctx, scratch.Path(), "valgrind", append(options, arguments...)...)
+	cmd := scratch.Command(ctx, scratch.Path(), "valgrind", "--quiet", "--tool=callgrind", "--branch-sim=yes",
+		"--callgrind-out-file=counts", "--dump-before="+markerName, program, Command)
 	// Asynchronous preemption uses signals, which break callgrind's tracking of calls.
 	cmd.Env = append(cmd.Env, "GOMAXPROCS=1", "GODEBUG=asyncpreemptoff=1")
 	cmd.Stdin = bytes.NewReader(input)
 	if _, err := proc.Output(cmd); err != nil {
 		return nil, err
 	}
-	for i := range j.Impls {
+	for i, row := range rows {
 		// Dumps are numbered from 1. Each row writes two: one for its setup, then one for its pass.
 		dump, err := os.ReadFile(scratch.Path(fmt.Sprint("counts.", 2*i+2)))
 		if err != nil {
@@ -105,7 +92,7 @@ func simulate(ctx context.Context, j job, arguments []string) (all []PerCase, er
 		if instructions == 0 {
 			return nil, errors.New("its output has no count of instructions")
 		}
-		cases := float64(len(j.Cases.Answers))
+		cases := float64(len(row.Workload.Load().Answers))
 		perCase := PerCase{Instructions: instructions / cases, Mispredicts: mispredicts / cases, Simulated: true}
 		all = append(all, perCase)
 	}
@@ -137,8 +124,8 @@ const markerName = "github.com/boardbench/boardbench/internal/suite/counts.marke
 func marker() {}
 
 // Serve is the entry point of the process under valgrind.
-// It reads a job, and runs one pass of each row between two calls of marker.
-func Serve(input io.Reader, impls []impl.Implementation) error {
+// It reads a job, and runs one pass of each step between two calls of marker.
+func Serve(input io.Reader) error {
 	var j job
 	if err := json.NewDecoder(input).Decode(&j); err != nil {
 		return err
@@ -147,10 +134,7 @@ func Serve(input io.Reader, impls []impl.Implementation) error {
 	if err != nil {
 		return err
 	}
-	for _, row := range suite.Cross([]suite.Workload{w}, impls) {
-		if !slices.Contains(j.Impls, row.Impl.Name) {
-			continue
-		}
+	for _, row := range suite.Cross([]suite.Workload{w}, suite.Steps()) {
 		row.Batch = j.Batch
 		runner := row.NewRunner()
 		runtime.GC()

@@ -1,16 +1,13 @@
 // Package heap measures the memory that code allocates and retains, and monitors the garbage collector.
 package heap
 
-import "runtime"
-
 // Allocated is a count of allocations.
 type Allocated struct{ Objects, Bytes uint64 }
 
 // AllocatedSoFar returns what the whole process has allocated. It stops the
 // world, because only then are the runtime's counts exact.
 func AllocatedSoFar() Allocated {
-	var stats runtime.MemStats
-	runtime.ReadMemStats(&stats)
+	stats := readStats()
 	return Allocated{stats.Mallocs, stats.TotalAlloc}
 }
 

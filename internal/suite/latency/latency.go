@@ -17,6 +17,7 @@ import (
 	"github.com/boardbench/boardbench/internal/cli/ui"
 	"github.com/boardbench/boardbench/internal/suite"
 	"github.com/boardbench/boardbench/internal/suite/resultfile"
+	"github.com/boardbench/boardbench/internal/sys/seq"
 )
 
 // repeats is the number of times that a round calls each case.
@@ -126,16 +127,14 @@ func (s Series) interruptedShare() float64 {
 
 // Results returns one benchmark result for each row and round.
 func (r Run) Results() (results []*benchfmt.Result) {
-	var rows []suite.Row
+	config := resultfile.Config(seq.Map(r.Series, func(s Series) suite.Row { return s.Row }))
 	for _, s := range r.Series {
-		rows = append(rows, s.Row)
-	}
-	config := resultfile.Config(rows)
-	for _, s := range r.Series {
+		row := s.Row
+		row.Family = "Latency"
 		for round := range slices.Chunk(s.passes, repeats) {
 			cases := sorted(fastestPerCase(round))
 			calls := sorted(round...)
-			result := &benchfmt.Result{Config: config, Name: benchfmt.Name(s.Name("Latency")), Iters: len(calls)}
+			result := &benchfmt.Result{Config: config, Name: benchfmt.Name(row.Benchmark()), Iters: len(calls)}
 			for _, p := range Percentiles() {
 				benchfile.Add(result, percentile(cases, p.PerMille), p.Unit())
 			}

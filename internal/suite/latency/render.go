@@ -8,6 +8,7 @@ import (
 
 	"github.com/boardbench/boardbench/internal/cli/ui"
 	"github.com/boardbench/boardbench/internal/suite"
+	"github.com/boardbench/boardbench/internal/sys/seq"
 )
 
 const columnsNote = `Percentiles and histograms use each case's fastest call. ` +
@@ -38,21 +39,14 @@ func (r Run) timerNote() string {
 }
 
 func (r Run) table(group []Series) *ui.Table {
-	headings := []string{"impl"}
-	for _, p := range Percentiles() {
-		headings = append(headings, p.Name+">")
-	}
-	t := ui.NewTable(append(headings, "worst call>", "delayed>")...)
+	t := ui.NewTable("impl")
 	for _, s := range group {
 		cases := sorted(fastestPerCase(s.passes))
-		cells := []string{s.Impl.Name}
 		for _, p := range Percentiles() {
-			cells = append(cells, r.Timer.Figure(percentile(cases, p.PerMille)))
+			t.Set(s.Impl.Name, p.Name+">", r.Timer.Figure(percentile(cases, p.PerMille)))
 		}
-		worstCall := slices.Max(slices.Concat(s.passes...))
-		delayed := fmt.Sprintf("%.2f%%", 100*s.interruptedShare())
-		cells = append(cells, r.Timer.Figure(worstCall), delayed)
-		t.Add(cells...)
+		t.Set(s.Impl.Name, "worst call>", r.Timer.Figure(slices.Max(slices.Concat(s.passes...))))
+		t.Set(s.Impl.Name, "delayed>", fmt.Sprintf("%.2f%%", 100*s.interruptedShare()))
 	}
 	return t
 }
@@ -90,10 +84,5 @@ func bars(counts []int) string {
 	glyphs := []rune(" ▁▂▃▄▅▆▇█")
 	maxHeight := len(glyphs) - 1
 	maxCount := slices.Max(counts)
-	line := make([]rune, len(counts))
-	for i, count := range counts {
-		height := (count*maxHeight + maxCount - 1) / maxCount
-		line[i] = glyphs[height]
-	}
-	return string(line)
+	return string(seq.Map(counts, func(count int) rune { return glyphs[(count*maxHeight+maxCount-1)/maxCount] }))
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/boardbench/boardbench/internal/benchfile"
 	"github.com/boardbench/boardbench/internal/cli/ui"
 	"github.com/boardbench/boardbench/internal/suite"
+	"github.com/boardbench/boardbench/internal/sys/seq"
 )
 
 // A Header describes how a run was measured and how reliable its figures are. Every view of a run embeds one.
@@ -60,8 +61,8 @@ func (h *Header) CheckPrecision(ratios []benchfile.Summary, precision float64) {
 	wide := countWider(ratios, precision)
 	h.IsPrecise = wide == 0
 	if wide > 0 {
-		const warning = "Unstable: %s still wider than ±%.3g%%. Raise --budget or --precision."
-		h.Warnings = append(h.Warnings, fmt.Sprintf(warning, ui.Count(wide, "interval"), 100*precision))
+		h.Warnf("Unstable: %s still wider than ±%.3g%%. Raise --budget or --precision.",
+			ui.Count(wide, "interval"), 100*precision)
 	}
 }
 
@@ -71,9 +72,7 @@ func (h *Header) WarnIfUnstable(ratios []benchfile.Summary, advice string) {
 	lacksInterval := func(s benchfile.Summary) bool { return s.Interval == nil }
 	figures := slices.DeleteFunc(slices.Concat(ratios, h.times), lacksInterval)
 	if wide := countWider(figures, maxUncertainty); wide > 0 {
-		intervals := ui.Count(wide, "interval")
-		warning := fmt.Sprintf("Unstable: %s wider than ±%s. %s", intervals, ui.Percent(maxUncertainty), advice)
-		h.Warnings = append(h.Warnings, warning)
+		h.Warnf("Unstable: %s wider than ±%s. %s", ui.Count(wide, "interval"), ui.Percent(maxUncertainty), advice)
 	}
 }
 
@@ -107,7 +106,7 @@ func (h *Header) describeSibling(idleShares []float64) {
 	if len(idleShares) == 0 {
 		return
 	}
-	idle := slices.DeleteFunc(slices.Clone(idleShares), func(share float64) bool { return share == 0 })
+	idle := seq.Filter(idleShares, func(share float64) bool { return share != 0 })
 	busyRows := len(idleShares) - len(idle)
 	switch {
 	case busyRows == 0:
@@ -128,13 +127,8 @@ func (h *Header) describeSibling(idleShares []float64) {
 func (h Header) SiblingNote() string { return h.siblingNote }
 
 // countWider returns the number of figures whose uncertainty exceeds limit.
-func countWider(figures []benchfile.Summary, limit float64) (count int) {
-	for _, figure := range figures {
-		if figure.Uncertainty() > limit {
-			count++
-		}
-	}
-	return count
+func countWider(figures []benchfile.Summary, limit float64) int {
+	return len(seq.Filter(figures, func(s benchfile.Summary) bool { return s.Uncertainty() > limit }))
 }
 
 // Head returns h. It gives access to the embedded header of any view through an interface.
@@ -147,4 +141,9 @@ func (h Header) AppendNotes(d *ui.Document) {
 		lines = append(lines, h.siblingNote)
 	}
 	d.AddParagraph(append(lines, h.Warnings...)...)
+}
+
+// Warnf adds a warning.
+func (h *Header) Warnf(format string, args ...any) {
+	h.Warnings = append(h.Warnings, fmt.Sprintf(format, args...))
 }

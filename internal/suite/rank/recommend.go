@@ -2,12 +2,14 @@ package rank
 
 import (
 	"cmp"
+	"maps"
 	"math"
 	"slices"
 	"strings"
 
 	"github.com/boardbench/boardbench/impl"
 	"github.com/boardbench/boardbench/internal/cli/ui"
+	"github.com/boardbench/boardbench/internal/sys/seq"
 )
 
 // A Recommendation names the implementations that solve a puzzle fastest, given a need.
@@ -33,51 +35,37 @@ const RecommendationNote = "Each cell names the fastest that fits, by the geomet
 // A need is a way of using a solver.
 type need struct {
 	name string
-	time func(Entry) *float64 // of a case; nil if the entry does not fit, or lacks the figures to tell
+	fits func(Entry) bool    // false also if the entry lacks the figures to tell
+	time func(Entry) float64 // of a case
 }
 
 func needs(impls []impl.Implementation) []need {
-	timeIf := func(fits func(Entry) bool) func(Entry) *float64 {
-		return func(e Entry) *float64 {
-			if !fits(e) {
-				return nil
-			}
-			return &e.Time.Median
-		}
+	inBatches := func(e Entry) float64 { return e.Time.Median }
+	alone := func(e Entry) float64 { return e.SingleTime.Median }
+	isPureGo := func(e Entry) bool {
+		return slices.ContainsFunc(impls, func(im impl.Implementation) bool { return im.Name == e.Impl && !im.Assembly })
 	}
 	return []need{
-		{"one case a call", func(e Entry) *float64 {
-			if e.SingleTime == nil {
-				return nil
-			}
-			return &e.SingleTime.Median
-		}},
-		{Batches, timeIf(func(Entry) bool { return true })},
-		{"little memory", timeIf(func(e Entry) bool { return e.Peak != nil && *e.Peak <= littleMemory })},
-		{"no assembly", timeIf(func(e Entry) bool {
-			i := slices.IndexFunc(impls, func(im impl.Implementation) bool { return im.Name == e.Impl })
-			return i >= 0 && !impls[i].Assembly
-		})},
+		{"one case a call", func(e Entry) bool { return e.SingleTime != nil }, alone},
+		{"batches", func(Entry) bool { return true }, inBatches},
+		{"little memory", func(e Entry) bool { return e.Peak != nil && *e.Peak <= littleMemory }, inBatches},
+		{"no assembly", isPureGo, inBatches},
 	}
 }
 
 // Recommend derives recommendations from rankings in which there is a choice. impls says which have assembly.
 func Recommend(rankings []Ranking, impls []impl.Implementation) (all Recommendations) {
-	byPuzzle := map[string][]Ranking{}
-	var puzzles []string
+	var choices []Ranking
 	for _, r := range rankings {
-		r.Entries = slices.DeleteFunc(slices.Clone(r.Entries), func(e Entry) bool { return e.Impl == PlainC })
-		if len(r.Entries) < 2 {
-			continue
-		}
-		if byPuzzle[r.Puzzle] = append(byPuzzle[r.Puzzle], r); len(byPuzzle[r.Puzzle]) == 1 {
-			puzzles = append(puzzles, r.Puzzle)
+		r.Entries = seq.Filter(r.Entries, func(e Entry) bool { return e.Impl != PlainC })
+		if len(r.Entries) > 1 {
+			choices = append(choices, r)
 		}
 	}
 	for _, n := range needs(impls) {
-		for _, puzzle := range puzzles {
-			if fastest := n.fastest(byPuzzle[puzzle]); len(fastest) > 0 {
-				all = append(all, Recommendation{Puzzle: puzzle, Need: n.name, Impls: fastest})
+		for _, group := range seq.GroupBy(choices, func(r Ranking) string { return r.Puzzle }) {
+			if fastest := n.fastest(group); len(fastest) > 0 {
+				all = append(all, Recommendation{Puzzle: group[0].Puzzle, Need: n.name, Impls: fastest})
 			}
 		}
 	}
@@ -85,51 +73,25 @@ func Recommend(rankings []Ranking, impls []impl.Implementation) (all Recommendat
 }
 
 // fastest returns the labels of the fastest entries. Only those count that fit on every workload on which any does.
-func (n need) fastest(rankings []Ranking) (labels []string) {
-	logTimes := map[string][]float64{}
-	workloads := 0
+func (n need) fastest(rankings []Ranking) []string {
+	rankings = seq.Filter(rankings, func(r Ranking) bool { return slices.ContainsFunc(r.Entries, n.fits) })
+	meanLog, workloads := map[string]float64{}, map[string]int{}
 	for _, r := range rankings {
-		if slices.ContainsFunc(r.Entries, func(e Entry) bool { return n.time(e) != nil }) {
-			workloads++
-		}
-		for _, e := range r.Entries {
-			if ns := n.time(e); ns != nil {
-				logTimes[e.Label()] = append(logTimes[e.Label()], math.Log(*ns))
-			}
+		for _, e := range seq.Filter(r.Entries, n.fits) {
+			meanLog[e.Label()] += math.Log(n.time(e)) / float64(len(rankings))
+			workloads[e.Label()]++
 		}
 	}
-	mean := map[string]float64{}
-	for label, values := range logTimes {
-		if len(values) == workloads {
-			labels = append(labels, label)
-			for _, value := range values {
-				mean[label] += value / float64(workloads)
-			}
-		}
-	}
-	slices.SortFunc(labels, func(a, b string) int { return cmp.Or(cmp.Compare(mean[a], mean[b]), cmp.Compare(a, b)) })
-	if i := slices.IndexFunc(labels, func(label string) bool {
-		return mean[label]-mean[labels[0]] > math.Log(linkOrderMargin)
-	}); i >= 0 {
-		return labels[:i]
-	}
-	return labels
+	labels := seq.Filter(slices.Sorted(maps.Keys(meanLog)), func(l string) bool { return workloads[l] == len(rankings) })
+	slices.SortStableFunc(labels, func(a, b string) int { return cmp.Compare(meanLog[a], meanLog[b]) })
+	return seq.Filter(labels, func(l string) bool { return meanLog[l]-meanLog[labels[0]] <= math.Log(linkOrderMargin) })
 }
 
 // Table returns a table with a row for each need, and a column for each puzzle.
 func (all Recommendations) Table() *ui.Table {
-	headings := []string{"for"}
+	t := ui.NewTable("for")
 	for _, r := range all {
-		if !slices.Contains(headings, r.Puzzle) {
-			headings = append(headings, r.Puzzle)
-		}
-	}
-	t := ui.NewTable(headings...)
-	for i, r := range all {
-		if i == 0 || all[i-1].Need != r.Need {
-			t.Add(append([]string{r.Need}, slices.Repeat([]string{"-"}, len(headings)-1)...)...)
-		}
-		t.Rows[len(t.Rows)-1].Cells[slices.Index(headings, r.Puzzle)] = strings.Join(r.Impls, " or ")
+		t.Set(r.Need, r.Puzzle, strings.Join(r.Impls, " or "))
 	}
 	return t
 }

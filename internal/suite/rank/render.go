@@ -124,32 +124,12 @@ func (e Entry) TieMark() string {
 
 // metricsTable has a column for each metric that a solver reports itself, and a row for each workload with one.
 func (r Run) metricsTable() *ui.Table {
-	type column struct{ label, unit string }
-	var columns []column
+	t := ui.NewTable("workload")
 	for _, ranking := range r.Rankings {
 		for _, e := range ranking.Entries {
 			for _, unit := range slices.Sorted(maps.Keys(e.Metrics)) {
-				if c := (column{e.Label(), unit}); !slices.Contains(columns, c) {
-					columns = append(columns, c)
-				}
+				t.Set(ranking.Title(), e.Label()+" "+unit+">", ui.Number(e.Metrics[unit]))
 			}
-		}
-	}
-	headings := []string{"workload"}
-	for _, c := range columns {
-		headings = append(headings, c.label+" "+c.unit+">")
-	}
-	t := ui.NewTable(headings...)
-	for _, ranking := range r.Rankings {
-		cells := slices.Repeat([]string{"-"}, len(headings))
-		cells[0] = ranking.Title()
-		for _, e := range ranking.Entries {
-			for unit, value := range e.Metrics {
-				cells[1+slices.Index(columns, column{e.Label(), unit})] = ui.Number(value)
-			}
-		}
-		if slices.ContainsFunc(ranking.Entries, func(e Entry) bool { return len(e.Metrics) > 0 }) {
-			t.Add(cells...)
 		}
 	}
 	return t
@@ -179,11 +159,8 @@ func OrDash(x *float64, format func(float64) string) string {
 
 // FormatAmount formats a number of allocations or bytes per case, or returns "-" if it is nil.
 func FormatAmount(x *float64) string {
-	switch {
-	case x == nil:
-		return "-"
-	case 0 < *x && *x < 0.01:
+	if x != nil && 0 < *x && *x < 0.01 {
 		return "<0.01"
 	}
-	return ui.Number(*x)
+	return OrDash(x, ui.Number)
 }

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"slices"
 
 	"golang.org/x/perf/benchfmt"
 
@@ -19,6 +18,7 @@ import (
 	"github.com/boardbench/boardbench/internal/suite/steps"
 	"github.com/boardbench/boardbench/internal/suite/timing"
 	"github.com/boardbench/boardbench/internal/sys/proc"
+	"github.com/boardbench/boardbench/internal/sys/seq"
 )
 
 // Programs are the paths of the programs that solve the rows.
@@ -41,19 +41,35 @@ func Measure(
 	if err != nil {
 		return nil, err
 	}
-	r := recorder{programs: programs, scratch: scratch}
-	defer func() { err = errors.Join(err, r.close()) }()
+	defer func() { err = errors.Join(err, scratch.Remove()) }()
 	var targets []timing.Target
-	for _, group := range suite.ByWorkload(rows) {
-		more, err := r.targets(ctx, group)
-		if err != nil {
-			return nil, err
+	add := func(rows []suite.Row, builds []string, config ...benchfmt.Config) {
+		for _, row := range rows {
+			targets = append(targets, timing.Target{Row: row, Builds: builds, Config: config})
 		}
-		targets = append(targets, more...)
 	}
-	for _, row := range suite.SingleRows(rows) {
-		targets = append(targets, timing.Target{Row: row, Builds: programs.Builds})
+	isDistinct := func(step suite.Row) bool { return measuredAs(step, rows).IsStep }
+	for _, group := range suite.ByWorkload(rows) {
+		w := group[0].Workload
+		add(group, programs.Builds)
+		add(seq.Filter(steps.Rows([]suite.Workload{w}), isDistinct), programs.Builds)
+		if programs.C != "" {
+			process, startErr := startC(ctx, programs.C, w, scratch.Path(w.Name))
+			if startErr != nil {
+				return nil, startErr
+			}
+			defer func() { err = errors.Join(err, process.Close()) }()
+			targets = append(targets, timing.Target{
+				Row:    suite.Row{Workload: w, Impl: impl.Implementation{Name: rank.PlainC, Sequential: true}},
+				Remote: process,
+				Config: []benchfmt.Config{benchfile.Setting("cc", programs.Compiler)},
+			})
+		}
+		if len(programs.PGO) > 0 {
+			add(group, programs.PGO, benchfile.Setting("variant", "pgo"))
+		}
 	}
+	add(suite.SingleRows(rows), programs.Builds)
 	o.LinkOrders = len(programs.Builds)
 	measured, err := timing.Measure(targets, o)
 	if err != nil {
@@ -62,97 +78,39 @@ func Measure(
 	return resultfile.FoldSingles(withAllSteps(measured, rows)), nil
 }
 
-// A recorder manages the C processes of one Measure call.
-type recorder struct {
-	programs  Programs
-	scratch   proc.Scratch
-	processes []*timing.Process
-}
-
-// targets returns everything to time on one workload: rows, the steps that are not among them, and the other programs.
-func (r *recorder) targets(ctx context.Context, rows []suite.Row) (targets []timing.Target, err error) {
-	w := rows[0].Workload
-	isShared := func(step suite.Row) bool {
-		_, ok := equivalentRow(step, rows)
-		return ok
-	}
-	for _, row := range slices.Concat(rows, slices.DeleteFunc(steps.Rows([]suite.Workload{w}), isShared)) {
-		targets = append(targets, timing.Target{Row: row, Builds: r.programs.Builds})
-	}
-	if r.programs.C != "" {
-		target, err := r.startC(ctx, w)
-		if err != nil {
-			return nil, err
-		}
-		targets = append(targets, target)
-	}
-	if len(r.programs.PGO) > 0 {
-		config := []benchfmt.Config{benchfile.Setting("variant", "pgo")}
-		for _, row := range rows {
-			targets = append(targets, timing.Target{Row: row, Builds: r.programs.PGO, Config: config})
-		}
-	}
-	return targets, nil
-}
-
-// startC writes w's cases to a file, and starts the C program on it.
-func (r *recorder) startC(ctx context.Context, w suite.Workload) (timing.Target, error) {
-	path := r.scratch.Path(w.Name)
+// startC writes w's cases to path, and starts the C program on them.
+func startC(ctx context.Context, program string, w suite.Workload, path string) (*timing.Process, error) {
 	if err := os.WriteFile(path, []byte(w.Cases().Text), 0o666); err != nil {
-		return timing.Target{}, err
+		return nil, err
 	}
-	cmd := proc.Command(ctx, r.programs.C, string(w.Puzzle), "-s", path)
+	cmd := proc.Command(ctx, program, string(w.Puzzle), "-s", path)
 	proc.KeepSession(cmd)
 	cmd.Stderr = os.Stderr
-	process, err := timing.Start(cmd)
-	if err != nil {
-		return timing.Target{}, err
-	}
-	r.processes = append(r.processes, process)
-	return timing.Target{
-		Row:    suite.Row{Workload: w, Impl: impl.Implementation{Name: rank.PlainC, Sequential: true}},
-		Remote: process,
-		Config: []benchfmt.Config{benchfile.Setting("cc", r.programs.Compiler)},
-	}, nil
+	return timing.Start(cmd)
 }
 
-func (r *recorder) close() (err error) {
-	for _, process := range r.processes {
-		err = errors.Join(err, process.Close())
-	}
-	return errors.Join(err, r.scratch.Remove())
-}
-
-// equivalentRow returns the row, among one workload's rows, that has the same solver as step.
-func equivalentRow(step suite.Row, rows []suite.Row) (suite.Row, bool) {
-	for _, known := range steps.Of(step.Workload.Puzzle) {
-		if known.Name != step.Impl.Name {
-			continue
-		}
-		if i := slices.IndexFunc(rows, func(row suite.Row) bool { return row.Impl.Name == known.SameAs }); i >= 0 {
-			return rows[i], true
+// measuredAs returns the one of rows that has the same workload and solver as step, or else step.
+func measuredAs(step suite.Row, rows []suite.Row) suite.Row {
+	definition := steps.Definition(step.Workload.Puzzle, step.Impl.Name)
+	for _, row := range rows {
+		if row.Workload.Name == step.Workload.Name && row.Impl.Name == definition.SameAs {
+			return row
 		}
 	}
-	return suite.Row{}, false
+	return step
 }
 
 // withAllSteps returns the results of everything but steps, followed by every step in ladder order.
 // A step that was not measured itself gets copies of the samples of its equivalent row.
 func withAllSteps(measured []*benchfmt.Result, rows []suite.Row) []*benchfmt.Result {
-	isStep := func(r *benchfmt.Result) bool { return benchfile.Part(r.Name, "step") != "" }
-	results := slices.DeleteFunc(slices.Clone(measured), isStep)
-	for _, group := range suite.ByWorkload(rows) {
-		for _, step := range steps.Rows([]suite.Workload{group[0].Workload}) {
-			source := step
-			if row, isShared := equivalentRow(step, group); isShared {
-				source = row
-			}
-			for _, r := range measured {
-				if r.Name.String() == source.Benchmark() && r.GetConfig("variant") == "" {
-					sample := r.Clone()
-					sample.Name = benchfmt.Name(step.Benchmark())
-					results = append(results, sample)
-				}
+	results := seq.Filter(measured, func(r *benchfmt.Result) bool { return benchfile.Part(r.Name, "step") == "" })
+	for _, step := range steps.Rows(suite.WorkloadsOf(rows)) {
+		source := measuredAs(step, rows).Benchmark()
+		for _, r := range measured {
+			if r.Name.String() == source && r.GetConfig("variant") == "" {
+				sample := r.Clone()
+				sample.Name = benchfmt.Name(step.Benchmark())
+				results = append(results, sample)
 			}
 		}
 	}

@@ -1,13 +1,12 @@
 package steps
 
 import (
-	"slices"
-
 	"golang.org/x/perf/benchfmt"
 
 	"github.com/boardbench/boardbench/internal/benchfile"
 	"github.com/boardbench/boardbench/internal/cli/ui"
 	"github.com/boardbench/boardbench/internal/suite/rank"
+	"github.com/boardbench/boardbench/internal/sys/seq"
 )
 
 // A Run holds the ladder of every workload, and describes the machine that measured them.
@@ -91,26 +90,17 @@ func (l Ladder) IdeaTable() *ui.Table {
 
 // Table returns a table of each step's measurements.
 func (l Ladder) Table() *ui.Table {
-	hasCounts := slices.ContainsFunc(l.Steps, func(s Step) bool { return s.Counts != nil })
-	headings := []string{"step", "time>", "gain>", "over", "interval>", "allocs>"}
-	if hasCounts {
-		headings = append(headings, "instrs>", "mispredicts>")
-	}
-	t := ui.NewTable(headings...)
+	t := ui.NewTable("step", "time>", "gain>", "over", "interval>", "allocs>")
 	for _, s := range l.Steps {
-		cells := []string{s.Label(), ui.Time(s.Time.Median)}
+		var gain, over, interval string
 		if s.Gain != nil {
-			cells = append(cells, s.Gain.Times(), s.After, s.Gain.Range())
-		} else {
-			cells = append(cells, "", "", "")
+			gain, over, interval = s.Gain.Times(), s.After, s.Gain.Range()
 		}
-		cells = append(cells, rank.FormatAmount(s.Allocs))
-		if s.Counts != nil {
-			cells = append(cells, ui.Number(s.Counts.Instructions), rank.FormatAmount(&s.Counts.Mispredicts))
-		} else if hasCounts {
-			cells = append(cells, "-", "-")
-		}
-		t.Add(cells...)
+		t.Add(s.Label(), ui.Time(s.Time.Median), gain, over, interval, rank.FormatAmount(s.Allocs))
+	}
+	for _, s := range seq.Filter(l.Steps, func(s Step) bool { return s.Counts != nil }) {
+		t.Set(s.Label(), "instrs>", ui.Number(s.Counts.Instructions))
+		t.Set(s.Label(), "mispredicts>", rank.FormatAmount(&s.Counts.Mispredicts))
 	}
 	return t
 }

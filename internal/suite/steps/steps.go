@@ -12,6 +12,7 @@ import (
 	"github.com/boardbench/boardbench/internal/suite"
 	"github.com/boardbench/boardbench/internal/suite/counts"
 	"github.com/boardbench/boardbench/internal/suite/rank"
+	"github.com/boardbench/boardbench/internal/sys/seq"
 	"github.com/boardbench/boardbench/puzzle"
 )
 
@@ -26,8 +27,7 @@ func Rows(workloads []suite.Workload) []suite.Row {
 
 // A Ladder holds the results of the steps on one workload, in order.
 type Ladder struct {
-	Puzzle    string   `json:"puzzle"`
-	Workload  string   `json:"workload"`
+	rank.Subject
 	Hash      string   `json:"hash"`
 	Baseline  string   `json:"baseline,omitempty"` // the step that speed-ups are relative to, if any
 	IdleShare *float64 `json:"idle_share,omitempty"`
@@ -53,9 +53,6 @@ type Step struct {
 	entry rank.Entry
 }
 
-// Title names l's puzzle and workload.
-func (l Ladder) Title() string { return l.Puzzle + "/" + l.Workload }
-
 // Step returns the step with that name, or nil.
 func (l Ladder) Step(name string) *Step {
 	if i := slices.IndexFunc(l.Steps, func(s Step) bool { return s.Name == name }); i >= 0 {
@@ -78,16 +75,12 @@ func (l Ladder) ShortcutGain() float64 {
 
 // Ladders groups results by workload. They must all have a positive ns/case and come from one machine.
 func Ladders(results []*benchfmt.Result) (ladders []Ladder) {
-	for _, group := range benchfile.GroupBy(results, ".name,/workload") {
-		first := group[0]
+	for _, group := range rank.ByWorkload(results) {
 		l := Ladder{
-			Puzzle:    rank.PuzzleOf(first),
-			Workload:  benchfile.Part(first.Name, "workload"),
-			Hash:      benchfile.WorkloadHash(first),
+			Subject:   rank.SubjectOf(group[0]),
+			Hash:      benchfile.WorkloadHash(group[0]),
 			IdleShare: benchfile.Median(group, suite.IdleShareUnit),
-		}
-		for _, samples := range benchfile.GroupBy(group, "/step") {
-			l.Steps = append(l.Steps, newStep(samples, Of(puzzle.Name(l.Puzzle))))
+			Steps:     seq.Map(benchfile.GroupBy(group, "/step"), newStep),
 		}
 		for i, s := range l.Steps {
 			if before := l.Step(s.After); before != nil {
@@ -99,34 +92,35 @@ func Ladders(results []*benchfmt.Result) (ladders []Ladder) {
 	return ladders
 }
 
-// Of returns a puzzle's ladder.
-func Of(name puzzle.Name) []ladder.Step {
-	if name == puzzle.Stacks {
-		return ladder.Stacks()
+// Definition returns the step of a puzzle's ladder that has a name, or else the zero Step.
+func Definition(p puzzle.Name, name string) ladder.Step {
+	steps := ladder.Shark()
+	if p == puzzle.Stacks {
+		steps = ladder.Stacks()
 	}
-	return ladder.Shark()
+	if i := slices.IndexFunc(steps, func(s ladder.Step) bool { return s.Name == name }); i >= 0 {
+		return steps[i]
+	}
+	return ladder.Step{}
 }
 
-// newStep summarises one step's samples, and takes its description from definitions if it is there.
-func newStep(samples []*benchfmt.Result, definitions []ladder.Step) Step {
+// newStep summarises one step's samples.
+func newStep(samples []*benchfmt.Result) Step {
 	entry := rank.NewEntry(samples)
-	s := Step{
-		Name:    entry.Impl,
-		Samples: entry.Samples,
-		Time:    entry.Time,
-		Allocs:  entry.Allocs,
-		Held:    entry.Held,
-		Counts:  counts.Of(samples),
-		entry:   entry,
+	definition := Definition(puzzle.Name(rank.PuzzleOf(samples[0])), entry.Impl)
+	return Step{
+		Name:     entry.Impl,
+		Idea:     definition.Idea,
+		After:    definition.After,
+		Shortcut: definition.Shortcut,
+		Branch:   definition.Branch,
+		Samples:  entry.Samples,
+		Time:     entry.Time,
+		Allocs:   entry.Allocs,
+		Held:     entry.Held,
+		Counts:   counts.Of(samples),
+		entry:    entry,
 	}
-	if i := slices.IndexFunc(definitions, func(d ladder.Step) bool { return d.Name == s.Name }); i >= 0 {
-		definition := definitions[i]
-		s.Idea = definition.Idea
-		s.After = definition.After
-		s.Shortcut = definition.Shortcut
-		s.Branch = definition.Branch
-	}
-	return s
 }
 
 // compareWith sets every other step's Speedup over baseline. If l has no such step, it uses l's first step.

@@ -71,18 +71,18 @@ func (r *Reader[C]) takeNote() error {
 		words = tokenize(l.body)
 	}
 	if g.run.extend(l.at, words) {
-		return r.errorAt(g.run.firstAt,
+		return r.source.errorAt(g.run.firstAt,
 			"the numbers from here to line %d look like a case, but not in a form that can be read", l.at)
 	}
 	settled := g.number.Line > 0 && !g.tentative
 	switch {
 	case r.finished == 0 && n.kind == answer && n.hasAnswerWord:
-		return r.errorAt(l.at, "an answer before the first case: an answer must follow its case")
+		return r.source.errorAt(l.at, "an answer before the first case: an answer must follow its case")
 	case n.kind == label, r.finished == 0 && n.kind != bareNumber:
 		r.rememberTitle(words)
 		return nil
 	case n.kind == mistypedAnswer:
-		return r.errorAt(l.at, "%.30q is neither a number nor a label", l.body)
+		return r.source.errorAt(l.at, "%.30q is neither a number nor a label", l.body)
 	case n.kind == bareNumber && r.numbering != "" && l.marker == r.numbering && n.number == r.finished+1:
 		return nil
 	case settled && n.kind == bareNumber && l.marker != "" && l.marker != g.marker:
@@ -91,10 +91,10 @@ func (r *Reader[C]) takeNote() error {
 		}
 		return nil
 	case settled && n.kind == bareNumber && l.marker == g.marker:
-		return r.errorAt(l.at,
+		return r.source.errorAt(l.at,
 			"a lone number, but line %d already gave one: is this a case with numbers missing?", g.number.Line)
 	case settled && n.hasAnswerWord && n.number != g.number.Answer && (n.kind == answer || !r.isIndex(n.number)):
-		return r.errorAt(l.at,
+		return r.source.errorAt(l.at,
 			"a second, different answer for the case: line %d gave %d", g.number.Line, g.number.Answer)
 	case settled && n.kind != bareNumber:
 		return nil
@@ -117,9 +117,9 @@ func (r *Reader[C]) relocateError(err error) error {
 	}
 	r.rows = 0
 	if last.rest != "" {
-		return r.errorAt(last.at, "%s, in %s", last.notANumber(), r.describe())
+		return r.source.errorAt(last.at, "%s, in %s", last.notANumber(), r.describe())
 	}
-	return r.errorAt(last.at, "%s needs 2 numbers, but the line has %d", r.describe(), r.gap.lastWidth)
+	return r.source.errorAt(last.at, "%s needs 2 numbers, but the line has %d", r.describe(), r.gap.lastWidth)
 }
 
 // checkCount runs as each case starts. A number before the first case is the
@@ -134,7 +134,7 @@ func (r *Reader[C]) checkCount() error {
 		}
 	}
 	if r.count.Line > 0 && r.finished >= r.count.Answer {
-		return r.errorAt(r.firstAt, "case %d starts here, but line %d announces %s",
+		return r.source.errorAt(r.firstAt, "case %d starts here, but line %d announces %s",
 			r.finished+1, r.count.Line, plural(r.count.Answer, "case"))
 	}
 	return nil
@@ -143,11 +143,11 @@ func (r *Reader[C]) checkCount() error {
 func (r *Reader[C]) checkEnd() error {
 	switch {
 	case r.source.line == 0:
-		return r.errorAt(1, "the input is empty")
+		return r.source.errorAt(1, "the input is empty")
 	case r.finished == 0:
-		return r.errorAt(r.source.line, "the input ends without a %s case", r.grammar.Puzzle())
+		return r.source.errorAt(r.source.line, "the input ends without a %s case", r.grammar.Puzzle())
 	case r.count.Line > 0 && r.finished < r.count.Answer:
-		return r.errorAt(r.count.Line, "this line announces %s, but the input ends after %d",
+		return r.source.errorAt(r.count.Line, "this line announces %s, but the input ends after %d",
 			plural(r.count.Answer, "case"), r.finished)
 	}
 	return io.EOF

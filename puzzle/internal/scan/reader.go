@@ -33,7 +33,6 @@ type Grammar[C puzzle.Case] interface {
 // A Reader implements puzzle.Reader.
 type Reader[C puzzle.Case] struct {
 	grammar Grammar[C]
-	file    string
 	source  source
 	line    line
 	err     error
@@ -52,7 +51,7 @@ type Reader[C puzzle.Case] struct {
 
 // NewReader returns a reader of the cases in r, which errors call file.
 func NewReader[C puzzle.Case](r io.Reader, file string, grammar Grammar[C]) *Reader[C] {
-	return &Reader[C]{grammar: grammar, file: file, source: source{in: text.NewReader(r)}}
+	return &Reader[C]{grammar: grammar, source: source{in: text.NewReader(r), file: file}}
 }
 
 // Read implements puzzle.Reader.
@@ -93,7 +92,7 @@ func (r *Reader[C]) firstLine() error {
 	r.firstAt = r.line.at
 	numbers := r.line.numbers
 	if other := resembles(numbers); other != "" && other != r.grammar.Puzzle() && r.line.rest == "" {
-		return r.errorAt(r.line.at, "%s; this looks like input for %s, not %s",
+		return r.source.errorAt(r.line.at, "%s; this looks like input for %s, not %s",
 			r.wrongWidth(), other, r.grammar.Puzzle())
 	}
 	if width := r.width(); len(numbers) < 2*width+1 {
@@ -102,9 +101,9 @@ func (r *Reader[C]) firstLine() error {
 	for width := r.width(); width > 0; width = r.width() {
 		if len(numbers) < width {
 			if r.line.rest != "" {
-				return r.errorAt(r.line.at, "%s", r.line.notANumber())
+				return r.source.errorAt(r.line.at, "%s", r.line.notANumber())
 			}
-			return r.errorAt(r.line.at, "the case on this line is cut short at %s", r.describe())
+			return r.source.errorAt(r.line.at, "the case on this line is cut short at %s", r.describe())
 		}
 		if err := r.fill(numbers[:width]); err != nil {
 			return err
@@ -112,7 +111,7 @@ func (r *Reader[C]) firstLine() error {
 		numbers = numbers[width:]
 	}
 	if len(numbers) > 0 {
-		return r.errorAt(r.line.at, "the line has %s more than one case needs", plural(len(numbers), "number"))
+		return r.source.errorAt(r.line.at, "the line has %s more than one case needs", plural(len(numbers), "number"))
 	}
 	return r.checkRest()
 }
@@ -122,14 +121,14 @@ func (r *Reader[C]) finishCase() error {
 		err := r.nextLine()
 		switch {
 		case errors.Is(err, io.EOF):
-			return r.errorAt(r.source.line, "the input ends inside the case that starts on line %d: %s is missing",
+			return r.source.errorAt(r.source.line, "the input ends inside the case that starts on line %d: %s is missing",
 				r.firstAt, r.describe())
 		case err != nil:
 			return err
 		case r.line.blank(), r.isCommentInCase():
 			continue
 		case r.line.marker != r.marker:
-			return r.errorAt(r.line.at, "%s is marked %q, but its case starts on line %d marked %q",
+			return r.source.errorAt(r.line.at, "%s is marked %q, but its case starts on line %d marked %q",
 				r.describe(), r.line.marker, r.firstAt, r.marker)
 		}
 		if err := r.takeRow(); err != nil {
@@ -159,9 +158,9 @@ func (r *Reader[C]) afterLastNumber() note {
 func (r *Reader[C]) takeRow() error {
 	switch width := r.width(); {
 	case len(r.line.numbers) < width && r.line.rest != "" && !isComment(r.line.rest):
-		return r.errorAt(r.line.at, "%s, in %s", r.line.notANumber(), r.describe())
+		return r.source.errorAt(r.line.at, "%s, in %s", r.line.notANumber(), r.describe())
 	case len(r.line.numbers) != width:
-		return r.errorAt(r.line.at, "%s", r.wrongWidth())
+		return r.source.errorAt(r.line.at, "%s", r.wrongWidth())
 	}
 	if err := r.fill(r.line.numbers); err != nil {
 		return err
@@ -181,12 +180,12 @@ func (r *Reader[C]) checkRest() error {
 	if kind == answer || (isComment(r.line.rest) && kind != mistypedAnswer) {
 		return nil
 	}
-	return r.errorAt(r.line.at, "%s", r.line.notANumber())
+	return r.source.errorAt(r.line.at, "%s", r.line.notANumber())
 }
 
 func (r *Reader[C]) fill(numbers []int) error {
 	if err := r.grammar.Fill(&r.next, r.rows, numbers); err != nil {
-		return r.errorAt(r.line.at, "%v", err)
+		return r.source.errorAt(r.line.at, "%v", err)
 	}
 	r.rows++
 	return nil
@@ -194,15 +193,12 @@ func (r *Reader[C]) fill(numbers []int) error {
 
 func (r *Reader[C]) nextLine() error {
 	raw, err := r.source.next()
-	if cause, ok := errors.AsType[unreadable](err); ok {
-		return r.errorAt(r.source.line+1, "%s", cause)
-	}
 	if err != nil {
 		return err
 	}
 	r.line.at = r.source.line
 	if err := r.line.split(raw); err != nil {
-		return r.errorAt(r.line.at, "%v", err)
+		return r.source.errorAt(r.line.at, "%v", err)
 	}
 	return nil
 }
@@ -213,10 +209,6 @@ func (r *Reader[C]) describe() string { return r.grammar.Describe(&r.next, r.row
 
 func (r *Reader[C]) wrongWidth() string {
 	return fmt.Sprintf("%s needs %d numbers, but the line has %d", r.describe(), r.width(), len(r.line.numbers))
-}
-
-func (r *Reader[C]) errorAt(line int, format string, args ...any) error {
-	return &puzzle.SyntaxError{File: r.file, Line: max(line, 1), Cause: fmt.Sprintf(format, args...)}
 }
 
 func plural(n int, noun string) string {

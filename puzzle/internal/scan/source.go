@@ -6,6 +6,7 @@ import (
 	"io"
 
 	"github.com/boardbench/boardbench/internal/sys/text"
+	"github.com/boardbench/boardbench/puzzle"
 )
 
 const (
@@ -13,15 +14,11 @@ const (
 	bufferBytes  = 256 << 10
 )
 
-// An unreadable is an error that says why the next line cannot be read as text.
-type unreadable string
-
-func (u unreadable) Error() string { return string(u) }
-
 // A source cuts a text.NewReader into lines. Unlike
 // bufio.Scanner it exposes its buffer, so that the fast path can decode whole cases from it.
 type source struct {
 	in      io.Reader
+	file    string
 	storage []byte
 	unread  []byte
 	err     error // from in, returned once unread is empty
@@ -36,9 +33,9 @@ func (s *source) next() ([]byte, error) {
 			case c == '\n':
 				return s.take(scanned+1, 1)[:scanned], nil
 			case scanned == maxLineBytes:
-				return nil, unreadable(fmt.Sprintf("the line is longer than the limit of %d KiB", maxLineBytes>>10))
+				return nil, s.errorAt(s.line+1, "the line is longer than the limit of %d KiB", maxLineBytes>>10)
 			case c < ' ' && isBinary(c):
-				return nil, unreadable(text.NotText(c))
+				return nil, s.errorAt(s.line+1, "%s", text.NotText(c))
 			}
 		}
 		if errors.Is(s.err, io.EOF) && scanned > 0 {
@@ -72,4 +69,8 @@ func (s *source) fill() {
 	n, err := io.ReadAtLeast(s.in, s.storage[kept:], 1)
 	s.unread = s.storage[:kept+n]
 	s.err = err
+}
+
+func (s *source) errorAt(line int, format string, args ...any) error {
+	return &puzzle.SyntaxError{File: s.file, Line: max(line, 1), Cause: fmt.Sprintf(format, args...)}
 }

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/boardbench/boardbench/internal/sys/seq"
 )
 
 // A token is a piece of a note.
@@ -113,7 +115,7 @@ func (t tokens) endInTitleWord() bool {
 }
 
 func (t tokens) ofKind(kind tokenKind) tokens {
-	return slices.DeleteFunc(slices.Clone(t), func(x token) bool { return x.kind != kind })
+	return seq.Filter(t, func(x token) bool { return x.kind == kind })
 }
 
 func (t tokens) indexOf(kind tokenKind) int {
