@@ -23,6 +23,7 @@ const (
 	MaxMiB     = 256
 	maxLine    = 16 << 20
 	maxLines   = 2_000_000 // not counting lines that cannot be results or settings
+	maxEvents  = 4_000_000 // more than go test -json can fit in MaxMiB
 	maxKeys    = 256
 	maxSetting = 4 << 10 // a longer line is not a setting
 

@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/boardbench/boardbench/internal/sys/seq"
 )
 
 // A line is one that go test printed.
@@ -18,31 +20,41 @@ type line struct {
 var colorCode = regexp.MustCompile(`\x1b(\[[0-?]*[ -/]*[@-~]|\][^\a\x1b]*(\a|\x1b\\))|␛\[[\d;]*m`)
 
 // unwrap returns the lines that could be results or settings, without colours, JSON, prefixes or quotes.
-func unwrap(saved, name string) ([]line, error) {
-	output := streams{byName: map[string]*stream{}}
+func unwrap(saved, name string) (lines []line, err error) {
+	var events []event
 	number := 0
 	for text := range strings.Lines(saved) {
 		number++
 		if len(text) > maxLine {
 			return nil, fmt.Errorf("%s:%d: the line is longer than the limit of %d MiB", name, number, maxLine>>20)
 		}
-		if e, ok := eventIn(text); ok {
-			output.write(e.Package, number, e.text())
-		} else {
-			output.write(notJSON, number, text)
+		if len(events) > maxEvents {
+			return nil, fmt.Errorf("%s:%d: the file has more than the limit of %d lines of JSON", name, number, maxEvents)
 		}
-		if output.kept > maxLines {
-			return nil, fmt.Errorf("%s:%d: the file has more than the limit of %d lines of results and settings",
-				name, number, maxLines)
+		if e, ok := eventIn(text); ok {
+			e.number = number
+			events = append(events, e)
+		} else {
+			lines = appendLine(lines, number, text)
 		}
 	}
-	return withoutPrefixes(output.lines()), nil
+	// The events of several packages may be interleaved.
+	for _, output := range seq.GroupBy(events, func(e event) string { return e.Package }) {
+		lines = appendOutput(lines, output)
+	}
+	if len(lines) > maxLines {
+		return nil, fmt.Errorf("%s:%d: the file has more than the limit of %d lines of results and settings",
+			name, lines[maxLines].number, maxLines)
+	}
+	return withoutPrefixes(lines), nil
 }
 
 // An event is a line of go test -json, or of a log that is kept as JSON.
 type event struct {
 	Action, Package, Test string
 	Output, Log, Message  string
+
+	number int // of the line
 }
 
 func eventIn(text string) (e event, ok bool) {
@@ -63,66 +75,36 @@ func (e event) text() string {
 	return strings.TrimSuffix(e.Log+e.Message, "\n") + "\n"
 }
 
-// streams reassembles lines from fragments. The output of several packages
-// may be interleaved, so each has a stream of its own.
-type streams struct {
-	order  []*stream
-	byName map[string]*stream
-	kept   int
-}
-
-// notJSON names the stream of plain lines. No package has this name.
-const notJSON = "\x00"
-
-type stream struct {
-	lines   []line
-	partial strings.Builder
-	from    int // the number of the line that partial started on
-}
-
-func (all *streams) write(name string, number int, piece string) {
-	s := all.byName[name]
-	if s == nil {
-		s = new(stream)
-		all.byName[name] = s
-		all.order = append(all.order, s)
-	}
-	for part := range strings.Lines(piece) {
-		if s.partial.Len() == 0 {
-			s.from = number
-		}
-		text, complete := strings.CutSuffix(part, "\n")
-		if !complete || s.partial.Len() > 0 {
-			s.partial.WriteString(text)
-			text = s.partial.String()
-		}
-		if complete {
-			all.keep(s, line{number: s.from, text: text})
-			s.partial.Reset()
+// appendOutput appends the lines that one package's events hold in pieces.
+func appendOutput(lines []line, events []event) []line {
+	var partial []byte
+	from := 0 // the number of the event that partial started in
+	for _, e := range events {
+		for piece := range strings.Lines(e.text()) {
+			if len(partial) == 0 {
+				from = e.number
+			}
+			partial = append(partial, piece...)
+			if strings.HasSuffix(piece, "\n") {
+				lines, partial = appendLine(lines, from, string(partial)), partial[:0]
+			}
 		}
 	}
+	return appendLine(lines, from, string(partial))
 }
 
-// keep adds l to s, unless it cannot be a result, a setting or a status line.
-func (all *streams) keep(s *stream, l line) {
-	keywords := []string{"Benchmark", "FAIL", "PASS", "Unit "}
-	has := func(word string) bool { return strings.Contains(l.text, word) }
-	if !strings.ContainsAny(l.text, ":/") && !slices.ContainsFunc(keywords, has) {
-		return
+// appendLine appends text, unless it cannot be a result, a setting or a status line, or lines is over its limit.
+func appendLine(lines []line, number int, text string) []line {
+	keywords := []string{":", "/", "Benchmark", "FAIL", "PASS", "Unit "}
+	has := func(word string) bool { return strings.Contains(text, word) }
+	if !slices.ContainsFunc(keywords, has) || len(lines) > maxLines {
+		return lines
 	}
-	if strings.ContainsAny(l.text, "\x1b␛") {
-		l.text = colorCode.ReplaceAllString(l.text, "")
+	text, terminated := strings.CutSuffix(text, "\n")
+	if strings.ContainsAny(text, "\x1b␛") {
+		text = colorCode.ReplaceAllString(text, "")
 	}
 	// Text that is copied from a web page has no-break spaces.
-	l.text = strings.ReplaceAll(strings.TrimLeft(l.text, "\ufeff"), "\u00a0", " ")
-	s.lines = append(s.lines, l)
-	all.kept++
-}
-
-func (all *streams) lines() (lines []line) {
-	for _, s := range all.order {
-		all.keep(s, line{number: s.from, text: s.partial.String(), unterminated: true})
-		lines = append(lines, s.lines...)
-	}
-	return lines
+	text = strings.ReplaceAll(strings.TrimLeft(text, "\ufeff"), "\u00a0", " ")
+	return append(lines, line{number, text, !terminated})
 }
