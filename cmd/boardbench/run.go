@@ -182,10 +182,7 @@ func (a app) warnUnavailable(impls []impl.Implementation) {
 		return suite.IsVector(im.Name) && im.Unavailable == nil
 	})
 	for _, im := range impls {
-		if hasUsableVector && suite.IsVector(im.Name) {
-			continue
-		}
-		if err := suite.CheckAvailable(im); err != nil {
+		if err := suite.CheckAvailable(im); err != nil && (!hasUsableVector || !suite.IsVector(im.Name)) {
 			a.warn(err)
 		}
 	}

@@ -1,6 +1,7 @@
 package counts
 
 import (
+	"cmp"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -27,7 +28,7 @@ func countWithHardware(rows []suite.Row, progress ui.Progress) ([]PerCase, error
 	return countEvents(rows, instructions, mispredicts, progress)
 }
 
-// countEvents takes the events as parameters so that tests can substitute software events.
+// countEvents runs a pass for each event. It takes them as parameters so that tests can substitute software events.
 func countEvents(rows []suite.Row, instructions, mispredicts event, progress ui.Progress) ([]PerCase, error) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
 	var all []PerCase
@@ -37,33 +38,19 @@ func countEvents(rows []suite.Row, instructions, mispredicts event, progress ui.
 		if err != nil {
 			return nil, err
 		}
-		perCase, err := countRow(runner, instructions, mispredicts)
-		if err != nil {
-			return nil, UnavailableError{fmt.Sprintf("the kernel offers no hardware counters (%v)", err)}
+		instructionCount, instructionErr := instructions.countDuring(runner.Pass)
+		mispredictCount, mispredictErr := mispredicts.countDuring(runner.Pass)
+		if err := cmp.Or(instructionErr, mispredictErr); err != nil || instructionCount == 0 {
+			cause := cmp.Or(err, errors.New("they stay at 0"))
+			return nil, UnavailableError{fmt.Sprintf("the kernel offers no hardware counters (%v)", cause)}
 		}
 		if err := runner.Check(); err != nil {
 			return nil, err
 		}
-		all = append(all, perCase)
+		cases := float64(len(runner.Set.Answers))
+		all = append(all, PerCase{Instructions: instructionCount / cases, Mispredicts: mispredictCount / cases})
 	}
 	return all, nil
-}
-
-// countRow runs one pass for each of the two events.
-func countRow(runner *suite.Runner, instructions, mispredicts event) (PerCase, error) {
-	instructionCount, err := instructions.countDuring(runner.Pass)
-	if err != nil {
-		return PerCase{}, err
-	}
-	mispredictCount, err := mispredicts.countDuring(runner.Pass)
-	if err != nil {
-		return PerCase{}, err
-	}
-	if instructionCount == 0 {
-		return PerCase{}, errors.New("they stay at 0")
-	}
-	cases := float64(len(runner.Set.Answers))
-	return PerCase{Instructions: instructionCount / cases, Mispredicts: mispredictCount / cases}, nil
 }
 
 // countDuring counts e while work runs. It covers every thread of this process,

@@ -2,6 +2,7 @@ package profile
 
 import (
 	"bytes"
+	"cmp"
 	"io"
 	"runtime"
 	"runtime/pprof"
@@ -21,19 +22,14 @@ const (
 // takeAllocs records every allocation of one pass. The runtime's profile covers the life of the
 // process, so this subtracts a snapshot from before the pass, and keeps only the solver's samples.
 func takeAllocs(runner *suite.Runner) (*profile.Profile, error) {
-	var before, after bytes.Buffer
 	runtime.MemProfileRate = 1
-	if err := writeAllocs(&before); err != nil {
-		return nil, err
-	}
+	before, beforeErr := allocsSoFar()
 	runner.Pass()
-	if err := writeAllocs(&after); err != nil {
-		return nil, err
-	}
+	after, afterErr := allocsSoFar()
 	runtime.MemProfileRate = 0 // profiling every allocation would make parsing slow
 
-	p, err := parseDifference(&before, &after)
-	if err != nil {
+	p, err := parseDifference(before, after)
+	if err := cmp.Or(beforeErr, afterErr, err); err != nil {
 		return nil, err
 	}
 	p.Sample = slices.DeleteFunc(p.Sample, func(s *profile.Sample) bool {
@@ -47,10 +43,11 @@ func takeAllocs(runner *suite.Runner) (*profile.Profile, error) {
 	return p, runner.Check()
 }
 
-// writeAllocs writes a profile of all allocations so far.
-func writeAllocs(w io.Writer) error {
+// allocsSoFar returns a profile of all allocations so far.
+func allocsSoFar() (io.Reader, error) {
 	runtime.GC() // the profile includes only allocations from before the latest collection
-	return pprof.Lookup("allocs").WriteTo(w, 0)
+	raw := new(bytes.Buffer)
+	return raw, pprof.Lookup("allocs").WriteTo(raw, 0)
 }
 
 // parseDifference parses two profiles, and returns the second minus the first.

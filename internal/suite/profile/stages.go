@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"github.com/google/pprof/profile"
+
+	"github.com/boardbench/boardbench/internal/sys/seq"
 )
 
 // A Stage is a Go function, or a kernel with all its variants.
@@ -23,13 +25,10 @@ func stagesOf(p *profile.Profile) []Stage {
 	for _, sample := range p.Sample {
 		s := stackOf(sample)
 		self[s.stage()] += sample.Value[0]
-		counted := map[string]bool{} // a recursive function counts once
-		for _, f := range s {
-			name := f.name()
-			if !counted[name] {
-				counted[name] = true
-				withCallees[name] += sample.Value[0]
-			}
+		names := seq.Map(s, frame.name)
+		slices.Sort(names)
+		for _, name := range slices.Compact(names) { // a recursive function counts once
+			withCallees[name] += sample.Value[0]
 		}
 	}
 

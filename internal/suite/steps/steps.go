@@ -42,15 +42,9 @@ type Step struct {
 	Shortcut bool   `json:"shortcut"`
 	Branch   bool   `json:"branch"`
 
-	Samples int                `json:"samples"`
-	Time    benchfile.Summary  `json:"ns_per_case"`
-	Gain    *benchfile.Summary `json:"gain"` // speed-up over the step named by After
-	Speedup *benchfile.Summary `json:"speedup,omitempty"`
-	Held    *float64           `json:"held_bytes"`
-	Allocs  *float64           `json:"allocs_per_case"`
-	Counts  *counts.PerCase    `json:"counts"`
-
-	entry rank.Entry
+	rank.Entry
+	Gain   *benchfile.Summary `json:"gain"` // speed-up over the step named by After
+	Counts *counts.PerCase    `json:"counts"`
 }
 
 // Step returns the step with that name, or nil.
@@ -84,7 +78,7 @@ func Ladders(results []*benchfmt.Result) (ladders []Ladder) {
 		}
 		for i, s := range l.Steps {
 			if before := l.Step(s.After); before != nil {
-				l.Steps[i].Gain = new(s.entry.SpeedupOver(before.entry))
+				l.Steps[i].Gain = new(s.SpeedupOver(before.Entry))
 			}
 		}
 		ladders = append(ladders, l)
@@ -114,12 +108,8 @@ func newStep(samples []*benchfmt.Result) Step {
 		After:    definition.After,
 		Shortcut: definition.Shortcut,
 		Branch:   definition.Branch,
-		Samples:  entry.Samples,
-		Time:     entry.Time,
-		Allocs:   entry.Allocs,
-		Held:     entry.Held,
+		Entry:    entry,
 		Counts:   counts.Of(samples),
-		entry:    entry,
 	}
 }
 
@@ -132,7 +122,7 @@ func (l *Ladder) compareWith(baseline string) {
 	l.Baseline = base.Name
 	for i, s := range l.Steps {
 		if s.Name != base.Name {
-			l.Steps[i].Speedup = new(s.entry.SpeedupOver(base.entry))
+			l.Steps[i].Speedup = new(s.SpeedupOver(base.Entry))
 		}
 	}
 }
