@@ -40,12 +40,8 @@ func (a app) recordCommand() *cobra.Command {
 			return err
 		}
 		if !*noCounts {
-			reason, err := a.addCounts(cmd.Context(), steps.Rows(suite.WorkloadsOf(rows)), results)
-			if err != nil {
+			if _, err := a.addCounts(cmd.Context(), steps.Rows(suite.WorkloadsOf(rows)), results, "bench"); err != nil {
 				return err
-			}
-			if reason != "" {
-				a.warnNoCounts(reason)
 			}
 		}
 		return a.print(string(benchfile.Format(results)))

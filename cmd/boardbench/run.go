@@ -151,12 +151,9 @@ func (a app) timeRows(ctx context.Context, rows []suite.Row, o *runOptions) erro
 	}
 	results = resultfile.FoldSingles(results)
 	if o.showsLadder() && !o.noCounts {
-		noCountsReason, err = a.addCounts(ctx, rows, results)
+		noCountsReason, err = a.addCounts(ctx, rows, results, *o.format)
 		if err != nil {
 			return err
-		}
-		if noCountsReason != "" && *o.format == "bench" { // the other formats include the reason
-			a.warnNoCounts(noCountsReason)
 		}
 	}
 	return a.printRun(*o.format, results, a.newView(results, o, noCountsReason))

@@ -19,8 +19,9 @@ import (
 )
 
 type check struct {
-	name string
-	run  func() error
+	name            string
+	run             func() error
+	hasInvalidCases bool
 }
 
 // A subject is an implementation of one puzzle, and the cases to try it on.
@@ -36,23 +37,18 @@ type subject[C puzzle.Case] struct {
 	limit     time.Duration         // hangLimit, except in tests
 }
 
-func (s subject[C]) checkNamed(name string, run func() error) check {
-	return check{string(s.puzzle) + "/" + name, run}
-}
-
-func (s subject[C]) validChecks() []check {
+func (s subject[C]) checks() []check {
+	prefix := string(s.puzzle) + "/"
 	return []check{
-		s.checkNamed("known", s.known),
-		s.checkNamed("workloads", s.everyWorkload),
-		s.checkNamed("random", func() error { return s.newSolver().verify(s.random()) }),
-		s.checkNamed("properties", s.properties),
-		s.checkNamed("batches", s.batches),
-		s.checkNamed("concurrent", s.concurrent),
+		{name: prefix + "known", run: s.known},
+		{name: prefix + "workloads", run: s.everyWorkload},
+		{name: prefix + "random", run: func() error { return s.newSolver().verify(s.random()) }},
+		{name: prefix + "properties", run: s.properties},
+		{name: prefix + "batches", run: s.batches},
+		{name: prefix + "concurrent", run: s.concurrent},
+		{name: prefix + "invalid", run: s.invalid, hasInvalidCases: true},
+		{name: prefix + "neighbours", run: s.neighbours, hasInvalidCases: true},
 	}
-}
-
-func (s subject[C]) invalidChecks() []check {
-	return []check{s.checkNamed("invalid", s.invalid), s.checkNamed("neighbours", s.neighbours)}
 }
 
 // known tries each hard case alone, and then all together in enough copies to fill a vector.

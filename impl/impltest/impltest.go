@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/boardbench/boardbench/impl"
+	"github.com/boardbench/boardbench/internal/sys/seq"
 )
 
 // Run checks each puzzle that im solves, in subtests, and skips if im is
@@ -80,16 +81,13 @@ func checkDescription(im impl.Implementation) error {
 // checks puts invalid cases last. They are the likeliest to hang a solver, and a hang
 // skips the remaining checks, which would hide wrong answers to the other puzzle.
 func checks(im impl.Implementation, limit time.Duration) []check {
-	var valid, invalid []check
+	var all []check
 	if im.NewShark != nil {
-		s := sharkSubject(im, limit)
-		valid = append(valid, s.validChecks()...)
-		invalid = append(invalid, s.invalidChecks()...)
+		all = sharkSubject(im, limit).checks()
 	}
 	if im.NewStacks != nil {
-		s := stacksSubject(im, limit)
-		valid = append(valid, s.validChecks()...)
-		invalid = append(invalid, s.invalidChecks()...)
+		all = append(all, stacksSubject(im, limit).checks()...)
 	}
-	return append(valid, invalid...)
+	valid := seq.Filter(all, func(c check) bool { return !c.hasInvalidCases })
+	return append(valid, seq.Filter(all, func(c check) bool { return c.hasInvalidCases })...)
 }

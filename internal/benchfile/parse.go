@@ -35,8 +35,9 @@ func (f *File) parse(lines []line) error {
 				config = record.Clone().Config
 			}
 			if len(values) > 0 {
-				r := benchfmt.Result{Config: config, Name: slices.Clone(record.Name), Iters: record.Iters, Values: values}
-				f.Results = append(f.Results, &r)
+				f.Results = append(f.Results, &benchfmt.Result{
+					Config: config, Name: slices.Clone(record.Name), Iters: record.Iters, Values: values,
+				})
 			}
 		}
 	}

@@ -147,6 +147,7 @@ func TestOnlyTheDamagedValueIsDropped(t *testing.T) {
 }
 
 func TestFilesThatCannotBeUsed(t *testing.T) {
+	longResult := plain + "BenchmarkC 1" + strings.Repeat(" 1 hits", 10_000)
 	manyKeys := ""
 	for key := range maxKeys + 1 {
 		manyKeys += fmt.Sprintf("key%d: 1\n", key)
@@ -159,10 +160,10 @@ func TestFilesThatCannotBeUsed(t *testing.T) {
 		plain + "BenchmarkC 1 -4 ns/op\n":   "f:10: -4 is not",
 		plain + "BenchmarkC 1 1,5 ns/op\n":  "f:10: 1,5 is not",
 		plain + "BenchmarkC 1 1e999 hits\n": "f:10: parsing measurement: value out of range",
-		plain + "BenchmarkC 1" + strings.Repeat(" 1 hits", 10_000): "f:10: the result is longer than the limit of 64 KiB",
-		"\x7fELF\x00":                  "f:1: this is not a text file",
-		manyKeys:                       "f:257: the file has more than the limit of 256",
-		strings.Repeat("0", maxLine+1): "f:1: the line is longer than the limit of 16 MiB",
+		longResult:                          "f:10: the result is longer than the limit of 64 KiB",
+		"\x7fELF\x00":                       "f:1: this is not a text file",
+		manyKeys:                            "f:257: the file has more than the limit of 256",
+		strings.Repeat("0", maxLine+1):      "f:1: the line is longer than the limit of 16 MiB",
 	} {
 		if _, err := Read(strings.NewReader(text), "f"); err == nil || !strings.HasPrefix(err.Error(), want) {
 			t.Errorf("%.40q: got %v, want %s", text, err, want)

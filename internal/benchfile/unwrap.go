@@ -29,7 +29,8 @@ func unwrap(saved, name string) (lines []line, err error) {
 			return nil, fmt.Errorf("%s:%d: the line is longer than the limit of %d MiB", name, number, maxLine>>20)
 		}
 		if len(events) > maxEvents {
-			return nil, fmt.Errorf("%s:%d: the file has more than the limit of %d lines of JSON", name, number, maxEvents)
+			return nil, fmt.Errorf("%s:%d: the file has more than the limit of %d lines of JSON",
+				name, number, maxEvents)
 		}
 		if e, ok := eventIn(text); ok {
 			e.number = number

@@ -57,4 +57,6 @@ func (p Progress) Clear() {
 }
 
 // draw overwrites the cursor's line, and leaves the last column empty so that the line does not wrap.
-func (p Progress) draw(line string) { fmt.Fprintf(p.terminal, "\r%-*.*s\r", Columns-1, Columns-1, line) }
+func (p Progress) draw(line string) {
+	fmt.Fprintf(p.terminal, "\r%-*.*s\r", Columns-1, Columns-1, line)
+}

@@ -104,15 +104,13 @@ func (s Subject[C]) check(ctx context.Context, try tryFunc, o Options) (Report, 
 	simplest := slices.MinFunc(failures, func(a, b trial[C]) int { return cmp.Or(a.work-b.work, a.order-b.order) })
 	shrunk, err := c.shrink(ctx, simplest)
 	report.Failure = &Failure{
-		Fault:    shrunk.fault,
+		attempt:  shrunk.attempt,
 		Count:    len(failures),
 		Origin:   simplest.why,
 		Shrunk:   shrunk.input != simplest.input,
 		Input:    shrunk.input.String(),
 		Want:     shrunk.want,
-		Got:      shrunk.output,
-		Detail:   shrunk.detail,
-		Mistakes: slices.Compact(seq.Map(c.diagnose(), func(m mistake.Mistake[C]) string { return m.Name + ": " + m.Rule })),
+		Mistakes: slices.Compact(seq.Map(c.diagnose(), mistake.Mistake[C].String)),
 	}
 	return report, err
 }
@@ -160,7 +158,7 @@ func (c *check[C]) runAll(parent context.Context, cases iter.Seq2[C, string], fi
 			mu.Lock()
 			defer mu.Unlock()
 			c.trials = append(c.trials, t)
-			if final(t.fault) {
+			if final(t.Fault) {
 				return errStopEarly
 			}
 			return nil
@@ -173,5 +171,5 @@ func (c *check[C]) runAll(parent context.Context, cases iter.Seq2[C, string], fi
 }
 
 func (c *check[C]) failures() []trial[C] {
-	return seq.Filter(c.trials, func(t trial[C]) bool { return t.fault != "" })
+	return seq.Filter(c.trials, func(t trial[C]) bool { return t.Fault != "" })
 }

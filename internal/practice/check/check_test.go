@@ -20,7 +20,7 @@ func checkFunction[C puzzle.Case](t *testing.T, s Subject[C], count int, solve f
 			return attempt{}, err
 		}
 		if got := solve(c); got != want {
-			return attempt{fault: WrongAnswer, output: strconv.Itoa(got)}, nil
+			return attempt{Fault: WrongAnswer, output: strconv.Itoa(got)}, nil
 		}
 		return attempt{output: strconv.Itoa(want)}, nil
 	}, Options{Budget: time.Minute, Count: count, Jobs: 2})

@@ -18,7 +18,7 @@ func (c *check[C]) diagnose() []mistake.Mistake[C] {
 	explaining := func(trials []trial[C]) []mistake.Mistake[C] {
 		return seq.Filter(c.mistakes, func(m mistake.Mistake[C]) bool {
 			return !slices.ContainsFunc(trials, func(t trial[C]) bool {
-				return t.fault != "" && t.fault != WrongAnswer || t.output != strconv.Itoa(m.Solve(t.input))
+				return t.Fault != "" && t.Fault != WrongAnswer || t.output != strconv.Itoa(m.Solve(t.input))
 			})
 		})
 	}
@@ -48,7 +48,7 @@ func (c *check[C]) shrink(parent context.Context, best trial[C]) (trial[C], erro
 		next++
 		untried--
 		t.want, t.work = c.Oracle(t.input)
-		if best.fault == WrongAnswer && t.work > best.work {
+		if best.Fault == WrongAnswer && t.work > best.work {
 			continue
 		}
 		// Starting a process is slow, so skip a case that the likely mistake would answer correctly.
@@ -64,7 +64,7 @@ func (c *check[C]) shrink(parent context.Context, best trial[C]) (trial[C], erro
 			break
 		}
 		c.trials = append(c.trials, t)
-		if t.fault == best.fault {
+		if t.Fault == best.Fault {
 			best = t
 			candidates = c.simpler(t.input)
 			untried = len(candidates)

@@ -55,15 +55,15 @@ func writeFile(path string, data []byte) error {
 // in a file that its source names, it returns a program that gets that file.
 func (p Program) findInputName(ctx context.Context, input string, want int) (Program, error) {
 	without, err := p.once(ctx, input, want)
-	if err != nil || without.fault == "" {
+	if err != nil || without.Fault == "" {
 		return p, err
 	}
 	moved, names := p.relocatable()
 	helps := func(names ...string) bool {
 		moved.inputNames = names
 		with, err := moved.once(ctx, input, want)
-		answered := with.fault == "" || (with.fault == WrongAnswer && with.output != "")
-		return err == nil && answered && (with.fault != without.fault || with.output != without.output)
+		answered := with.Fault == "" || (with.Fault == WrongAnswer && with.output != "")
+		return err == nil && answered && (with.Fault != without.Fault || with.output != without.output)
 	}
 	// Rule out that the change of folder, or chance, made the difference.
 	if !helps(names...) || helps("no-such-input") {

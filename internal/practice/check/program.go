@@ -44,7 +44,7 @@ const (
 
 // An attempt is what a program did with one input.
 type attempt struct {
-	fault  Fault
+	Fault  Fault
 	output string // its tokens, joined by single spaces
 	detail string
 }
@@ -53,7 +53,7 @@ type attempt struct {
 // busy machine can cause one.
 func (p Program) try(ctx context.Context, input string, want int) (attempt, error) {
 	a, err := p.once(ctx, input, want)
-	if err == nil && a.fault == TimeOut {
+	if err == nil && a.Fault == TimeOut {
 		return p.once(ctx, input, want)
 	}
 	return a, err
@@ -81,15 +81,15 @@ func (p Program) once(parent context.Context, input string, want int) (attempt, 
 	case parent.Err() != nil:
 		return a, context.Cause(parent)
 	case stdout.room < 0:
-		a.fault, a.detail = TooMuchText, fmt.Sprintf("it printed more than %d MiB", outputCap>>20)
+		a.Fault, a.detail = TooMuchText, fmt.Sprintf("it printed more than %d MiB", outputCap>>20)
 	case err != nil && ctx.Err() != nil:
-		a.fault, a.detail = TimeOut, fmt.Sprintf("it was still running after %v", p.Timeout)
+		a.Fault, a.detail = TimeOut, fmt.Sprintf("it was still running after %v", p.Timeout)
 	case exited:
-		a.fault, a.detail = Crash, strings.TrimSpace(err.Error()+"\n"+stderr.text.String())
+		a.Fault, a.detail = Crash, strings.TrimSpace(err.Error()+"\n"+stderr.text.String())
 	case err != nil:
 		return a, fmt.Errorf("cannot run the program: %w", err)
 	case a.output != strconv.Itoa(want):
-		a.fault = WrongAnswer
+		a.Fault = WrongAnswer
 	}
 	return a, nil
 }

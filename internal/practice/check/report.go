@@ -20,14 +20,12 @@ type Report struct {
 
 // A Failure is the simplest case found on which the program fails.
 type Failure struct {
-	Fault    Fault
+	attempt
 	Count    int    // the cases that failed, before shrinking
 	Origin   string // the kind of case that it started as
 	Shrunk   bool
 	Input    string // in judge format
 	Want     int
-	Got      string
-	Detail   string
 	Mistakes []string
 }
 
@@ -55,9 +53,9 @@ func (r Report) verdict(saved string, style ui.Style) string {
 		origin = "This case fails. It was shrunk from another (%s):"
 	}
 	fmt.Fprintf(&out, "%s\n%s\n", ui.Wrap(fmt.Sprintf(origin, f.Origin)), f.Input)
-	fmt.Fprintf(&out, "expected: %d\nactual:   %.60s\n", f.Want, ui.Clean(cmp.Or(f.Got, "(nothing)")))
-	if f.Detail != "" {
-		out.WriteString("\n" + ui.Clean(ui.Excerpt(f.Detail)) + "\n")
+	fmt.Fprintf(&out, "expected: %d\nactual:   %.60s\n", f.Want, ui.Clean(cmp.Or(f.output, "(nothing)")))
+	if f.detail != "" {
+		out.WriteString("\n" + ui.Clean(ui.Excerpt(f.detail)) + "\n")
 	}
 	for _, m := range f.Mistakes {
 		out.WriteString("\nThe answers match a known mistake:\n" + ui.Wrap(m+"."))

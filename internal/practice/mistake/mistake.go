@@ -10,3 +10,5 @@ type Mistake[C puzzle.Case] struct {
 	Rule  string // what the problem really asks
 	Solve func(C) int
 }
+
+func (m Mistake[C]) String() string { return m.Name + ": " + m.Rule }

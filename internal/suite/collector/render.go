@@ -73,7 +73,8 @@ func NewRun(results []*benchfmt.Result, wantedSamples, cutShort int) Run {
 		r.Warnf("Some rows had time for only %s. Raise --budget for more.", ui.Count(fewest, "sample"))
 	}
 	if cutShort > 0 {
-		r.Warnf("Unstable: %s ended before %d collections. Raise --budget.", ui.Count(cutShort, "sample"), MinCollections)
+		r.Warnf("Unstable: %s ended before %d collections. Raise --budget.",
+			ui.Count(cutShort, "sample"), MinCollections)
 	}
 	return r
 }

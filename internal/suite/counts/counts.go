@@ -65,7 +65,7 @@ func Add(ctx context.Context, rows []suite.Row, results []*benchfmt.Result, prog
 	counted, err := countWithHardware(rows, progress)
 	if noHardware, ok := errors.AsType[UnavailableError](err); ok {
 		if _, err := exec.LookPath("valgrind"); err != nil {
-			return noHardware.Reason + ", and valgrind is not installed", nil //nolint:nilerr // the reason says it
+			return noHardware.Reason + ", and valgrind is not installed", nil
 		}
 		counted, err = countWithValgrind(ctx, rows, progress)
 		if err != nil && ctx.Err() == nil {
@@ -76,7 +76,8 @@ func Add(ctx context.Context, rows []suite.Row, results []*benchfmt.Result, prog
 		return "", err
 	}
 	for i, c := range counted {
-		first := slices.IndexFunc(results, func(r *benchfmt.Result) bool { return r.Name.String() == rows[i].Benchmark() })
+		name := rows[i].Benchmark()
+		first := slices.IndexFunc(results, func(r *benchfmt.Result) bool { return r.Name.String() == name })
 		instructions, mispredicts := c.units()
 		benchfile.Add(results[first], c.Instructions, instructions)
 		benchfile.Add(results[first], c.Mispredicts, mispredicts)

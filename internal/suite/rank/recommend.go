@@ -43,7 +43,8 @@ func needs(impls []impl.Implementation) []need {
 	inBatches := func(e Entry) float64 { return e.Time.Median }
 	alone := func(e Entry) float64 { return e.SingleTime.Median }
 	isPureGo := func(e Entry) bool {
-		return slices.ContainsFunc(impls, func(im impl.Implementation) bool { return im.Name == e.Impl && !im.Assembly })
+		i := slices.IndexFunc(impls, func(im impl.Implementation) bool { return im.Name == e.Impl })
+		return i >= 0 && !impls[i].Assembly
 	}
 	return []need{
 		{"one case a call", func(e Entry) bool { return e.SingleTime != nil }, alone},
@@ -82,7 +83,8 @@ func (n need) fastest(rankings []Ranking) []string {
 			workloads[e.Label()]++
 		}
 	}
-	labels := seq.Filter(slices.Sorted(maps.Keys(meanLog)), func(l string) bool { return workloads[l] == len(rankings) })
+	fitsAll := func(label string) bool { return workloads[label] == len(rankings) }
+	labels := seq.Filter(slices.Sorted(maps.Keys(meanLog)), fitsAll)
 	slices.SortStableFunc(labels, func(a, b string) int { return cmp.Compare(meanLog[a], meanLog[b]) })
 	return seq.Filter(labels, func(l string) bool { return meanLog[l]-meanLog[labels[0]] <= math.Log(linkOrderMargin) })
 }

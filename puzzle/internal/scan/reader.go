@@ -121,8 +121,8 @@ func (r *Reader[C]) finishCase() error {
 		err := r.nextLine()
 		switch {
 		case errors.Is(err, io.EOF):
-			return r.source.errorAt(r.source.line, "the input ends inside the case that starts on line %d: %s is missing",
-				r.firstAt, r.describe())
+			return r.source.errorAt(r.source.line,
+				"the input ends inside the case that starts on line %d: %s is missing", r.firstAt, r.describe())
 		case err != nil:
 			return err
 		case r.line.blank(), r.isCommentInCase():
