@@ -1,6 +1,7 @@
 package benchfile
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -31,25 +32,17 @@ func Set(r *benchfmt.Result, key, value string) {
 }
 
 // Varying returns the keys of the settings in which results differ, except workload hashes.
-func Varying(results []*benchfmt.Result) (keys []string) {
-	first, agreeing := map[string]string{}, map[string]int{}
+func Varying(results []*benchfmt.Result) []string {
+	keys := map[string]bool{}
 	for _, r := range results {
 		for _, c := range r.Config {
-			if _, seen := first[c.Key]; !seen {
-				first[c.Key] = string(c.Value)
-			}
-			if first[c.Key] == string(c.Value) {
-				agreeing[c.Key]++
-			}
+			keys[c.Key] = true
 		}
 	}
-	for key, count := range agreeing {
-		if count < len(results) && !strings.HasPrefix(key, WorkloadKey("")) {
-			keys = append(keys, key)
-		}
-	}
-	slices.Sort(keys)
-	return keys
+	return seq.Filter(slices.Sorted(maps.Keys(keys)), func(key string) bool {
+		differs := func(r *benchfmt.Result) bool { return r.GetConfig(key) != results[0].GetConfig(key) }
+		return !strings.HasPrefix(key, WorkloadKey("")) && slices.ContainsFunc(results, differs)
+	})
 }
 
 // Describe returns r's settings for some keys, as in "goarch=arm64 mode=fast".

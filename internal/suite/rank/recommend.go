@@ -48,7 +48,7 @@ func needs(impls []impl.Implementation) []need {
 	}
 	return []need{
 		{"one case a call", func(e Entry) bool { return e.SingleTime != nil }, alone},
-		{"batches", func(Entry) bool { return true }, inBatches},
+		{Batches, func(Entry) bool { return true }, inBatches},
 		{"little memory", func(e Entry) bool { return e.Peak != nil && *e.Peak <= littleMemory }, inBatches},
 		{"no assembly", isPureGo, inBatches},
 	}
