@@ -42,7 +42,6 @@ func (b *builder) configurations() *Card {
 	}
 	addIfVaries("other settings", func(m *machine) string { return m.setting })
 
-	rowOf := map[string]int{}
 	for i, m := range b.machines {
 		results := slices.Concat(m.of(throughput), m.of(other))
 		hasVariants := slices.Contains(benchfile.Varying(results), "variant")
@@ -51,11 +50,7 @@ func (b *builder) configurations() *Card {
 			if hasVariants { // the variant of a whole machine is among its settings
 				name = joinLabels(name, samples[0].GetConfig("variant"))
 			}
-			if _, seen := rowOf[name]; !seen {
-				rowOf[name] = len(t.Rows)
-				t.Add(append([]string{name}, slices.Repeat([]string{"-"}, len(b.machines))...)...)
-			}
-			t.Rows[rowOf[name]].Cells[1+i] = time
+			t.Set(name, headings[1+i], time)
 		}
 	}
 	return &Card{Table: t, Notes: []string{configurationsNote}}

@@ -21,7 +21,7 @@ func (b *builder) ladder() Section {
 		Question: "What does each optimisation gain?",
 		Caption: "Each step adds one idea to an earlier step, which its figure names, and its bar starts where that " +
 			"one's ends. Blue steps change the data layout, and orange ones the algorithm. A hollow bar is a loss. " +
- steps.BranchNote,
+			steps.BranchNote,
 	}
 	var sources []string
 	s = b.fill(s, "ladder", func(m *machine) (answer string, cards []Card) {

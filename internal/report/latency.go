@@ -26,12 +26,9 @@ func (b *builder) latency() Section {
 		for _, results := range benchfile.GroupBy(m.of(latencies), ".name,/workload") {
 			title := rank.TitleOf(results[0])
 			lines, t := b.latencyLines(results)
-			var ticks []string
-			for _, row := range t.Rows {
-				ticks = append(ticks, row.Cells[0])
-			}
+			ticks := seq.Map(t.Rows, func(row ui.Row) string { return row.Cells[0] })
 			if timed := seq.Filter(lines, func(l chart.Line) bool { return l.Values[0] > 0 }); len(timed) > 0 {
-				best := slices.MinFunc(timed, func(a, b chart.Line) int { return cmp.Compare(a.Values[0], b.Values[0]) })
+				best := slices.MinFunc(timed, byMedian)
 				const format = "On %s, the median call is fastest with %s: %s."
 				answer = cmp.Or(answer, fmt.Sprintf(format, title, best.Label, ui.Time(best.Values[0])))
 			}
@@ -65,3 +62,5 @@ func (b *builder) latencyLines(results []*benchfmt.Result) (lines []chart.Line, 
 	}
 	return lines, t
 }
+
+func byMedian(a, b chart.Line) int { return cmp.Compare(a.Values[0], b.Values[0]) }

@@ -17,8 +17,9 @@ import (
 func (b *builder) method() Section {
 	s := Section{
 		Question: "How was it measured?",
-		Caption: "Figures are medians, with 95% intervals where there are six samples or more. A ratio is the median " +
-			"ratio of samples from the same round. Results from different machines, files or settings are never pooled.",
+		Caption: "Figures are medians, with 95% intervals where there are six samples or more. " +
+			"A ratio is the median ratio of samples from the same round. " +
+			"Results from different machines, files or settings are never pooled.",
 	}
 	return b.fill(s, "", func(m *machine) (answer string, cards []Card) {
 		workloads := ui.NewTable("workload", "cases>", "kind")
@@ -29,7 +30,7 @@ func (b *builder) method() Section {
 			}
 		}
 		if len(workloads.Rows) > 0 {
-			answer = "Every implementation solves the same sets of cases, called workloads, and every answer is verified. "
+			answer = "All solve the same sets of cases, called workloads, and every answer is verified. "
 			cards = append(cards, Card{Title: "workloads", Table: workloads})
 		}
 		if results := m.of(throughput); len(results) > 0 {

@@ -22,7 +22,8 @@ func (b *builder) others() Section {
 			t := ui.NewTable("benchmark", "time/op>", ">", "B/op>", "allocs/op>", "samples>", "other units")
 			for _, samples := range benchfile.GroupBy(pkg, ".fullname,variant") {
 				rounded := func(unit string) string {
-					return rank.OrDash(benchfile.Median(samples, unit), func(x float64) string { return fmt.Sprintf("%.0f", x) })
+					format := func(x float64) string { return fmt.Sprintf("%.0f", x) }
+					return rank.OrDash(benchfile.Median(samples, unit), format)
 				}
 				time, spread := "-", ""
 				if s, ok := benchfile.Summarize(samples, "ns/op"); ok {

@@ -17,7 +17,8 @@ func (b *builder) profiles(all []profile.Summary) Section {
 		Question: "Where does the time go?",
 		Caption:  "A solver's time by kind of code, from its CPU profile. GC includes sweeping and write barriers.",
 		Notes: []string{"A stage is a function with its specialised variants, and its share excludes the stages that " +
-			"it calls. In a flame graph, callees are above callers, and recursion is folded; hover over a box for its figures."},
+			"it calls. In a flame graph, callees are above callers, and recursion is folded. " +
+			"Hover over a box for its figures."},
 	}
 	all = slices.SortedStableFunc(slices.Values(all), func(x, y profile.Summary) int {
 		return cmp.Or(cmp.Compare(x.Workload, y.Workload), cmp.Compare(b.styleOf(x.Impl), b.styleOf(y.Impl)))
@@ -27,8 +28,8 @@ func (b *builder) profiles(all []profile.Summary) Section {
 	for _, p := range all {
 		var bars []chart.Bar
 		for kind, share := range p.Shares {
-			label := profile.Kind(kind).String()
-			bars = append(bars, chart.Bar{Label: label, Text: ui.Percent(share), Value: share, Style: b.styleOf(p.Impl)})
+			label, text := profile.Kind(kind).String(), ui.Percent(share)
+			bars = append(bars, chart.Bar{Label: label, Text: text, Value: share, Style: b.styleOf(p.Impl)})
 		}
 		if p.Workload == all[0].Workload && (len(largest) == 0 || p.Impl == "hybrid") {
 			top := slices.MaxFunc(bars, func(x, y chart.Bar) int { return cmp.Compare(x.Value, y.Value) })
@@ -41,7 +42,8 @@ func (b *builder) profiles(all []profile.Summary) Section {
 		}
 		title := p.Impl + " on " + p.Workload
 		frame := chart.Frame{Title: title, Subtitle: "share of the time, from " + ui.Count(p.Samples, "sample")}
-		s.Cards = append(s.Cards, b.withFile("profile", Card{Title: title, Table: t, SVG: chart.LinearBars(frame, bars)}))
+		card := Card{Title: title, Table: t, SVG: chart.LinearBars(frame, bars)}
+		s.Cards = append(s.Cards, b.withFile("profile", card))
 		flame := b.withFile("flame", Card{Title: title, SVG: template.HTML(p.FlameGraph), IsWide: true})
 		flame.Title += ", by call stack"
 		flames = append(flames, flame)

@@ -127,7 +127,8 @@ const countClipped = `page.document.querySelectorAll("details").forEach(d => { d
 
 func TestTheRecordedReportIsShortAndOpensWithTheAnswer(t *testing.T) {
 	recorded := testenv.Read(t, filepath.Join(testenv.Root(t), "results", "report", "index.html"))
-	const script = `const screens = selector => page.document.querySelector(selector).getBoundingClientRect().bottom / 800;
+	const script = `const screens = selector =>
+			page.document.querySelector(selector).getBoundingClientRect().bottom / 800;
 		return [screens("header") <= 1, screens("body") <= 8].join();`
 	if got := testenv.Browse(t, recorded, 1280, script); got != "true,true" {
 		t.Errorf("the summary fits one screen, and the page eight: %s", got)

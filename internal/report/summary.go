@@ -87,7 +87,8 @@ func fastestFinding(rankings []rank.Ranking) string {
 	case wins[best] == 0:
 		return fmt.Sprintf("%s is tied for first on %d of %s.", best, ties, workloads)
 	case ties > 0:
-		return fmt.Sprintf("%s is the fastest on %d of %s, and tied for first on %d.", best, wins[best], workloads, ties)
+		return fmt.Sprintf("%s is the fastest on %d of %s, and tied for first on %d.",
+			best, wins[best], workloads, ties)
 	}
 	return fmt.Sprintf("%s is the fastest on %d of %s.", best, wins[best], workloads)
 }

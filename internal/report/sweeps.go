@@ -16,7 +16,8 @@ import (
 // sweeps has a section for each question that the sweeps answer.
 func (b *builder) sweeps() []Section {
 	const lowerIsFaster = "Lower is faster, on a logarithmic scale."
-	threads := Section{Question: "What do threads gain?", Caption: "Higher is faster.", Notes: []string{sweep.ScalingNote}}
+	threads := Section{Question: "What do threads gain?", Caption: "Higher is faster."}
+	threads.Notes = []string{sweep.ScalingNote}
 	batch := Section{Question: "Does the batch size matter?", Caption: lowerIsFaster}
 	cases := Section{Question: "Does the branch predictor learn the cases?", Caption: lowerIsFaster}
 	size := Section{Question: "Does the size of a case change the ranking?", Caption: lowerIsFaster}
@@ -42,10 +43,7 @@ func (b *builder) sweep(s Section, key string, finding func(sweep.Curve) string)
 	}
 	return b.fill(s, key, func(m *machine) (answer string, cards []Card) {
 		for _, c := range d.Curves(m.of(family(d.Family)), b.impls[0]) {
-			var ticks []string
-			for _, p := range c.Points {
-				ticks = append(ticks, strconv.Itoa(p.Size))
-			}
+			ticks := seq.Map(c.Points, func(p sweep.Point) string { return strconv.Itoa(p.Size) })
 			var lines []chart.Line
 			for _, name := range c.Labels {
 				line := chart.Line{Label: name, Values: make([]float64, len(ticks))}
@@ -70,10 +68,9 @@ func crossoverFinding(c sweep.Curve) string {
 	if len(c.Labels) < 2 || len(c.Points) < 2 {
 		return ""
 	}
-	var changes []string
-	for _, x := range c.Crossovers {
-		changes = append(changes, fmt.Sprintf("%s overtakes %s at %d", x.Winner, x.Loser, x.WinsFrom))
-	}
+	changes := seq.Map(c.Crossovers, func(x sweep.Crossover) string {
+		return fmt.Sprintf("%s overtakes %s at %d", x.Winner, x.Loser, x.WinsFrom)
+	})
 	return fmt.Sprintf("On %s, with more %s, %s.",
 		c.Title(), sweep.Named(c.Dimension).About, cmp.Or(sentence("%s", changes), "the ranking stays the same"))
 }

@@ -33,13 +33,13 @@ func unavailable() error {
 // These let the package compile. There is deliberately no scalar fallback,
 // which a benchmark would report as vector code.
 var (
-	findRoots     func(*shark.Board, *shark.Board, *uint8, *rootList)
-	makeRoots     func(*shark.Board, *uint16, *uint8, *uint8)
-	flushScores   func(*scores)
-	moveFishLanes func(*plane.Node, *[256]uint8, *movedNode)
+	findRoots      func(*shark.Board, *shark.Board, *uint8, *rootList)
+	makeRoots      func(*shark.Board, *uint16, *uint8, *uint8)
+	flushScores    func(*scores)
+	moveFishLanes  func(*plane.Node, *[256]uint8, *movedNode)
 	transposeNodes func(*plane.Node, *uint8, *uint8)
-	loadGames     func(*stacks.Game, *uint16, *uint8, *uint8, *group, *gameMasks)
-	startGames    func(*group)
+	loadGames      func(*stacks.Game, *uint16, *uint8, *uint8, *group, *gameMasks)
+	startGames     func(*group)
 
 	expand         []expandKernel
 	makeChildren   []makeChildrenKernel

@@ -32,7 +32,8 @@ func LinearBars(f Frame, bars []Bar) template.HTML {
 	for _, b := range bars {
 		most = max(most, b.Value)
 	}
-	return drawBars(f, bars, scale{high: most, ticks: []float64{0}, linear: true}, 0, func(float64) string { return "0" })
+	x := scale{high: most, ticks: []float64{0}, linear: true}
+	return drawBars(f, bars, x, 0, func(float64) string { return "0" })
 }
 
 func drawBars(f Frame, bars []Bar, x scale, origin float64, tickLabel func(float64) string) template.HTML {

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/boardbench/boardbench/internal/suite/burst"
+	"github.com/boardbench/boardbench/internal/sys/seq"
 )
 
 // A sample is the sum of several slices. A median would drop the few slices that contain a collection.
@@ -32,7 +33,7 @@ func anyState(segment) bool { return true }
 func (g *group) share(state coreState) float64 {
 	var within, total time.Duration
 	for _, s := range g.rows {
-		chosen := filter(s.segments, state)
+		chosen := seq.Filter(s.segments, state)
 		// A row with few, long segments needs only a majority of them in state, because its result is a median.
 		if len(chosen) < g.sampleCount() && len(chosen) <= len(s.segments)/2 {
 			return 0
@@ -62,8 +63,8 @@ func (g *group) samples(s *series, state coreState) []sample {
 	members := make([][]segment, g.sampleCount())
 	if g.linkOrders > 0 {
 		for i := range members {
-			inOrder := filter(s.segments, func(one segment) bool { return linkOrderOf(one.round, g.linkOrders) == i })
-			members[i] = segmentsIn(inOrder, state, 1)
+			isInOrder := func(one segment) bool { return linkOrderOf(one.round, g.linkOrders) == i }
+			members[i] = segmentsIn(seq.Filter(s.segments, isInOrder), state, 1)
 		}
 	} else {
 		chosen := segmentsIn(s.segments, state, len(members))
@@ -87,15 +88,11 @@ func (g *group) samples(s *series, state coreState) []sample {
 
 // segmentsIn returns the segments that ran in state. If there are fewer than count, it returns the least contended.
 func segmentsIn(all []segment, state coreState, count int) []segment {
-	if chosen := filter(all, state); len(chosen) >= count {
+	if chosen := seq.Filter(all, state); len(chosen) >= count {
 		return chosen
 	}
 	limit := slices.SortedFunc(slices.Values(all), byContention)[count-1].high
-	return filter(all, func(one segment) bool { return one.high <= limit })
-}
-
-func filter(all []segment, keep func(segment) bool) []segment {
-	return slices.DeleteFunc(slices.Clone(all), func(one segment) bool { return !keep(one) })
+	return seq.Filter(all, func(one segment) bool { return one.high <= limit })
 }
 
 func slicesOf(segments []segment) (all []burst.Slice) {

@@ -23,6 +23,7 @@ import (
 	"github.com/boardbench/boardbench/internal/suite/collector"
 	"github.com/boardbench/boardbench/internal/suite/heap"
 	"github.com/boardbench/boardbench/internal/suite/resultfile"
+	"github.com/boardbench/boardbench/internal/sys/seq"
 )
 
 // Options say how long to measure.
@@ -59,11 +60,8 @@ type Target struct {
 func (t Target) hasSetting() bool { return t.Setting.GOGC != 0 }
 
 // Targets returns rows as targets of this program.
-func Targets(rows []suite.Row) (targets []Target) {
-	for _, row := range rows {
-		targets = append(targets, Target{Row: row})
-	}
-	return targets
+func Targets(rows []suite.Row) []Target {
+	return seq.Map(rows, func(row suite.Row) Target { return Target{Row: row} })
 }
 
 // Measure verifies targets, times them, and returns their samples, row by row.

@@ -48,11 +48,6 @@ func (r recorded) having(name, key string) []*benchfmt.Result {
 
 func (r recorded) rankings() []rank.Ranking { return rank.Rank(r.having("run.txt", "impl"), "structs") }
 
-func (r recorded) ranking(title string) rank.Ranking {
-	rankings := r.rankings()
-	return rankings[slices.IndexFunc(rankings, func(ranking rank.Ranking) bool { return ranking.Title() == title })]
-}
-
 func (r recorded) ladder(title string) steps.Ladder {
 	ladders := steps.Ladders(r.having("run.txt", "step"))
 	return ladders[slices.IndexFunc(ladders, func(l steps.Ladder) bool { return l.Title() == title })]
@@ -99,12 +94,4 @@ func (r recorded) grid(corner string, labels []string, cell func(rank.Ranking, s
 		t.Add(cells...)
 	}
 	return t.Markdown()
-}
-
-// over is how many times faster one entry is than another.
-func over(ranking rank.Ranking, fast, slow string) string {
-	if ranking.Entry(fast) == nil || ranking.Entry(slow) == nil {
-		return "-" // recorded without a C compiler, say
-	}
-	return ranking.Entry(fast).SpeedupOver(*ranking.Entry(slow)).Times()
 }
