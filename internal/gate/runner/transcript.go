@@ -4,9 +4,10 @@ import (
 	"bytes"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
+
+	"golang.org/x/perf/benchfmt"
 
 	"github.com/boardbench/boardbench/internal/benchfile"
 )
@@ -40,9 +41,10 @@ const (
 )
 
 var (
-	// figuresPattern captures N and the value-unit pairs, of which -benchmem's come last.
-	figuresPattern = regexp.MustCompile(`(\d+)((?:\t *(?:[-+]?[\d.]+|NaN|[-+]Inf) \S+)*` +
-		`\t *-?\d+ B/op\t *-?\d+ allocs/op)\r?\n$`)
+	// figuresPattern finds the end of a result line: N and the value-unit pairs, of which -benchmem's come last.
+	// N is limited to what an int holds, as the benchmark may have printed digits just before it.
+	figuresPattern = regexp.MustCompile(`\d{1,18}(?:\t *(?:[-+]?\d+(?:\.\d+)?|NaN|[-+]Inf) \S+)*` +
+		`\t *-?\d+ B/op\t *-?\d+ allocs/op\r?\n$`)
 	crashPattern   = regexp.MustCompile(`(?:^|\t)(panic: |fatal error: |SIG[A-Z]+: )`)
 	logPattern     = regexp.MustCompile(`^\s+\S+\.go:\d+: (.*\S)`)
 	settingPattern = regexp.MustCompile(`(?:^|\W)(goos|goarch|cpu|` + benchfile.WorkloadKey(`\S+`) + `): (.*\S)`)
@@ -91,8 +93,8 @@ func (t *transcript) endLine() {
 	rest := t.parseName(line)
 	// The substring test avoids a slow regexp match on every line of a benchmark that prints a lot.
 	if strings.Contains(rest, " allocs/op") && t.pending != "" {
-		if m := figuresPattern.FindStringSubmatch(rest); m != nil {
-			t.addResult(m[1], m[2])
+		if result, ok := parseFigures(figuresPattern.FindString(rest)); ok {
+			t.addResult(result)
 			return
 		}
 	}
@@ -170,19 +172,28 @@ func trimRepeatedName(name string) string {
 	return name
 }
 
-// addResult records the pending benchmark's result, from the two groups of figuresPattern.
-func (t *transcript) addResult(n, values string) {
-	result := Result{
-		Name:   t.pending,
-		Values: map[string]float64{},
-		Took:   t.now().Sub(t.lastResultAt),
+// parseFigures parses what follows the name in a result line.
+func parseFigures(figures string) (Result, bool) {
+	reader := benchfmt.NewReader(strings.NewReader("Benchmark "+figures), "")
+	reader.Scan()
+	parsed, ok := reader.Result().(*benchfmt.Result) // otherwise a *benchfmt.SyntaxError
+	if !ok {
+		return Result{}, false
 	}
+	result := Result{N: parsed.Iters, Values: map[string]float64{}}
+	for _, v := range parsed.Values {
+		if v.OrigUnit != "" { // benchfmt has converted it, as from ns/op to sec/op
+			v.Unit, v.Value = v.OrigUnit, v.OrigValue
+		}
+		result.Values[v.Unit] = v.Value
+	}
+	return result, true
+}
+
+// addResult records the pending benchmark's result.
+func (t *transcript) addResult(result Result) {
+	result.Name, result.Took = t.pending, t.now().Sub(t.lastResultAt)
 	t.lastResultAt = t.now()
-	result.N, _ = strconv.Atoi(n)
-	for pair := range slices.Chunk(strings.Fields(values), 2) {
-		value, unit := pair[0], pair[1]
-		result.Values[unit], _ = strconv.ParseFloat(value, 64)
-	}
 	t.report.Results = append(t.report.Results, result)
 	t.pending = ""
 	t.tail = t.tail[:0]

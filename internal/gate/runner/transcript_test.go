@@ -59,3 +59,16 @@ func TestStartOfALongCrashIsKept(t *testing.T) {
 		t.Errorf("got %d bytes: %.40q", len(got), got)
 	}
 }
+
+func TestFiguresKeepTheirUnits(t *testing.T) {
+	const memory = "\t 0 B/op\t 0 allocs/op\n"
+	got := parse("BenchmarkA \t 1\t 0 ns/op\t 2.5 MB/s\t NaN ns/key\t -Inf gain" + memory +
+		"BenchmarkA \t" + strings.Repeat("9", 30) + "\t 0.1000 ns/op" + memory).report.Results
+	want := []string{
+		"map[B/op:0 MB/s:2.5 allocs/op:0 gain:-Inf ns/key:NaN ns/op:0]",
+		"map[B/op:0 allocs/op:0 ns/op:0.1]",
+	}
+	if !slices.EqualFunc(got, want, func(r Result, values string) bool { return fmt.Sprint(r.Values) == values }) {
+		t.Errorf("got %v", got)
+	}
+}
