@@ -125,7 +125,13 @@ func BenchmarkSleeps(*testing.B)    { time.Sleep(200 * time.Millisecond) }
 `
 
 // compileModule builds two versions of module that differ in the function "changed", and returns a runner for them.
-func compileModule(t *testing.T, env ...string) (l *Local, packages [2]*build.Package) {
+func compileModule(t *testing.T, env ...string) (*Local, [2]*build.Package) {
+	t.Helper()
+	return compileArchive(t, module, env...)
+}
+
+// compileArchive is compileModule for the files of any archive.
+func compileArchive(t *testing.T, archive string, env ...string) (l *Local, packages [2]*build.Package) {
 	t.Helper()
 	check := func(err error) {
 		t.Helper()
@@ -134,7 +140,7 @@ func compileModule(t *testing.T, env ...string) (l *Local, packages [2]*build.Pa
 		}
 	}
 	dir, lock := t.TempDir(), t.TempDir()
-	testenv.WriteArchive(t, dir, module)
+	testenv.WriteArchive(t, dir, archive)
 	testenv.Shell(t, dir, testenv.CommitScript+"; sed -i 's/return 1/return 2/' m_test.go")
 	repo, err := git.Open(t.Context(), dir)
 	check(err)

@@ -5,6 +5,7 @@
 package cfg
 
 import (
+	runtimeatomic "internal/runtime/atomic" // sync/atomic calls the race detector, which a signal handler must not
 	"internal/testlog"
 	"runtime"
 	"sync/atomic"
@@ -23,17 +24,19 @@ type signalContext struct{ info, registers unsafe.Pointer }
 // A trap is a breakpoint at the start of a function. When it is hit, it is logged and removed.
 type trap struct {
 	address  uintptr
-	original []byte // the code that the breakpoint replaces
-	logEntry []byte // built in advance, as the signal handler cannot allocate
-	hits     int    // since it was last set; if nonzero, the breakpoint is not in place
+	original []byte              // the code that the breakpoint replaces
+	logEntry []byte              // built in advance, as the signal handler cannot allocate
+	hits     runtimeatomic.Int32 // since it was last set; if nonzero, the breakpoint is not in place
 }
 
-// These are set during initialisation. A signal handler cannot lock, so access to
-// trap.hits is not synchronised.
+// These are set during initialisation.
 var (
 	traps      []*trap
 	memoryFile int // /proc/self/mem, which can write to read-only code
 )
+
+// handlers counts the threads in handleTrap. A signal handler cannot lock, so setTraps waits for them instead.
+var handlers runtimeatomic.Int32
 
 // These are the values for amd64. watch replaces them on arm64.
 var (
@@ -68,8 +71,8 @@ func loadTraps(anchor string, addresses []string) {
 			address:  uintptr(parseInt(address)) + loadOffset,
 			original: make([]byte, len(breakpoint)),
 			logEntry: []byte("trap " + address + "\x00"),
-			hits:     1, // so that setTraps sets it
 		}
+		t.hits.Store(1) // so that setTraps sets it
 		syscall.Pread(memoryFile, t.original, int64(t.address))
 		traps = append(traps, t)
 	}
@@ -77,12 +80,14 @@ func loadTraps(anchor string, addresses []string) {
 
 // setTraps writes each breakpoint that is not in place.
 func setTraps() (ok bool) {
+	// A handler may have logged its trap for the previous benchmark, and be about to remove it.
+	// Any that starts from now on logs it for this one.
+	for handlers.Load() > 0 {
+		syscall.RawSyscall(syscall.SYS_SCHED_YIELD, 0, 0, 0)
+	}
 	for _, t := range traps {
-		if t.hits > 0 {
-			t.hits = 0
-			if !writeCode(t.address, breakpoint) {
-				return false
-			}
+		if t.hits.Swap(0) > 0 && !writeCode(t.address, breakpoint) {
+			return false
 		}
 	}
 	return true
@@ -107,14 +112,16 @@ func handleTrap(_ unsafe.Pointer, context *signalContext, _ unsafe.Pointer) bool
 			continue
 		}
 		*pc = t.address
+		handlers.Add(1)
 		entry := t.logEntry
 		syscall.RawSyscall(syscall.SYS_WRITE, LogFile, uintptr(unsafe.Pointer(&entry[0])), uintptr(len(entry)))
 		restored := writeCode(t.address, t.original)
-		t.hits++
+		hits := t.hits.Add(1)
+		handlers.Add(-1)
 		// An emulator may keep running its cached translation of the breakpoint.
 		// Crash instead of looping forever.
 		const maxHits = 1000
-		return restored && t.hits < maxHits
+		return restored && hits < maxHits
 	}
 	return false
 }
