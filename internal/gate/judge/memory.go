@@ -65,10 +65,7 @@ func medianRise(s verdict.Samples, unit string, threshold float64) float64 {
 	if m == nil || math.IsInf(threshold, 1) || m.New <= m.Old*(1+threshold) {
 		return 0
 	}
-	longer, factor := verdict.Pairs{Old: s.LongerOld, New: s.LongerNew}, 4.0
-	if s.FullOrders() > 0 && len(s.New) > 0 {
-		longer, factor = *s.Full, float64(s.Full.New[0].N)/float64(max(s.New[len(s.New)-1][0].N, 1))
-	}
+	longer, factor := s.Longer()
 	short, before, after := medians(s, unit), valuesOf(longer.Old, unit), valuesOf(longer.New, unit)
 	if short == nil || before == nil || after == nil || factor < 2 {
 		return relativeChange(*m)

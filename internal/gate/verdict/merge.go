@@ -1,17 +1,13 @@
 package verdict
 
 import (
-	"bytes"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"maps"
-	"os"
 	"slices"
 	"strings"
 
 	"github.com/boardbench/boardbench/internal/benchfile"
-	"github.com/boardbench/boardbench/internal/sys/text"
 )
 
 // Merge joins the JSON of every shard of one comparison. A single file that is
@@ -30,6 +26,9 @@ func Merge(paths []string) (*Comparison, error) {
 		if part.identity() != first.identity() {
 			return nil, fmt.Errorf("%s and %s are not shards of one comparison:\n%s\n%s",
 				paths[0], path, first.identity(), part.identity())
+		}
+		if part.Shard.Digest != first.Shard.Digest && (part.AllRows == nil || first.AllRows == nil) {
+			return nil, fmt.Errorf("%s and %s are not shards of one comparison: their rows differ", paths[0], path)
 		}
 		if parts[part.Shard.Index] != nil {
 			return nil, fmt.Errorf("%s: shard %d/%d is given twice", path, part.Shard.Index, part.Shard.Count)
@@ -104,10 +103,8 @@ func (c *Comparison) CheckRows() error {
 
 // inFamily reports whether Comparison.Family counts r.
 func (r Row) inFamily() bool {
-	// Some version 1 files mark an undersampled row only by this note.
-	undersampled := r.Undersampled || strings.HasSuffix(r.Note, "too long for the budget")
 	failed := r.Failure != nil && r.Failure.InFamily
-	return !r.TouchedLate && (r.Sampled() || undersampled || failed)
+	return !r.TouchedLate && (r.Sampled() || r.Undersampled || r.leftOut || failed)
 }
 
 // mergePriority ranks the results that several shards have for one row. The highest is kept.
@@ -157,83 +154,6 @@ func (c *Comparison) reconcile(shards []*Comparison) {
 // identity describes the parameters on which all shards of one comparison must agree.
 func (c *Comparison) identity() string {
 	overrides, _ := json.Marshal(c.Overrides)
-	text := fmt.Sprintf("%s against %s by %s, threshold %g and %s, floor %g ns, gates %v, %d shards",
+	return fmt.Sprintf("%s against %s by %s, threshold %g and %s, floor %g ns, gates %v, %d shards",
 		c.New, c.Old, c.Method, c.Threshold, overrides, c.Floor, c.Gates, c.Shard.Count)
-	if c.Shard.Digest == "" { // shards without a digest cannot be reconciled
-		text += fmt.Sprintf(" of %d rows", c.Family)
-	}
-	return text
-}
-
-func load(path string) (*Comparison, error) {
-	f, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer f.Close()
-	saved, err := text.ReadAll(f, path, benchfile.MaxMiB)
-	if err != nil {
-		return nil, err
-	}
-	c := &Comparison{}
-	if err := json.Unmarshal(saved, c); err != nil {
-		var offset int64
-		if bad, ok := errors.AsType[*json.SyntaxError](err); ok {
-			offset = bad.Offset
-		} else if bad, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-			offset = bad.Offset
-		}
-		line := 1 + bytes.Count(saved[:offset], []byte("\n"))
-		return nil, fmt.Errorf("%s:%d: not the output of compare --format json: %w", path, line, err)
-	}
-	if c.Shard == nil {
-		c.Shard = &Shard{Index: 1, Count: 1}
-	}
-	if err := c.validate(); err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
-	return c, nil
-}
-
-func (c *Comparison) validate() error {
-	switch {
-	case c.Version > Version:
-		return fmt.Errorf("its format is version %d, and this boardbench knows only up to %d", c.Version, Version)
-	case c.Version < 1 || (c.Method != Paired && c.Method != Files):
-		return errors.New("not the output of compare --format json")
-	case c.Shard.Index < 1 || c.Shard.Index > c.Shard.Count:
-		return fmt.Errorf("there is no shard %d/%d", c.Shard.Index, c.Shard.Count)
-	}
-	for _, o := range c.Overrides {
-		if _, err := o.Matcher(); err != nil {
-			return fmt.Errorf("its threshold_for is damaged: %w", err)
-		}
-	}
-	for _, row := range slices.Concat(c.Rows, c.Backups) {
-		if !row.isValid(c.Method) {
-			return fmt.Errorf("the row %s is damaged", row.Name)
-		}
-	}
-	return nil
-}
-
-// isValid reports whether a row that was read from a file is safe to judge and render.
-func (r Row) isValid(method Method) bool {
-	s := r.Samples
-	if s == nil {
-		needsNoSamples := slices.Contains([]Verdict{Added, Removed, NotCompared}, r.Verdict)
-		untouched := r.Verdict == Same && r.Untouched
-		return (needsNoSamples || untouched) && !r.Worsened()
-	}
-	unusable := func(block []Sample) bool {
-		return len(block) == 0 || slices.ContainsFunc(block, func(s Sample) bool { return s.Ns <= 0 })
-	}
-	long := s.Longest()
-	if len(long.Old) == 0 || len(long.New) == 0 {
-		return false
-	}
-	sameLength := func(a, b []Sample) bool { return len(a) == len(b) }
-	paired := func(s Samples) bool { return len(s.Old) <= MaxOrders && slices.EqualFunc(s.Old, s.New, sameLength) }
-	usable := !slices.ContainsFunc(slices.Concat(s.Old, s.New, long.Old, long.New), unusable)
-	return usable && (paired(*s) && paired(long) || method == Files && s.Full == nil)
 }

@@ -61,6 +61,14 @@ func (s Samples) Longest() Samples {
 	return Samples{Old: slices.Collect(slices.Chunk(s.Full.Old, 1)), New: slices.Collect(slices.Chunk(s.Full.New, 1))}
 }
 
+// Longer returns the runs with more ops than the blocks of s, if it has any, and how many times as many they have.
+func (s Samples) Longer() (runs Pairs, factor float64) {
+	if s.FullOrders() == 0 || len(s.New) == 0 {
+		return Pairs{Old: s.LongerOld, New: s.LongerNew}, 4
+	}
+	return *s.Full, float64(s.Full.New[0].N) / float64(max(s.New[len(s.New)-1][0].N, 1))
+}
+
 // Simultaneous reports whether both samples of each pair ran at once, and so saw the same noise.
 func (s Samples) Simultaneous() bool { return s.Clock == CPUClock || s.Sliced }
 

@@ -165,6 +165,8 @@ type Row struct {
 	Why        *Why                `json:"why,omitempty"`
 
 	Samples *Samples `json:"samples,omitempty"`
+
+	leftOut bool // Comparison.Family counts it, although it was passed over
 }
 
 // Flaky counts the passes of a row that fails now and then, and each side's failures in them.
