@@ -2,7 +2,6 @@ package main
 
 import (
 	"cmp"
-	"context"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -30,11 +29,7 @@ tree or git bisect's state. It exits 1 if a row got worse.`,
 		if err := o.parseRevisions(cmd, args, 1, 2); err != nil {
 			return err
 		}
-		var result *bisect.Result
-		err := a.runGate(cmd, o, func(ctx context.Context) (err error) {
-			result, err = bisect.Run(ctx, o.Options)
-			return err
-		})
+		result, err := runGate(a, cmd, o, bisect.Run)
 		if err != nil {
 			return err
 		}

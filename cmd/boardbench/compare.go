@@ -2,7 +2,6 @@ package main
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"slices"
 
@@ -103,7 +102,7 @@ func (a app) compareFiles(cmd *cobra.Command, args []string, o *gateOptions) (*v
 	return c, nil
 }
 
-func (a app) compareRevisions(cmd *cobra.Command, args []string, o *gateOptions) (c *verdict.Comparison, err error) {
+func (a app) compareRevisions(cmd *cobra.Command, args []string, o *gateOptions) (*verdict.Comparison, error) {
 	maxRevisions := 2
 	if o.Pair != nil {
 		maxRevisions = 1
@@ -111,9 +110,5 @@ func (a app) compareRevisions(cmd *cobra.Command, args []string, o *gateOptions)
 	if err := o.parseRevisions(cmd, args, 0, maxRevisions); err != nil {
 		return nil, err
 	}
-	err = a.runGate(cmd, o, func(ctx context.Context) error {
-		c, err = compare.Run(ctx, o.Options)
-		return err
-	})
-	return c, err
+	return runGate(a, cmd, o, compare.Run)
 }

@@ -2,7 +2,6 @@ package main
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"slices"
 	"strconv"
@@ -105,29 +104,28 @@ func isRevisionRange(arg string) bool {
 	return strings.Contains(arg, "..") && !isMessageSearch
 }
 
-// runGate fills in the rest of o, and calls work with a context that Ctrl-C cancels.
-func (a app) runGate(cmd *cobra.Command, o *gateOptions, work func(context.Context) error) error {
+// runGate fills in the rest of o, and calls work in a session that Ctrl-C cancels.
+func runGate[T any](a app, cmd *cobra.Command, o *gateOptions, work compare.Work[T]) (result T, err error) {
 	if o.Skip != "" {
 		o.Flags = append([]string{"-test.skip=" + o.Skip}, o.Flags...)
 	}
 	if o.short {
 		o.Flags = append([]string{"-test.short"}, o.Flags...)
 	}
-	var err error
 	if o.Out == "" {
 		o.Out, err = compare.NewOutInCache()
 	} else {
 		err = atomicfile.CheckFolder(o.Out)
 	}
 	if err != nil {
-		return err
+		return result, err
 	}
 	progress := a.progress().OrLog(a.stderr, o.logEvery)
 	defer progress.Clear()
 	o.Progress = progress.Show
 	ctx, stop := cancelOnSignal(cmd.Context())
 	defer stop()
-	return work(ctx)
+	return compare.WithSession(ctx, o.Options, work)
 }
 
 // logRedacted prints the texts that were removed from a result, except those that the command's error will show.

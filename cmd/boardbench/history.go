@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/boardbench/boardbench/internal/gate/compare"
 	"github.com/boardbench/boardbench/internal/gate/history"
 )
 
@@ -36,10 +37,8 @@ or lacks a row, is a gap. It exits 0 whether or not there are steps.`,
 		if count < 2 {
 			return withHelpHint(cmd, errors.New("--commits must be 2 or more, as both ends are measured"))
 		}
-		var result *history.Result
-		err := a.runGate(cmd, o, func(ctx context.Context) (err error) {
-			result, err = history.Run(ctx, o.Options, count)
-			return err
+		result, err := runGate(a, cmd, o, func(ctx context.Context, s *compare.Session) (*history.Result, error) {
+			return history.Run(ctx, s, count)
 		})
 		if err != nil {
 			return err

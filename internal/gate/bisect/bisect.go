@@ -31,22 +31,18 @@ type search struct {
 	unfinished []span // spans and suspect commits that there was no time to measure
 }
 
-// Run searches the commits in o.Old..o.New. An empty o.New means HEAD.
-func Run(ctx context.Context, o compare.Options) (result *Result, err error) {
-	err = compare.WithSession(ctx, o, func(ctx context.Context, session *compare.Session) error {
-		all, err := commits.List(ctx, session)
-		if err != nil {
-			return err
-		}
-		s := newSearch(session, commits.NewBuilder(session), all)
-		if err := s.run(ctx); err != nil {
-			return err
-		}
-		s.conclude()
-		result = s.result
-		return nil
-	})
-	return result, err
+// Run searches the commits in the session's Old..New. An empty New means HEAD.
+func Run(ctx context.Context, session *compare.Session) (*Result, error) {
+	all, err := commits.List(ctx, session)
+	if err != nil {
+		return nil, err
+	}
+	s := newSearch(session, commits.NewBuilder(session), all)
+	if err := s.run(ctx); err != nil {
+		return nil, err
+	}
+	s.conclude()
+	return s.result, nil
 }
 
 func newSearch(session *compare.Session, builder commits.Builder, all []commits.Commit) *search {
@@ -105,7 +101,7 @@ func (s *search) compareEnds(ctx context.Context) error {
 		return err
 	}
 	enough := func(c *verdict.Comparison) bool { return canClassify(c, nil) }
-	ends, err := s.measure(ctx, e, s.timeLeft()/4, enough)
+	ends, err := e.MeasureFor(ctx, s.timeLeft()/4, enough)
 	if err != nil {
 		return err
 	}

@@ -12,8 +12,10 @@ import (
 	"github.com/boardbench/boardbench/internal/cli/ui"
 	"github.com/boardbench/boardbench/internal/gate/commits"
 	"github.com/boardbench/boardbench/internal/gate/judge"
+	"github.com/boardbench/boardbench/internal/gate/lists"
 	"github.com/boardbench/boardbench/internal/gate/render"
 	"github.com/boardbench/boardbench/internal/gate/verdict"
+	"github.com/boardbench/boardbench/internal/sys/seq"
 )
 
 // schemaVersion is the version of a Result's JSON form.
@@ -37,11 +39,7 @@ type Result struct {
 
 // warn adds the warnings that r does not have yet.
 func (r *Result) warn(warnings ...string) {
-	for _, warning := range warnings {
-		if !slices.Contains(r.Warnings, warning) {
-			r.Warnings = append(r.Warnings, warning)
-		}
-	}
+	r.Warnings = lists.Distinct(append(r.Warnings, warnings...))
 }
 
 // A Span is a range of commits that remains to be searched.
@@ -100,11 +98,8 @@ func (r *Result) hasWorseStep() bool {
 }
 
 // totalRows returns the comparison of the good commit with the bad one.
-func (r *Result) totalRows() (rows []verdict.Row) {
-	for _, row := range r.Rows {
-		rows = append(rows, row.Row)
-	}
-	return rows
+func (r *Result) totalRows() []verdict.Row {
+	return seq.Map(r.Rows, func(row Row) verdict.Row { return row.Row })
 }
 
 // headline summarises the result, including the largest change that no step explains.
@@ -127,11 +122,7 @@ func (r *Result) headline() string {
 }
 
 func (r *Result) finding() string {
-	var hashes []string
-	for _, step := range r.Steps {
-		hashes = append(hashes, step.Hash)
-	}
-	found := len(slices.Compact(hashes))
+	found := len(seq.GroupBy(r.Steps, func(s Step) string { return s.Hash }))
 	switch {
 	case found > 0:
 		return fmt.Sprintf("Rows moved at %d of %s", found, ui.Count(r.Commits, "commit"))
@@ -168,10 +159,8 @@ func (r *Result) remarks() (remarks []string) {
 			remarks = append(remarks, "Creep, or steps not yet found: "+moved+" that no commit so far explains.")
 		}
 	}
-	for _, row := range r.Rows {
-		if row.Failure != nil {
-			remarks = append(remarks, fmt.Sprintf("Not searched: %s: %s.", row.Name, row.Failure.Summary))
-		}
+	for _, row := range seq.Filter(r.Rows, Row.Failed) {
+		remarks = append(remarks, fmt.Sprintf("Not searched: %s: %s.", row.Name, row.Failure.Summary))
 	}
 	for _, skip := range r.Skipped {
 		remarks = append(remarks, fmt.Sprintf("Skipped: %s: %s.", skip.Commit, skip.Reason))
@@ -188,11 +177,8 @@ func (r *Result) Text(style ui.Style) string {
 	}
 	title, table := r.totalsTable()
 	out.WriteString(title + ":\n" + table.Text(style))
-	for i, remark := range r.remarks() {
-		if i == 0 {
-			out.WriteString("\n")
-		}
-		out.WriteString(ui.Wrap(remark))
+	if remarks := r.remarks(); len(remarks) > 0 {
+		out.WriteString("\n" + strings.Join(seq.Map(remarks, ui.Wrap), ""))
 	}
 	for _, span := range r.Spans {
 		out.WriteString("\n" + ui.Wrap(span.String()) + "  " + ui.Clean(span.Command) + "\n")
@@ -211,11 +197,6 @@ func (r *Result) Markdown() string {
 	}
 	title, table := r.totalsTable()
 	fmt.Fprintf(&out, "### %s\n\n%s\n", title, table.Markdown())
-	for _, remark := range r.remarks() {
-		out.WriteString("- " + ui.EscapeMarkdown(remark) + "\n")
-	}
-	for _, span := range r.Spans {
-		out.WriteString("- " + ui.EscapeMarkdown(span.String()+" "+span.Command) + "\n")
-	}
-	return out.String()
+	unfinished := seq.Map(r.Spans, func(s Span) string { return s.String() + " " + s.Command })
+	return out.String() + render.Bullets(slices.Concat(r.remarks(), unfinished))
 }

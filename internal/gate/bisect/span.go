@@ -28,12 +28,8 @@ func (sp span) withRows(rows map[verdict.ID]float64) span {
 func (sp span) length() int { return sp.to - sp.from }
 
 func (sp span) hasMoved() bool {
-	for _, change := range sp.rows {
-		if change != 0 {
-			return true
-		}
-	}
-	return false
+	_, change := sp.largestChange()
+	return change != 0
 }
 
 // largestChange returns the row that moved most in sp, and its change.

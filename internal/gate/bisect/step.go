@@ -11,7 +11,7 @@ import (
 
 	"github.com/boardbench/boardbench/internal/gate/commits"
 	"github.com/boardbench/boardbench/internal/gate/compare"
-	"github.com/boardbench/boardbench/internal/gate/measure"
+	"github.com/boardbench/boardbench/internal/gate/lists"
 	"github.com/boardbench/boardbench/internal/gate/plan"
 	"github.com/boardbench/boardbench/internal/gate/verdict"
 )
@@ -31,21 +31,13 @@ func (s *search) setStage(from, to int) {
 	s.Stage = fmt.Sprintf("commits %d-%d of %d", from+1, to, len(s.commits)-1)
 }
 
-// measure samples e for at most the allowed time. A non-nil enough can stop it earlier.
-func (s *search) measure(
-	ctx context.Context, e *compare.Experiment, allowed time.Duration, enough func(*verdict.Comparison) bool,
-) (compare.Measured, error) {
-	now := time.Now()
-	return e.Measure(ctx, measure.Budget{Began: now, Deadline: now.Add(allowed), Enough: enough})
-}
-
-// measureFully is like measure, but tries again with a whole share of the time if rows are too slow for less.
+// measureFully is like MeasureFor, but tries again with a whole share of the time if rows are too slow for less.
 func (s *search) measureFully(
 	ctx context.Context, e *compare.Experiment, allowed time.Duration, enough func(*verdict.Comparison) bool,
 ) (compare.Measured, error) {
-	measured, err := s.measure(ctx, e, allowed, enough)
+	measured, err := e.MeasureFor(ctx, allowed, enough)
 	if err == nil && measured.Any(isUndersampled) && allowed < s.timeShare() {
-		return s.measure(ctx, e, s.timeShare(), enough)
+		return e.MeasureFor(ctx, s.timeShare(), enough)
 	}
 	return measured, err
 }
@@ -173,9 +165,8 @@ func (s *search) splitAt(ctx context.Context, sp span, middle int) (err error) {
 		if err != nil {
 			return err
 		}
-		failed := measured[i].Filter(func(r verdict.Row) bool { return r.Failure != nil })
-		if len(failed) > 0 {
-			return rowError{failed[0].Name, failed[0].Failure}
+		if failed, ok := lists.Find(measured[i].Rows, verdict.Row.Failed); ok {
+			return rowError{failed.Name, failed.Failure}
 		}
 	}
 	// A row that was too slow for both halves stays with sp, on which its change was measured.
@@ -228,9 +219,6 @@ func (s *search) timeShare() time.Duration { return s.timeLeft() / time.Duration
 
 // addStep records that row moved at the last commit of sp. Any earlier commits in sp were skipped.
 func (s *search) addStep(sp span, row verdict.Row) {
-	step := Step{Commit: s.commits[sp.to], Row: withoutSamples(row)}
-	for i := sp.from + 1; i < sp.to; i++ {
-		step.Or = append(step.Or, s.commits[i])
-	}
+	step := Step{Commit: s.commits[sp.to], Or: s.commits[sp.from+1 : sp.to], Row: withoutSamples(row)}
 	s.result.Steps = append(s.result.Steps, step)
 }

@@ -23,7 +23,7 @@ func (s *Side) Prepare(ctx context.Context, command string) error {
 		cmd := s.shell(ctx, command)
 		cmd.Stdout, cmd.Stderr = &output, &output
 		if err := proc.Run(cmd); err != nil {
-			return fmt.Errorf("--prepare failed: %w\n%s", err, lastLines(output.String()))
+			return fmt.Errorf("--prepare failed: %w\n%s", err, LastLines(output.String()))
 		}
 		return nil
 	})
@@ -41,8 +41,8 @@ func (s *Side) shell(ctx context.Context, line string) *exec.Cmd {
 	return s.ExecEnv.Command(ctx, "sh", "-c", line)
 }
 
-// lastLines returns the end of a command's output, where the cause of a failure usually is.
-func lastLines(output string) string {
+// LastLines returns the end of a command's output, where the cause of a failure usually is.
+func LastLines(output string) string {
 	const count = 15
 	lines := strings.Split(strings.TrimSpace(output), "\n")
 	return strings.Join(lines[max(len(lines)-count, 0):], "\n")

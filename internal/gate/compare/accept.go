@@ -9,9 +9,11 @@ import (
 	"strings"
 
 	"github.com/boardbench/boardbench/internal/cli/ui"
+	"github.com/boardbench/boardbench/internal/gate/lists"
 	"github.com/boardbench/boardbench/internal/gate/plan"
 	"github.com/boardbench/boardbench/internal/gate/tree"
 	"github.com/boardbench/boardbench/internal/gate/verdict"
+	"github.com/boardbench/boardbench/internal/sys/seq"
 )
 
 // AcceptTrailer is the commit trailer that names rows which the commit makes worse on purpose.
@@ -70,17 +72,11 @@ func rowsNamed(name string, all []verdict.ID) ([]verdict.ID, error) {
 
 	// A full import path selects its package, even if it is also a suffix of another path.
 	hasFullPath := func(id verdict.ID) bool { return strings.HasPrefix(name, id.Package+".") }
-	if i := slices.IndexFunc(ids, hasFullPath); i >= 0 {
-		selected := ids[i].Package
-		ids = slices.DeleteFunc(ids, func(id verdict.ID) bool { return id.Package != selected })
+	if selected, ok := lists.Find(ids, hasFullPath); ok {
+		ids = seq.Filter(ids, func(id verdict.ID) bool { return id.Package == selected.Package })
 	}
 
-	var packages []string
-	for _, id := range ids {
-		if !slices.Contains(packages, id.Package) {
-			packages = append(packages, id.Package)
-		}
-	}
+	packages := lists.Distinct(seq.Map(ids, func(id verdict.ID) string { return id.Package }))
 	switch {
 	case len(packages) == 0:
 		return nil, errors.New("no row that was compared has that name")

@@ -26,16 +26,8 @@ const (
 	minWrapUp = 30 * time.Second
 )
 
-// Run compares the two sides that o names.
-func Run(ctx context.Context, o Options) (result *verdict.Comparison, err error) {
-	err = WithSession(ctx, o, func(ctx context.Context, s *Session) (err error) {
-		result, err = s.compare(ctx)
-		return err
-	})
-	return result, err
-}
-
-func (s *Session) compare(ctx context.Context) (*verdict.Comparison, error) {
+// Run compares the two sides that the session's options name.
+func Run(ctx context.Context, s *Session) (*verdict.Comparison, error) {
 	e, err := s.setUp(ctx)
 	if err != nil {
 		return nil, err
@@ -156,10 +148,10 @@ func (s *Session) resolveCommits(ctx context.Context) (old, current string, err 
 
 	// In a shallow clone the base can resolve to HEAD by accident. These options show that it is intended.
 	headIsIntended := s.Old == "HEAD" || s.New != "" || s.All || setsEnv
-	if !headIsIntended && s.Repo.IsShallowHead(ctx, old) {
-		return "", "", s.Repo.ErrBaseIsHead(ctx, s.Old)
+	if !headIsIntended {
+		err = s.Repo.RefuseShallowHead(ctx, old, s.Old)
 	}
-	return old, current, nil
+	return old, current, err
 }
 
 // commitOrWorkingTree returns the commit that revision names, or tree.WorkingTree if revision is empty.

@@ -2,7 +2,6 @@ package compare
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -10,12 +9,14 @@ import (
 
 	"github.com/boardbench/boardbench/internal/benchfile"
 	"github.com/boardbench/boardbench/internal/gate/build"
+	"github.com/boardbench/boardbench/internal/gate/lists"
 	"github.com/boardbench/boardbench/internal/gate/measure"
 	"github.com/boardbench/boardbench/internal/gate/plan"
 	"github.com/boardbench/boardbench/internal/gate/runner"
 	"github.com/boardbench/boardbench/internal/gate/side"
 	"github.com/boardbench/boardbench/internal/gate/tree"
 	"github.com/boardbench/boardbench/internal/gate/verdict"
+	"github.com/boardbench/boardbench/internal/sys/seq"
 )
 
 // An Experiment is two built versions and a plan for each of their benchmarks, ready to be measured.
@@ -95,19 +96,22 @@ func (e *Experiment) joinRows(ctx context.Context, rows []plan.Row) ([]plan.Row,
 
 // KeepRows leaves out the rows for which keep returns false, so that they take no time and no share of the error rate.
 func (e *Experiment) KeepRows(keep func(plan.Row) bool) {
-	e.Plans = slices.DeleteFunc(e.Plans, func(r plan.Row) bool { return !keep(r) })
-	e.Header.Family = 0
-	for _, r := range e.Plans {
-		if r.Status == plan.Touched {
-			e.Header.Family++
-		}
-	}
+	e.Plans = seq.Filter(e.Plans, keep)
+	e.Header.Family = len(seq.Filter(e.Plans, plan.Is(plan.Touched)))
 }
 
 // Measure samples and judges the planned rows.
 func (e *Experiment) Measure(ctx context.Context, budget measure.Budget) (Measured, error) {
 	c, plans, err := measure.Run(ctx, e.Planner, budget, e.Header, e.Plans)
 	return Measured{Comparison: c, Plans: plans}, err
+}
+
+// MeasureFor is Measure for one of several comparisons, which has the allowed time from now. enough may be nil.
+func (e *Experiment) MeasureFor(
+	ctx context.Context, allowed time.Duration, enough func(*verdict.Comparison) bool,
+) (Measured, error) {
+	now := time.Now()
+	return e.Measure(ctx, measure.Budget{Began: now, Deadline: now.Add(allowed), Enough: enough})
 }
 
 func (s *Session) newExperiment(ctx context.Context, old, current *Version) *Experiment {
@@ -197,12 +201,8 @@ func mayExistOnNewSide(r plan.Row) bool {
 // setPlans records all rows in the header, and keeps the plans of this shard.
 func (e *Experiment) setPlans(rows []plan.Row) {
 	e.Plans = rows
-	for _, r := range rows {
-		e.allRows = append(e.allRows, r.ID)
-		if r.Status == plan.Touched {
-			e.Header.Family++
-		}
-	}
+	e.allRows = seq.Map(rows, func(r plan.Row) verdict.ID { return r.ID })
+	e.Header.Family = len(seq.Filter(rows, plan.Is(plan.Touched)))
 	if e.session.Shard == nil {
 		return
 	}
@@ -220,19 +220,14 @@ func checkGates(units []string, rows []plan.Row) error {
 			_, inNew := r.Sides[side.New].First.Values[unit]
 			return inOld || inNew
 		}
-		if !slices.ContainsFunc(rows, reportsUnit) {
-			// A row that failed may be the one that would have reported it.
-			return errors.Join(fmt.Errorf("no row reports the gated unit %s", unit), firstFailure(rows))
+		if slices.ContainsFunc(rows, reportsUnit) {
+			continue
 		}
-	}
-	return nil
-}
-
-func firstFailure(rows []plan.Row) error {
-	for _, r := range rows {
-		if r.Failure != nil {
-			return errors.New(r.Failure.String())
+		// A row that failed may be the one that would have reported it.
+		if failed, ok := lists.Find(rows, plan.Is(plan.Failed)); ok {
+			return fmt.Errorf("no row reports the gated unit %s\n%s", unit, failed.Failure)
 		}
+		return fmt.Errorf("no row reports the gated unit %s", unit)
 	}
 	return nil
 }

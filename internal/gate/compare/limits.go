@@ -9,9 +9,11 @@ import (
 
 	"github.com/boardbench/boardbench/internal/cli/ui"
 	"github.com/boardbench/boardbench/internal/gate/build"
+	"github.com/boardbench/boardbench/internal/gate/lists"
 	"github.com/boardbench/boardbench/internal/gate/plan"
 	"github.com/boardbench/boardbench/internal/gate/side"
 	"github.com/boardbench/boardbench/internal/gate/tree"
+	"github.com/boardbench/boardbench/internal/sys/seq"
 )
 
 // warnOfLimits adds a warning for everything that this comparison leaves out or measures less well.
@@ -22,10 +24,8 @@ func (e *Experiment) warnOfLimits(ctx context.Context) error {
 	e.warnOfCopies()
 	e.warnOfExclusions()
 	e.warnOfNestedModules()
-	for _, r := range e.Plans {
-		if r.Status == plan.Touched {
-			e.warnOfRow(r)
-		}
+	for _, r := range seq.Filter(e.Plans, plan.Is(plan.Touched)) {
+		e.warnOfRow(r)
 	}
 	return nil
 }
@@ -79,20 +79,12 @@ func (e *Experiment) warnOfCopies() {
 
 func (e *Experiment) warnOfExclusions() {
 	packages := slices.Concat(e.old.Packages, e.current.Packages)
-	var excluded, unusedPatterns []string
-	for _, pattern := range e.session.Exclude {
-		used := false
-		for _, p := range packages {
-			if matchesPackage(pattern, p) {
-				excluded = append(excluded, p.ImportPath)
-				used = true
-			}
-		}
-		if !used {
-			unusedPatterns = append(unusedPatterns, pattern)
-		}
-	}
-	e.warnIfAny("Left out by --exclude: %s.", excluded)
+	excluded := seq.Filter(packages, e.session.isExcluded)
+	unusedPatterns := seq.Filter(e.session.Exclude, func(pattern string) bool {
+		return !slices.ContainsFunc(packages, func(p *build.Package) bool { return matchesPackage(pattern, p) })
+	})
+	importPaths := seq.Map(excluded, func(p *build.Package) string { return p.ImportPath })
+	e.warnIfAny("Left out by --exclude: %s.", importPaths)
 	e.warnIfAny("No package with benchmarks matches --exclude %s.", unusedPatterns)
 }
 
@@ -113,8 +105,7 @@ func (e *Experiment) suggestFlags(ctx context.Context) {
 				"For its tip, give %[1]s.. instead.", s.Old)
 		}
 	}
-	isAdded := func(r plan.Row) bool { return r.Status == plan.Added }
-	if !e.session.NewBenchmarks && slices.ContainsFunc(e.Plans, isAdded) {
+	if !e.session.NewBenchmarks && slices.ContainsFunc(e.Plans, plan.Is(plan.Added)) {
 		e.warnf("To run added benchmarks against the old code as well, give --new-benchmarks.")
 	}
 }
@@ -140,9 +131,7 @@ func (e *Experiment) warnf(format string, args ...any) {
 
 // warnIfAny adds a warning unless names is empty. The %s in format receives a short list of the distinct names.
 func (e *Experiment) warnIfAny(format string, names []string) {
-	if len(names) == 0 {
-		return
+	if len(names) > 0 {
+		e.warnf(format, ui.ShortList(lists.Union(names)))
 	}
-	sorted := slices.Sorted(slices.Values(names))
-	e.warnf(format, ui.ShortList(slices.Compact(sorted)))
 }

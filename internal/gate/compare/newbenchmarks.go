@@ -13,6 +13,7 @@ import (
 	"github.com/boardbench/boardbench/internal/gate/reach"
 	"github.com/boardbench/boardbench/internal/gate/side"
 	"github.com/boardbench/boardbench/internal/gate/verdict"
+	"github.com/boardbench/boardbench/internal/sys/seq"
 )
 
 // warnOfEditedBenchmarks names --new-benchmarks if rows may have moved because the change edits their benchmarks.
@@ -108,15 +109,8 @@ func (s *Session) rebuild(ctx context.Context, v *Version) (broken []*build.Pack
 			return nil, err
 		}
 	}
-	if err := s.Compile(ctx, v); err != nil {
-		return nil, err
-	}
-	for _, p := range v.Packages {
-		if p.BuildErr != nil {
-			broken = append(broken, p)
-		}
-	}
-	return broken, nil
+	err = s.Compile(ctx, v)
+	return seq.Filter(v.Packages, func(p *build.Package) bool { return p.BuildErr != nil }), err
 }
 
 // hasCompileError reports whether the compiler's output for one of the broken packages names file.

@@ -6,8 +6,10 @@ import (
 	"slices"
 
 	"github.com/boardbench/boardbench/internal/gate/build"
+	"github.com/boardbench/boardbench/internal/gate/lists"
 	"github.com/boardbench/boardbench/internal/gate/reach"
 	"github.com/boardbench/boardbench/internal/gate/side"
+	"github.com/boardbench/boardbench/internal/sys/seq"
 )
 
 // A packagePair is the old and the new version of one package.
@@ -27,12 +29,7 @@ func (e *Experiment) pairPackages(ctx context.Context) error {
 		}
 	}
 	for _, pair := range e.packages {
-		var uncompiled []*build.Package
-		for _, p := range pair.sides {
-			if p != nil && !p.Compiled {
-				uncompiled = append(uncompiled, p)
-			}
-		}
+		uncompiled := seq.Filter(pair.sides[:], func(p *build.Package) bool { return p != nil && !p.Compiled })
 		if err := build.RenameDuplicates(uncompiled...); err != nil {
 			return err
 		}
@@ -72,12 +69,8 @@ func (e *Experiment) addOldPackages(ctx context.Context) error {
 
 // findUnpaired returns the first package of the old side that matches and is in no pair yet, or nil.
 func (e *Experiment) findUnpaired(matches func(*build.Package) bool) *build.Package {
-	for _, p := range e.old.Packages {
-		if matches(p) && !e.isPaired(p) {
-			return p
-		}
-	}
-	return nil
+	p, _ := lists.Find(e.old.Packages, func(p *build.Package) bool { return matches(p) && !e.isPaired(p) })
+	return p
 }
 
 func (e *Experiment) isPaired(old *build.Package) bool {

@@ -5,27 +5,24 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/boardbench/boardbench/internal/gate/lists"
 	"github.com/boardbench/boardbench/internal/gate/plan"
 	"github.com/boardbench/boardbench/internal/gate/runner"
 	"github.com/boardbench/boardbench/internal/gate/side"
 	"github.com/boardbench/boardbench/internal/gate/verdict"
+	"github.com/boardbench/boardbench/internal/sys/seq"
 )
 
 // combine merges each two rows whose names differ only in having p.Old or p.New into one row with two sides.
 // It keeps failed rows, and drops the others.
 func (p Pair) combine(rows []plan.Row) ([]plan.Row, error) {
-	var combined, failed []plan.Row
+	var combined []plan.Row
 	var valuesSeen []string
 	indexOf := map[verdict.ID]int{} // into combined
 	for _, r := range rows {
-		if r.Status == plan.Failed {
-			failed = append(failed, r)
-		}
 		b := r.Sides[side.New]
 		for _, value := range p.valuesIn(b.Name) {
-			if !slices.Contains(valuesSeen, value) {
-				valuesSeen = append(valuesSeen, value)
-			}
+			valuesSeen = append(valuesSeen, value)
 			s := slices.Index([]string{side.Old: p.Old, side.New: p.New}, value)
 			if s < 0 {
 				continue
@@ -42,9 +39,10 @@ func (p Pair) combine(rows []plan.Row) ([]plan.Row, error) {
 		}
 	}
 
+	failed := seq.Filter(rows, plan.Is(plan.Failed))
 	// After a failure, a missing value may belong to a row that failed.
 	if len(failed) == 0 {
-		if err := p.checkValues(valuesSeen); err != nil {
+		if err := p.checkValues(lists.Distinct(valuesSeen)); err != nil {
 			return nil, err
 		}
 	}
@@ -75,8 +73,8 @@ func (p Pair) combinedID(id verdict.ID, value string) verdict.ID {
 
 // withoutOtherValues returns b as it would run if --bench had selected only its own value of p.Key.
 func (p Pair) withoutOtherValues(b plan.Benchmark) plan.Benchmark {
-	b.Earlier = slices.DeleteFunc(slices.Clone(b.Earlier), func(earlier runner.Result) bool {
-		return runner.Function(earlier.Name) != runner.Function(b.Name) || p.valuesIn(earlier.Name) != nil
+	b.Earlier = seq.Filter(b.Earlier, func(earlier runner.Result) bool {
+		return runner.Function(earlier.Name) == runner.Function(b.Name) && p.valuesIn(earlier.Name) == nil
 	})
 	return b
 }

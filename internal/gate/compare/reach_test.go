@@ -26,13 +26,12 @@ func withExperiment(t *testing.T, dir, pkg, bench string, check func(*Experiment
 		Budget:    time.Hour,
 		Progress:  func(float64, string) {},
 	}
-	err := WithSession(t.Context(), o, func(ctx context.Context, s *Session) error {
+	_, err := WithSession(t.Context(), o, func(ctx context.Context, s *Session) (*Experiment, error) {
 		e, err := s.setUp(ctx)
-		if err != nil {
-			return err
+		if err == nil {
+			check(e)
 		}
-		check(e)
-		return nil
+		return e, err
 	})
 	if err != nil {
 		t.Fatal(err)

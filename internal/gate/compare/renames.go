@@ -9,13 +9,13 @@ import (
 	"github.com/boardbench/boardbench/internal/gate/plan"
 	"github.com/boardbench/boardbench/internal/gate/runner"
 	"github.com/boardbench/boardbench/internal/gate/side"
+	"github.com/boardbench/boardbench/internal/sys/seq"
 )
 
 // followRenames joins each added row with the removed one that it plainly is, moved or renamed.
 func (e *Experiment) followRenames(ctx context.Context, rows []plan.Row) ([]plan.Row, error) {
 	having := func(status plan.Status, s int) []plan.Row {
-		lacks := func(r plan.Row) bool { return r.Status != status || r.Sides[s].Package == nil }
-		return slices.DeleteFunc(slices.Clone(rows), lacks)
+		return seq.Filter(rows, func(r plan.Row) bool { return r.Status == status && r.Sides[s].Package != nil })
 	}
 	removed, added := having(plan.Removed, side.Old), having(plan.Added, side.New)
 	if len(removed) == 0 || len(added) == 0 {

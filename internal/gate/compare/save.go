@@ -17,7 +17,7 @@ import (
 
 // save writes each side's samples to a benchmark file in dir, and sets the benchstat command that compares them.
 func (m Measured) save(dir string, addProcsSuffix bool) error {
-	firstSampled := slices.IndexFunc(m.Rows, func(r verdict.Row) bool { return r.Samples != nil })
+	firstSampled := slices.IndexFunc(m.Rows, verdict.Row.Sampled)
 	if firstSampled < 0 {
 		return nil
 	}
@@ -45,10 +45,7 @@ func (m Measured) sideResults(s int, addProcsSuffix bool) []*benchfmt.Result {
 		if row.Samples == nil {
 			continue
 		}
-		samples := *row.Samples
-		if row.Replanned {
-			samples = samples.Longest()
-		}
+		samples := row.TimeSamples()
 		blocks := [2][][]verdict.Sample{samples.Old, samples.New}[s]
 		results = append(results, rowResults(m.Plans[i], slices.Concat(blocks...), addProcsSuffix)...)
 	}

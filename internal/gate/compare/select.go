@@ -11,6 +11,7 @@ import (
 
 	"github.com/boardbench/boardbench/internal/gate/build"
 	"github.com/boardbench/boardbench/internal/gate/tree"
+	"github.com/boardbench/boardbench/internal/sys/seq"
 )
 
 // selectedFuncs returns the benchmark functions of p that the options select, wholly or in part. p may be nil.
@@ -18,8 +19,8 @@ func (s *Session) selectedFuncs(p *build.Package) []build.Func {
 	if p == nil || s.isExcluded(p) {
 		return nil
 	}
-	return slices.DeleteFunc(slices.Clone(p.Funcs), func(f build.Func) bool {
-		return s.bench.Within(f.Name, f.Name) == "" || s.skip.Matches(f.Name)
+	return seq.Filter(p.Funcs, func(f build.Func) bool {
+		return s.bench.Within(f.Name, f.Name) != "" && !s.skip.Matches(f.Name)
 	})
 }
 

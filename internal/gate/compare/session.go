@@ -34,12 +34,15 @@ type Session struct {
 	prepareMu      sync.Mutex // held while Options.Prepare runs
 }
 
+// Work is what a command does in a session.
+type Work[T any] func(context.Context, *Session) (T, error)
+
 // WithSession calls work with a new session.
 // Whatever the outcome, it leaves behind no process, and no file outside o.Out.
-func WithSession(ctx context.Context, o Options, work func(context.Context, *Session) error) error {
+func WithSession[T any](ctx context.Context, o Options, work Work[T]) (result T, err error) {
 	s, err := newSession(o)
 	if err != nil {
-		return err
+		return result, err
 	}
 
 	// Sampling stops by itself at s.Deadline. This later deadline cancels the steps that cannot finish early.
@@ -47,53 +50,38 @@ func WithSession(ctx context.Context, o Options, work func(context.Context, *Ses
 	ctx, cancel := context.WithDeadlineCause(ctx, s.Deadline.Add(s.Budget/20), errOverBudget)
 	defer cancel()
 
-	err = s.run(ctx, work)
-	if err == nil {
-		return nil
-	}
-	cause := context.Cause(ctx)
-	if errors.Is(cause, errOverBudget) {
-		return fmt.Errorf("%w before every benchmark had been built and tried once: "+
+	result, err = openAndRun(ctx, s, work)
+	switch cause := context.Cause(ctx); {
+	case err == nil || cause == nil:
+		return result, err
+	case errors.Is(cause, errOverBudget):
+		return result, fmt.Errorf("%w before every benchmark had been built and tried once: "+
 			"give --budget %v or more, or narrow --pkg and --bench", cause, 4*s.Budget)
+	default:
+		return result, cause
 	}
-	if cause != nil {
-		return cause
-	}
-	return err
 }
 
-func newSession(o Options) (*Session, error) {
+func newSession(o Options) (s *Session, err error) {
 	o.Budget = min(o.Budget, maxBudget)
 	now := time.Now()
-	s := &Session{
-		Options:  o,
-		Began:    now,
-		Deadline: now.Add(o.Budget),
-		cpus:     runner.AllCPUs(),
-	}
-	var err error
+	s = &Session{Options: o, Began: now, Deadline: now.Add(o.Budget), cpus: runner.AllCPUs()}
 	s.bench, err = benchfile.ParsePattern(o.Bench)
-	if err != nil {
-		return nil, err
-	}
-	if o.Skip != "" {
+	if err == nil && o.Skip != "" {
 		s.skip, err = benchfile.ParsePattern(o.Skip)
-		if err != nil {
-			return nil, err
-		}
 	}
-	return s, nil
+	return s, err
 }
 
-// run opens the repository, calls work, and removes the copies that it made.
-func (s *Session) run(ctx context.Context, work func(context.Context, *Session) error) (err error) {
+// openAndRun opens the repository, calls work, and removes the copies that it made.
+func openAndRun[T any](ctx context.Context, s *Session, work Work[T]) (result T, err error) {
 	s.Repo, err = git.Open(ctx, s.Dir)
 	if err != nil {
-		return err
+		return result, err
 	}
 	s.source, err = tree.NewSource(ctx, s.Repo)
 	if err != nil {
-		return err
+		return result, err
 	}
 	defer func() { err = errors.Join(err, s.source.Close()) }()
 	return work(ctx, s)

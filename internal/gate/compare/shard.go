@@ -8,6 +8,7 @@ import (
 
 	"github.com/boardbench/boardbench/internal/gate/plan"
 	"github.com/boardbench/boardbench/internal/gate/verdict"
+	"github.com/boardbench/boardbench/internal/sys/seq"
 )
 
 // rowsOfShard returns the rows that a shard runs, and a digest of the input to that choice.
@@ -20,12 +21,8 @@ func rowsOfShard(rows []plan.Row, shard verdict.Shard) (selected []plan.Row, vie
 	owners := map[verdict.ID]int{}
 	digest := sha256.New()
 	for _, touched := range []bool{true, false} {
-		var ids []verdict.ID
-		for _, r := range rows {
-			if (r.Status == plan.Touched) == touched {
-				ids = append(ids, r.ID)
-			}
-		}
+		alike := seq.Filter(rows, func(r plan.Row) bool { return (r.Status == plan.Touched) == touched })
+		ids := seq.Map(alike, func(r plan.Row) verdict.ID { return r.ID })
 		slices.SortFunc(ids, verdict.ID.Compare)
 		fmt.Fprintln(digest, ids)
 		assignEvenly(ids, shard.Count, owners)

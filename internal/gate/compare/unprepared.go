@@ -7,10 +7,12 @@ import (
 	"slices"
 
 	"github.com/boardbench/boardbench/internal/gate/build"
+	"github.com/boardbench/boardbench/internal/gate/lists"
 	"github.com/boardbench/boardbench/internal/gate/plan"
 	"github.com/boardbench/boardbench/internal/gate/reach"
 	"github.com/boardbench/boardbench/internal/gate/side"
 	"github.com/boardbench/boardbench/internal/gate/source"
+	"github.com/boardbench/boardbench/internal/sys/seq"
 )
 
 // markUnprepared sets Unprepared on the rows that use ignored files which may be generated from
@@ -19,8 +21,8 @@ import (
 // Any file but a document may feed code or a program. Ignored data is more often downloaded
 // than generated, so it counts only if something other than a library's Go code has changed.
 func (e *Experiment) markUnprepared(ctx context.Context, rows []plan.Row) error {
-	inputs := slices.DeleteFunc(slices.Clone(e.changedFiles), func(name string) bool {
-		return reach.IsDocument(name) || (!e.old.contents.HasFile(name) && !e.current.contents.HasFile(name))
+	inputs := seq.Filter(e.changedFiles, func(name string) bool {
+		return !reach.IsDocument(name) && (e.old.contents.HasFile(name) || e.current.contents.HasFile(name))
 	})
 	if e.session.Prepare != "" || len(inputs) == 0 {
 		return nil
@@ -59,8 +61,7 @@ func generatedInputs(ctx context.Context, b plan.Benchmark, withData bool) (name
 			names = append(names, name)
 		}
 	}
-	slices.Sort(names)
-	return slices.Compact(names), err
+	return lists.Union(names), err
 }
 
 func isProgram(path string) bool {

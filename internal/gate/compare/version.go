@@ -6,11 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
-	"slices"
 
 	"github.com/boardbench/boardbench/internal/gate/build"
+	"github.com/boardbench/boardbench/internal/gate/lists"
 	"github.com/boardbench/boardbench/internal/gate/tree"
 	"github.com/boardbench/boardbench/internal/sys/proc"
+	"github.com/boardbench/boardbench/internal/sys/seq"
 )
 
 // shortHashLen is the length of a commit hash in reports.
@@ -75,13 +76,11 @@ func (s *Session) FindPackages(ctx context.Context, v *Version, lenient bool) er
 func (s *Session) Compile(ctx context.Context, versions ...*Version) error {
 	var packages []*build.Package
 	for _, v := range versions {
-		for _, p := range v.Packages {
-			tried := p.Compiled || p.BuildErr != nil
-			if s.hasSelectedFuncs(p) && !tried && !slices.Contains(packages, p) {
-				packages = append(packages, p)
-			}
-		}
+		packages = append(packages, v.Packages...)
 	}
+	packages = seq.Filter(lists.Distinct(packages), func(p *build.Package) bool {
+		return s.hasSelectedFuncs(p) && !p.Compiled && p.BuildErr == nil
+	})
 	// Collect the errors, so that the one returned does not depend on scheduling.
 	errs := make([]error, len(packages))
 	_ = s.cpus.Each(ctx, len(packages), func(i, _ int) error {

@@ -31,10 +31,7 @@ func (r Repo) Base(ctx context.Context, revision string) (string, error) {
 		if err != nil {
 			return "", err
 		}
-		if r.IsShallowHead(ctx, commit) {
-			return "", r.ErrBaseIsHead(ctx, branch)
-		}
-		return commit, nil
+		return commit, r.RefuseShallowHead(ctx, commit, branch)
 	}
 	return "", r.noBaseError(ctx, "there is no default branch (origin/HEAD, main or master)")
 }
@@ -82,15 +79,18 @@ func (r Repo) isShallow(ctx context.Context) bool {
 	return out == "true"
 }
 
-// IsShallowHead reports whether commit is the HEAD of an unmodified shallow clone,
-// as CI checks one out. With such a base, HEAD would be compared with itself.
-func (r Repo) IsShallowHead(ctx context.Context, commit string) bool {
+// RefuseShallowHead returns an error if commit, the tip of branch, is the HEAD of an unmodified
+// shallow clone, as CI checks one out. With such a base, HEAD would be compared with itself.
+func (r Repo) RefuseShallowHead(ctx context.Context, commit, branch string) error {
 	head, _ := r.Commit(ctx, "HEAD")
 	if commit != head || !r.isShallow(ctx) {
-		return false
+		return nil
 	}
 	status, err := r.list(ctx, "status", "--porcelain", "-z", "--untracked-files=all")
-	return err == nil && !slices.ContainsFunc(status, isEdit)
+	if err == nil && !slices.ContainsFunc(status, isEdit) {
+		return r.noBaseError(ctx, "the tip of "+branch+" is HEAD itself")
+	}
+	return nil
 }
 
 // isEdit reports whether a line of git status is a change to compare. Untracked
@@ -98,11 +98,6 @@ func (r Repo) IsShallowHead(ctx context.Context, commit string) bool {
 func isEdit(status string) bool {
 	untracked := strings.HasPrefix(status, "??")
 	return !untracked || strings.HasSuffix(status, ".go")
-}
-
-// ErrBaseIsHead returns the error for a base of which IsShallowHead is true.
-func (r Repo) ErrBaseIsHead(ctx context.Context, name string) error {
-	return r.noBaseError(ctx, "the tip of "+name+" is HEAD itself")
 }
 
 // A Commit is a commit's hash and some text about it, such as its subject.

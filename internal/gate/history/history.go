@@ -12,24 +12,21 @@ import (
 
 	"github.com/boardbench/boardbench/internal/gate/commits"
 	"github.com/boardbench/boardbench/internal/gate/compare"
-	"github.com/boardbench/boardbench/internal/gate/measure"
+	"github.com/boardbench/boardbench/internal/gate/lists"
 	"github.com/boardbench/boardbench/internal/gate/plan"
 	"github.com/boardbench/boardbench/internal/gate/side"
 	"github.com/boardbench/boardbench/internal/gate/verdict"
+	"github.com/boardbench/boardbench/internal/sys/seq"
 )
 
-// Run measures up to count evenly spaced commits from o.Old to o.New. An empty o.New means HEAD.
-func Run(ctx context.Context, o compare.Options, count int) (result *Result, err error) {
-	err = compare.WithSession(ctx, o, func(ctx context.Context, session *compare.Session) error {
-		all, err := commits.List(ctx, session)
-		if err != nil {
-			return err
-		}
-		s := &survey{Session: session, builder: commits.NewBuilder(session), commits: evenlySpaced(all, count)}
-		result, err = s.run(ctx)
-		return err
-	})
-	return result, err
+// Run measures up to count evenly spaced commits from the session's Old to its New. An empty New means HEAD.
+func Run(ctx context.Context, session *compare.Session, count int) (*Result, error) {
+	all, err := commits.List(ctx, session)
+	if err != nil {
+		return nil, err
+	}
+	s := &survey{Session: session, builder: commits.NewBuilder(session), commits: evenlySpaced(all, count)}
+	return s.run(ctx)
 }
 
 // evenlySpaced returns count of all, with both ends, or all if they are fewer. count must be 2 or more.
@@ -92,11 +89,8 @@ func (s *survey) meanPlanTime() time.Duration { return s.planTime / time.Duratio
 
 // visit compares commit i with the baseline of each row.
 func (s *survey) visit(ctx context.Context, i int) error {
-	var baselines []int
-	for _, r := range s.rows {
-		baselines = append(baselines, r.baseline)
-	}
-	if baselines = slices.Compact(baselines); len(baselines) == 0 {
+	baselines := slices.Compact(seq.Map(s.rows, func(r *series) int { return r.baseline }))
+	if len(baselines) == 0 {
 		baselines = []int{i} // which only lists its rows
 	}
 	for k, baseline := range baselines {
@@ -152,25 +146,18 @@ func reasonOf(f verdict.Failure) string {
 }
 
 func (s *survey) row(id verdict.ID) *series {
-	if i := slices.IndexFunc(s.rows, func(r *series) bool { return r.ID == id }); i >= 0 {
-		return s.rows[i]
-	}
-	return nil
+	row, _ := lists.Find(s.rows, func(r *series) bool { return r.ID == id })
+	return row
 }
 
 // measure samples those rows of e, a comparison of commit i, that have the baseline.
 func (s *survey) measure(ctx context.Context, e *compare.Experiment, baseline, i int, allowed time.Duration) error {
 	e.KeepRows(func(p plan.Row) bool { return s.row(p.ID) != nil && s.row(p.ID).baseline == baseline })
-	now := time.Now()
-	measured, err := e.Measure(ctx, measure.Budget{Began: now, Deadline: now.Add(allowed)})
+	measured, err := e.MeasureFor(ctx, allowed, nil)
 	if err != nil {
 		return err
 	}
-	for _, warning := range measured.Warnings {
-		if !slices.Contains(s.warnings, warning) {
-			s.warnings = append(s.warnings, warning)
-		}
-	}
+	s.warnings = lists.Distinct(append(s.warnings, measured.Warnings...))
 	for _, r := range measured.Rows {
 		switch {
 		case r.Compared():

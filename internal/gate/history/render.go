@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"github.com/boardbench/boardbench/internal/cli/ui"
+	"github.com/boardbench/boardbench/internal/gate/lists"
+	"github.com/boardbench/boardbench/internal/sys/seq"
 )
 
 // Text formats r for a terminal.
@@ -14,7 +16,8 @@ func (r *Result) Text(style ui.Style) string { return r.document().Text(style) }
 // Markdown formats r for an issue or a pull request.
 func (r *Result) Markdown() string { return r.document().Markdown() }
 
-func hasStep(p Point) bool { return p.Step != nil }
+func hasStep(p Point) bool  { return p.Step != nil }
+func hasRatio(p Point) bool { return p.Ratio != nil }
 
 func (r *Result) document() (d ui.Document) {
 	d.AddParagraph(r.headline())
@@ -39,8 +42,8 @@ func (r *Result) document() (d ui.Document) {
 		d.AddParagraph(remarks...)
 	}
 	d.AddParagraph(r.method())
-	if i := slices.IndexFunc(r.Rows, func(row Row) bool { return row.Chart != "" }); i >= 0 {
-		d.AddCommand("Each row's chart is in:", ui.ShellQuote(filepath.Dir(r.Rows[i].Chart)))
+	if row, ok := lists.Find(r.Rows, func(row Row) bool { return row.Chart != "" }); ok {
+		d.AddCommand("Each row's chart is in:", ui.ShellQuote(filepath.Dir(row.Chart)))
 	}
 	return d
 }
@@ -112,12 +115,7 @@ func (r *Result) summaryOf(row Row) []string {
 }
 
 // oldest returns the first point of r that is no gap.
-func (r Row) oldest() (Point, bool) {
-	if i := slices.IndexFunc(r.Points, func(p Point) bool { return p.Ratio != nil }); i >= 0 {
-		return r.Points[i], true
-	}
-	return Point{}, false
-}
+func (r Row) oldest() (Point, bool) { return lists.Find(r.Points, hasRatio) }
 
 func formatRatio(ratio float64) string {
 	if 0.1 <= ratio && ratio < 10 {
@@ -160,21 +158,14 @@ func (r *Result) gapRemarks() (remarks []string) {
 		return nil
 	}
 	for i, commit := range r.Rows[0].Points {
-		var reasons []string
-		names := map[string][]string{}
-		for _, row := range r.Rows {
-			if reason := row.Points[i].Gap; reason != "" {
-				if names[reason] = append(names[reason], row.Name); len(names[reason]) == 1 {
-					reasons = append(reasons, reason)
-				}
+		reasonOf := func(row Row) string { return row.Points[i].Gap }
+		hasGap := func(row Row) bool { return reasonOf(row) != "" }
+		for _, rows := range seq.GroupBy(seq.Filter(r.Rows, hasGap), reasonOf) {
+			where := ""
+			if len(rows) < len(r.Rows) {
+				where = " in " + ui.ShortList(seq.Map(rows, func(row Row) string { return row.Name }))
 			}
-		}
-		for _, reason := range reasons {
-			rows := ""
-			if len(names[reason]) < len(r.Rows) {
-				rows = " in " + ui.ShortList(names[reason])
-			}
-			remarks = append(remarks, fmt.Sprintf("Gap at %s%s: %s.", commit.Short(), rows, reason))
+			remarks = append(remarks, fmt.Sprintf("Gap at %s%s: %s.", commit.Short(), where, reasonOf(rows[0])))
 		}
 	}
 	return remarks

@@ -11,6 +11,7 @@ import (
 	"github.com/boardbench/boardbench/internal/gate/commits"
 	"github.com/boardbench/boardbench/internal/gate/stats"
 	"github.com/boardbench/boardbench/internal/gate/verdict"
+	"github.com/boardbench/boardbench/internal/sys/seq"
 )
 
 // schemaVersion is the version of a Result's JSON form.
@@ -51,7 +52,7 @@ type Point struct {
 // Outcome returns the error that determines the exit code, or nil.
 func (r *Result) Outcome() error {
 	switch {
-	case r.count(func(p Point) bool { return p.Ratio != nil }) == 0:
+	case r.count(hasRatio) == 0:
 		return errors.New("no benchmark could be measured at any of the commits")
 	case r.count(Point.lacksSamples) > 0:
 		return errors.New("the budget is too small for some points: raise --budget, lower --commits or narrow --bench")
@@ -68,14 +69,7 @@ func (r *Result) count(counts func(Point) bool) (n int) {
 	return n
 }
 
-func (r Row) count(counts func(Point) bool) (n int) {
-	for _, p := range r.Points {
-		if counts(p) {
-			n++
-		}
-	}
-	return n
-}
+func (r Row) count(counts func(Point) bool) int { return len(seq.Filter(r.Points, counts)) }
 
 func (s *survey) result() *Result {
 	first, last := s.commits[0], s.commits[len(s.commits)-1]

@@ -11,6 +11,7 @@ import (
 	"github.com/boardbench/boardbench/internal/benchfile"
 	"github.com/boardbench/boardbench/internal/gate/stats"
 	"github.com/boardbench/boardbench/internal/gate/verdict"
+	"github.com/boardbench/boardbench/internal/sys/seq"
 )
 
 // The family-wise error rates: the probability that any unchanged row is called slower or faster.
@@ -212,7 +213,7 @@ func (r Rule) judgeRows(rows []verdict.Row) []verdict.Row {
 			shifts = append(shifts, rule.testTime(evidence, r.alphaShare(evidence)))
 		}
 	}
-	pValues := mapSlice(shifts, func(shift stats.Shift) float64 { return shift.P })
+	pValues := seq.Map(shifts, func(shift stats.Shift) float64 { return shift.P })
 	adjusted := stats.Holm(pValues, r.Family)
 	for i, row := range sampled {
 		shifts[i].P = adjusted[i]
@@ -241,7 +242,7 @@ func (r Rule) judgeRow(row verdict.Row, shift stats.Shift) verdict.Row {
 		row.Interval = &benchfile.Interval{Low: shift.Low, High: shift.High}
 	}
 	// Derive the new time from the change: the new side's own median would include noise that pairing removes.
-	before := stats.Median(mapSlice(long.Old, fastest))
+	before := stats.Median(seq.Map(long.Old, fastest))
 	row.Time = &verdict.Medians{Old: before, New: before * (1 + shift.Estimate)}
 	row.TimeExempt = r.ignoresTime(math.Abs(before * shift.Estimate))
 	if r.Method == verdict.Paired {
@@ -315,7 +316,7 @@ func (r Rule) testTime(s verdict.Samples, share float64) stats.Shift {
 	alpha := r.alpha() * share
 	var logShift stats.Shift
 	if r.Method == verdict.Files {
-		logShift = r.testUnpaired(mapSlice(s.Old, logFastest), mapSlice(s.New, logFastest), 1, alpha)
+		logShift = r.testUnpaired(seq.Map(s.Old, logFastest), seq.Map(s.New, logFastest), 1, alpha)
 	} else {
 		logShift = r.testPaired(logRatios(s), 1, alpha)
 	}

@@ -11,7 +11,9 @@ import (
 
 	"github.com/boardbench/boardbench/internal/cli/exit"
 	"github.com/boardbench/boardbench/internal/cli/ui"
+	"github.com/boardbench/boardbench/internal/gate/lists"
 	"github.com/boardbench/boardbench/internal/gate/verdict"
+	"github.com/boardbench/boardbench/internal/sys/seq"
 )
 
 // Doubt returns the largest slowdown that cannot be ruled out in rows that were not
@@ -77,21 +79,16 @@ func Unprepared(rows []verdict.Row) error {
 	if len(files) == 0 {
 		return nil
 	}
-	slices.Sort(files)
 	return fmt.Errorf("both sides use your %s, which git ignores, and which may be generated from a changed file: "+
 		"give the command that generates it, as in --prepare 'go generate ./...', or --prepare true if there is none",
-		ui.ShortList(slices.Compact(files)))
+		ui.ShortList(lists.Union(files)))
 }
 
 // Failures returns an error that lists the distinct failures of rows, or nil if there are none.
 func Failures(rows []verdict.Row) error {
 	const maxListed = 5
-	var texts []string
-	for _, r := range rows {
-		if r.Failure != nil && !slices.Contains(texts, r.Failure.String()) {
-			texts = append(texts, r.Failure.String())
-		}
-	}
+	failed := seq.Filter(rows, verdict.Row.Failed)
+	texts := lists.Distinct(seq.Map(failed, func(r verdict.Row) string { return r.Failure.String() }))
 	if len(texts) > maxListed {
 		texts = append(texts[:maxListed], fmt.Sprintf("and %d more", len(texts)-maxListed))
 	}
@@ -132,7 +129,7 @@ func checkVerdicts(c *verdict.Comparison) error {
 		return fmt.Errorf("%w\nThat was broken before the change. "+
 			"Give --best-effort to let it pass, or leave it out with --skip or --exclude", err)
 	}
-	undersampled := slices.DeleteFunc(slices.Clone(unjudged), func(r verdict.Row) bool { return !r.Undersampled })
+	undersampled := seq.Filter(unjudged, func(r verdict.Row) bool { return r.Undersampled })
 	switch {
 	case c.Regression:
 		return exit.Findingf("found a regression")
@@ -183,7 +180,7 @@ func checkDoubt(c *verdict.Comparison) error {
 
 // listRows returns the number of rows and the first few names.
 func listRows(rows []verdict.Row) string {
-	names := mapSlice(rows, func(r verdict.Row) string { return r.Name })
+	names := seq.Map(rows, func(r verdict.Row) string { return r.Name })
 	return fmt.Sprintf("%s (%s)", ui.Count(len(rows), "row"), ui.ShortList(names))
 }
 

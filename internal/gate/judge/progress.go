@@ -6,6 +6,7 @@ import (
 
 	"github.com/boardbench/boardbench/internal/gate/stats"
 	"github.com/boardbench/boardbench/internal/gate/verdict"
+	"github.com/boardbench/boardbench/internal/sys/seq"
 )
 
 // A Progress says what a row's samples show so far, and which more they need.
@@ -89,8 +90,8 @@ func (r Rule) gateProgress(s verdict.Samples) (worse, needsFull bool) {
 	if len(r.Gates) == 0 {
 		return false, false
 	}
-	isUngated := func(u verdict.UnitChange) bool { return !u.Gated }
-	for _, u := range slices.DeleteFunc(r.unitChanges(s, fullInterimShare), isUngated) {
+	isGated := func(u verdict.UnitChange) bool { return u.Gated }
+	for _, u := range seq.Filter(r.unitChanges(s, fullInterimShare), isGated) {
 		rule, _ := r.unitEvidence(s, u.Unit)
 		worse = worse || r.direction(u) == verdict.Worse && math.Abs(relativeChange(u.Medians)) > r.Threshold
 		needsFull = needsFull || rule.fullLength && u.Verdict == verdict.Inconclusive

@@ -7,6 +7,7 @@ import (
 
 	"github.com/boardbench/boardbench/internal/gate/stats"
 	"github.com/boardbench/boardbench/internal/gate/verdict"
+	"github.com/boardbench/boardbench/internal/sys/seq"
 )
 
 // valuesOf returns a unit's values in the samples that have it.
@@ -74,7 +75,7 @@ func logRatio(before, after float64) float64 {
 // extremeRatios returns the smallest and largest ratio of any new link order's time to any old one's.
 // The ratios of simultaneous pairs can lie outside that range, so they are included.
 func extremeRatios(s verdict.Samples) (low, high float64) {
-	before, after := mapSlice(s.Old, fastest), mapSlice(s.New, fastest)
+	before, after := seq.Map(s.Old, fastest), seq.Map(s.New, fastest)
 	ratios := append(logRatios(s),
 		logRatio(slices.Max(before), slices.Min(after)), logRatio(slices.Min(before), slices.Max(after)))
 	return math.Exp(slices.Min(ratios)), math.Exp(slices.Max(ratios))
@@ -87,14 +88,6 @@ func fastest(block []verdict.Sample) float64 {
 }
 
 func logFastest(block []verdict.Sample) float64 { return math.Log(fastest(block)) }
-
-// mapSlice returns the result of f for each value.
-func mapSlice[T, U any](values []T, f func(T) U) (results []U) {
-	for _, value := range values {
-		results = append(results, f(value))
-	}
-	return results
-}
 
 const (
 	// minRelativeStdDev is the least noise assumed in a small sample, as a fraction of its value.
@@ -132,7 +125,7 @@ func (r Rule) canDetectSlowdown(s verdict.Samples) bool {
 	if r.ranksSuffice(len(s.Old), len(s.New)) {
 		return true
 	}
-	before, after := mapSlice(s.Old, logFastest), mapSlice(s.New, logFastest)
+	before, after := seq.Map(s.Old, logFastest), seq.Map(s.New, logFastest)
 	shift := math.Log(mustDetectFactor) + stats.Median(before) - stats.Median(after)
 	for i := range after {
 		after[i] += shift

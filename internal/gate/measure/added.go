@@ -7,11 +7,12 @@ import (
 	"github.com/boardbench/boardbench/internal/gate/plan"
 	"github.com/boardbench/boardbench/internal/gate/probe"
 	"github.com/boardbench/boardbench/internal/gate/side"
+	"github.com/boardbench/boardbench/internal/sys/seq"
 )
 
 // timeAdded takes one sample of each added row. They decide nothing, so they get at most a third of the time.
 func (s *sampler) timeAdded(ctx context.Context) error {
-	added := filter(s.rows, func(r *series) bool { return r.Status == plan.Added && !r.Backup })
+	added := seq.Filter(s.rows, func(r *series) bool { return r.Status == plan.Added && !r.Backup })
 	limited, cancel := context.WithTimeout(ctx, s.timeLeft()/3)
 	defer cancel()
 	template := pass{full: !s.header.Quick, order: linkOrder{}}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/boardbench/boardbench/internal/gate/judge"
 	"github.com/boardbench/boardbench/internal/gate/side"
+	"github.com/boardbench/boardbench/internal/sys/seq"
 )
 
 // timeLeft leaves out the time for explanations, once there may be a finding to explain.
@@ -46,8 +47,8 @@ func (s *sampler) shortTime(rows ...*series) (total time.Duration) {
 // chooseShort returns as many of rows as can get a verdict from short rounds:
 // first the likeliest regressions, then the others that have moved, then the cheapest.
 func (s *sampler) chooseShort(rows []*series) (chosen []*series) {
-	rows = withoutCostly(filter(rows, (*series).wantsShort))
-	moved, others := filter(rows, (*series).hasMoved), filter(rows, func(r *series) bool { return !r.hasMoved() })
+	rows = withoutCostly(seq.Filter(rows, (*series).wantsShort))
+	moved, others := seq.Filter(rows, (*series).hasMoved), seq.Filter(rows, func(r *series) bool { return !r.hasMoved() })
 	slices.SortStableFunc(moved, likeliestFirst)
 	slices.SortStableFunc(others, func(a, b *series) int { return cmp.Compare(a.pairTime, b.pairTime) })
 
@@ -60,7 +61,7 @@ func (s *sampler) chooseShort(rows []*series) (chosen []*series) {
 		}
 	}
 	// If time is short, the rows that have too few samples go first.
-	if lacking := filter(chosen, (*series).lacksShort); len(lacking) > 0 && committed > s.timeLeft()*2/5 {
+	if lacking := seq.Filter(chosen, (*series).lacksShort); len(lacking) > 0 && committed > s.timeLeft()*2/5 {
 		return lacking
 	}
 	return chosen
@@ -74,7 +75,7 @@ func withoutCostly(rows []*series) []*series {
 	for _, r := range rows {
 		mean += spent(r) / time.Duration(len(rows))
 	}
-	return filter(rows, func(r *series) bool { return r.lacksShort() || spent(r) <= maxShare*mean })
+	return seq.Filter(rows, func(r *series) bool { return r.lacksShort() || spent(r) <= maxShare*mean })
 }
 
 // fullTime estimates how long one full-length pass of each of rows takes, with the rows before them.
@@ -115,7 +116,7 @@ func (s *sampler) fullWithin(rows []*series, limit time.Duration) (chosen []*ser
 	slices.SortStableFunc(rows, func(a, b *series) int {
 		return cmp.Or(cmp.Compare(a.samples.FullOrders(), b.samples.FullOrders()), likeliestFirst(a, b))
 	})
-	rows = slices.Concat(filter(rows, (*series).hasMoved), filter(rows, func(r *series) bool { return !r.hasMoved() }))
+	rows = slices.Concat(seq.Filter(rows, (*series).hasMoved), seq.Filter(rows, func(r *series) bool { return !r.hasMoved() }))
 	for _, r := range rows {
 		left := s.timeFor(r)
 		if r.lacksProof() && !s.hasRegression() {
@@ -133,7 +134,7 @@ func (s *sampler) fullWithin(rows []*series, limit time.Duration) (chosen []*ser
 
 // budgetNeeded returns a budget that would have given every row enough samples, or 0 if this one did.
 func (s *sampler) budgetNeeded() time.Duration {
-	undersampled := filter(s.rows, func(r *series) bool { return r.isTouched() && r.Undersampled })
+	undersampled := seq.Filter(s.rows, func(r *series) bool { return r.isTouched() && r.Undersampled })
 	if len(undersampled) == 0 {
 		return 0
 	}

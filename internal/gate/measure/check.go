@@ -7,8 +7,10 @@ import (
 	"time"
 
 	"github.com/boardbench/boardbench/internal/cli/ui"
+	"github.com/boardbench/boardbench/internal/gate/lists"
 	"github.com/boardbench/boardbench/internal/gate/plan"
 	"github.com/boardbench/boardbench/internal/gate/probe"
+	"github.com/boardbench/boardbench/internal/sys/seq"
 )
 
 // check runs whole packages as go test does, to confirm that the rows which short runs did
@@ -28,19 +30,15 @@ func (s *sampler) check(ctx context.Context) error {
 	}
 	packages := s.passesOf(s.rows, pass{}, func(*series) probe.Pairing { return probe.Turns })
 	until := time.Now().Add(min(s.timeToSpare(), s.timeFor(s.rows[first])))
-	for _, withTouched := range []bool{true, false} {
-		for _, all := range packages {
-			if slices.ContainsFunc(all.rows, (*series).isTouched) != withTouched {
-				continue
-			}
-			// It takes another pass if a failure has cut one short.
-			for p := s.checkPass(all.rows, until); p != nil; p = s.checkPass(all.rows, until) {
-				s.Progress("running " + ui.Count(len(p.rows), "row") + " of " + p.rows[0].Package + " as go test would")
-				err := s.runPasses(ctx, []*pass{p}, s.recordFull)
-				s.assess(all.rows...)
-				if err != nil {
-					return err
-				}
+	hasTouched := func(p *pass) bool { return slices.ContainsFunc(p.rows, (*series).isTouched) }
+	for _, all := range lists.Distinct(slices.Concat(seq.Filter(packages, hasTouched), packages)) {
+		// It takes another pass if a failure has cut one short.
+		for p := s.checkPass(all.rows, until); p != nil; p = s.checkPass(all.rows, until) {
+			s.Progress("running " + ui.Count(len(p.rows), "row") + " of " + p.rows[0].Package + " as go test would")
+			err := s.runPasses(ctx, []*pass{p}, s.recordFull)
+			s.assess(all.rows...)
+			if err != nil {
+				return err
 			}
 		}
 	}
@@ -49,7 +47,7 @@ func (s *sampler) check(ctx context.Context) error {
 
 // checkPass returns a pass of as many of a package's rows as can end by a deadline, or nil if it would check none.
 func (s *sampler) checkPass(rows []*series, until time.Time) *pass {
-	rows = filter(rows, func(r *series) bool { return r.isTouched() || r.Status == plan.NotReached })
+	rows = seq.Filter(rows, func(r *series) bool { return r.isTouched() || r.Status == plan.NotReached })
 	first := func(count int) *pass {
 		p := &pass{rows: rows[:count], pairing: probe.Turns, full: true, prelude: plan.FullPrelude}
 		for _, r := range p.rows {

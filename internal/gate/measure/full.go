@@ -9,6 +9,7 @@ import (
 
 	"github.com/boardbench/boardbench/internal/cli/ui"
 	"github.com/boardbench/boardbench/internal/gate/judge"
+	"github.com/boardbench/boardbench/internal/gate/lists"
 	"github.com/boardbench/boardbench/internal/gate/plan"
 	"github.com/boardbench/boardbench/internal/gate/probe"
 	"github.com/boardbench/boardbench/internal/gate/runner"
@@ -92,7 +93,7 @@ func (s *sampler) recordActivities(p *pass, r *series) {
 	}
 	if hit, reached := plan.NewTrace(r.Change, p.reports[side.New]).Reached(r.Sides[side.New].Name); reached {
 		r.TouchedBy = cmp.Or(r.TouchedBy, hit.String())
-		r.Files = hit.Merge(plan.Hit{Files: r.Files}).Files
+		r.Files = lists.Union(r.Files, hit.Files)
 		s.touch(r)
 	}
 }

@@ -4,10 +4,12 @@ import (
 	"context"
 	"fmt"
 	"math/rand/v2"
-	"slices"
 	"time"
 
 	"github.com/boardbench/boardbench/internal/gate/build"
+	"github.com/boardbench/boardbench/internal/gate/lists"
+	"github.com/boardbench/boardbench/internal/gate/side"
+	"github.com/boardbench/boardbench/internal/sys/seq"
 )
 
 // A linkOrder maps each package to a binary with its functions in one random order.
@@ -19,12 +21,9 @@ type linkOrder map[*build.Package]string
 func (s *sampler) link(ctx context.Context, rows []*series, count int) ([]linkOrder, error) {
 	var packages []*build.Package
 	for _, r := range rows {
-		for _, b := range r.Sides {
-			if b.Package.CanShuffle() && !slices.Contains(packages, b.Package) {
-				packages = append(packages, b.Package)
-			}
-		}
+		packages = append(packages, r.Sides[side.Old].Package, r.Sides[side.New].Package)
 	}
+	packages = seq.Filter(lists.Distinct(packages), (*build.Package).CanShuffle)
 	orders, seeds := make([]linkOrder, count), make([]int32, count)
 	for i := range orders {
 		orders[i], seeds[i] = linkOrder{}, 1+rand.Int32N(1<<30)

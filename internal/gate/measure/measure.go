@@ -12,6 +12,7 @@ import (
 	"github.com/boardbench/boardbench/internal/gate/judge"
 	"github.com/boardbench/boardbench/internal/gate/plan"
 	"github.com/boardbench/boardbench/internal/gate/verdict"
+	"github.com/boardbench/boardbench/internal/sys/seq"
 )
 
 // A Budget says when sampling ends.
@@ -47,9 +48,7 @@ func Run(
 ) (*verdict.Comparison, []plan.Row, error) {
 	s := &sampler{Planner: p, Budget: b, header: header, rule: judge.RuleOf(&header)}
 	s.header.Warnings = slices.Clone(header.Warnings)
-	for _, r := range plans {
-		s.rows = append(s.rows, s.newSeries(r))
-	}
+	s.rows = seq.Map(plans, s.newSeries)
 	ctx, cancel := context.WithDeadlineCause(ctx, b.Deadline, errTimeUp)
 	defer cancel()
 	if err := s.run(ctx); err != nil && !errors.Is(context.Cause(ctx), errTimeUp) {
@@ -88,7 +87,7 @@ func (s *sampler) sampleToFirstAnalysis(ctx context.Context) error {
 
 // giveFullLength takes the first full-length pass of as many touched rows as there is time for.
 func (s *sampler) giveFullLength(ctx context.Context) error {
-	rows, limit := filter(s.rows, (*series).lacksFull), s.timeLeft()
+	rows, limit := seq.Filter(s.rows, (*series).lacksFull), s.timeLeft()
 	if s.fullTime(rows) > limit {
 		limit = s.timeToSpare()
 	}
@@ -101,9 +100,9 @@ func (s *sampler) sample(ctx context.Context, rows []*series, stop func() bool) 
 	var shortLead time.Duration
 	for err == nil {
 		short := s.chooseShort(rows)
-		full := s.fullWithin(filter(rows, (*series).needsFull), s.timeLeft()/4)
+		full := s.fullWithin(seq.Filter(rows, (*series).needsFull), s.timeLeft()/4)
 		if len(full) == 0 && !slices.ContainsFunc(short, gainsMostFromShort) {
-			full = s.fullWithin(filter(rows, (*series).wantsFull), s.timeLeft()/4)
+			full = s.fullWithin(seq.Filter(rows, (*series).wantsFull), s.timeLeft()/4)
 		}
 		began := time.Now()
 		switch {
@@ -132,14 +131,6 @@ func (s *sampler) hasEnough() bool {
 	return s.Enough != nil && !slices.ContainsFunc(s.rows, (*series).needsFull) && s.Enough(s.comparison())
 }
 
-// filter returns a new slice of the rows for which keep returns true.
-func filter(rows []*series, keep func(*series) bool) []*series {
-	return slices.DeleteFunc(slices.Clone(rows), func(r *series) bool { return !keep(r) })
-}
-
-func plansOf(rows []*series) (plans []plan.Row) {
-	for _, r := range rows {
-		plans = append(plans, r.Row)
-	}
-	return plans
+func plansOf(rows []*series) []plan.Row {
+	return seq.Map(rows, func(r *series) plan.Row { return r.Row })
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/boardbench/boardbench/internal/gate/runner"
 	"github.com/boardbench/boardbench/internal/gate/side"
 	"github.com/boardbench/boardbench/internal/gate/verdict"
+	"github.com/boardbench/boardbench/internal/sys/seq"
 )
 
 // A pass is one process of each side, which runs rows of one package in go test's order.
@@ -28,7 +29,7 @@ type pass struct {
 
 // passesOf divides rows among as few passes as can take them, and sorts them as go test does.
 func (s *sampler) passesOf(rows []*series, template pass, pairingOf func(*series) probe.Pairing) (passes []*pass) {
-	for _, r := range filter(s.rows, func(r *series) bool { return slices.Contains(rows, r) }) {
+	for _, r := range seq.Filter(s.rows, func(r *series) bool { return slices.Contains(rows, r) }) {
 		i := slices.IndexFunc(passes, func(p *pass) bool {
 			return slices.EqualFunc(p.rows[0].Sides[:], r.Sides[:], sameProcess) && p.pairing == pairingOf(r)
 		})
@@ -96,7 +97,7 @@ func (s *sampler) runPasses(ctx context.Context, passes []*pass, record func(*pa
 		jobs[side.Old].CPU, jobs[side.New].CPU = cpu, cpu
 		p.reports, p.errs = s.Runner.RunPair(ctx, jobs, p.pairing)
 	}
-	concurrent := slices.DeleteFunc(slices.Clone(passes), func(p *pass) bool { return p.pairing != probe.OneCPU })
+	concurrent := seq.Filter(passes, func(p *pass) bool { return p.pairing == probe.OneCPU })
 	var plans []plan.Row
 	for _, p := range concurrent {
 		plans = append(plans, plansOf(p.rows)...)

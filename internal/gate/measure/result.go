@@ -10,30 +10,23 @@ import (
 	"github.com/boardbench/boardbench/internal/gate/probe"
 	"github.com/boardbench/boardbench/internal/gate/side"
 	"github.com/boardbench/boardbench/internal/gate/verdict"
+	"github.com/boardbench/boardbench/internal/sys/seq"
 )
 
 // comparison judges the samples so far.
 func (s *sampler) comparison() *verdict.Comparison {
 	c := s.header
-	c.Rows = nil
+	c.Rows = seq.Map(s.rows, s.resultRow)
 	c.Warnings = slices.Clone(c.Warnings)
-	for _, r := range s.rows {
-		c.Rows = append(c.Rows, s.resultRow(r))
-	}
 	s.addWarnings(&c)
 	return judge.Comparison(c)
 }
 
 // addWarnings names the rows that could not be sampled in the usual way.
 func (s *sampler) addWarnings(c *verdict.Comparison) {
+	touched := seq.Filter(s.rows, (*series).isTouched)
 	warn := func(text string, applies func(*series) bool) {
-		var names []string
-		for _, r := range s.rows {
-			if r.Status == plan.Touched && applies(r) {
-				names = append(names, r.Name)
-			}
-		}
-		if len(names) > 0 {
+		if names := seq.Map(seq.Filter(touched, applies), func(r *series) string { return r.Name }); len(names) > 0 {
 			c.Warn(text + ": " + ui.ShortList(names) + ".")
 		}
 	}
@@ -60,9 +53,11 @@ func (s *sampler) resultRow(r *series) verdict.Row {
 		Note:         r.Note,
 		SkipMessage:  r.SkipMessage,
 		Unprepared:   r.Unprepared,
-		Reference:    fullTimes(r),
 		TouchedBy:    r.TouchedBy,
 		ChangedFiles: r.Files,
+	}
+	if r.samples.FullOrders() > 0 {
+		row.Reference = judge.MedianTimes(r.samples.Longest())
 	}
 	switch r.Status {
 	case plan.Touched:
@@ -114,11 +109,4 @@ func (s *sampler) withSamples(row verdict.Row, r *series) verdict.Row {
 		row.Note = "it has no short samples"
 	}
 	return row
-}
-
-func fullTimes(r *series) *verdict.Medians {
-	if r.samples.FullOrders() == 0 {
-		return nil
-	}
-	return judge.MedianTimes(r.samples.Longest())
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/boardbench/boardbench/internal/gate/runner"
 	"github.com/boardbench/boardbench/internal/gate/side"
 	"github.com/boardbench/boardbench/internal/gate/verdict"
+	"github.com/boardbench/boardbench/internal/sys/seq"
 )
 
 // shortRound takes short passes of rows in the same few new link orders.
@@ -30,7 +31,7 @@ func (s *sampler) shortRound(ctx context.Context, rows []*series) error {
 	}
 	// More passes of a link order are worthwhile if they cost little beside
 	// linking. They gain most for the rows that are nearer the threshold than no change.
-	near := filter(rows, func(r *series) bool { return math.Abs(r.LogRatio) > s.rule.For(r.ID).Threshold/2 })
+	near := seq.Filter(rows, func(r *series) bool { return math.Abs(r.LogRatio) > s.rule.For(r.ID).Threshold/2 })
 	repeats, nearRepeats := s.repeatsIn(s.linkTime*2/3, rows), s.repeatsIn(s.linkTime, near)
 	var passes []*pass
 	for i := range 1 + repeats + nearRepeats {

@@ -9,12 +9,13 @@ import (
 
 	"github.com/boardbench/boardbench/internal/cli/ui"
 	"github.com/boardbench/boardbench/internal/gate/judge"
+	"github.com/boardbench/boardbench/internal/sys/seq"
 )
 
 // look gives each touched row one short pair, if the time is too short to treat them all alike.
 // It works in batches, and pursues a row that is plainly slower at once, as the time may end before the last batch.
 func (s *sampler) look(ctx context.Context) error {
-	rows := filter(s.rows, (*series).wantsShort)
+	rows := seq.Filter(s.rows, (*series).wantsShort)
 	if judge.FirstInterimOrders*s.shortTime(rows...) < s.timeLeft()/2 {
 		return nil
 	}
@@ -41,7 +42,7 @@ func (s *sampler) look(ctx context.Context) error {
 
 // pursueLikeliest settles the rows that look worst, if there are so many that the others would hold them up.
 func (s *sampler) pursueLikeliest(ctx context.Context) error {
-	if len(filter(s.rows, (*series).lacksFull)) <= 3*maxSuspects {
+	if len(seq.Filter(s.rows, (*series).lacksFull)) <= 3*maxSuspects {
 		return nil
 	}
 	return s.pursue(ctx, s.rows, func(r *series) bool { return r.LooksWorse })
@@ -53,7 +54,7 @@ const maxSuspects = 2
 // pursue samples only the likeliest of the suspects among rows, until
 // a regression is certain, none is suspect any more, or a third of the time has gone.
 func (s *sampler) pursue(ctx context.Context, rows []*series, isSuspect func(*series) bool) error {
-	suspects := filter(rows, func(r *series) bool { return r.isTouched() && r.isEnforced() && isSuspect(r) })
+	suspects := seq.Filter(rows, func(r *series) bool { return r.isTouched() && r.isEnforced() && isSuspect(r) })
 	slices.SortStableFunc(suspects, likeliestFirst)
 	suspects = suspects[:min(len(suspects), maxSuspects)]
 	until := time.Now().Add(s.timeLeft() / 3)

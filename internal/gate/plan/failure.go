@@ -12,19 +12,18 @@ import (
 	"github.com/boardbench/boardbench/internal/gate/runner"
 	"github.com/boardbench/boardbench/internal/gate/side"
 	"github.com/boardbench/boardbench/internal/gate/verdict"
+	"github.com/boardbench/boardbench/internal/sys/seq"
 )
 
 // failuresIn returns every failure of a run that ended with last.
 func (p *Planner) failuresIn(
 	ctx context.Context, job runner.Job, report runner.Report, last *runner.Failure,
-) (failures []*runner.Failure) {
-	for _, f := range report.Failures {
+) []*runner.Failure {
+	failures := seq.Filter(report.Failures, func(f *runner.Failure) bool {
 		isChild := func(other *runner.Failure) bool { return strings.HasPrefix(other.Benchmark, f.Benchmark+"/") }
 		// go test also reports the parents of a failed benchmark, without a message.
-		if strings.TrimSpace(f.Message) != "" || !slices.ContainsFunc(report.Failures, isChild) {
-			failures = append(failures, f)
-		}
-	}
+		return strings.TrimSpace(f.Message) != "" || !slices.ContainsFunc(report.Failures, isChild)
+	})
 	if len(failures) > 0 && !last.Hung {
 		return failures
 	}

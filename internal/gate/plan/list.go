@@ -11,6 +11,7 @@ import (
 	"github.com/boardbench/boardbench/internal/gate/reach"
 	"github.com/boardbench/boardbench/internal/gate/runner"
 	"github.com/boardbench/boardbench/internal/gate/side"
+	"github.com/boardbench/boardbench/internal/sys/seq"
 )
 
 // A Package says what to run in one package, with one value of GOMAXPROCS.
@@ -29,8 +30,7 @@ type Package struct {
 }
 
 // A listing discovers a package's rows, by running one op of each benchmark on each side.
-// The sides run concurrently. Each writes only its own element of the arrays, so there
-// is no lock, but a listing must not be copied while they run.
+// The sides run concurrently. Each writes only its own element of the arrays, so there is no lock.
 type listing struct {
 	Package
 	reports [2]runner.Report
@@ -40,8 +40,8 @@ type listing struct {
 	skips    [2]map[string]string
 }
 
-func newListing(pkg Package) listing {
-	l := listing{Package: pkg}
+func newListing(pkg Package) *listing {
+	l := &listing{Package: pkg}
 	for s, built := range pkg.Sides {
 		l.failures[s] = map[string]error{}
 		if built != nil && built.BuildErr != nil {
@@ -53,10 +53,7 @@ func newListing(pkg Package) listing {
 
 // Rows returns a plan for each benchmark, in the order of the new side, and the unit metadata lines.
 func (p *Planner) Rows(ctx context.Context, packages []Package) (rows []Row, units []string, err error) {
-	listings := make([]listing, len(packages))
-	for i, pkg := range packages {
-		listings[i] = newListing(pkg)
-	}
+	listings := seq.Map(packages, newListing)
 	if err := p.checkStartUp(ctx, listings); err != nil {
 		return nil, nil, err
 	}
@@ -71,7 +68,7 @@ func (p *Planner) Rows(ctx context.Context, packages []Package) (rows []Row, uni
 		return nil, nil, err
 	}
 	for _, l := range listings {
-		if err := p.findSkips(ctx, &l); err != nil {
+		if err := p.findSkips(ctx, l); err != nil {
 			return nil, nil, err
 		}
 		matched, err := p.markUnstableNames(ctx, l, l.match())
@@ -86,9 +83,9 @@ func (p *Planner) Rows(ctx context.Context, packages []Package) (rows []Row, uni
 
 // checkStartUp marks a whole package as touched if changed code runs before any
 // benchmark does. The probe starts too late to log that.
-func (p *Planner) checkStartUp(ctx context.Context, listings []listing) error {
+func (p *Planner) checkStartUp(ctx context.Context, listings []*listing) error {
 	return p.CPUs.Each(ctx, len(listings), func(i, cpu int) error {
-		l := &listings[i]
+		l := listings[i]
 		if l.Change == nil || l.sameCode() {
 			return nil
 		}
@@ -107,14 +104,13 @@ func (p *Planner) checkStartUp(ctx context.Context, listings []listing) error {
 }
 
 // list runs those sides of listings for which wanted returns true.
-func (p *Planner) list(ctx context.Context, listings []listing, wanted func(l *listing, side int) bool) error {
+func (p *Planner) list(ctx context.Context, listings []*listing, wanted func(l *listing, side int) bool) error {
 	type task struct {
 		*listing
 		side int
 	}
 	var tasks []task
-	for i := range listings {
-		l := &listings[i]
+	for _, l := range listings {
 		for _, s := range []int{side.New, side.Old} {
 			if len(l.Funcs[s]) > 0 && wanted(l, s) {
 				tasks = append(tasks, task{l, s})

@@ -12,6 +12,7 @@ import (
 
 	"github.com/boardbench/boardbench/internal/benchfile"
 	"github.com/boardbench/boardbench/internal/gate/build"
+	"github.com/boardbench/boardbench/internal/gate/lists"
 	"github.com/boardbench/boardbench/internal/gate/probe"
 	"github.com/boardbench/boardbench/internal/gate/runner"
 	"github.com/boardbench/boardbench/internal/gate/side"
@@ -23,12 +24,7 @@ func (l *listing) match() (rows []Row) {
 	benchmarks := [2][]Benchmark{l.benchmarks(side.Old), l.benchmarks(side.New)}
 	trace := NewTrace(l.Change, l.reports[side.New])
 	untouched := l.isUntouched()
-	var seen []string
-	for _, f := range slices.Concat(l.Funcs[side.New], l.Funcs[side.Old]) {
-		if slices.Contains(seen, f.CompiledName()) {
-			continue
-		}
-		seen = append(seen, f.CompiledName())
+	for _, f := range lists.DistinctBy(slices.Concat(l.Funcs[side.New], l.Funcs[side.Old]), build.Func.CompiledName) {
 		matched := l.matchFunction(f, benchmarks)
 		withoutResult := l.failedWithoutRow(f, matched)
 		if len(matched) == 0 && len(withoutResult) == 0 && l.Whole(f) {
@@ -201,11 +197,8 @@ func (b Benchmark) workloadHash() string {
 // markUnstableNames lists the new side again if some rows appear added and others removed.
 // A name that does not recur contains something like a port number. All such rows
 // of a function, on both sides, are replaced by a single UnstableName row.
-func (p *Planner) markUnstableNames(ctx context.Context, l listing, rows []Row) ([]Row, error) {
-	has := func(status Status) bool {
-		return slices.ContainsFunc(rows, func(r Row) bool { return r.Status == status })
-	}
-	if !has(Added) || !has(Removed) {
+func (p *Planner) markUnstableNames(ctx context.Context, l *listing, rows []Row) ([]Row, error) {
+	if !slices.ContainsFunc(rows, Is(Added)) || !slices.ContainsFunc(rows, Is(Removed)) {
 		return rows, nil
 	}
 	rerun, err := p.Runner.Run(ctx, l.job(side.New, p.CPUs[0]))

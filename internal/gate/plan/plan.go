@@ -85,6 +85,9 @@ const (
 	Failed                     // a side does not build, or the benchmark fails
 )
 
+// Is returns a predicate for rows with a status.
+func Is(status Status) func(Row) bool { return func(r Row) bool { return r.Status == status } }
+
 // A Benchmark is a row on one side. Its Package is nil if that side lacks it.
 type Benchmark struct {
 	Package *build.Package

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/boardbench/boardbench/internal/gate/lists"
 	"github.com/boardbench/boardbench/internal/gate/probe"
 	"github.com/boardbench/boardbench/internal/gate/reach"
 	"github.com/boardbench/boardbench/internal/gate/runner"
@@ -43,9 +44,7 @@ func (h Hit) String() string {
 
 // Merge returns the first Code that is set, and the sorted union of the files.
 func (h Hit) Merge(other Hit) Hit {
-	files := slices.Concat(h.Files, other.Files)
-	slices.Sort(files)
-	return Hit{Code: cmp.Or(h.Code, other.Code), Files: slices.Compact(files)}
+	return Hit{Code: cmp.Or(h.Code, other.Code), Files: lists.Union(h.Files, other.Files)}
 }
 
 // NewTrace builds a trace from a run's activities. If change is nil, the trace is empty.

@@ -2,11 +2,11 @@ package plan
 
 import (
 	"context"
-	"slices"
 	"time"
 
 	"github.com/boardbench/boardbench/internal/gate/runner"
 	"github.com/boardbench/boardbench/internal/gate/side"
+	"github.com/boardbench/boardbench/internal/sys/seq"
 )
 
 // findLaterTraps finds the rows that reach the change only after their first op.
@@ -19,7 +19,7 @@ func (p *Planner) findLaterTraps(ctx context.Context, rows []Row) error {
 		trapCtx, cancel = context.WithDeadline(ctx, p.TrapsUntil)
 		defer cancel()
 	}
-	cpus := p.CPUsFor(slices.DeleteFunc(slices.Clone(rows), func(r Row) bool { return r.Status != NotReached })...)
+	cpus := p.CPUsFor(seq.Filter(rows, Is(NotReached))...)
 	// The groups are disjoint, so each row is written by one goroutine.
 	return cpus.Each(ctx, len(groups), func(i, cpu int) error {
 		const tries = 3

@@ -6,8 +6,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/boardbench/boardbench/internal/gate/lists"
 	"github.com/boardbench/boardbench/internal/gate/probe"
 	"github.com/boardbench/boardbench/internal/gate/tree"
+	"github.com/boardbench/boardbench/internal/sys/seq"
 )
 
 // NeedsLongRuns reports whether a run of one op is too short to show that a row is untouched.
@@ -36,11 +38,7 @@ func (c *Change) ReachedBy(a probe.Activity) (code string, files []string) {
 	for _, access := range a.Files {
 		files = append(files, c.filesReadBy(access)...)
 	}
-	for i, file := range files {
-		files[i] = filepath.ToSlash(file)
-	}
-	slices.Sort(files)
-	return cmp.Or(c.causes[a.Trap], a.Trap), slices.Compact(files)
+	return cmp.Or(c.causes[a.Trap], a.Trap), lists.Union(seq.Map(files, filepath.ToSlash))
 }
 
 // filesReadBy returns the changed files that an access may have read, including symlinks

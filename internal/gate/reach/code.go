@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"github.com/boardbench/boardbench/internal/gate/build"
+	"github.com/boardbench/boardbench/internal/gate/lists"
+	"github.com/boardbench/boardbench/internal/sys/seq"
 )
 
 type digest = [sha256.Size]byte
@@ -130,13 +132,9 @@ func (p *program) innermostEdit(symbol string, edited map[string]bool) string {
 }
 
 // editedCallees returns the other edited functions that were inlined into function.
-func (p *program) editedCallees(function string, edited map[string]bool) (names []string) {
-	for _, callee := range p.inlined[function] {
-		if name := p.nameOf(callee); edited[name] && name != function {
-			names = append(names, name)
-		}
-	}
-	return names
+func (p *program) editedCallees(function string, edited map[string]bool) []string {
+	callees := seq.Map(p.inlined[function], p.nameOf)
+	return seq.Filter(callees, func(name string) bool { return edited[name] && name != function })
 }
 
 // nameOf returns the name of an inlined function, or "" if p does not include its package.
@@ -144,12 +142,8 @@ func (p *program) nameOf(f inlinedFunc) string {
 	if f.name != "" {
 		return f.name
 	}
-	for _, name := range p.byIndex[f.index] {
-		if strings.HasPrefix(name, f.pkg+".") {
-			return name
-		}
-	}
-	return ""
+	name, _ := lists.Find(p.byIndex[f.index], func(name string) bool { return strings.HasPrefix(name, f.pkg+".") })
+	return name
 }
 
 // usersOfSyscallOrC returns the functions that call C or that refer to package
@@ -171,7 +165,7 @@ func (p *program) usersOfSyscallOrC() (functions map[string]string) {
 func (p *program) transitiveUsers(names []string, follow func(used string, isCall bool) bool) map[string]string {
 	functions := map[string]string{}
 	origins := map[string]string{}
-	queue := slices.Compact(slices.Sorted(slices.Values(names)))
+	queue := lists.Union(names)
 	for _, name := range queue {
 		origins[name] = name
 	}

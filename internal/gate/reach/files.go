@@ -12,6 +12,7 @@ import (
 
 	"github.com/boardbench/boardbench/internal/gate/build"
 	"github.com/boardbench/boardbench/internal/gate/tree"
+	"github.com/boardbench/boardbench/internal/sys/seq"
 )
 
 // These match a slash-separated path from the root of the repository.
@@ -44,7 +45,7 @@ func IsForTests(path string) bool {
 // in no existing folder of data, and whose names the new binary does not hold.
 func strayFiles(files []string, before, after *build.Package) []string {
 	oldFiles := os.DirFS(before.Side.Root)
-	files = filter(files, func(file string) bool {
+	files = seq.Filter(files, func(file string) bool {
 		folder := filepath.Dir(file)
 		sources, _ := fs.Glob(oldFiles, path.Join(filepath.ToSlash(folder), "*.go"))
 		inDataFolder := folder != "." && sources == nil && tree.Exists(filepath.Join(before.Side.Root, folder))
@@ -54,7 +55,7 @@ func strayFiles(files []string, before, after *build.Package) []string {
 		return nil
 	}
 	binary, err := os.ReadFile(after.Binary)
-	return filter(files, func(file string) bool {
+	return seq.Filter(files, func(file string) bool {
 		isFolder := tree.Exists(filepath.Join(after.Side.Root, file) + string(filepath.Separator))
 		return err == nil && (isFolder || !bytes.Contains(binary, []byte(filepath.Base(file))))
 	})

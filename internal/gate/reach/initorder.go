@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/boardbench/boardbench/internal/gate/build"
+	"github.com/boardbench/boardbench/internal/sys/seq"
 )
 
 // isInitTask reports whether symbol is a package's list of initialisers and imports.
@@ -21,9 +22,7 @@ func checkSameInitOrder(before, after *build.Package, isFollowed func(function s
 		return err
 	}
 	toMatch := func(these, others []use) []use {
-		return slices.DeleteFunc(slices.Clone(these), func(f use) bool {
-			return !slices.Contains(others, f) && isFollowed(f.name)
-		})
+		return seq.Filter(these, func(f use) bool { return slices.Contains(others, f) || !isFollowed(f.name) })
 	}
 	if !slices.Equal(toMatch(old, current), toMatch(current, old)) {
 		return errors.New("the initialisers or their order changed")

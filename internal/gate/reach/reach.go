@@ -20,6 +20,7 @@ import (
 	"github.com/boardbench/boardbench/internal/cli/ui"
 	"github.com/boardbench/boardbench/internal/gate/build"
 	"github.com/boardbench/boardbench/internal/gate/probe"
+	"github.com/boardbench/boardbench/internal/sys/seq"
 )
 
 // A Change is how two versions of a package's test binary, and their files, differ.
@@ -170,8 +171,8 @@ func sourceName(symbol string) string {
 func (c *Change) findEmbedded(p *program, changed []string, embedded map[string][]string) {
 	c.embedded = map[string][]string{}
 	for importPath, files := range embedded {
-		changedFiles := filter(files, func(file string) bool { return slices.Contains(c.Files, file) })
-		variables := filter(changed, func(name string) bool {
+		changedFiles := seq.Filter(files, func(file string) bool { return slices.Contains(c.Files, file) })
+		variables := seq.Filter(changed, func(name string) bool {
 			return !p.isCode[name] && strings.HasPrefix(name, importPath+".")
 		})
 		for function := range p.affectedBy(variables) {
@@ -204,7 +205,7 @@ func (c *Change) unloggedReaders(ctx context.Context, p *build.Package) (map[str
 
 func (c *Change) setCauses(changed map[string]string, readers map[string]bool) {
 	c.causes = map[string]string{}
-	files := filter(c.Files, c.isInput)
+	files := seq.Filter(c.Files, c.isInput)
 	if len(files) == 0 {
 		files = c.Files
 	}
@@ -227,8 +228,4 @@ func (c *Change) isInput(path string) bool { return isData(path) && !slices.Cont
 
 func (c *Change) onlySourceDiffers() bool {
 	return !slices.ContainsFunc(c.Files, func(path string) bool { return !IsSource(path) })
-}
-
-func filter(names []string, keep func(string) bool) []string {
-	return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !keep(name) })
 }

@@ -39,9 +39,7 @@ const outOfTime = "Out of time"
 
 // title returns the most important finding that applies.
 func (c Comparison) title() string {
-	unmeasured := func(r verdict.Row) bool {
-		return r.Undersampled || r.UnstableName || r.Failure != nil || len(r.Unprepared) > 0
-	}
+	unmeasured := func(r verdict.Row) bool { return r.Undersampled || r.UnstableName || r.Failed() || isUnprepared(r) }
 	numUndecided := c.Count(func(r verdict.Row) bool { return unmeasured(r) || c.isInconclusive(r) })
 	numBroken := c.Count(verdict.FailsIn(verdict.NewSide))
 	numUnchecked := c.Count(func(r verdict.Row) bool { return r.Unchecked })
@@ -108,7 +106,7 @@ func (c Comparison) categories() []category {
 		{"broken by the change", verdict.FailsIn(verdict.NewSide)},
 		{"broken on both sides", verdict.FailsIn(verdict.BothSides)},
 		{"broken before the change only", verdict.FailsIn(verdict.OldSide)},
-		{"in need of --prepare", func(r verdict.Row) bool { return len(r.Unprepared) > 0 }},
+		{"in need of --prepare", isUnprepared},
 		{"with too few samples", func(r verdict.Row) bool { return r.Undersampled }},
 		{"unchecked", func(r verdict.Row) bool { return r.Unchecked }},
 		{"flaky", func(r verdict.Row) bool { return r.Flaky != nil }},

@@ -2,11 +2,12 @@ package render
 
 import (
 	"fmt"
-	"math"
+	"slices"
 	"strings"
 
 	"github.com/boardbench/boardbench/internal/cli/ui"
 	"github.com/boardbench/boardbench/internal/gate/verdict"
+	"github.com/boardbench/boardbench/internal/sys/seq"
 )
 
 // methodNote returns the closing paragraph, which says what was compared and how.
@@ -53,15 +54,8 @@ func (c Comparison) describeThresholds() string {
 
 // describeOrders returns the number of link orders in the sampled rows, such as "16" or "16 to 40".
 func (c Comparison) describeOrders() string {
-	fewest, most := math.MaxInt, 0
-	for _, row := range c.Filter(verdict.Row.Sampled) {
-		orders := len(row.Samples.Old)
-		if row.Replanned {
-			orders = len(row.Samples.Longest().Old)
-		}
-		fewest = min(fewest, orders)
-		most = max(most, orders)
-	}
+	orders := seq.Map(c.Filter(verdict.Row.Sampled), func(r verdict.Row) int { return len(r.TimeSamples().Old) })
+	fewest, most := slices.Min(orders), slices.Max(orders)
 	if fewest < most {
 		return fmt.Sprintf("%d to %d", fewest, most)
 	}

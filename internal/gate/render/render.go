@@ -8,6 +8,7 @@ import (
 
 	"github.com/boardbench/boardbench/internal/cli/ui"
 	"github.com/boardbench/boardbench/internal/gate/verdict"
+	"github.com/boardbench/boardbench/internal/sys/seq"
 )
 
 // A Comparison formats the judged comparison that it embeds, and has the same JSON.
@@ -70,7 +71,7 @@ func (c Comparison) Markdown() string {
 		}
 	}
 	if remarks := v.remarks(); len(remarks) > 0 {
-		fmt.Fprintf(&out, "#### Remarks\n\n%s\n", formatEach(remarks, bullet))
+		fmt.Fprintf(&out, "#### Remarks\n\n%s\n", Bullets(remarks))
 	}
 	for _, warning := range c.Warnings {
 		out.WriteString("> " + ui.EscapeMarkdown(warning) + "\n\n")
@@ -96,7 +97,7 @@ func (v view) collapsedSections(shown int) (text string) {
 	visible := v.remarks()
 	v.Verbose = true
 	if all := v.remarks(); !slices.Equal(all, visible) {
-		text += "\n<details><summary>all remarks</summary>\n\n" + formatEach(all, bullet) + "\n</details>\n"
+		text += "\n<details><summary>all remarks</summary>\n\n" + Bullets(all) + "\n</details>\n"
 	}
 	return text
 }
@@ -116,15 +117,13 @@ func nonEmpty(tables ...*ui.Table) []*ui.Table {
 
 // formatEach formats each of lines and concatenates the results.
 func formatEach(lines []string, format func(string) string) string {
-	var text strings.Builder
-	for _, line := range lines {
-		text.WriteString(format(line))
-	}
-	return text.String()
+	return strings.Join(seq.Map(lines, format), "")
 }
 
-// bullet formats line as an item of a Markdown list.
-func bullet(line string) string { return "- " + ui.EscapeMarkdown(line) + "\n" }
+// Bullets formats lines as a Markdown list.
+func Bullets(lines []string) string {
+	return formatEach(lines, func(line string) string { return "- " + ui.EscapeMarkdown(line) + "\n" })
+}
 
 // detailLine formats line for a terminal, indented below a table row.
 func detailLine(line string) string { return ui.WrapIndented("  ", "    ", line) }

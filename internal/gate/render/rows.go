@@ -60,6 +60,8 @@ func hasMoreAllocs(r verdict.Row) bool { return slices.Contains(r.RisenUnits, ve
 // hasOnlyMoreBytes reports whether r's B/op rose and its allocs/op did not.
 func hasOnlyMoreBytes(r verdict.Row) bool { return r.AllocsRose && !hasMoreAllocs(r) }
 
+func isUnprepared(r verdict.Row) bool { return len(r.Unprepared) > 0 }
+
 // isFinding reports whether r got worse or faster.
 func isFinding(r verdict.Row) bool { return r.Worsened() || r.Verdict == verdict.Faster }
 

@@ -8,6 +8,7 @@ import (
 	"github.com/boardbench/boardbench/internal/cli/ui"
 	"github.com/boardbench/boardbench/internal/gate/runner"
 	"github.com/boardbench/boardbench/internal/gate/verdict"
+	"github.com/boardbench/boardbench/internal/sys/seq"
 )
 
 // These keep the output to about two screens, unless it is verbose.
@@ -25,15 +26,14 @@ func (v view) groups() (groups [][]verdict.Row) {
 	if v.Verbose || len(rows) <= maxRows && !v.onlyMoved {
 		return slices.Collect(slices.Chunk(rows, 1))
 	}
-	rows = slices.DeleteFunc(rows, func(r verdict.Row) bool { return !v.hasMoved(r) })
+	rows = seq.Filter(rows, v.hasMoved)
 	for len(rows) > 0 {
 		first := rows[0]
 		isAlike := func(r verdict.Row) bool {
 			sameFunction := r.Package == first.Package && runner.Function(r.Name) == runner.Function(first.Name)
 			return sameFunction && r.TouchedBy == first.TouchedBy && v.verdictText(r) == v.verdictText(first)
 		}
-		alike := slices.DeleteFunc(slices.Clone(rows), func(r verdict.Row) bool { return !isAlike(r) })
-		if len(alike) > maxUnfolded {
+		if alike := seq.Filter(rows, isAlike); len(alike) > maxUnfolded {
 			groups, rows = append(groups, alike), slices.DeleteFunc(rows, isAlike)
 		} else {
 			groups, rows = append(groups, []verdict.Row{first}), rows[1:]
@@ -82,11 +82,8 @@ func (v view) addDetails(t *ui.Table, rows []verdict.Row, lineOf []int) {
 // foldedRow stands for rows, and gives the range of their changes.
 func (v view) foldedRow(rows []verdict.Row) ui.Row {
 	label := fmt.Sprintf("  and %d more of %s", len(rows), runner.Function(rows[0].Name))
-	least, most := *rows[0].Change, *rows[0].Change
-	for _, r := range rows {
-		least, most = min(least, *r.Change), max(most, *r.Change)
-	}
-	spread := formatPercent(least) + " to " + formatPercent(most)
+	changes := seq.Map(rows, func(r verdict.Row) float64 { return *r.Change })
+	spread := formatPercent(slices.Min(changes)) + " to " + formatPercent(slices.Max(changes))
 	return ui.Row{Cells: []string{label, "", "", "", spread, v.verdictText(rows[0])}, Color: rowColor(rows[0])}
 }
 

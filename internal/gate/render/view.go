@@ -10,7 +10,9 @@ import (
 
 	"github.com/boardbench/boardbench/internal/cli/ui"
 	"github.com/boardbench/boardbench/internal/gate/judge"
+	"github.com/boardbench/boardbench/internal/gate/lists"
 	"github.com/boardbench/boardbench/internal/gate/verdict"
+	"github.com/boardbench/boardbench/internal/sys/seq"
 )
 
 // A view builds the tables and remarks that both formats share.
@@ -25,20 +27,15 @@ func newView(c Comparison) view { return view{Comparison: c, prefixes: packagePr
 // packagePrefixes returns, for each package, as much of its import path as is needed to tell
 // rows apart: none if there is one package, the last element if that is unique, or else all.
 func packagePrefixes(rows []verdict.Row) map[string]string {
-	packages := map[string]bool{}
-	for _, row := range rows {
-		packages[row.Package] = true
-	}
-	baseCounts := map[string]int{}
-	for pkg := range packages {
-		baseCounts[path.Base(pkg)]++
-	}
+	packages := lists.Distinct(seq.Map(rows, func(r verdict.Row) string { return r.Package }))
 	prefixes := map[string]string{}
-	for pkg := range packages {
-		if baseCounts[path.Base(pkg)] > 1 {
-			prefixes[pkg] = pkg + "."
-		} else if len(packages) > 1 && pkg != "" {
-			prefixes[pkg] = path.Base(pkg) + "."
+	for _, sameBase := range seq.GroupBy(packages, path.Base) {
+		for _, pkg := range sameBase {
+			if len(sameBase) > 1 {
+				prefixes[pkg] = pkg + "."
+			} else if len(packages) > 1 && pkg != "" {
+				prefixes[pkg] = path.Base(pkg) + "."
+			}
 		}
 	}
 	return prefixes
@@ -69,9 +66,7 @@ func Table(rows ...verdict.Row) *ui.Table {
 // timeTable shows the change in each row's time.
 func (v view) timeTable(rows []verdict.Row) *ui.Table {
 	t := ui.NewTable("benchmark", "old>", "new>", "change>", "interval>", "verdict")
-	for _, row := range rows {
-		t.Rows = append(t.Rows, v.timeRow(row))
-	}
+	t.Rows = seq.Map(rows, v.timeRow)
 	return t
 }
 

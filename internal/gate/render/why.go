@@ -65,5 +65,5 @@ func WhyMarkdown(w *verdict.Why) string {
 	if w != nil && w.Pprof != "" {
 		lines = append(lines, "profiles: "+w.Pprof)
 	}
-	return formatEach(lines, bullet)
+	return Bullets(lines)
 }

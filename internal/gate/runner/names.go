@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/boardbench/boardbench/internal/benchfile"
+	"github.com/boardbench/boardbench/internal/gate/lists"
 	"github.com/boardbench/boardbench/internal/gate/probe"
 )
 
@@ -25,11 +26,9 @@ func (l *Local) pattern(job Job) string {
 		if job.Package.Toolchain.HasProbe() {
 			name = Function(name) // the probe selects the rows
 		}
-		if exact := benchfile.Exactly(l.nameInCopy(job, name)); !slices.Contains(alternatives, exact) {
-			alternatives = append(alternatives, exact)
-		}
+		alternatives = append(alternatives, benchfile.Exactly(l.nameInCopy(job, name)))
 	}
-	return strings.Join(alternatives, "|")
+	return strings.Join(lists.Distinct(alternatives), "|")
 }
 
 // request returns what job asks of the probe.

@@ -3,13 +3,15 @@ package runner
 import (
 	"bytes"
 	"regexp"
-	"slices"
 	"strings"
 	"time"
 
 	"golang.org/x/perf/benchfmt"
 
 	"github.com/boardbench/boardbench/internal/benchfile"
+	"github.com/boardbench/boardbench/internal/gate/build"
+	"github.com/boardbench/boardbench/internal/gate/lists"
+	"github.com/boardbench/boardbench/internal/sys/seq"
 )
 
 // A transcript parses a test binary's output in bounded memory, however much its
@@ -53,12 +55,7 @@ var (
 // newTranscript returns a transcript for a run of the named benchmarks.
 // now is the process's clock. It calls onResult after each result.
 func newTranscript(names []string, now func() time.Time, onResult func()) *transcript {
-	var functions []string
-	for _, name := range names {
-		functions = append(functions, Function(name))
-	}
-	slices.Sort(functions)
-	name := `(?:` + strings.Join(slices.Compact(functions), "|") + `)(?:/\S*|-\d+)?`
+	name := `(?:` + strings.Join(lists.Union(seq.Map(names, Function)), "|") + `)(?:/\S*|-\d+)?`
 	return &transcript{
 		report:         Report{Settings: map[string]string{}, Skips: map[string]string{}},
 		now:            now,
@@ -208,8 +205,5 @@ func (t *transcript) errorOutput() string {
 	if t.cause.Len() > 0 {
 		return t.cause.String()
 	}
-	const maxLines = 15
-	lines := strings.Split(strings.TrimSpace(string(t.tail)), "\n")
-	lines = lines[max(len(lines)-maxLines, 0):]
-	return strings.Join(lines, "\n") + "\n"
+	return build.LastLines(string(t.tail)) + "\n"
 }

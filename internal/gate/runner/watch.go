@@ -79,7 +79,8 @@ func (r *Report) readLog(log *os.File, traps probe.Traps) {
 func (r *Report) markWriters(job Job, since time.Time) {
 	privateDirs := append(job.Package.Side.TempDirs(job.CPU), "/proc", "/sys", "/dev")
 	written := func(access probe.Access) bool {
-		return access.Opened && !isInAny(privateDirs, access.Path) && modifiedSince(access.Path, since)
+		isInside := func(dir string) bool { return tree.Contains(dir, access.Path) }
+		return access.Opened && !slices.ContainsFunc(privateDirs, isInside) && modifiedSince(access.Path, since)
 	}
 	for i, activity := range r.Activities {
 		r.Activities[i].Wrote = slices.ContainsFunc(activity.Files, written)
@@ -91,14 +92,6 @@ func (r *Report) markWriters(job Job, since time.Time) {
 	_ = job.Package.Side.Walk(func(path string, _ fs.DirEntry, _ error) error {
 		first.Wrote = first.Wrote || written(probe.Access{Path: path, Opened: true})
 		return nil
-	})
-}
-
-// isInAny reports whether path lies in one of dirs.
-func isInAny(dirs []string, path string) bool {
-	return slices.ContainsFunc(dirs, func(dir string) bool {
-		_, inside := tree.Below(dir, path)
-		return inside
 	})
 }
 

@@ -4,6 +4,9 @@ import (
 	"math"
 	"slices"
 	"sync"
+
+	"github.com/boardbench/boardbench/internal/gate/lists"
+	"github.com/boardbench/boardbench/internal/sys/seq"
 )
 
 // SignedRank is Wilcoxon's exact test that differences, which must not be empty,
@@ -26,25 +29,18 @@ func walshAverages(values []float64) (averages []float64) {
 }
 
 func signedRankP(differences []float64) float64 {
-	var nonzero, magnitudes []float64
-	for _, d := range differences {
-		if d != 0 {
-			nonzero = append(nonzero, d)
-			magnitudes = append(magnitudes, math.Abs(d))
-		}
-	}
+	nonzero := seq.Filter(differences, func(d float64) bool { return d != 0 })
 	if len(nonzero) == 0 {
 		return 1
 	}
-	ranks := doubledRanks(magnitudes)
+	ranks := doubledRanks(seq.Map(nonzero, math.Abs))
 	observed := 0
 	for i, d := range nonzero {
 		if d > 0 {
 			observed += ranks[i]
 		}
 	}
-	distinct := slices.Compact(slices.Sorted(slices.Values(ranks)))
-	if len(distinct) < len(ranks) {
+	if len(lists.Union(ranks)) < len(ranks) {
 		return signedRankSums(ranks).twoSidedP(observed)
 	}
 	return untiedSignedRankSums(len(ranks)).twoSidedP(observed / 2)

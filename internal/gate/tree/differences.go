@@ -6,8 +6,12 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"maps"
 	"os"
 	"slices"
+
+	"github.com/boardbench/boardbench/internal/gate/lists"
+	"github.com/boardbench/boardbench/internal/sys/seq"
 )
 
 // Contents maps the relative path of each file, symlink and directory of a copy to its digest.
@@ -84,17 +88,7 @@ func digest(path string, entry fs.DirEntry) (string, error) {
 }
 
 // Differences returns the sorted paths that differ between c and other, or that only one has.
-func (c Contents) Differences(other Contents) (paths []string) {
-	for path, sum := range c {
-		if other[path] != sum {
-			paths = append(paths, path)
-		}
-	}
-	for path := range other {
-		if c[path] == "" {
-			paths = append(paths, path)
-		}
-	}
-	slices.Sort(paths)
-	return paths
+func (c Contents) Differences(other Contents) []string {
+	paths := lists.Union(slices.Collect(maps.Keys(c)), slices.Collect(maps.Keys(other)))
+	return seq.Filter(paths, func(path string) bool { return c[path] != other[path] })
 }

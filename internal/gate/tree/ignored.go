@@ -10,6 +10,9 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/boardbench/boardbench/internal/gate/lists"
+	"github.com/boardbench/boardbench/internal/sys/seq"
 )
 
 // An ignoredPath is a file or directory that is not in git: either git ignores it,
@@ -182,13 +185,10 @@ func ensureDir(path string) (created bool, err error) {
 }
 
 // Deferred returns the large ignored paths that have not been fully copied to c.
-func (c *Copy) Deferred() (names []string) {
+func (c *Copy) Deferred() []string {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	for _, p := range c.deferred {
-		names = append(names, p.String())
-	}
-	return names
+	return seq.Map(c.deferred, ignoredPath.String)
 }
 
 // IgnoredPathOf returns the copied ignored path that contains a path in c, if any.
@@ -201,12 +201,7 @@ func (c *Copy) copiedPathOf(path string) (ignoredPath, bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	name, _ := Below(c.Root, Resolve(path))
-	for _, p := range c.copied {
-		if Contains(p.name, name) {
-			return p, true
-		}
-	}
-	return ignoredPath{}, false
+	return lists.Find(c.copied, func(p ignoredPath) bool { return Contains(p.name, name) })
 }
 
 func (p ignoredPath) String() string {

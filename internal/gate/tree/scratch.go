@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/boardbench/boardbench/internal/sys/proc"
+	"github.com/boardbench/boardbench/internal/sys/seq"
 )
 
 // A scratch is the temporary directories of one Source.
@@ -59,18 +60,10 @@ func (s *scratch) track(dir proc.Scratch, err error) (proc.Scratch, error) {
 }
 
 // Close removes every copy and temporary file.
-func (s *scratch) Close() (err error) {
-	for _, dir := range s.created {
-		err = errors.Join(err, dir.Remove())
-	}
-	return err
-}
+func (s *scratch) Close() error { return errors.Join(seq.Map(s.created, proc.Scratch.Remove)...) }
 
-func (s *scratch) dirs() (paths []string) {
-	for _, dir := range s.created {
-		paths = append(paths, dir.Path())
-	}
-	return paths
+func (s *scratch) dirs() []string {
+	return seq.Map(s.created, func(dir proc.Scratch) string { return dir.Path() })
 }
 
 func (s *scratch) contains(path string) bool {

@@ -14,6 +14,8 @@ import (
 
 	"github.com/boardbench/boardbench/internal/benchfile"
 	"github.com/boardbench/boardbench/internal/cli/ui"
+	"github.com/boardbench/boardbench/internal/gate/lists"
+	"github.com/boardbench/boardbench/internal/sys/seq"
 )
 
 // FromFiles makes a comparison of two saved runs, restricted to the benchmarks that match filter.
@@ -25,7 +27,8 @@ func FromFiles(before, after *benchfile.File, filter benchfile.Pattern) (*Compar
 	c.Warn("This evidence is weaker than that of a compare that runs the benchmarks: " +
 		"saved runs are not interleaved and have one link order each, " +
 		"so a drift of the machine or a shift of the code can pass for a change.")
-	runs := savedRuns{old: filterResults(before.Results, filter), new: filterResults(after.Results, filter)}
+	isSelected := func(r *benchfmt.Result) bool { return selects(filter, r.Name) }
+	runs := savedRuns{old: seq.Filter(before.Results, isSelected), new: seq.Filter(after.Results, isSelected)}
 	for _, file := range []*benchfile.File{before, after} {
 		c.Warnings = append(c.Warnings, file.Warnings...)
 		maps.Copy(c.Units, file.Units)
@@ -37,9 +40,7 @@ func FromFiles(before, after *benchfile.File, filter benchfile.Pattern) (*Compar
 		return nil, err
 	}
 
-	for _, results := range c.groupIntoRows(runs) {
-		c.addRow(results)
-	}
+	c.addRows(runs)
 	c.checkCutOff(before, after, Added, filter)
 	c.checkCutOff(after, before, Removed, filter)
 	switch {
@@ -50,11 +51,6 @@ func FromFiles(before, after *benchfile.File, filter benchfile.Pattern) (*Compar
 	}
 	return nil, fmt.Errorf("nothing matched: %s and %s have no benchmark in common%s",
 		c.Old, c.New, c.mismatchExample())
-}
-
-// filterResults deletes the results that filter does not match.
-func filterResults(results []*benchfmt.Result, filter benchfile.Pattern) []*benchfmt.Result {
-	return slices.DeleteFunc(results, func(r *benchfmt.Result) bool { return !selects(filter, r.Name) })
 }
 
 func selects(filter benchfile.Pattern, name benchfmt.Name) bool {
@@ -77,8 +73,8 @@ func BenchstatCommand(oldPath, newPath string) string {
 	return "benchstat " + ui.ShellQuote("old="+oldPath) + " " + ui.ShellQuote("new="+newPath)
 }
 
-func (c *Comparison) addRow(results rowResults) {
-	row := Row{ID: results.ID}
+func (c *Comparison) addRow(id ID, results savedRuns) {
+	row := Row{ID: id}
 	samples := &Samples{Old: timedSamples(results.old), New: timedSamples(results.new)}
 	switch {
 	case len(results.old) == 0:
@@ -100,9 +96,9 @@ func (c *Comparison) addRow(results rowResults) {
 }
 
 // workloadMismatch returns a note if the results have different workload hashes, or else "".
-func (rr rowResults) workloadMismatch() string {
-	want := benchfile.WorkloadHash(rr.old[0])
-	for _, r := range slices.Concat(rr.old, rr.new) {
+func (runs savedRuns) workloadMismatch() string {
+	want := benchfile.WorkloadHash(runs.old[0])
+	for _, r := range slices.Concat(runs.old, runs.new) {
 		if hash := benchfile.WorkloadHash(r); hash != want {
 			return WorkloadMismatchNote(want, hash)
 		}
@@ -117,7 +113,7 @@ func WorkloadMismatchNote(before, after string) string {
 }
 
 // warnIfUnreliable warns if a row's results come from different machines, or give few samples.
-func (c *Comparison) warnIfUnreliable(results rowResults, s *Samples) {
+func (c *Comparison) warnIfUnreliable(results savedRuns, s *Samples) {
 	for _, setting := range []struct{ key, plural string }{
 		{"cpu", "CPUs"},
 		{"goos", "systems"},
@@ -158,56 +154,40 @@ func timedSamples(results []*benchfmt.Result) (blocks [][]Sample) {
 	return blocks
 }
 
-// savedRuns holds the results of both files.
+// savedRuns holds results of both files: all of them, or those of one benchmark or row.
 type savedRuns struct {
 	old, new []*benchfmt.Result
 }
 
-// rowResults holds one row's results on each side.
-type rowResults struct {
-	ID
-	old, new []*benchfmt.Result
-}
-
-// groupIntoRows groups results by package and name, in the order of the new side.
+// addRows groups results by package and name, in the order of the new side.
 //
 // A setting that differs only between the sides, such as the commit, is what is being compared.
 // A setting that varies among a benchmark's results on one side gets a row for each of its values.
-func (c *Comparison) groupIntoRows(runs savedRuns) (rows []rowResults) {
+func (c *Comparison) addRows(runs savedRuns) {
 	isOld := map[*benchfmt.Result]bool{}
 	for _, r := range runs.old {
 		isOld[r] = true
 	}
-	for _, group := range benchfile.GroupBy(slices.Concat(runs.new, runs.old), "pkg,.fullname") {
-		firstOld := slices.IndexFunc(group, func(r *benchfmt.Result) bool { return isOld[r] })
-		if firstOld < 0 {
-			firstOld = len(group)
-		}
-		keys := c.varyingSettings(savedRuns{new: group[:firstOld], old: group[firstOld:]})
-		index := map[string]int{}
-		for _, r := range group {
+	bySide := func(results []*benchfmt.Result) savedRuns {
+		old := seq.Filter(results, func(r *benchfmt.Result) bool { return isOld[r] })
+		return savedRuns{old: old, new: results[:len(results)-len(old)]}
+	}
+	for _, benchmark := range benchfile.GroupBy(slices.Concat(runs.new, runs.old), "pkg,.fullname") {
+		keys := c.varyingSettings(bySide(benchmark))
+		idOf := func(r *benchfmt.Result) ID {
 			name := strings.TrimSpace(r.Name.String() + " " + benchfile.Describe(r, keys))
-			if _, seen := index[name]; !seen {
-				index[name] = len(rows)
-				rows = append(rows, rowResults{ID: ID{Package: r.GetConfig("pkg"), Name: name}})
-			}
-			row := &rows[index[name]]
-			if isOld[r] {
-				row.old = append(row.old, r)
-			} else {
-				row.new = append(row.new, r)
-			}
+			return ID{Package: r.GetConfig("pkg"), Name: name}
+		}
+		for _, results := range seq.GroupBy(benchmark, idOf) {
+			c.addRow(idOf(results[0]), bySide(results))
 		}
 	}
-	return rows
 }
 
 // varyingSettings returns the sorted keys of the settings that vary within either side of one
 // benchmark's results. It omits, with a warning, lines that look like the benchmark's own output.
 func (c *Comparison) varyingSettings(runs savedRuns) (settings []string) {
-	keys := slices.Concat(benchfile.Varying(runs.new), benchfile.Varying(runs.old))
-	slices.Sort(keys)
-	for _, key := range slices.Compact(keys) {
+	for _, key := range lists.Union(benchfile.Varying(runs.new), benchfile.Varying(runs.old)) {
 		if mostlyUnique(runs.new, key) && mostlyUnique(runs.old, key) {
 			c.Warn(fmt.Sprintf("Lines %q differ from each result to the next, "+
 				"so they are treated as benchmark output, not as a setting.", key+": …"))
@@ -222,10 +202,7 @@ func (c *Comparison) varyingSettings(runs savedRuns) (settings []string) {
 // the results by it would leave fewer than two samples per row on average.
 func mostlyUnique(results []*benchfmt.Result, key string) bool {
 	const minResults = 4
-	values := map[string]bool{}
-	for _, r := range results {
-		values[r.GetConfig(key)] = true
-	}
+	values := seq.GroupBy(results, func(r *benchfmt.Result) string { return r.GetConfig(key) })
 	return len(results) >= minResults && 2*len(values) > len(results)
 }
 

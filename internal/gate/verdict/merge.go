@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/boardbench/boardbench/internal/benchfile"
+	"github.com/boardbench/boardbench/internal/gate/lists"
 )
 
 // Merge joins the JSON of every shard of one comparison. A single file that is
@@ -48,9 +49,7 @@ func Merge(paths []string) (*Comparison, error) {
 		if part == nil {
 			return nil, fmt.Errorf("shard %d/%d is missing, and a verdict needs them all", index, first.Shard.Count)
 		}
-		for _, warning := range part.Warnings {
-			merged.Warn(warning)
-		}
+		merged.Warnings = lists.Distinct(append(merged.Warnings, part.Warnings...))
 		maps.Copy(merged.Units, part.Units)
 		merged.Rows = append(merged.Rows, part.Rows...)
 		merged.AllRows = append(merged.AllRows, part.AllRows...)
@@ -77,15 +76,11 @@ func Merge(paths []string) (*Comparison, error) {
 // CheckRows checks that every benchmark has one row, and that the rows to be sampled are all there.
 func (c *Comparison) CheckRows() error {
 	seen := map[ID]bool{}
-	sampled := 0
 	for _, row := range c.Rows {
 		if seen[row.ID] {
 			return fmt.Errorf("the row %s of %s is there twice", row.Name, row.Package)
 		}
 		seen[row.ID] = true
-		if row.inFamily() {
-			sampled++
-		}
 	}
 	if c.Shard != nil {
 		return nil
@@ -95,7 +90,7 @@ func (c *Comparison) CheckRows() error {
 			return fmt.Errorf("the row %s of %s is missing", id.Name, id.Package)
 		}
 	}
-	if sampled != c.Family {
+	if sampled := c.Count(Row.inFamily); sampled != c.Family {
 		return fmt.Errorf("%d rows were to be sampled, and %d were: some row is missing or repeated", c.Family, sampled)
 	}
 	return nil

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/boardbench/boardbench/internal/benchfile"
+	"github.com/boardbench/boardbench/internal/sys/seq"
 )
 
 // Version is the version of a Comparison's JSON format.
@@ -72,9 +73,7 @@ func (c *Comparison) Warn(warning string) {
 }
 
 // Filter returns a copy of the rows for which keep is true.
-func (c *Comparison) Filter(keep func(Row) bool) []Row {
-	return slices.DeleteFunc(slices.Clone(c.Rows), func(r Row) bool { return !keep(r) })
-}
+func (c *Comparison) Filter(keep func(Row) bool) []Row { return seq.Filter(c.Rows, keep) }
 
 // Any reports whether has is true for any row.
 func (c *Comparison) Any(has func(Row) bool) bool { return slices.ContainsFunc(c.Rows, has) }
@@ -181,6 +180,17 @@ func Is(v Verdict) func(Row) bool { return func(r Row) bool { return r.Verdict =
 
 // Sampled reports whether r has samples.
 func (r Row) Sampled() bool { return r.Samples != nil }
+
+// TimeSamples returns the samples by which the time of a sampled row is judged.
+func (r Row) TimeSamples() Samples {
+	if r.Replanned {
+		return r.Samples.Longest()
+	}
+	return *r.Samples
+}
+
+// Failed reports whether r has a Failure.
+func (r Row) Failed() bool { return r.Failure != nil }
 
 // Unreached reports whether r has no samples because short runs did not reach
 // the change, and no full-length pass confirmed that.

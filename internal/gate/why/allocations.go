@@ -48,7 +48,7 @@ func (a *analysis) explainAllocations(ctx context.Context) error {
 			Allocs: roundedPair(before.allocs, after.allocs),
 			Bytes:  roundedPair(before.bytes, after.bytes),
 		})
-		a.addSuspect(after.function)
+		a.suspects = append(a.suspects, after.function)
 	}
 	slices.SortStableFunc(changes, func(x, y verdict.SiteChange) int {
 		return cmp.Compare(y.Bytes.New-y.Bytes.Old, x.Bytes.New-x.Bytes.Old)
@@ -77,11 +77,7 @@ func lineOfLargestIncrease(before, after *allocSite) int {
 // addAllocations profiles n ops of side s. It adds each allocation, times weight,
 // to the site of the innermost function outside the standard library.
 func (a *analysis) addAllocations(ctx context.Context, sites map[string]*allocSite, s, n int, weight float64) error {
-	path, err := a.runWithOutput(ctx, s, n, a.programs[s].Binary, "-test.memprofile", "-test.memprofilerate=1")
-	if err != nil {
-		return err
-	}
-	heap, err := readProfile(path)
+	heap, err := a.profileWithFlags(ctx, s, n, "-test.memprofile", "-test.memprofilerate=1")
 	if err != nil {
 		return err
 	}

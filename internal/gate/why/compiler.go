@@ -8,8 +8,10 @@ import (
 	"strings"
 
 	"github.com/boardbench/boardbench/internal/gate/build"
+	"github.com/boardbench/boardbench/internal/gate/lists"
 	"github.com/boardbench/boardbench/internal/gate/side"
 	"github.com/boardbench/boardbench/internal/gate/verdict"
+	"github.com/boardbench/boardbench/internal/sys/seq"
 )
 
 var (
@@ -21,7 +23,7 @@ var (
 // compareCompilerDiagnostics reports the optimisations that the suspect functions have lost.
 func (a *analysis) compareCompilerDiagnostics(ctx context.Context) error {
 	var suspects [2][]*function // the same function is at the same index on both sides
-	for _, f := range a.suspects {
+	for _, f := range lists.Distinct(a.suspects) {
 		if old := a.onOtherSide(side.New, f); old != nil {
 			suspects[side.Old] = append(suspects[side.Old], old)
 			suspects[side.New] = append(suspects[side.New], f)
@@ -32,7 +34,8 @@ func (a *analysis) compareCompilerDiagnostics(ctx context.Context) error {
 	}
 	var diagnostics [2][]build.Diagnostic
 	err := a.forEachSide(func(s int) (err error) {
-		diagnostics[s], err = a.programs[s].Diagnostics(ctx, importPathsOf(suspects[s]))
+		importPaths := seq.Map(suspects[s], func(f *function) string { return f.importPath })
+		diagnostics[s], err = a.programs[s].Diagnostics(ctx, lists.Union(importPaths))
 		return err
 	})
 	if err != nil {
@@ -45,35 +48,17 @@ func (a *analysis) compareCompilerDiagnostics(ctx context.Context) error {
 		a.reportLostInlining(f, before, after, diagnostics[side.New])
 		a.reportAddedCosts(old, f, before, after)
 	}
-	a.why.Compiler = truncate(a.why.Compiler)
+	a.why.Compiler = truncate(lists.Distinct(a.why.Compiler))
 	return nil
 }
 
-// importPathsOf returns the packages of functions, sorted and without duplicates.
-func importPathsOf(functions []*function) []string {
-	var paths []string
-	for _, f := range functions {
-		paths = append(paths, f.importPath)
-	}
-	slices.Sort(paths)
-	return slices.Compact(paths)
-}
-
 // diagnosticsIn returns the diagnostics about the lines of f.
-func diagnosticsIn(f *function, diagnostics []build.Diagnostic) (inside []build.Diagnostic) {
-	for _, d := range diagnostics {
-		if f.contains(d.File, d.Line) {
-			inside = append(inside, d)
-		}
-	}
-	return inside
+func diagnosticsIn(f *function, diagnostics []build.Diagnostic) []build.Diagnostic {
+	return seq.Filter(diagnostics, func(d build.Diagnostic) bool { return f.contains(d.File, d.Line) })
 }
 
 func (a *analysis) addFinding(f *function, line int, text string) {
-	finding := verdict.Finding{Place: a.programs[side.New].place(f, line), Text: text}
-	if !slices.Contains(a.why.Compiler, finding) {
-		a.why.Compiler = append(a.why.Compiler, finding)
-	}
+	a.why.Compiler = append(a.why.Compiler, verdict.Finding{Place: a.programs[side.New].place(f, line), Text: text})
 }
 
 // reportLostInlining reports if f, or a function that used to be inlined into f, can no longer be inlined.

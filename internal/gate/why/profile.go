@@ -72,13 +72,8 @@ func (a *analysis) measuredTimes() [2]float64 {
 
 // profileCPU profiles n ops of side s. With the probe, it drops the hits taken while the timer was stopped.
 func (a *analysis) profileCPU(ctx context.Context, s, n int) (*profile.Profile, error) {
-	benchmark := a.row.Sides[s]
-	if !benchmark.Package.Toolchain.HasProbe() {
-		path, err := a.runWithOutput(ctx, s, n, benchmark.Package.Binary, "-test.cpuprofile")
-		if err != nil {
-			return nil, err
-		}
-		return readProfile(path)
+	if !a.programs[s].Toolchain.HasProbe() {
+		return a.profileWithFlags(ctx, s, n, "-test.cpuprofile")
 	}
 	file, err := os.Create(a.outputPath(s))
 	if err != nil {
@@ -97,6 +92,16 @@ func (a *analysis) profileCPU(ctx context.Context, s, n int) (*profile.Profile, 
 	isUntimed := func(sample *profile.Sample) bool { return sample.Label[probe.Untimed] != nil }
 	p.Sample = slices.DeleteFunc(p.Sample, isUntimed)
 	return p, nil
+}
+
+// profileWithFlags returns the profile that outputFlag makes package testing write of n ops of side s.
+func (a *analysis) profileWithFlags(
+	ctx context.Context, s, n int, outputFlag string, otherFlags ...string,
+) (*profile.Profile, error) {
+	if err := a.runWithOutput(ctx, s, n, a.programs[s].Binary, outputFlag, otherFlags...); err != nil {
+		return nil, err
+	}
+	return readProfile(a.outputPath(s))
 }
 
 func readProfile(path string) (*profile.Profile, error) {

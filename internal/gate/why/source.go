@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/boardbench/boardbench/internal/gate/build"
+	"github.com/boardbench/boardbench/internal/gate/lists"
 	"github.com/boardbench/boardbench/internal/gate/source"
 	"github.com/boardbench/boardbench/internal/gate/tree"
 	"github.com/boardbench/boardbench/internal/gate/verdict"
@@ -95,12 +96,8 @@ func (p *program) resolveFile(file string) string {
 // is none, or if the file is in the standard library.
 func (p *program) functionAt(file string, line int) *function {
 	file = p.resolveFile(file)
-	for _, f := range p.functionsIn(filepath.Dir(file)) {
-		if f.contains(file, line) {
-			return f
-		}
-	}
-	return nil
+	f, _ := lists.Find(p.functionsIn(filepath.Dir(file)), func(f *function) bool { return f.contains(file, line) })
+	return f
 }
 
 // counterpart returns p's version of f, which belongs to the program owner, or nil.

@@ -10,6 +10,7 @@ import (
 
 	"github.com/boardbench/boardbench/internal/gate/side"
 	"github.com/boardbench/boardbench/internal/gate/verdict"
+	"github.com/boardbench/boardbench/internal/sys/seq"
 )
 
 // A block is a run of statements that share a coverage counter.
@@ -68,7 +69,7 @@ func (a *analysis) countStatements(ctx context.Context) error {
 			Place:      a.programs[side.New].place(c.function, c.line),
 			Statements: roundedPair(c.executedBefore, c.executed),
 		})
-		a.addSuspect(c.function)
+		a.suspects = append(a.suspects, c.function)
 	}
 	return nil
 }
@@ -79,12 +80,9 @@ func oldCount(before, after []block, i int) float64 {
 	if len(before) == len(after) {
 		return before[i].executed
 	}
-	withSameText := func(blocks []block) []block {
-		differs := func(b block) bool { return b.firstLine() != after[i].firstLine() }
-		return slices.DeleteFunc(slices.Clone(blocks), differs)
-	}
-	candidates := withSameText(before)
-	occurrence := len(withSameText(after[:i]))
+	hasSameText := func(b block) bool { return b.firstLine() == after[i].firstLine() }
+	candidates := seq.Filter(before, hasSameText)
+	occurrence := len(seq.Filter(after[:i], hasSameText))
 	if occurrence < len(candidates) {
 		return candidates[occurrence].executed
 	}
@@ -136,9 +134,8 @@ func (a *analysis) profileCoverage(ctx context.Context, s, n int) ([]*cover.Prof
 		}
 		p.coverBinary = binary
 	}
-	path, err := a.runWithOutput(ctx, s, n, p.coverBinary, "-test.coverprofile")
-	if err != nil {
+	if err := a.runWithOutput(ctx, s, n, p.coverBinary, "-test.coverprofile"); err != nil {
 		return nil, err
 	}
-	return cover.ParseProfiles(path)
+	return cover.ParseProfiles(a.outputPath(s))
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/boardbench/boardbench/internal/gate/side"
 	"github.com/boardbench/boardbench/internal/gate/verdict"
+	"github.com/boardbench/boardbench/internal/sys/seq"
 )
 
 // A tally is the time attributed to one function, in nanoseconds per op.
@@ -94,7 +95,7 @@ func (a *analysis) reportFunctions(tallies map[string]*tally, totalIncrease floa
 			change.MostlyIn = callee
 		}
 		a.why.Functions = append(a.why.Functions, change)
-		a.addSuspect(t.function)
+		a.suspects = append(a.suspects, t.function)
 		explained += t.increase()
 	}
 	return explained
@@ -102,10 +103,7 @@ func (a *analysis) reportFunctions(tallies map[string]*tally, totalIncrease floa
 
 // addProfile adds the CPU profile of side s to tallies, at weight nanoseconds per hit.
 func (a *analysis) addProfile(tallies map[string]*tally, s int, p *profile.Profile, weight float64) {
-	stacks := make([][]frame, len(p.Sample))
-	for i, sample := range p.Sample {
-		stacks[i] = a.programs[s].stack(sample)
-	}
+	stacks := seq.Map(p.Sample, a.programs[s].stack)
 	changedCallees := a.changedCallees(s, stacks)
 	for i, frames := range stacks {
 		if len(frames) == 0 {

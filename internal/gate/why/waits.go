@@ -44,17 +44,12 @@ func (a *analysis) addWaits(ctx context.Context, tallies map[string]*tally, n in
 
 // addBlockProfile runs n ops of side s, and adds the time that each function blocks per op to waits.
 func (a *analysis) addBlockProfile(ctx context.Context, waits map[string]*tally, s, n int) error {
-	p := a.programs[s]
-	path, err := a.runWithOutput(ctx, s, n, p.Binary, "-test.blockprofile")
-	if err != nil {
-		return err
-	}
-	blocked, err := readProfile(path)
+	blocked, err := a.profileWithFlags(ctx, s, n, "-test.blockprofile")
 	if err != nil {
 		return err
 	}
 	for _, sample := range blocked.Sample {
-		frames := p.stack(sample)
+		frames := a.programs[s].stack(sample)
 		i := innermostUserFrame(frames)
 		if i >= 0 && !slices.ContainsFunc(frames[:i], joinsGoroutines) {
 			delay := float64(sample.Value[1])

@@ -14,6 +14,7 @@ import (
 
 	"github.com/boardbench/boardbench/internal/cli/ui"
 	"github.com/boardbench/boardbench/internal/gate/build"
+	"github.com/boardbench/boardbench/internal/gate/lists"
 	"github.com/boardbench/boardbench/internal/gate/plan"
 	"github.com/boardbench/boardbench/internal/gate/runner"
 	"github.com/boardbench/boardbench/internal/gate/side"
@@ -89,17 +90,7 @@ func (a *analysis) noteFailure(ctx context.Context, evidence string, err error) 
 	}
 }
 
-func (a *analysis) note(note string) {
-	if !slices.Contains(a.why.Notes, note) {
-		a.why.Notes = append(a.why.Notes, note)
-	}
-}
-
-func (a *analysis) addSuspect(f *function) {
-	if f != nil && !slices.Contains(a.suspects, f) {
-		a.suspects = append(a.suspects, f)
-	}
-}
+func (a *analysis) note(note string) { a.why.Notes = lists.Distinct(append(a.why.Notes, note)) }
 
 // sharesCPU reports whether the row is judged with both sides on one CPU, and so by the CPU clock.
 func (a *analysis) sharesCPU() bool { return a.result.Clock == verdict.CPUClock }
@@ -121,16 +112,13 @@ func (a *analysis) forEachSide(do func(s int) error) error {
 	return group.Wait()
 }
 
-// runWithOutput runs n ops of side s in binary, with outputFlag set to a temporary file. It returns the file's path.
-func (a *analysis) runWithOutput(
-	ctx context.Context, s, n int, binary, outputFlag string, otherFlags ...string,
-) (string, error) {
-	path := a.outputPath(s)
+// runWithOutput runs n ops of side s in binary, with outputFlag set to the side's outputPath.
+func (a *analysis) runWithOutput(ctx context.Context, s, n int, binary, outputFlag string, otherFlags ...string) error {
 	job := a.job(s, n)
 	job.Binary = binary
-	job.Flags = append(slices.Clip(otherFlags), outputFlag+"="+path)
+	job.Flags = append(slices.Clip(otherFlags), outputFlag+"="+a.outputPath(s))
 	_, err := a.Runner.Run(ctx, job)
-	return path, err
+	return err
 }
 
 // outputPath returns the temporary file for the profiles of side s. Each run overwrites it.
@@ -147,10 +135,7 @@ func (a *analysis) job(s, n int) runner.Job {
 
 // sampledN returns the iterations in the new side's last sample by which the row is judged.
 func (a *analysis) sampledN() int {
-	blocks := a.result.Samples.New
-	if a.result.Replanned {
-		blocks = a.result.Samples.Longest().New
-	}
+	blocks := a.result.TimeSamples().New
 	return blocks[len(blocks)-1][0].N
 }
 
