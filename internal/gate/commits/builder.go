@@ -53,12 +53,9 @@ func (r *repository) version(ctx context.Context, commit string, lenient bool) (
 	}
 	r.session.Report("building " + Abbreviate(commit))
 	slot := slices.Index(r.copies[:], nil)
-	v, err := r.session.Copy(ctx, commit, "commit "+Abbreviate(commit), slot, nil)
+	v, err := r.session.Copy(ctx, commit, "commit "+Abbreviate(commit), slot, nil, lenient)
 	if err != nil {
 		return nil, err
-	}
-	if err := r.session.FindPackages(ctx, v, lenient); err != nil {
-		return nil, errors.Join(err, v.Remove())
 	}
 	r.copies[slot] = v
 	return v, nil

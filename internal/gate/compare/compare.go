@@ -71,16 +71,6 @@ func (s *Session) setUp(ctx context.Context) (*Experiment, error) {
 	}
 
 	s.Report("building both sides")
-	var oldSide errgroup.Group
-	if old != current && !s.NewBenchmarks {
-		oldSide.Go(func() error { return s.FindPackages(ctx, old, true) })
-	}
-	newErr := s.FindPackages(ctx, current, false)
-	oldErr := oldSide.Wait()
-	// If both fail, report the new side's error: that is the one the user can fix.
-	if err := cmp.Or(newErr, oldErr); err != nil {
-		return nil, err
-	}
 	if s.NewBenchmarks {
 		if err := s.buildWithNewBenchmarks(ctx, old, current); err != nil {
 			return nil, err
@@ -106,17 +96,18 @@ func (s *Session) copySides(ctx context.Context) (old, current *Version, err err
 		newName = "the new revision"
 	}
 	if s.Pair != nil {
-		current, err = s.Copy(ctx, newCommit, newName, side.New, s.NewEnv)
+		current, err = s.Copy(ctx, newCommit, newName, side.New, s.NewEnv, false)
 		return current, current, err
 	}
 
 	var oldSide errgroup.Group
 	oldSide.Go(func() (err error) {
-		old, err = s.Copy(ctx, oldCommit, "the base", side.Old, s.OldEnv)
+		old, err = s.Copy(ctx, oldCommit, "the base", side.Old, s.OldEnv, true)
 		return err
 	})
-	current, newErr := s.Copy(ctx, newCommit, newName, side.New, s.NewEnv)
+	current, newErr := s.Copy(ctx, newCommit, newName, side.New, s.NewEnv, false)
 	oldErr := oldSide.Wait()
+	// If both fail, report the new side's error: that is the one the user can fix.
 	return old, current, cmp.Or(newErr, oldErr)
 }
 

@@ -48,7 +48,7 @@ func (s *Session) Plan(ctx context.Context, old, current *Version) (*Experiment,
 	if !slices.ContainsFunc(current.Packages, s.hasSelectedFuncs) {
 		return nil, s.nothingMatchedError(current)
 	}
-	if err := s.Compile(ctx, current, old); err != nil {
+	if err := s.compile(ctx, current, old); err != nil {
 		return nil, err
 	}
 	e.findChanges(ctx)

@@ -101,7 +101,7 @@ func copyTestFiles(old, current *Version) (withoutBenchmarks []string, err error
 // rebuild lists and compiles the packages of v from scratch, and returns those that do not build.
 func (s *Session) rebuild(ctx context.Context, v *Version) (broken []*build.Package, err error) {
 	v.Packages = nil
-	if err := s.FindPackages(ctx, v, true); err != nil {
+	if err := s.findPackages(ctx, v, true); err != nil {
 		return nil, err
 	}
 	for _, p := range v.Packages {
@@ -109,7 +109,7 @@ func (s *Session) rebuild(ctx context.Context, v *Version) (broken []*build.Pack
 			return nil, err
 		}
 	}
-	err = s.Compile(ctx, v)
+	err = s.compile(ctx, v)
 	return seq.Filter(v.Packages, func(p *build.Package) bool { return p.BuildErr != nil }), err
 }
 

@@ -13,6 +13,7 @@ import (
 	"github.com/boardbench/boardbench/internal/gate/side"
 	"github.com/boardbench/boardbench/internal/gate/verdict"
 	"github.com/boardbench/boardbench/internal/sys/atomicfile"
+	"github.com/boardbench/boardbench/internal/sys/seq"
 )
 
 // save writes each side's samples to a benchmark file in dir, and sets the benchstat command that compares them.
@@ -58,8 +59,7 @@ func rowResults(r plan.Row, samples []verdict.Sample, addProcsSuffix bool) []*be
 	if addProcsSuffix {
 		name += r.Sides[side.New].Suffix
 	}
-	var results []*benchfmt.Result
-	for _, sample := range samples {
+	return seq.Map(samples, func(sample verdict.Sample) *benchfmt.Result {
 		result := &benchfmt.Result{Config: config, Name: benchfmt.Name(name), Iters: sample.N}
 		customUnits := slices.Sorted(maps.Keys(sample.Custom))
 		for _, unit := range slices.Concat([]string{"ns/op"}, customUnits, []string{"B/op", "allocs/op"}) {
@@ -67,9 +67,8 @@ func rowResults(r plan.Row, samples []verdict.Sample, addProcsSuffix bool) []*be
 				result.Values = append(result.Values, benchfmt.Value{Value: value, Unit: unit})
 			}
 		}
-		results = append(results, result)
-	}
-	return results
+		return result
+	})
 }
 
 // sharedConfig returns the configuration lines that are equal on both sides of r.

@@ -26,23 +26,26 @@ type Version struct {
 	contents tree.Contents
 }
 
-// Copy copies commit to the folder numbered slot, which must be unused, and prepares it.
-// Messages refer to the version by name.
-func (s *Session) Copy(ctx context.Context, commit, name string, slot int, env []string) (*Version, error) {
+// Copy copies commit to the folder numbered slot, which must be unused, prepares it and finds its packages.
+// Messages refer to the version by name. If lenient is set, it is not an error for it to lack a package.
+func (s *Session) Copy(
+	ctx context.Context, commit, name string, slot int, env []string, lenient bool,
+) (*Version, error) {
 	c, err := s.source.Copy(ctx, commit, slot, env)
 	if err != nil {
 		return nil, fmt.Errorf("cannot copy %s: %w", name, err)
 	}
-	v := &Version{
-		Side:   &build.Side{Copy: c, Name: name, Tags: s.Tags},
-		Commit: commit,
-		env:    env,
-	}
+	v := &Version{Side: &build.Side{Copy: c, Name: name, Tags: s.Tags}, Commit: commit, env: env}
 	if err := s.prepare(ctx, v); err != nil {
 		return nil, errors.Join(err, v.Remove())
 	}
-	v.contents, err = c.Contents()
-	return v, err
+	if v.contents, err = c.Contents(); err != nil {
+		return nil, err
+	}
+	if err := s.findPackages(ctx, v, lenient); err != nil {
+		return nil, errors.Join(err, v.Remove())
+	}
+	return v, nil
 }
 
 // prepare runs Options.Prepare in v. The sides take turns, as the command may install a tool outside its copy.
@@ -56,9 +59,9 @@ func (s *Session) prepare(ctx context.Context, v *Version) error {
 	return v.Prepare(ctx, s.Prepare)
 }
 
-// FindPackages adds to v.Packages those that match Options.Packages and have benchmarks.
+// findPackages adds to v.Packages those that match Options.Packages and have benchmarks.
 // If lenient is set, it is not an error for v to lack a package.
-func (s *Session) FindPackages(ctx context.Context, v *Version, lenient bool) error {
+func (s *Session) findPackages(ctx context.Context, v *Version, lenient bool) error {
 	for _, pattern := range s.Packages {
 		err := v.Find(ctx, pattern, lenient)
 		if errors.Is(err, build.ErrNoModule) {
@@ -71,9 +74,9 @@ func (s *Session) FindPackages(ctx context.Context, v *Version, lenient bool) er
 	return nil
 }
 
-// Compile builds the test binary of each selected package, unless that has been tried before.
+// compile builds the test binary of each selected package, unless that has been tried before.
 // A package that does not build is marked as broken, which is not an error.
-func (s *Session) Compile(ctx context.Context, versions ...*Version) error {
+func (s *Session) compile(ctx context.Context, versions ...*Version) error {
 	var packages []*build.Package
 	for _, v := range versions {
 		packages = append(packages, v.Packages...)
