@@ -17,6 +17,7 @@ import (
 	"github.com/boardbench/boardbench/internal/gate/probe"
 	"github.com/boardbench/boardbench/internal/gate/tree"
 	"github.com/boardbench/boardbench/internal/sys/proc"
+	"github.com/boardbench/boardbench/internal/sys/seq"
 )
 
 // Local is the Runner for this machine. Its exported fields must not change once it is in use.
@@ -190,9 +191,7 @@ func (l *Local) arguments(job Job) []string {
 		"-test.benchtime=" + job.Length.String(),
 		"-test.count=" + strconv.Itoa(max(job.Count, 1)),
 	}
-	for _, flag := range l.Flags {
-		args = append(args, job.Package.Side.Redirect(flag))
-	}
+	args = append(args, seq.Map(l.Flags, job.Package.Side.Redirect)...)
 	if job.Procs > 0 {
 		args = append(args, "-test.cpu="+strconv.Itoa(job.Procs))
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/boardbench/boardbench/internal/benchfile"
 	"github.com/boardbench/boardbench/internal/gate/lists"
 	"github.com/boardbench/boardbench/internal/gate/probe"
+	"github.com/boardbench/boardbench/internal/sys/seq"
 )
 
 // pattern returns the value of -test.bench for job.
@@ -34,9 +35,7 @@ func (l *Local) pattern(job Job) string {
 // request returns what job asks of the probe.
 func (l *Local) request(job Job) probe.Request {
 	r := probe.Request{CPU: job.CPU, Watch: job.Watch, Profile: job.Profile != nil, Rows: map[string]Length{}}
-	for _, name := range job.Omit {
-		r.Omit = append(r.Omit, l.nameInCopy(job, name))
-	}
+	r.Omit = seq.Map(job.Omit, func(name string) string { return l.nameInCopy(job, name) })
 	for name, length := range job.Rows {
 		r.Rows[l.nameInCopy(job, name)] = length
 	}

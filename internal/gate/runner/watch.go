@@ -89,7 +89,7 @@ func (r *Report) markWriters(job Job, since time.Time) {
 		return
 	}
 	first := &r.Activities[0]
-	_ = job.Package.Side.Walk(func(path string, _ fs.DirEntry, _ error) error {
+	_ = job.Package.Side.Walk(func(path string, _ fs.DirEntry) error {
 		first.Wrote = first.Wrote || written(probe.Access{Path: path, Opened: true})
 		return nil
 	})

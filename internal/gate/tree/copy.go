@@ -153,15 +153,22 @@ func (s *Source) walk(root string, visit func(path string, entry fs.DirEntry) er
 	})
 }
 
-// Walk is filepath.WalkDir for c.Root, without the copy's .git directory.
-func (c *Copy) Walk(visit fs.WalkDirFunc) error {
+// Walk visits the entries of c, other than its .git directory and the subdirectories with a name in skip.
+// It goes on past an unreadable directory, and then returns that error.
+func (c *Copy) Walk(visit func(path string, entry fs.DirEntry) error, skip ...string) error {
 	repository := filepath.Join(c.Root, ".git")
-	return filepath.WalkDir(c.Root, func(path string, entry fs.DirEntry, err error) error {
-		if path == repository {
+	var readErr error
+	err := filepath.WalkDir(c.Root, func(path string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil:
+			readErr = err
+			return nil
+		case path == repository, entry.IsDir() && path != c.Root && slices.Contains(skip, entry.Name()):
 			return fs.SkipDir
 		}
-		return visit(path, entry, err)
+		return visit(path, entry)
 	})
+	return errors.Join(err, readErr)
 }
 
 // ReplaceFrom replaces the wanted entries of dir, a relative path, with those of another copy.

@@ -25,10 +25,7 @@ func (c Contents) HasFile(name string) bool { return c[name] != "" && c[name] !=
 // Contents digests c, and keeps the result for RemoveAdded. Call it before anything runs in c.
 func (c *Copy) Contents() (Contents, error) {
 	contents := Contents{}
-	err := c.Walk(func(path string, entry fs.DirEntry, err error) error {
-		if err != nil {
-			return err
-		}
+	err := c.Walk(func(path string, entry fs.DirEntry) (err error) {
 		name, _ := Below(c.Root, path)
 		contents[name], err = digest(path, entry)
 		return err
@@ -41,10 +38,7 @@ func (c *Copy) Contents() (Contents, error) {
 // does not clean up, and a leftover lock file or directory could fail the next run.
 func (c *Copy) RemoveAdded() error {
 	tempErr := c.removeTemporary()
-	walkErr := c.Walk(func(path string, entry fs.DirEntry, err error) error {
-		if err != nil {
-			return err
-		}
+	walkErr := c.Walk(func(path string, entry fs.DirEntry) error {
 		name, _ := Below(c.Root, path)
 		if c.contents[name] != "" || c.overlapsLargePath(name) {
 			return nil

@@ -9,6 +9,7 @@ import (
 
 	"github.com/boardbench/boardbench/internal/gate/git"
 	"github.com/boardbench/boardbench/internal/sys/proc"
+	"github.com/boardbench/boardbench/internal/sys/seq"
 )
 
 // setEnvironment sets c.ExecEnv to the user's directory and environment, redirected into c.
@@ -25,10 +26,8 @@ func (c *Copy) setEnvironment(ctx context.Context, extra []string) error {
 	settings = strings.ReplaceAll(settings, "\r", "")
 	workspace, flags, _ := strings.Cut(strings.TrimSuffix(settings, "\n"), "\n")
 
-	c.ExecEnv = proc.ExecEnv{Dir: filepath.Join(c.Root, c.source.Prefix)}
-	for _, entry := range user.With("GOFLAGS=" + flags).Env {
-		c.ExecEnv.Env = append(c.ExecEnv.Env, c.redirectVariable(entry))
-	}
+	env := seq.Map(user.With("GOFLAGS="+flags).Env, c.redirectVariable)
+	c.ExecEnv = proc.ExecEnv{Dir: filepath.Join(c.Root, c.source.Prefix), Env: env}
 	c.ExecEnv = c.ExecEnv.With(proc.TempEnv(c.AuxPath("tmp"))...)
 	// The scratch directories may be inside the user's repository, which git must not find.
 	ceilings := strings.Join(c.source.dirs(), string(filepath.ListSeparator))

@@ -25,20 +25,15 @@ func (c *Copy) MayBeGenerated(path string) (name string, ok bool) {
 // RemoveGenerated removes the ignored Go files that say they are generated, except in vendor
 // directories. One whose input this side lacks would not be replaced, and could break its build.
 func (c *Copy) RemoveGenerated() error {
-	return c.Walk(func(path string, entry fs.DirEntry, err error) error {
-		switch {
-		case err != nil:
-			return err
-		case entry.IsDir() && entry.Name() == "vendor" && path != c.Root:
-			return fs.SkipDir
-		case filepath.Ext(path) != ".go":
+	return c.Walk(func(path string, _ fs.DirEntry) error {
+		if filepath.Ext(path) != ".go" {
 			return nil
 		}
 		if _, ok := c.MayBeGenerated(path); ok && saysItIsGenerated(path) {
 			return os.Remove(path)
 		}
 		return nil
-	})
+	}, "vendor")
 }
 
 func saysItIsGenerated(path string) bool {

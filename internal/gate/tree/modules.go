@@ -12,18 +12,13 @@ import (
 // redirectModules rewrites the directories named in go.mod and go.work files, so
 // that they refer to the same modules in the copy as in the user's tree.
 func (c *Copy) redirectModules() error {
-	return c.Walk(func(path string, entry fs.DirEntry, err error) error {
-		switch {
-		case err != nil:
-			return err
-		case entry.IsDir() && entry.Name() == "testdata" && path != c.Root:
-			return fs.SkipDir
-		case entry.Type().IsRegular() && (entry.Name() == "go.mod" || entry.Name() == "go.work"):
-			rel, _ := Below(c.Root, filepath.Dir(path))
-			return c.redirectModFile(path, filepath.Join(c.source.Root, rel), path)
+	return c.Walk(func(path string, entry fs.DirEntry) error {
+		if !entry.Type().IsRegular() || entry.Name() != "go.mod" && entry.Name() != "go.work" {
+			return nil
 		}
-		return nil
-	})
+		rel, _ := Below(c.Root, filepath.Dir(path))
+		return c.redirectModFile(path, filepath.Join(c.source.Root, rel), path)
+	}, "testdata")
 }
 
 // redirectModFile reads the go.mod or go.work file from, whose paths are relative
