@@ -73,6 +73,8 @@ type Row struct {
 	Creep *float64 `json:"creep,omitempty"` // the change that no step explains
 }
 
+func (r Row) hasCreep() bool { return r.Creep != nil }
+
 // A Skip is a commit that could not be measured.
 type Skip struct {
 	commits.Commit
@@ -104,14 +106,11 @@ func (r *Result) totalRows() []verdict.Row {
 
 // headline summarises the result, including the largest change that no step explains.
 func (r *Result) headline() string {
-	var largest Row
-	for _, row := range r.Rows {
-		if row.Creep != nil && (largest.Creep == nil || math.Abs(*row.Creep) > math.Abs(*largest.Creep)) {
-			largest = row
-		}
-	}
-	switch {
-	case largest.Creep != nil:
+	switch creeping := seq.Filter(r.Rows, Row.hasCreep); {
+	case len(creeping) > 0:
+		largest := slices.MaxFunc(creeping, func(a, b Row) int {
+			return cmp.Compare(math.Abs(*a.Creep), math.Abs(*b.Creep))
+		})
 		total, creep := *largest.Change, *largest.Creep
 		return fmt.Sprintf("%s; %s moved by %+.1f%% in total, and %+.1f%% is unexplained",
 			r.finding(), largest.Name, 100*total, 100*creep)
@@ -128,7 +127,7 @@ func (r *Result) finding() string {
 		return fmt.Sprintf("Rows moved at %d of %s", found, ui.Count(r.Commits, "commit"))
 	case len(r.Unfinished) > 0:
 		return "The search is unfinished"
-	case slices.ContainsFunc(r.Rows, func(row Row) bool { return row.Creep != nil || row.Worsened() }):
+	case slices.ContainsFunc(r.Rows, func(row Row) bool { return row.hasCreep() || row.Worsened() }):
 		return fmt.Sprintf("Creep: rows moved over %s, but at no single one", ui.Count(r.Commits, "commit"))
 	}
 	return "No row was seen to move in " + ui.Count(r.Commits, "commit")
@@ -148,10 +147,7 @@ func (r *Result) totalsTable() (title string, table *ui.Table) {
 }
 
 func (r *Result) remarks() (remarks []string) {
-	for _, row := range r.Rows {
-		if row.Creep == nil {
-			continue
-		}
+	for _, row := range seq.Filter(r.Rows, Row.hasCreep) {
 		moved := fmt.Sprintf("%s moved by %+.1f%%", row.Name, *row.Creep*100)
 		if len(r.Unfinished) == 0 {
 			remarks = append(remarks, "Creep: "+moved+" that no single commit explains.")

@@ -11,8 +11,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/boardbench/boardbench/internal/gate/lists"
 	"github.com/boardbench/boardbench/internal/gate/source"
 	"github.com/boardbench/boardbench/internal/gate/tree"
+	"github.com/boardbench/boardbench/internal/sys/seq"
 )
 
 // A Func is a benchmark function.
@@ -37,13 +39,8 @@ var benchmarkName = regexp.MustCompile(`^Benchmark(\P{Ll}|$)`)
 
 func (p *Package) findFuncs(l listedPackage) error {
 	// A file whose package clause or imports do not parse may be listed only in InvalidGoFiles.
-	names := slices.Concat(l.TestGoFiles, l.XTestGoFiles)
-	for _, name := range l.InvalidGoFiles {
-		if strings.HasSuffix(name, "_test.go") && !slices.Contains(names, name) {
-			names = append(names, name)
-		}
-	}
-	for i, name := range names {
+	invalid := seq.Filter(l.InvalidGoFiles, func(name string) bool { return strings.HasSuffix(name, "_test.go") })
+	for i, name := range lists.Distinct(slices.Concat(l.TestGoFiles, l.XTestGoFiles, invalid)) {
 		path := filepath.Join(p.Dir, name)
 		if replacement, ok := p.Toolchain.overlay[path]; ok {
 			path = replacement

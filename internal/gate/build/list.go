@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/boardbench/boardbench/internal/gate/tree"
+	"github.com/boardbench/boardbench/internal/sys/seq"
 )
 
 // A listedPackage is one package in the output of go list -json.
@@ -41,11 +42,8 @@ func (l listedPackage) hasGoFiles() bool {
 
 // buildInputs returns the paths of the files that are compiled or embedded into the package.
 func (l listedPackage) buildInputs() []string {
-	paths := slices.Concat(l.GoFiles, l.CgoFiles, l.CFiles, l.CXXFiles, l.HFiles, l.SFiles, l.SysoFiles, l.EmbedFiles)
-	for i, name := range paths {
-		paths[i] = tree.Abs(l.Dir, name)
-	}
-	return paths
+	names := slices.Concat(l.GoFiles, l.CgoFiles, l.CFiles, l.CXXFiles, l.HFiles, l.SFiles, l.SysoFiles, l.EmbedFiles)
+	return seq.Map(names, func(name string) string { return tree.Abs(l.Dir, name) })
 }
 
 // plainImportPath drops the suffix, such as " [p.test]", that marks a package recompiled for a test.

@@ -7,6 +7,7 @@ import (
 	"github.com/boardbench/boardbench/internal/cli/chart"
 	"github.com/boardbench/boardbench/internal/gate/compare"
 	"github.com/boardbench/boardbench/internal/sys/atomicfile"
+	"github.com/boardbench/boardbench/internal/sys/seq"
 )
 
 // WriteCharts writes a chart of each row that has a figure to dir, and sets the rows' Chart.
@@ -29,8 +30,7 @@ func (r *Result) WriteCharts(dir string) error {
 }
 
 func (r Row) draw() string {
-	var points []chart.Ratio
-	for _, p := range r.Points {
+	points := seq.Map(r.Points, func(p Point) chart.Ratio {
 		point := chart.Ratio{Label: p.Hash[:7]}
 		if p.Ratio != nil {
 			point.Value = *p.Ratio
@@ -41,8 +41,8 @@ func (r Row) draw() string {
 		if p.Step != nil {
 			point.Step = fmt.Sprintf("%+.0f%%", 100*p.Step.Change)
 		}
-		points = append(points, point)
-	}
+		return point
+	})
 	oldest, _ := r.oldest()
 	frame := chart.Frame{Title: r.Name, Subtitle: "time relative to " + oldest.Hash[:7] + ", by commit"}
 	return chart.Ratios(frame, points)

@@ -75,10 +75,7 @@ func (s *survey) result() *Result {
 	first, last := s.commits[0], s.commits[len(s.commits)-1]
 	r := &Result{
 		Version: schemaVersion, Old: first.Hash, New: last.Hash, Commits: last.Index + 1,
-		Threshold: s.Threshold, Rows: []Row{}, Warnings: s.warnings,
-	}
-	for _, series := range slices.Concat(s.rows, s.neverMeasured()) {
-		r.Rows = append(r.Rows, s.rowOf(series))
+		Threshold: s.Threshold, Rows: seq.Map(slices.Concat(s.rows, s.neverMeasured()), s.rowOf), Warnings: s.warnings,
 	}
 	r.markSteps(s.Options)
 	return r

@@ -8,6 +8,7 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"github.com/boardbench/boardbench/internal/gate/build"
+	"github.com/boardbench/boardbench/internal/gate/lists"
 	"github.com/boardbench/boardbench/internal/gate/reach"
 	"github.com/boardbench/boardbench/internal/gate/runner"
 	"github.com/boardbench/boardbench/internal/gate/side"
@@ -200,22 +201,20 @@ func (l *listing) benchmarks(s int) (all []Benchmark) {
 		}
 	}
 	accessed := report.Files()
-	seen := map[string]bool{} // a TestMain may call Run more than once
-	for i, result := range report.Results {
-		if !seen[result.Name] {
-			seen[result.Name] = true
-			all = append(all, Benchmark{
-				Package:  l.Sides[s],
-				Name:     result.Name,
-				Procs:    l.Procs,
-				Omit:     omit,
-				Earlier:  report.Results[:i:i],
-				First:    result,
-				Suffix:   report.Suffix,
-				Settings: report.Settings,
-				Accessed: accessed,
-			})
-		}
+	// A TestMain may call Run more than once.
+	results := lists.DistinctBy(report.Results, func(r runner.Result) string { return r.Name })
+	for i, result := range results {
+		all = append(all, Benchmark{
+			Package:  l.Sides[s],
+			Name:     result.Name,
+			Procs:    l.Procs,
+			Omit:     omit,
+			Earlier:  results[:i:i],
+			First:    result,
+			Suffix:   report.Suffix,
+			Settings: report.Settings,
+			Accessed: accessed,
+		})
 	}
 	return all
 }

@@ -72,15 +72,12 @@ func (p *Planner) runWithTraps(ctx context.Context, rows []*Row, cpu int) (undec
 	}
 	report, err := p.Runner.Run(ctx, Watch(job, side.New, rows[0].Change))
 	trace := NewTrace(rows[0].Change, report)
-	resultCount := map[string]int{}
-	for _, result := range report.Results {
-		resultCount[result.Name]++
-	}
 	for _, r := range rows {
 		name := r.Sides[side.New].Name
 		hit, reached := trace.Reached(name)
 		ranAfterHit, started := trace.ranAfterHit[name]
-		incomplete := resultCount[name] < job.Count
+		results := seq.Filter(report.Results, func(result runner.Result) bool { return result.Name == name })
+		incomplete := len(results) < job.Count
 		// The row is not at fault if the run failed before it started, or if the deadline passed.
 		failed := incomplete && (started || err == nil) && ctx.Err() == nil
 		switch {

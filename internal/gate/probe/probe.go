@@ -12,6 +12,7 @@ import (
 	"embed"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -20,18 +21,6 @@ import (
 
 //go:embed overlay
 var overlay embed.FS
-
-// overlayPackages maps each file in overlay to the standard package that it joins.
-var overlayPackages = map[string]string{
-	"hooks.go":      "testing",
-	"start.go":      "internal/cfg",
-	"cpu.go":        "internal/cfg",
-	"watch.go":      "internal/cfg",
-	"padding.go":    "internal/cfg",
-	"clock.go":      "internal/cfg",
-	"clock_amd64.s": "internal/cfg",
-	"clock_arm64.s": "internal/cfg",
-}
 
 // breakpointHook is the runtime's declaration that overlay/watch.go links to.
 const breakpointHook = "var testSigtrap func(info *siginfo, ctxt *sigctxt, gp *g) bool"
@@ -58,15 +47,20 @@ func Files(goroot string) (map[string]string, error) {
 		text = strings.ReplaceAll(text, edit.from, edit.to)
 	}
 	files := map[string]string{benchmark: text}
-	for name, importPath := range overlayPackages {
-		source, err := overlay.ReadFile("overlay/" + name)
+	names, err := fs.Glob(overlay, "overlay/*")
+	for _, name := range names {
+		source, err := overlay.ReadFile(name)
 		if err != nil {
 			return nil, err
 		}
-		path := filepath.Join(goroot, "src", importPath, "probe_"+name)
+		importPath := "internal/cfg"
+		if name == "overlay/hooks.go" {
+			importPath = "testing"
+		}
+		path := filepath.Join(goroot, "src", importPath, "probe_"+filepath.Base(name))
 		files[path] = strings.TrimPrefix(string(source), "//go:build ignore\n")
 	}
-	return files, nil
+	return files, err
 }
 
 // PaddingFlags returns the linker flags that move a binary's strings by up to a cache line, and its variables too.

@@ -22,12 +22,10 @@ type program struct {
 	// A symbol can have several definitions. For example, every package that
 	// uses an instance of a generic function defines it.
 	digests map[string]map[digest]bool
-	isCode  map[string]bool
-	uses    map[string][]use // the symbols that the key refers to
-	users   map[string][]use // the symbols that refer to the key
+	symbols map[string]symbol // the last definition
+	users   map[string][]use  // the symbols that refer to the key
 	methods map[string][]method
-	wanted  map[digest]bool // the names of interfaces' methods
-	inlined map[string][]inlinedFunc
+	wanted  map[digest]bool     // the names of interfaces' methods
 	byIndex map[uint32][]string // function names, by their index within their package
 	native  map[string]digest   // archive.native, by import path
 }
@@ -36,12 +34,10 @@ type program struct {
 func readProgram(p *build.Package, wanted func(importPath string) bool) (*program, error) {
 	prog := &program{
 		digests: map[string]map[digest]bool{},
-		isCode:  map[string]bool{},
-		uses:    map[string][]use{},
+		symbols: map[string]symbol{},
 		users:   map[string][]use{},
 		methods: map[string][]method{},
 		wanted:  map[digest]bool{},
-		inlined: map[string][]inlinedFunc{},
 		byIndex: map[uint32][]string{},
 		native:  map[string]digest{},
 	}
@@ -73,9 +69,7 @@ func (p *program) add(s *symbol) {
 		p.digests[s.name] = map[digest]bool{}
 	}
 	p.digests[s.name][s.digest] = true
-	p.isCode[s.name] = s.isCode
-	p.inlined[s.name] = s.inlined
-	p.uses[s.name] = s.uses
+	p.symbols[s.name] = *s
 	for _, m := range s.methods {
 		if s.isInterface {
 			p.wanted[m.name] = true
@@ -117,7 +111,7 @@ func (p *program) changedSince(before *program) (names []string) {
 // data or that can call a changed function directly, even if a short run does not.
 // Calls through a func value or an interface are left for the traps to detect.
 func (p *program) affectedBy(names []string) (functions map[string]string) {
-	return p.transitiveUsers(names, func(used string, isCall bool) bool { return isCall || !p.isCode[used] })
+	return p.transitiveUsers(names, func(used string, isCall bool) bool { return isCall || !p.symbols[used].isCode })
 }
 
 // innermostEdit returns an edited function that was inlined into symbol and has no
@@ -133,7 +127,7 @@ func (p *program) innermostEdit(symbol string, edited map[string]bool) string {
 
 // editedCallees returns the other edited functions that were inlined into function.
 func (p *program) editedCallees(function string, edited map[string]bool) []string {
-	callees := seq.Map(p.inlined[function], p.nameOf)
+	callees := seq.Map(p.symbols[function].inlined, p.nameOf)
 	return seq.Filter(callees, func(name string) bool { return edited[name] && name != function })
 }
 
@@ -157,7 +151,7 @@ func (p *program) usersOfSyscallOrC() (functions map[string]string) {
 			}
 		}
 	}
-	return p.transitiveUsers(names, func(used string, _ bool) bool { return !p.isCode[used] })
+	return p.transitiveUsers(names, func(used string, _ bool) bool { return !p.symbols[used].isCode })
 }
 
 // transitiveUsers searches breadth first from names to their users, along the uses that
@@ -172,7 +166,7 @@ func (p *program) transitiveUsers(names []string, follow func(used string, isCal
 	for len(queue) > 0 {
 		name := queue[0]
 		queue = queue[1:]
-		if p.isCode[name] {
+		if p.symbols[name].isCode {
 			linkerName := strings.ReplaceAll(name, "·", ".")
 			functions[linkerName] = origins[name]
 		}

@@ -54,14 +54,14 @@ func (p *program) addEffects(effects initEffects, symbol, cause string, visited 
 		return onlyComputes.MatchString(symbol)
 	case visited[symbol] || isKnown || effects.ran[symbol]:
 		return true
-	case p.isCode[symbol]:
+	case p.symbols[symbol].isCode:
 		effects.ran[symbol] = true
 	case !readOnly.MatchString(symbol):
 		effects.variables[symbol] = cause
 	}
 	visited[symbol] = true
-	return !slices.ContainsFunc(p.uses[symbol], func(u use) bool {
-		isFuncValue := !u.isCall && (p.isCode[u.name] || strings.HasSuffix(u.name, "·f"))
-		return p.isCode[symbol] && isFuncValue || !p.addEffects(effects, u.name, cause, visited)
+	return !slices.ContainsFunc(p.symbols[symbol].uses, func(u use) bool {
+		isFuncValue := !u.isCall && (p.symbols[u.name].isCode || strings.HasSuffix(u.name, "·f"))
+		return p.symbols[symbol].isCode && isFuncValue || !p.addEffects(effects, u.name, cause, visited)
 	})
 }

@@ -119,7 +119,7 @@ func (c *Change) changedFunctions(
 	}
 	names := current.changedSince(old)
 	for _, name := range names {
-		if current.isCode[name] {
+		if current.symbols[name].isCode {
 			c.Edited[name] = true
 		}
 	}
@@ -127,7 +127,8 @@ func (c *Change) changedFunctions(
 	// A removed init task is not in names, but those of its importers are.
 	if slices.ContainsFunc(names, isInitTask) {
 		err = checkSameInitOrder(before, after, func(function string) bool {
-			return old.isCode[function] || current.isCode[function] || onlyComputes.MatchString(function)
+			wasRead := old.symbols[function].isCode || current.symbols[function].isCode
+			return wasRead || onlyComputes.MatchString(function)
 		})
 	}
 	changed := current.affectedBy(names)
@@ -173,7 +174,7 @@ func (c *Change) findEmbedded(p *program, changed []string, embedded map[string]
 	for importPath, files := range embedded {
 		changedFiles := seq.Filter(files, func(file string) bool { return slices.Contains(c.Files, file) })
 		variables := seq.Filter(changed, func(name string) bool {
-			return !p.isCode[name] && strings.HasPrefix(name, importPath+".")
+			return !p.symbols[name].isCode && strings.HasPrefix(name, importPath+".")
 		})
 		for function := range p.affectedBy(variables) {
 			c.embedded[function] = append(c.embedded[function], changedFiles...)

@@ -1,11 +1,12 @@
 package why
 
 import (
-	"bytes"
 	"context"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/boardbench/boardbench/internal/gate/build"
@@ -135,12 +136,8 @@ func (p *program) functionsIn(folder string) []*function {
 	if folder == p.Dir {
 		keyPrefix = ""
 	}
-	functions := parseFolder(folder)
-	pkgName := packageName(functions, importPath)
+	functions := parseFolder(folder, filepath.Base(importPath))
 	for _, f := range functions {
-		if f.lacksPackageName() {
-			f.name = pkgName + f.name
-		}
 		_, unqualified, _ := strings.Cut(f.name, ".")
 		f.key = keyPrefix + " " + unqualified
 		f.importPath = importPath
@@ -149,33 +146,19 @@ func (p *program) functionsIn(folder string) []*function {
 	return functions
 }
 
-// lacksPackageName reports whether f's name is still as parseAssembly left it.
-func (f *function) lacksPackageName() bool { return f.name[0] == '.' }
-
-// packageName returns the name of the package that declares functions. Without
-// a Go function outside the test files, it guesses from the import path.
-func packageName(functions []*function, importPath string) string {
-	for _, f := range functions {
-		if !f.lacksPackageName() && !strings.HasSuffix(f.file, "_test.go") {
-			name, _, _ := strings.Cut(f.name, ".")
-			return name
-		}
+// parseFolder returns the Go and assembly functions in a folder. It ignores read errors, whose only effect is
+// that the explanation cannot name some functions. pkgName is a guess, for a package without Go functions.
+func parseFolder(folder, pkgName string) (functions []*function) {
+	goFiles, _ := fs.Glob(os.DirFS(folder), "*.go")
+	for _, name := range goFiles {
+		functions = append(functions, parseGo(filepath.Join(folder, name))...)
 	}
-	return filepath.Base(importPath)
-}
-
-// parseFolder returns the Go and assembly functions in a folder. It ignores read
-// errors, whose only effect is that the explanation cannot name some functions.
-func parseFolder(folder string) (functions []*function) {
-	entries, _ := os.ReadDir(folder)
-	for _, entry := range entries {
-		path := filepath.Join(folder, entry.Name())
-		switch filepath.Ext(path) {
-		case ".go":
-			functions = append(functions, parseGo(path)...)
-		case ".s":
-			functions = append(functions, parseAssembly(path)...)
-		}
+	if f, ok := lists.Find(functions, func(f *function) bool { return !strings.HasSuffix(f.file, "_test.go") }); ok {
+		pkgName, _, _ = strings.Cut(f.name, ".")
+	}
+	assemblyFiles, _ := fs.Glob(os.DirFS(folder), "*.s")
+	for _, name := range assemblyFiles {
+		functions = append(functions, parseAssembly(filepath.Join(folder, name), pkgName)...)
 	}
 	return functions
 }
@@ -206,21 +189,19 @@ func parseGo(path string) (functions []*function) {
 	return functions
 }
 
-// parseAssembly names its functions as in ".add", because assembly does not state the package's name.
-func parseAssembly(path string) (functions []*function) {
+// parseAssembly needs the package's name, which assembly does not state.
+func parseAssembly(path, pkgName string) (functions []*function) {
 	text, _ := os.ReadFile(path)
 	var current *function
-	lineNumber := 0
-	for line := range bytes.Lines(text) {
-		lineNumber++
-		code, _, _ := strings.Cut(string(line), "//")
+	for i, line := range slices.Collect(strings.Lines(string(text))) {
+		code, _, _ := strings.Cut(line, "//")
 		if rest, ok := strings.CutPrefix(code, "TEXT "); ok {
 			name, _, _ := strings.Cut(strings.TrimLeft(rest, " ·"), "(")
-			current = &function{name: "." + name, file: path, first: lineNumber}
+			current = &function{name: pkgName + "." + name, file: path, first: i + 1}
 			functions = append(functions, current)
 		}
 		if current != nil {
-			current.last = lineNumber
+			current.last = i + 1
 			current.lines = append(current.lines, code)
 			current.code += strings.Join(strings.Fields(code), " ")
 		}
