@@ -8,8 +8,10 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/boardbench/boardbench/internal/gate/bisect"
+	"github.com/boardbench/boardbench/internal/sys/seq"
 )
 
 const (
@@ -28,16 +30,11 @@ func (c *calibrator) runBisect() {
 		dir := c.newRepo(sixRowsModule)
 		commitNumbers := writeHistory(dir, row, stepAt, brokenAt)
 
-		var result bisect.Result
-		base := fmt.Sprint("HEAD~", bisectCommits)
-		elapsed := c.boardbench(dir, &result, "bisect", base, "--bench", row, "--budget", "3m")
-
-		var found []string
-		for _, step := range result.Steps {
-			found = append(found, commitNumbers[step.Hash])
-		}
+		base, began := fmt.Sprint("HEAD~", bisectCommits), time.Now()
+		result := runBoardbench[bisect.Result](c, dir, "bisect", base, "--bench", row, "--budget", "3m")
+		found := seq.Map(result.Steps, func(step bisect.Step) string { return commitNumbers[step.Hash] })
 		foundAt := cmp.Or(strings.Join(found, ","), "-")
-		seconds := fmt.Sprintf("%.0f", elapsed.Seconds())
+		seconds := fmt.Sprintf("%.0f", time.Since(began).Seconds())
 		c.record(strconv.Itoa(number), row, strconv.Itoa(stepAt), strconv.Itoa(brokenAt), foundAt, seconds)
 	}
 }

@@ -9,7 +9,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
-	"time"
 )
 
 // commitScript commits every file in the current folder.
@@ -39,20 +38,19 @@ func (c *calibrator) newRepo(paths string) string {
 	return dir
 }
 
-// boardbench runs boardbench in dir, decodes its JSON output into result, and returns how long it took.
+// runBoardbench runs c's boardbench in dir, and returns its JSON output.
 // An exit status other than 0 is no error by itself, because a regression causes one too.
-func (c *calibrator) boardbench(dir string, result any, args ...string) time.Duration {
+func runBoardbench[Result any](c *calibrator, dir string, args ...string) (result Result) {
 	args = append(args, "--format", "json", "--out", filepath.Join(c.dir, "raw"))
 	var stderr bytes.Buffer
 	cmd := exec.Command(filepath.Join(c.dir, "boardbench"), args...)
 	cmd.Dir = dir
 	cmd.Stderr = &stderr
-	began := time.Now()
 	out, runErr := cmd.Output()
-	if err := json.Unmarshal(out, result); err != nil {
+	if err := json.Unmarshal(out, &result); err != nil {
 		must(errors.Join(runErr, errors.New(stderr.String())))
 	}
-	return time.Since(began)
+	return result
 }
 
 // shell runs a bash script in dir, and returns its standard output.

@@ -9,8 +9,11 @@ import (
 	"runtime"
 	"time"
 
+	"golang.org/x/perf/benchfmt"
+
 	"github.com/boardbench/boardbench/internal/benchfile"
 	"github.com/boardbench/boardbench/internal/cli/ui"
+	"github.com/boardbench/boardbench/internal/gate/lists"
 	"github.com/boardbench/boardbench/internal/sys/atomicfile"
 )
 
@@ -50,15 +53,10 @@ func main() {
 
 // heading returns the first line of a results file.
 func heading(elapsed time.Duration) string {
-	var cpu []byte
-	for _, setting := range benchfile.Machine() {
-		if setting.Key == "cpu" {
-			cpu = setting.Value
-		}
-	}
+	cpu, _ := lists.Find(benchfile.Machine(), func(setting benchfmt.Config) bool { return setting.Key == "cpu" })
 	minutes := int(elapsed.Round(time.Minute).Minutes())
 	return fmt.Sprintf("# %s on %d shared cores of an %s, in %s\n",
-		runtime.Version(), runtime.NumCPU(), cpu, ui.Count(minutes, "minute"))
+		runtime.Version(), runtime.NumCPU(), cpu.Value, ui.Count(minutes, "minute"))
 }
 
 // must panics on an error, because a partial calibration is useless.

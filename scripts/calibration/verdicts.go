@@ -26,9 +26,8 @@ func (c *calibrator) recordVerdict(t trial, tool, row, outcome, halfWidth string
 
 // judgeWithCompare runs boardbench compare on t, and records a verdict for each row.
 func (c *calibrator) judgeWithCompare(t trial, flags ...string) {
-	var result verdict.Comparison
 	args := append([]string{"compare", "HEAD"}, flags...)
-	c.boardbench(t.dir, &result, args...)
+	result := runBoardbench[verdict.Comparison](c, t.dir, args...)
 	for _, row := range result.Rows {
 		outcome := strings.ReplaceAll(string(row.Verdict), " ", "-")
 		switch {

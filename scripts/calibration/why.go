@@ -18,8 +18,7 @@ func (c *calibrator) runWhy() {
 	for _, name := range []string{"causes.go", filepath.Join("dep", "dep.go")} {
 		must(os.Rename(filepath.Join(dir, name+".planted"), filepath.Join(dir, name)))
 	}
-	var result verdict.Comparison
-	c.boardbench(dir, &result, "compare", "HEAD")
+	result := runBoardbench[verdict.Comparison](c, dir, "compare", "HEAD")
 
 	c.record("# row percent named-first right compiler")
 	for _, row := range result.Rows {
