@@ -2,7 +2,6 @@ package bisect
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"maps"
 	"path/filepath"
@@ -44,14 +43,6 @@ func (s *search) measureFully(
 
 func isUndersampled(r verdict.Row) bool { return r.Undersampled }
 
-// A rowError reports that a row fails at a commit.
-type rowError struct {
-	row string
-	*verdict.Failure
-}
-
-func (e rowError) Error() string { return e.String() }
-
 // pruneCopies removes the copies that are needed neither for sp nor for the next spans in the queue.
 func (s *search) pruneCopies(sp span) error {
 	const spansAhead = 2
@@ -63,8 +54,6 @@ func (s *search) pruneCopies(sp span) error {
 	return s.builder.KeepOnly(needed)
 }
 
-var errMissingRow = errors.New(commits.MissingRow)
-
 // planSpan is like plan, but keeps only the rows of sp. It fails unless all of them can be compared.
 func (s *search) planSpan(ctx context.Context, sp span) (*compare.Experiment, error) {
 	e, err := s.plan(ctx, sp.from, sp.to)
@@ -73,7 +62,7 @@ func (s *search) planSpan(ctx context.Context, sp span) (*compare.Experiment, er
 	}
 	for _, r := range e.Plans {
 		if _, wanted := sp.rows[r.ID]; wanted && r.Failure != nil {
-			return nil, rowError{r.Name, r.Failure}
+			return nil, commits.RowError{Row: r.Name, Failure: r.Failure}
 		}
 	}
 	e.KeepRows(func(r plan.Row) bool {
@@ -81,7 +70,7 @@ func (s *search) planSpan(ctx context.Context, sp span) (*compare.Experiment, er
 		return wanted && (r.Status == plan.Touched || r.Status == plan.NotReached || r.Status == plan.Untouched)
 	})
 	if len(e.Plans) < len(sp.rows) {
-		return nil, errMissingRow
+		return nil, commits.ErrMissingRow
 	}
 	return e, nil
 }
@@ -108,27 +97,13 @@ func (s *search) split(ctx context.Context, sp span) error {
 			return err
 		}
 		err := s.splitAt(ctx, sp, middle)
-		reason := skipReason(err)
+		reason := commits.Unmeasurable(err)
 		if reason == "" || ctx.Err() != nil {
 			return err
 		}
 		s.skipped[middle] = true
 		s.result.Skipped = append(s.result.Skipped, Skip{s.commits[middle], reason})
 	}
-}
-
-// skipReason returns why err makes a commit unmeasurable, or "" if err is nil or should end the search.
-func skipReason(err error) string {
-	rowErr, rowFailed := errors.AsType[rowError](err)
-	switch {
-	case rowFailed && rowErr.Build:
-		return commits.Broken
-	case rowFailed:
-		return "Benchmark" + rowErr.row + " fails"
-	case errors.Is(err, errMissingRow):
-		return commits.MissingRow
-	}
-	return commits.Unmeasurable(err)
 }
 
 // splitAt compares the halves of sp before and after middle, and queues them for further search.
@@ -166,7 +141,7 @@ func (s *search) splitAt(ctx context.Context, sp span, middle int) (err error) {
 			return err
 		}
 		if failed, ok := lists.Find(measured[i].Rows, verdict.Row.Failed); ok {
-			return rowError{failed.Name, failed.Failure}
+			return commits.RowError{Row: failed.Name, Failure: failed.Failure}
 		}
 	}
 	// A row that was too slow for both halves stays with sp, on which its change was measured.

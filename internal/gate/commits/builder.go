@@ -6,7 +6,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/boardbench/boardbench/internal/gate/build"
 	"github.com/boardbench/boardbench/internal/gate/compare"
 	"github.com/boardbench/boardbench/internal/gate/tree"
 )
@@ -75,21 +74,4 @@ func (*repository) Explain(
 	ctx context.Context, e *compare.Experiment, measured compare.Measured, deadline time.Time, dir string,
 ) {
 	e.Explain(ctx, measured, deadline, dir)
-}
-
-// The reasons why a commit cannot be measured.
-const (
-	Broken     = "it does not build"
-	MissingRow = "it lacks the benchmark, or has another workload for it"
-)
-
-// Unmeasurable returns the reason for an error of Plan that is a commit's own fault, and "" for any other.
-func Unmeasurable(err error) string {
-	if _, ok := errors.AsType[*build.Error](err); ok {
-		return Broken
-	}
-	if errors.Is(err, compare.ErrNothingMatched) {
-		return MissingRow
-	}
-	return ""
 }
