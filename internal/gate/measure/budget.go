@@ -48,7 +48,7 @@ func (s *sampler) shortTime(rows ...*series) (total time.Duration) {
 // first the likeliest regressions, then the others that have moved, then the cheapest.
 func (s *sampler) chooseShort(rows []*series) (chosen []*series) {
 	rows = withoutCostly(seq.Filter(rows, (*series).wantsShort))
-	moved, others := seq.Filter(rows, (*series).hasMoved), seq.Filter(rows, func(r *series) bool { return !r.hasMoved() })
+	moved, others := seq.Filter(rows, (*series).hasMoved), seq.Filter(rows, (*series).isSteady)
 	slices.SortStableFunc(moved, likeliestFirst)
 	slices.SortStableFunc(others, func(a, b *series) int { return cmp.Compare(a.pairTime, b.pairTime) })
 
@@ -116,7 +116,7 @@ func (s *sampler) fullWithin(rows []*series, limit time.Duration) (chosen []*ser
 	slices.SortStableFunc(rows, func(a, b *series) int {
 		return cmp.Or(cmp.Compare(a.samples.FullOrders(), b.samples.FullOrders()), likeliestFirst(a, b))
 	})
-	rows = slices.Concat(seq.Filter(rows, (*series).hasMoved), seq.Filter(rows, func(r *series) bool { return !r.hasMoved() }))
+	rows = slices.Concat(seq.Filter(rows, (*series).hasMoved), seq.Filter(rows, (*series).isSteady))
 	for _, r := range rows {
 		left := s.timeFor(r)
 		if r.lacksProof() && !s.hasRegression() {

@@ -69,6 +69,8 @@ func (r *series) isRevised() bool { return r.revised }
 
 func (r *series) hasMoved() bool { return r.Moved || r.LooksWorse }
 
+func (r *series) isSteady() bool { return !r.hasMoved() }
+
 // lacksProof reports whether r looks worse, and needs more samples to be found so.
 func (r *series) lacksProof() bool { return r.LooksWorse && r.Undersampled }
 

@@ -154,14 +154,14 @@ func (s *Source) walk(root string, visit func(path string, entry fs.DirEntry) er
 }
 
 // Walk visits the entries of c, other than its .git directory and the subdirectories with a name in skip.
-// It goes on past an unreadable directory, and then returns that error.
+// It goes on past unreadable directories, and returns those errors at the end.
 func (c *Copy) Walk(visit func(path string, entry fs.DirEntry) error, skip ...string) error {
 	repository := filepath.Join(c.Root, ".git")
 	var readErr error
 	err := filepath.WalkDir(c.Root, func(path string, entry fs.DirEntry, err error) error {
 		switch {
 		case err != nil:
-			readErr = err
+			readErr = errors.Join(readErr, err)
 			return nil
 		case path == repository, entry.IsDir() && path != c.Root && slices.Contains(skip, entry.Name()):
 			return fs.SkipDir

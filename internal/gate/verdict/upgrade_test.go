@@ -13,7 +13,7 @@ import (
 func mergeWithoutDigests(t *testing.T, families ...int) (*verdict.Comparison, error) {
 	t.Helper()
 	const shard = `{"version": 1, "method": "layouts", "family": %d, "shard": {"index": %d, "count": 2}, "rows": [
-		{"name": "Slow%[2]d", "verdict": "not compared", "note": "a pair of samples takes 9s, too long for the budget"}]}`
+		{"name": "Slow%[2]d", "verdict": "not compared", "note": "a pair takes 9s, too long for the budget"}]}`
 	var paths []string
 	for i, family := range families {
 		paths = append(paths, testenv.Write(t, t.TempDir(), "shard.json", fmt.Sprintf(shard, family, i+1)))
