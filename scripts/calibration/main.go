@@ -13,8 +13,8 @@ import (
 
 	"github.com/boardbench/boardbench/internal/benchfile"
 	"github.com/boardbench/boardbench/internal/cli/ui"
-	"github.com/boardbench/boardbench/internal/gate/lists"
 	"github.com/boardbench/boardbench/internal/sys/atomicfile"
+	"github.com/boardbench/boardbench/internal/sys/seq"
 )
 
 // scenarios are selected by name on the command line. Each writes results/calibration/NAME.txt.
@@ -53,7 +53,7 @@ func main() {
 
 // heading returns the first line of a results file.
 func heading(elapsed time.Duration) string {
-	cpu, _ := lists.Find(benchfile.Machine(), func(setting benchfmt.Config) bool { return setting.Key == "cpu" })
+	cpu, _ := seq.Find(benchfile.Machine(), func(setting benchfmt.Config) bool { return setting.Key == "cpu" })
 	minutes := int(elapsed.Round(time.Minute).Minutes())
 	return fmt.Sprintf("# %s on %d shared cores of an %s, in %s\n",
 		runtime.Version(), runtime.NumCPU(), cpu.Value, ui.Count(minutes, "minute"))

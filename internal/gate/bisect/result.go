@@ -12,7 +12,6 @@ import (
 	"github.com/boardbench/boardbench/internal/cli/ui"
 	"github.com/boardbench/boardbench/internal/gate/commits"
 	"github.com/boardbench/boardbench/internal/gate/judge"
-	"github.com/boardbench/boardbench/internal/gate/lists"
 	"github.com/boardbench/boardbench/internal/gate/render"
 	"github.com/boardbench/boardbench/internal/gate/verdict"
 	"github.com/boardbench/boardbench/internal/sys/seq"
@@ -39,7 +38,7 @@ type Result struct {
 
 // warn adds the warnings that r does not have yet.
 func (r *Result) warn(warnings ...string) {
-	r.Warnings = lists.Distinct(append(r.Warnings, warnings...))
+	r.Warnings = seq.Distinct(append(r.Warnings, warnings...))
 }
 
 // A Span is a range of commits that remains to be searched.

@@ -10,9 +10,9 @@ import (
 
 	"github.com/boardbench/boardbench/internal/gate/commits"
 	"github.com/boardbench/boardbench/internal/gate/compare"
-	"github.com/boardbench/boardbench/internal/gate/lists"
 	"github.com/boardbench/boardbench/internal/gate/plan"
 	"github.com/boardbench/boardbench/internal/gate/verdict"
+	"github.com/boardbench/boardbench/internal/sys/seq"
 )
 
 // plan builds two commits and plans their rows.
@@ -140,7 +140,7 @@ func (s *search) splitAt(ctx context.Context, sp span, middle int) (err error) {
 		if err != nil {
 			return err
 		}
-		if failed, ok := lists.Find(measured[i].Rows, verdict.Row.Failed); ok {
+		if failed, ok := seq.Find(measured[i].Rows, verdict.Row.Failed); ok {
 			return commits.RowError{Row: failed.Name, Failure: failed.Failure}
 		}
 	}

@@ -11,7 +11,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/boardbench/boardbench/internal/gate/lists"
 	"github.com/boardbench/boardbench/internal/gate/source"
 	"github.com/boardbench/boardbench/internal/gate/tree"
 	"github.com/boardbench/boardbench/internal/sys/seq"
@@ -40,7 +39,7 @@ var benchmarkName = regexp.MustCompile(`^Benchmark(\P{Ll}|$)`)
 func (p *Package) findFuncs(l listedPackage) error {
 	// A file whose package clause or imports do not parse may be listed only in InvalidGoFiles.
 	invalid := seq.Filter(l.InvalidGoFiles, func(name string) bool { return strings.HasSuffix(name, "_test.go") })
-	for i, name := range lists.Distinct(slices.Concat(l.TestGoFiles, l.XTestGoFiles, invalid)) {
+	for i, name := range seq.Distinct(slices.Concat(l.TestGoFiles, l.XTestGoFiles, invalid)) {
 		path := filepath.Join(p.Dir, name)
 		if replacement, ok := p.Toolchain.overlay[path]; ok {
 			path = replacement

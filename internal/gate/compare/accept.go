@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/boardbench/boardbench/internal/cli/ui"
-	"github.com/boardbench/boardbench/internal/gate/lists"
 	"github.com/boardbench/boardbench/internal/gate/plan"
 	"github.com/boardbench/boardbench/internal/gate/tree"
 	"github.com/boardbench/boardbench/internal/gate/verdict"
@@ -72,11 +71,11 @@ func rowsNamed(name string, all []verdict.ID) ([]verdict.ID, error) {
 
 	// A full import path selects its package, even if it is also a suffix of another path.
 	hasFullPath := func(id verdict.ID) bool { return strings.HasPrefix(name, id.Package+".") }
-	if selected, ok := lists.Find(ids, hasFullPath); ok {
+	if selected, ok := seq.Find(ids, hasFullPath); ok {
 		ids = seq.Filter(ids, func(id verdict.ID) bool { return id.Package == selected.Package })
 	}
 
-	packages := lists.Distinct(seq.Map(ids, func(id verdict.ID) string { return id.Package }))
+	packages := seq.Distinct(seq.Map(ids, func(id verdict.ID) string { return id.Package }))
 	switch {
 	case len(packages) == 0:
 		return nil, errors.New("no row that was compared has that name")

@@ -9,7 +9,6 @@ import (
 
 	"github.com/boardbench/boardbench/internal/benchfile"
 	"github.com/boardbench/boardbench/internal/gate/build"
-	"github.com/boardbench/boardbench/internal/gate/lists"
 	"github.com/boardbench/boardbench/internal/gate/measure"
 	"github.com/boardbench/boardbench/internal/gate/plan"
 	"github.com/boardbench/boardbench/internal/gate/runner"
@@ -224,7 +223,7 @@ func checkGates(units []string, rows []plan.Row) error {
 			continue
 		}
 		// A row that failed may be the one that would have reported it.
-		if failed, ok := lists.Find(rows, plan.Is(plan.Failed)); ok {
+		if failed, ok := seq.Find(rows, plan.Is(plan.Failed)); ok {
 			return fmt.Errorf("no row reports the gated unit %s\n%s", unit, failed.Failure)
 		}
 		return fmt.Errorf("no row reports the gated unit %s", unit)

@@ -9,7 +9,6 @@ import (
 
 	"github.com/boardbench/boardbench/internal/cli/ui"
 	"github.com/boardbench/boardbench/internal/gate/build"
-	"github.com/boardbench/boardbench/internal/gate/lists"
 	"github.com/boardbench/boardbench/internal/gate/plan"
 	"github.com/boardbench/boardbench/internal/gate/side"
 	"github.com/boardbench/boardbench/internal/gate/tree"
@@ -132,6 +131,6 @@ func (e *Experiment) warnf(format string, args ...any) {
 // warnIfAny adds a warning unless names is empty. The %s in format receives a short list of the distinct names.
 func (e *Experiment) warnIfAny(format string, names []string) {
 	if len(names) > 0 {
-		e.warnf(format, ui.ShortList(lists.Union(names)))
+		e.warnf(format, ui.ShortList(seq.Union(names)))
 	}
 }

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/boardbench/boardbench/internal/gate/build"
-	"github.com/boardbench/boardbench/internal/gate/lists"
 	"github.com/boardbench/boardbench/internal/gate/reach"
 	"github.com/boardbench/boardbench/internal/gate/side"
 	"github.com/boardbench/boardbench/internal/sys/seq"
@@ -69,7 +68,7 @@ func (e *Experiment) addOldPackages(ctx context.Context) error {
 
 // findUnpaired returns the first package of the old side that matches and is in no pair yet, or nil.
 func (e *Experiment) findUnpaired(matches func(*build.Package) bool) *build.Package {
-	p, _ := lists.Find(e.old.Packages, func(p *build.Package) bool { return matches(p) && !e.isPaired(p) })
+	p, _ := seq.Find(e.old.Packages, func(p *build.Package) bool { return matches(p) && !e.isPaired(p) })
 	return p
 }
 

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/boardbench/boardbench/internal/gate/lists"
 	"github.com/boardbench/boardbench/internal/gate/plan"
 	"github.com/boardbench/boardbench/internal/gate/runner"
 	"github.com/boardbench/boardbench/internal/gate/side"
@@ -42,7 +41,7 @@ func (p Pair) combine(rows []plan.Row) ([]plan.Row, error) {
 	failed := seq.Filter(rows, plan.Is(plan.Failed))
 	// After a failure, a missing value may belong to a row that failed.
 	if len(failed) == 0 {
-		if err := p.checkValues(lists.Distinct(valuesSeen)); err != nil {
+		if err := p.checkValues(seq.Distinct(valuesSeen)); err != nil {
 			return nil, err
 		}
 	}

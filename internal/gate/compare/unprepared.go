@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/boardbench/boardbench/internal/gate/build"
-	"github.com/boardbench/boardbench/internal/gate/lists"
 	"github.com/boardbench/boardbench/internal/gate/plan"
 	"github.com/boardbench/boardbench/internal/gate/reach"
 	"github.com/boardbench/boardbench/internal/gate/side"
@@ -61,7 +60,7 @@ func generatedInputs(ctx context.Context, b plan.Benchmark, withData bool) (name
 			names = append(names, name)
 		}
 	}
-	return lists.Union(names), err
+	return seq.Union(names), err
 }
 
 func isProgram(path string) bool {

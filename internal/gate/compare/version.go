@@ -8,7 +8,6 @@ import (
 	"regexp"
 
 	"github.com/boardbench/boardbench/internal/gate/build"
-	"github.com/boardbench/boardbench/internal/gate/lists"
 	"github.com/boardbench/boardbench/internal/gate/tree"
 	"github.com/boardbench/boardbench/internal/sys/proc"
 	"github.com/boardbench/boardbench/internal/sys/seq"
@@ -81,7 +80,7 @@ func (s *Session) compile(ctx context.Context, versions ...*Version) error {
 	for _, v := range versions {
 		packages = append(packages, v.Packages...)
 	}
-	packages = seq.Filter(lists.Distinct(packages), func(p *build.Package) bool {
+	packages = seq.Filter(seq.Distinct(packages), func(p *build.Package) bool {
 		return s.hasSelectedFuncs(p) && !p.Compiled && p.BuildErr == nil
 	})
 	// Collect the errors, so that the one returned does not depend on scheduling.

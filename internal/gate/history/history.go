@@ -12,7 +12,6 @@ import (
 
 	"github.com/boardbench/boardbench/internal/gate/commits"
 	"github.com/boardbench/boardbench/internal/gate/compare"
-	"github.com/boardbench/boardbench/internal/gate/lists"
 	"github.com/boardbench/boardbench/internal/gate/plan"
 	"github.com/boardbench/boardbench/internal/gate/side"
 	"github.com/boardbench/boardbench/internal/gate/verdict"
@@ -146,7 +145,7 @@ func reasonOf(f verdict.Failure) string {
 }
 
 func (s *survey) row(id verdict.ID) *series {
-	row, _ := lists.Find(s.rows, func(r *series) bool { return r.ID == id })
+	row, _ := seq.Find(s.rows, func(r *series) bool { return r.ID == id })
 	return row
 }
 
@@ -157,7 +156,7 @@ func (s *survey) measure(ctx context.Context, e *compare.Experiment, baseline, i
 	if err != nil {
 		return err
 	}
-	s.warnings = lists.Distinct(append(s.warnings, measured.Warnings...))
+	s.warnings = seq.Distinct(append(s.warnings, measured.Warnings...))
 	for _, r := range measured.Rows {
 		switch {
 		case r.Compared():

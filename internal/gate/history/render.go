@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/boardbench/boardbench/internal/cli/ui"
-	"github.com/boardbench/boardbench/internal/gate/lists"
 	"github.com/boardbench/boardbench/internal/sys/seq"
 )
 
@@ -42,7 +41,7 @@ func (r *Result) document() (d ui.Document) {
 		d.AddParagraph(remarks...)
 	}
 	d.AddParagraph(r.method())
-	if row, ok := lists.Find(r.Rows, func(row Row) bool { return row.Chart != "" }); ok {
+	if row, ok := seq.Find(r.Rows, func(row Row) bool { return row.Chart != "" }); ok {
 		d.AddCommand("Each row's chart is in:", ui.ShellQuote(filepath.Dir(row.Chart)))
 	}
 	return d
@@ -115,7 +114,7 @@ func (r *Result) summaryOf(row Row) []string {
 }
 
 // oldest returns the first point of r that is no gap.
-func (r Row) oldest() (Point, bool) { return lists.Find(r.Points, hasRatio) }
+func (r Row) oldest() (Point, bool) { return seq.Find(r.Points, hasRatio) }
 
 func formatRatio(ratio float64) string {
 	if 0.1 <= ratio && ratio < 10 {

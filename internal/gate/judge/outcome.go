@@ -11,7 +11,6 @@ import (
 
 	"github.com/boardbench/boardbench/internal/cli/exit"
 	"github.com/boardbench/boardbench/internal/cli/ui"
-	"github.com/boardbench/boardbench/internal/gate/lists"
 	"github.com/boardbench/boardbench/internal/gate/verdict"
 	"github.com/boardbench/boardbench/internal/sys/seq"
 )
@@ -81,14 +80,14 @@ func Unprepared(rows []verdict.Row) error {
 	}
 	return fmt.Errorf("both sides use your %s, which git ignores, and which may be generated from a changed file: "+
 		"give the command that generates it, as in --prepare 'go generate ./...', or --prepare true if there is none",
-		ui.ShortList(lists.Union(files)))
+		ui.ShortList(seq.Union(files)))
 }
 
 // Failures returns an error that lists the distinct failures of rows, or nil if there are none.
 func Failures(rows []verdict.Row) error {
 	const maxListed = 5
 	failed := seq.Filter(rows, verdict.Row.Failed)
-	texts := lists.Distinct(seq.Map(failed, func(r verdict.Row) string { return r.Failure.String() }))
+	texts := seq.Distinct(seq.Map(failed, func(r verdict.Row) string { return r.Failure.String() }))
 	if len(texts) > maxListed {
 		texts = append(texts[:maxListed], fmt.Sprintf("and %d more", len(texts)-maxListed))
 	}

@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/boardbench/boardbench/internal/cli/ui"
-	"github.com/boardbench/boardbench/internal/gate/lists"
 	"github.com/boardbench/boardbench/internal/gate/plan"
 	"github.com/boardbench/boardbench/internal/gate/probe"
 	"github.com/boardbench/boardbench/internal/sys/seq"
@@ -31,7 +30,7 @@ func (s *sampler) check(ctx context.Context) error {
 	packages := s.passesOf(s.rows, pass{}, func(*series) probe.Pairing { return probe.Turns })
 	until := time.Now().Add(min(s.timeToSpare(), s.timeFor(s.rows[first])))
 	hasTouched := func(p *pass) bool { return slices.ContainsFunc(p.rows, (*series).isTouched) }
-	for _, all := range lists.Distinct(slices.Concat(seq.Filter(packages, hasTouched), packages)) {
+	for _, all := range seq.Distinct(slices.Concat(seq.Filter(packages, hasTouched), packages)) {
 		// It takes another pass if a failure has cut one short.
 		for p := s.checkPass(all.rows, until); p != nil; p = s.checkPass(all.rows, until) {
 			s.Progress("running " + ui.Count(len(p.rows), "row") + " of " + p.rows[0].Package + " as go test would")

@@ -9,12 +9,12 @@ import (
 
 	"github.com/boardbench/boardbench/internal/cli/ui"
 	"github.com/boardbench/boardbench/internal/gate/judge"
-	"github.com/boardbench/boardbench/internal/gate/lists"
 	"github.com/boardbench/boardbench/internal/gate/plan"
 	"github.com/boardbench/boardbench/internal/gate/probe"
 	"github.com/boardbench/boardbench/internal/gate/runner"
 	"github.com/boardbench/boardbench/internal/gate/side"
 	"github.com/boardbench/boardbench/internal/gate/verdict"
+	"github.com/boardbench/boardbench/internal/sys/seq"
 )
 
 // fullLength returns go test's default benchtime, unless the user has asked for a longer one or a number of iterations.
@@ -93,7 +93,7 @@ func (s *sampler) recordActivities(p *pass, r *series) {
 	}
 	if hit, reached := plan.NewTrace(r.Change, p.reports[side.New]).Reached(r.Sides[side.New].Name); reached {
 		r.TouchedBy = cmp.Or(r.TouchedBy, hit.String())
-		r.Files = lists.Union(r.Files, hit.Files)
+		r.Files = seq.Union(r.Files, hit.Files)
 		s.touch(r)
 	}
 }

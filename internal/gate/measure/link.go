@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/boardbench/boardbench/internal/gate/build"
-	"github.com/boardbench/boardbench/internal/gate/lists"
 	"github.com/boardbench/boardbench/internal/gate/side"
 	"github.com/boardbench/boardbench/internal/sys/seq"
 )
@@ -23,7 +22,7 @@ func (s *sampler) link(ctx context.Context, rows []*series, count int) ([]linkOr
 	for _, r := range rows {
 		packages = append(packages, r.Sides[side.Old].Package, r.Sides[side.New].Package)
 	}
-	packages = seq.Filter(lists.Distinct(packages), (*build.Package).CanShuffle)
+	packages = seq.Filter(seq.Distinct(packages), (*build.Package).CanShuffle)
 	orders, seeds := make([]linkOrder, count), make([]int32, count)
 	for i := range orders {
 		orders[i], seeds[i] = linkOrder{}, 1+rand.Int32N(1<<30)

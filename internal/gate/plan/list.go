@@ -8,7 +8,6 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"github.com/boardbench/boardbench/internal/gate/build"
-	"github.com/boardbench/boardbench/internal/gate/lists"
 	"github.com/boardbench/boardbench/internal/gate/reach"
 	"github.com/boardbench/boardbench/internal/gate/runner"
 	"github.com/boardbench/boardbench/internal/gate/side"
@@ -202,7 +201,7 @@ func (l *listing) benchmarks(s int) (all []Benchmark) {
 	}
 	accessed := report.Files()
 	// A TestMain may call Run more than once.
-	results := lists.DistinctBy(report.Results, func(r runner.Result) string { return r.Name })
+	results := seq.DistinctBy(report.Results, func(r runner.Result) string { return r.Name })
 	for i, result := range results {
 		all = append(all, Benchmark{
 			Package:  l.Sides[s],

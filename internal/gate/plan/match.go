@@ -12,11 +12,11 @@ import (
 
 	"github.com/boardbench/boardbench/internal/benchfile"
 	"github.com/boardbench/boardbench/internal/gate/build"
-	"github.com/boardbench/boardbench/internal/gate/lists"
 	"github.com/boardbench/boardbench/internal/gate/probe"
 	"github.com/boardbench/boardbench/internal/gate/runner"
 	"github.com/boardbench/boardbench/internal/gate/side"
 	"github.com/boardbench/boardbench/internal/gate/verdict"
+	"github.com/boardbench/boardbench/internal/sys/seq"
 )
 
 // match returns a row for each name that either side ran, and for each function that gave no result.
@@ -24,7 +24,7 @@ func (l *listing) match() (rows []Row) {
 	benchmarks := [2][]Benchmark{l.benchmarks(side.Old), l.benchmarks(side.New)}
 	trace := NewTrace(l.Change, l.reports[side.New])
 	untouched := l.isUntouched()
-	for _, f := range lists.DistinctBy(slices.Concat(l.Funcs[side.New], l.Funcs[side.Old]), build.Func.CompiledName) {
+	for _, f := range seq.DistinctBy(slices.Concat(l.Funcs[side.New], l.Funcs[side.Old]), build.Func.CompiledName) {
 		matched := l.matchFunction(f, benchmarks)
 		withoutResult := l.failedWithoutRow(f, matched)
 		if len(matched) == 0 && len(withoutResult) == 0 && l.Whole(f) {

@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/boardbench/boardbench/internal/gate/lists"
 	"github.com/boardbench/boardbench/internal/gate/probe"
 	"github.com/boardbench/boardbench/internal/gate/reach"
 	"github.com/boardbench/boardbench/internal/gate/runner"
 	"github.com/boardbench/boardbench/internal/gate/side"
+	"github.com/boardbench/boardbench/internal/sys/seq"
 )
 
 // Watch returns the job of side s with a log of its activities. The new side gets the traps of change, if any.
@@ -44,7 +44,7 @@ func (h Hit) String() string {
 
 // Merge returns the first Code that is set, and the sorted union of the files.
 func (h Hit) Merge(other Hit) Hit {
-	return Hit{Code: cmp.Or(h.Code, other.Code), Files: lists.Union(h.Files, other.Files)}
+	return Hit{Code: cmp.Or(h.Code, other.Code), Files: seq.Union(h.Files, other.Files)}
 }
 
 // NewTrace builds a trace from a run's activities. If change is nil, the trace is empty.

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/boardbench/boardbench/internal/gate/lists"
 	"github.com/boardbench/boardbench/internal/gate/probe"
 	"github.com/boardbench/boardbench/internal/gate/tree"
 	"github.com/boardbench/boardbench/internal/sys/seq"
@@ -38,7 +37,7 @@ func (c *Change) ReachedBy(a probe.Activity) (code string, files []string) {
 	for _, access := range a.Files {
 		files = append(files, c.filesReadBy(access)...)
 	}
-	return cmp.Or(c.causes[a.Trap], a.Trap), lists.Union(seq.Map(files, filepath.ToSlash))
+	return cmp.Or(c.causes[a.Trap], a.Trap), seq.Union(seq.Map(files, filepath.ToSlash))
 }
 
 // filesReadBy returns the changed files that an access may have read, including symlinks

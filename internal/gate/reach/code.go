@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"github.com/boardbench/boardbench/internal/gate/build"
-	"github.com/boardbench/boardbench/internal/gate/lists"
 	"github.com/boardbench/boardbench/internal/sys/seq"
 )
 
@@ -136,7 +135,7 @@ func (p *program) nameOf(f inlinedFunc) string {
 	if f.name != "" {
 		return f.name
 	}
-	name, _ := lists.Find(p.byIndex[f.index], func(name string) bool { return strings.HasPrefix(name, f.pkg+".") })
+	name, _ := seq.Find(p.byIndex[f.index], func(name string) bool { return strings.HasPrefix(name, f.pkg+".") })
 	return name
 }
 
@@ -159,7 +158,7 @@ func (p *program) usersOfSyscallOrC() (functions map[string]string) {
 func (p *program) transitiveUsers(names []string, follow func(used string, isCall bool) bool) map[string]string {
 	functions := map[string]string{}
 	origins := map[string]string{}
-	queue := lists.Union(names)
+	queue := seq.Union(names)
 	for _, name := range queue {
 		origins[name] = name
 	}

@@ -10,7 +10,6 @@ import (
 
 	"github.com/boardbench/boardbench/internal/cli/ui"
 	"github.com/boardbench/boardbench/internal/gate/judge"
-	"github.com/boardbench/boardbench/internal/gate/lists"
 	"github.com/boardbench/boardbench/internal/gate/verdict"
 	"github.com/boardbench/boardbench/internal/sys/seq"
 )
@@ -27,7 +26,7 @@ func newView(c Comparison) view { return view{Comparison: c, prefixes: packagePr
 // packagePrefixes returns, for each package, as much of its import path as is needed to tell
 // rows apart: none if there is one package, the last element if that is unique, or else all.
 func packagePrefixes(rows []verdict.Row) map[string]string {
-	packages := lists.Distinct(seq.Map(rows, func(r verdict.Row) string { return r.Package }))
+	packages := seq.Distinct(seq.Map(rows, func(r verdict.Row) string { return r.Package }))
 	prefixes := map[string]string{}
 	for _, sameBase := range seq.GroupBy(packages, path.Base) {
 		for _, pkg := range sameBase {

@@ -7,7 +7,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/boardbench/boardbench/internal/gate/lists"
+	"github.com/boardbench/boardbench/internal/sys/seq"
 )
 
 // CPUs lists the IDs of the CPUs to spread work over.
@@ -22,7 +22,7 @@ func AllCPUs() CPUs {
 // OnePerCore returns cpus without those that are another hardware thread of an earlier one's core.
 func (cpus CPUs) OnePerCore() CPUs { return cpus.firstOfEach(coreOf) }
 
-func (cpus CPUs) firstOfEach(coreOf func(cpu int) string) CPUs { return lists.DistinctBy(cpus, coreOf) }
+func (cpus CPUs) firstOfEach(coreOf func(cpu int) string) CPUs { return seq.DistinctBy(cpus, coreOf) }
 
 // Each calls do for every index below count, starting them in order, one at a
 // time on each CPU. The first error is returned, and no call starts after it.

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/boardbench/boardbench/internal/benchfile"
-	"github.com/boardbench/boardbench/internal/gate/lists"
 	"github.com/boardbench/boardbench/internal/gate/probe"
 	"github.com/boardbench/boardbench/internal/sys/seq"
 )
@@ -29,7 +28,7 @@ func (l *Local) pattern(job Job) string {
 		}
 		alternatives = append(alternatives, benchfile.Exactly(l.nameInCopy(job, name)))
 	}
-	return strings.Join(lists.Distinct(alternatives), "|")
+	return strings.Join(seq.Distinct(alternatives), "|")
 }
 
 // request returns what job asks of the probe.

@@ -10,7 +10,6 @@ import (
 
 	"github.com/boardbench/boardbench/internal/benchfile"
 	"github.com/boardbench/boardbench/internal/gate/build"
-	"github.com/boardbench/boardbench/internal/gate/lists"
 	"github.com/boardbench/boardbench/internal/sys/seq"
 )
 
@@ -55,7 +54,7 @@ var (
 // newTranscript returns a transcript for a run of the named benchmarks.
 // now is the process's clock. It calls onResult after each result.
 func newTranscript(names []string, now func() time.Time, onResult func()) *transcript {
-	name := `(?:` + strings.Join(lists.Union(seq.Map(names, Function)), "|") + `)(?:/\S*|-\d+)?`
+	name := `(?:` + strings.Join(seq.Union(seq.Map(names, Function)), "|") + `)(?:/\S*|-\d+)?`
 	return &transcript{
 		report:         Report{Settings: map[string]string{}, Skips: map[string]string{}},
 		now:            now,

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/boardbench/boardbench/internal/gate/lists"
 	"github.com/boardbench/boardbench/internal/sys/seq"
 )
 
@@ -40,7 +39,7 @@ func signedRankP(differences []float64) float64 {
 			observed += ranks[i]
 		}
 	}
-	if len(lists.Union(ranks)) < len(ranks) {
+	if len(seq.Union(ranks)) < len(ranks) {
 		return signedRankSums(ranks).twoSidedP(observed)
 	}
 	return untiedSignedRankSums(len(ranks)).twoSidedP(observed / 2)

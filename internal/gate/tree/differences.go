@@ -10,7 +10,6 @@ import (
 	"os"
 	"slices"
 
-	"github.com/boardbench/boardbench/internal/gate/lists"
 	"github.com/boardbench/boardbench/internal/sys/seq"
 )
 
@@ -83,6 +82,6 @@ func digest(path string, entry fs.DirEntry) (string, error) {
 
 // Differences returns the sorted paths that differ between c and other, or that only one has.
 func (c Contents) Differences(other Contents) []string {
-	paths := lists.Union(slices.Collect(maps.Keys(c)), slices.Collect(maps.Keys(other)))
+	paths := seq.Union(slices.Collect(maps.Keys(c)), slices.Collect(maps.Keys(other)))
 	return seq.Filter(paths, func(path string) bool { return c[path] != other[path] })
 }

@@ -11,7 +11,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/boardbench/boardbench/internal/gate/lists"
 	"github.com/boardbench/boardbench/internal/sys/seq"
 )
 
@@ -201,7 +200,7 @@ func (c *Copy) copiedPathOf(path string) (ignoredPath, bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	name, _ := Below(c.Root, Resolve(path))
-	return lists.Find(c.copied, func(p ignoredPath) bool { return Contains(p.name, name) })
+	return seq.Find(c.copied, func(p ignoredPath) bool { return Contains(p.name, name) })
 }
 
 func (p ignoredPath) String() string {

@@ -14,7 +14,6 @@ import (
 
 	"github.com/boardbench/boardbench/internal/benchfile"
 	"github.com/boardbench/boardbench/internal/cli/ui"
-	"github.com/boardbench/boardbench/internal/gate/lists"
 	"github.com/boardbench/boardbench/internal/sys/seq"
 )
 
@@ -187,7 +186,7 @@ func (c *Comparison) addRows(runs savedRuns) {
 // varyingSettings returns the sorted keys of the settings that vary within either side of one
 // benchmark's results. It omits, with a warning, lines that look like the benchmark's own output.
 func (c *Comparison) varyingSettings(runs savedRuns) (settings []string) {
-	for _, key := range lists.Union(benchfile.Varying(runs.new), benchfile.Varying(runs.old)) {
+	for _, key := range seq.Union(benchfile.Varying(runs.new), benchfile.Varying(runs.old)) {
 		if mostlyUnique(runs.new, key) && mostlyUnique(runs.old, key) {
 			c.Warn(fmt.Sprintf("Lines %q differ from each result to the next, "+
 				"so they are treated as benchmark output, not as a setting.", key+": …"))

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/boardbench/boardbench/internal/benchfile"
-	"github.com/boardbench/boardbench/internal/gate/lists"
+	"github.com/boardbench/boardbench/internal/sys/seq"
 )
 
 // Merge joins the JSON of every shard of one comparison. A single file that is
@@ -49,7 +49,7 @@ func Merge(paths []string) (*Comparison, error) {
 		if part == nil {
 			return nil, fmt.Errorf("shard %d/%d is missing, and a verdict needs them all", index, first.Shard.Count)
 		}
-		merged.Warnings = lists.Distinct(append(merged.Warnings, part.Warnings...))
+		merged.Warnings = seq.Distinct(append(merged.Warnings, part.Warnings...))
 		maps.Copy(merged.Units, part.Units)
 		merged.Rows = append(merged.Rows, part.Rows...)
 		merged.AllRows = append(merged.AllRows, part.AllRows...)

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/boardbench/boardbench/internal/gate/build"
-	"github.com/boardbench/boardbench/internal/gate/lists"
 	"github.com/boardbench/boardbench/internal/gate/side"
 	"github.com/boardbench/boardbench/internal/gate/verdict"
 	"github.com/boardbench/boardbench/internal/sys/seq"
@@ -23,7 +22,7 @@ var (
 // compareCompilerDiagnostics reports the optimisations that the suspect functions have lost.
 func (a *analysis) compareCompilerDiagnostics(ctx context.Context) error {
 	var suspects [2][]*function // the same function is at the same index on both sides
-	for _, f := range lists.Distinct(a.suspects) {
+	for _, f := range seq.Distinct(a.suspects) {
 		if old := a.onOtherSide(side.New, f); old != nil {
 			suspects[side.Old] = append(suspects[side.Old], old)
 			suspects[side.New] = append(suspects[side.New], f)
@@ -35,7 +34,7 @@ func (a *analysis) compareCompilerDiagnostics(ctx context.Context) error {
 	var diagnostics [2][]build.Diagnostic
 	err := a.forEachSide(func(s int) (err error) {
 		importPaths := seq.Map(suspects[s], func(f *function) string { return f.importPath })
-		diagnostics[s], err = a.programs[s].Diagnostics(ctx, lists.Union(importPaths))
+		diagnostics[s], err = a.programs[s].Diagnostics(ctx, seq.Union(importPaths))
 		return err
 	})
 	if err != nil {
@@ -48,7 +47,7 @@ func (a *analysis) compareCompilerDiagnostics(ctx context.Context) error {
 		a.reportLostInlining(f, before, after, diagnostics[side.New])
 		a.reportAddedCosts(old, f, before, after)
 	}
-	a.why.Compiler = truncate(lists.Distinct(a.why.Compiler))
+	a.why.Compiler = truncate(seq.Distinct(a.why.Compiler))
 	return nil
 }
 

@@ -10,10 +10,10 @@ import (
 	"strings"
 
 	"github.com/boardbench/boardbench/internal/gate/build"
-	"github.com/boardbench/boardbench/internal/gate/lists"
 	"github.com/boardbench/boardbench/internal/gate/source"
 	"github.com/boardbench/boardbench/internal/gate/tree"
 	"github.com/boardbench/boardbench/internal/gate/verdict"
+	"github.com/boardbench/boardbench/internal/sys/seq"
 )
 
 // A program is the source of one side's test binary, excluding the standard library.
@@ -97,7 +97,7 @@ func (p *program) resolveFile(file string) string {
 // is none, or if the file is in the standard library.
 func (p *program) functionAt(file string, line int) *function {
 	file = p.resolveFile(file)
-	f, _ := lists.Find(p.functionsIn(filepath.Dir(file)), func(f *function) bool { return f.contains(file, line) })
+	f, _ := seq.Find(p.functionsIn(filepath.Dir(file)), func(f *function) bool { return f.contains(file, line) })
 	return f
 }
 
@@ -153,7 +153,7 @@ func parseFolder(folder, pkgName string) (functions []*function) {
 	for _, name := range goFiles {
 		functions = append(functions, parseGo(filepath.Join(folder, name))...)
 	}
-	if f, ok := lists.Find(functions, func(f *function) bool { return !strings.HasSuffix(f.file, "_test.go") }); ok {
+	if f, ok := seq.Find(functions, func(f *function) bool { return !strings.HasSuffix(f.file, "_test.go") }); ok {
 		pkgName, _, _ = strings.Cut(f.name, ".")
 	}
 	assemblyFiles, _ := fs.Glob(os.DirFS(folder), "*.s")

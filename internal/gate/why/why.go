@@ -14,11 +14,11 @@ import (
 
 	"github.com/boardbench/boardbench/internal/cli/ui"
 	"github.com/boardbench/boardbench/internal/gate/build"
-	"github.com/boardbench/boardbench/internal/gate/lists"
 	"github.com/boardbench/boardbench/internal/gate/plan"
 	"github.com/boardbench/boardbench/internal/gate/runner"
 	"github.com/boardbench/boardbench/internal/gate/side"
 	"github.com/boardbench/boardbench/internal/gate/verdict"
+	"github.com/boardbench/boardbench/internal/sys/seq"
 )
 
 // maxFindings limits the lines reported for each kind of evidence.
@@ -90,7 +90,7 @@ func (a *analysis) noteFailure(ctx context.Context, evidence string, err error) 
 	}
 }
 
-func (a *analysis) note(note string) { a.why.Notes = lists.Distinct(append(a.why.Notes, note)) }
+func (a *analysis) note(note string) { a.why.Notes = seq.Distinct(append(a.why.Notes, note)) }
 
 // sharesCPU reports whether the row is judged with both sides on one CPU, and so by the CPU clock.
 func (a *analysis) sharesCPU() bool { return a.result.Clock == verdict.CPUClock }
