@@ -4,6 +4,7 @@
 package burst
 
 import (
+	"math/rand/v2"
 	"time"
 
 	"github.com/boardbench/boardbench/internal/sys/monotonic"
@@ -82,6 +83,9 @@ func (t *Timer) Run(b Request) (result Result, err error) {
 
 // warmUp does the untimed work at the start of a burst.
 func (t *Timer) warmUp() error {
+	for end := monotonic.Now() + rand.N(t.Schedule.MaxDelay+1); monotonic.Now() < end; {
+		t.Read()
+	}
 	if _, err := t.solver.Solve(t.Plan.WarmUp); err != nil || !t.Schedule.AwaitsCollection {
 		return err
 	}

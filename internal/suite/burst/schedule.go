@@ -24,6 +24,11 @@ const (
 	// maxCycle bounds the wait for a collection. Rarer collections cost a row a few percent at most.
 	maxCycle = 400 * time.Millisecond
 
+	// preemptionPeriod is how often the runtime lets the collector's worker interrupt a goroutine, counted from the
+	// time that it woke. That shortens the marking, and so the time with write barriers. If each burst began its
+	// cycle on waking, the marking would always or never be interrupted.
+	preemptionPeriod = 20 * time.Millisecond
+
 	// never is the time between the collections of a row that causes none.
 	never = time.Hour
 )
@@ -37,6 +42,8 @@ type Schedule struct {
 	Cycles           int
 	MaxWait          time.Duration // for those
 	AwaitsCollection bool          // the warm-up ends with a collection too
+
+	MaxDelay time.Duration // of a random busy wait before the warm-up
 }
 
 // newSchedule returns the schedule of a row that triggers one collection in each period.
@@ -55,7 +62,7 @@ func newSchedule(j Job, period time.Duration, sliceIsSample bool) Schedule {
 	case period <= maxShortCycle:
 		s.Cycles, s.MaxWait, s.AwaitsCollection = 1, maxCycle, true
 	case period <= maxCycle/2: // each burst starts the cycle after the last one's, of which a warm-up would take part
-		s.Cycles, s.MaxWait, s.WarmUp = 1, maxCycle, 0
+		s.Cycles, s.MaxWait, s.WarmUp, s.MaxDelay = 1, maxCycle, 0, preemptionPeriod
 	}
 	return s
 }
