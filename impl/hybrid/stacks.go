@@ -43,7 +43,7 @@ func (s *solver) Stacks(dst []int, src []stacks.Game) {
 
 func (s *solver) loadInOrder(dst []int, src []stacks.Game) {
 	for next := 0; next < len(src); {
-		if s.gameLanes.Full() {
+		for s.gameLanes.Full() {
 			s.playRound(dst)
 		}
 		next += s.gameLanes.LoadInOrder(src, next)
@@ -62,7 +62,7 @@ func (s *solver) loadByPieces(dst []int, src []stacks.Game, start, end int) {
 	}
 	for count, size := range slices.Backward(sizes[:]) {
 		for waiting := s.byPieces[count][:size]; len(waiting) > 0; {
-			if s.gameLanes.Full() {
+			for s.gameLanes.Full() {
 				s.playRound(dst)
 			}
 			loaded := s.gameLanes.Load(src, start, waiting)

@@ -62,7 +62,12 @@ func (j Job) Start(row suite.Row) (*Timer, error) {
 	if t.Schedule.Cycles > 0 && !t.Schedule.AwaitsCollection {
 		runtime.GC() // the first burst starts with a cycle, as the others do
 	}
-	return t, nil
+	// In a new process, the first cycles are slow: the heap is not yet mapped, and the pacer has no history.
+	const coldWarmUps = 8
+	for i := 0; i < coldWarmUps && err == nil && j.Cycles == 0 && t.Schedule.AwaitsCollection; i++ {
+		err = t.warmUp()
+	}
+	return t, err
 }
 
 // describe returns a preparation with the figures of a verified runner that need no timing.

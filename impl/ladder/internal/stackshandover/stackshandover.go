@@ -47,7 +47,7 @@ func (s *solver) Stacks(dst []int, src []stacks.Game) {
 // loadAll starts every game, and plays rounds as needed to free lanes for them.
 func (s *solver) loadAll(dst []int, src []stacks.Game) {
 	for next := 0; next < len(src); {
-		if s.lanes.Full() {
+		for s.lanes.Full() {
 			s.playRound(dst)
 		}
 		next += s.lanes.LoadInOrder(src, next)
