@@ -24,7 +24,7 @@ func (a app) recordCommand() *cobra.Command {
 	countFlag(cmd, &o.Rounds, 10_000, "count", "rounds, which the builds take in turn")
 	lengthFlag(cmd, &o.Length, 24*time.Millisecond)
 	var others recording.Programs
-	cmd.Flags().StringSliceVar(&others.Builds, "builds", nil, "this program, linked in several orders")
+	cmd.Flags().StringSliceVar(&others.Builds, "builds", nil, "scripts/worker, linked in several orders")
 	cmd.Flags().StringVar(&others.C, "c", "", "the binary compiled from bench/c/yardstick.c")
 	cmd.Flags().StringVar(&others.Compiler, "cc", "", "a description of the C compiler")
 	cmd.Flags().StringSliceVar(&others.PGO, "pgo", nil, "as many builds with a profile")

@@ -23,7 +23,7 @@ import (
 
 // Programs are the paths of the programs that solve the rows.
 type Programs struct {
-	Builds   []string // of boardbench, one for each link order
+	Builds   []string // of a worker, one for each link order
 	PGO      []string // as many that were built with a profile, or none
 	C        string   // or ""
 	Compiler string   // the C compiler, as named in the results
