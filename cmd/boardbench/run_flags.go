@@ -38,7 +38,7 @@ func (a app) runFlags(cmd *cobra.Command) *runOptions {
 	flags := cmd.Flags()
 	o.Rounds = 10
 	countFlag(cmd, &o.Rounds, 10_000, "count", "samples of each row; 6 with --sweep, --gogc or --live-heap")
-	lengthFlag(cmd, &o.Length, 20*time.Millisecond)
+	lengthFlag(cmd, &o.Length, 16*time.Millisecond)
 	countFlag(cmd, &o.batch, 1<<20, "batch", "cases in each call (default: the whole workload)")
 	flags.StringVar(&o.baseline, "baseline", "",
 		"the `name` of the row that speed-ups are relative to (default: the first)")
