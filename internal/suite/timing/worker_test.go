@@ -78,8 +78,9 @@ func TestHeapOfTheCallerDoesNotPaceTheCollector(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got := mebibytesPerCycle(results); got < 2 || got > 6 {
-		t.Errorf("a cycle has %.1f MiB, want about 3.5, as in a test binary", got)
+	// A test binary has about 3.5, and a busy machine moves that either way. This process's heap would give over 50.
+	if got := mebibytesPerCycle(results); got > 16 {
+		t.Errorf("a cycle has %.1f MiB, want far less than the caller's live heap", got)
 	}
 }
 
