@@ -128,18 +128,18 @@ func TestAllocations(t *testing.T) {
 }
 
 func TestOneTimeAllocationsAreNotARise(t *testing.T) {
-	bytes := func(b float64) []verdict.Sample { return []verdict.Sample{{Ns: 1, Bytes: &b}} }
-	for longer, want := range map[float64]bool{50: false, 58: true, 200: true} {
+	bytes := func(n int, b float64) []verdict.Sample { return []verdict.Sample{{N: n, Ns: 1, Bytes: &b}} }
+	for longer, want := range map[float64]bool{101: false, 110: true, 200: true} {
 		s := &verdict.Samples{
-			Old:       slices.Repeat([][]verdict.Sample{bytes(0)}, 10),
-			New:       slices.Repeat([][]verdict.Sample{bytes(200)}, 10),
-			LongerOld: bytes(0),
-			LongerNew: bytes(longer),
+			Old:  slices.Repeat([][]verdict.Sample{bytes(10, 0)}, 10),
+			New:  slices.Repeat([][]verdict.Sample{bytes(10, 202)}, 10),
+			Full: &verdict.Pairs{Old: bytes(20, 0), New: bytes(20, longer)},
 		}
 		if got := new(Rule).AllocatesMore(*s); got != want {
-			t.Errorf("200 B/op, and %v in a run four times as long: got %v", longer, got)
+			t.Errorf("202 B/op, and %v in a run twice as long: got %v", longer, got)
 		}
-		s.LongerNew = slices.Concat(bytes(longer+8), s.LongerNew, bytes(longer+8))
+		s.Full.Old = slices.Repeat(s.Full.Old, 3)
+		s.Full.New = slices.Concat(bytes(20, longer+8), s.Full.New, bytes(20, longer+8))
 		if got := new(Rule).AllocatesMore(*s); got != want {
 			t.Errorf("%v, and the runtime's own allocations in two of three longer runs: got %v", longer, got)
 		}

@@ -28,9 +28,9 @@ type Samples struct {
 	// It is nil if the blocks above need no check at full length, as with Files and Comparison.Quick.
 	Full *Pairs `json:"full,omitempty"`
 
-	// Files without Full may have these: samples of four times as many ops, of a row that seemed to allocate more.
-	LongerOld []Sample `json:"longer_old,omitempty"`
-	LongerNew []Sample `json:"longer_new,omitempty"`
+	earlierSamples
+
+	longer Pairs // if there is no Full, runs that serve only to tell one-time allocations from those of every op
 }
 
 // Pairs are samples of both sides. Old[k] and New[k] were taken together.
@@ -63,10 +63,14 @@ func (s Samples) Longest() Samples {
 
 // Longer returns the runs with more ops than the blocks of s, if it has any, and how many times as many they have.
 func (s Samples) Longer() (runs Pairs, factor float64) {
-	if s.FullOrders() == 0 || len(s.New) == 0 {
-		return Pairs{Old: s.LongerOld, New: s.LongerNew}, 4
+	runs = s.longer
+	if s.FullOrders() > 0 {
+		runs = *s.Full
 	}
-	return *s.Full, float64(s.Full.New[0].N) / float64(max(s.New[len(s.New)-1][0].N, 1))
+	if len(runs.New) == 0 || len(s.New) == 0 {
+		return Pairs{}, 0
+	}
+	return runs, float64(runs.New[0].N) / float64(max(s.New[len(s.New)-1][0].N, 1))
 }
 
 // Simultaneous reports whether both samples of each pair ran at once, and so saw the same noise.

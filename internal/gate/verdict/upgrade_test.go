@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/boardbench/boardbench/internal/gate/judge"
 	"github.com/boardbench/boardbench/internal/gate/verdict"
 	"github.com/boardbench/boardbench/internal/testenv"
 )
@@ -31,5 +32,24 @@ func TestRowThatOnlyItsNoteMarksAsLeftOutIsCounted(t *testing.T) {
 func TestShardsWithoutDigestsMustAgreeOnTheirFamily(t *testing.T) {
 	if _, err := mergeWithoutDigests(t, 2, 3); !strings.Contains(fmt.Sprint(err), "not shards of one comparison") {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestLongerRunsStillExcuseOneTimeAllocationsAfterTwoMerges(t *testing.T) {
+	const shard = `{"version": 1, "method": "layouts", "family": 1, "rows": [{"name": "Fill", "samples": {
+		"old": [[{"ns": 1, "bytes": 0}]], "new": [[{"ns": 1, "bytes": 200}]],
+		"longer_old": [{"ns": 1, "bytes": 0}], "longer_new": [{"ns": 1, "bytes": %d}]}}]}`
+	for longer, want := range map[int]bool{50: false, 58: true} {
+		path := testenv.Write(t, t.TempDir(), "shard.json", fmt.Sprintf(shard, longer))
+		for range 2 {
+			c, err := verdict.Merge([]string{path})
+			if err != nil {
+				t.Fatal(err)
+			}
+			if got := judge.Comparison(*c).Rows[0].AllocsRose; got != want {
+				t.Errorf("200 B/op, and %d in the longer run: got %v", longer, got)
+			}
+			path = writeShard(t, *c)
+		}
 	}
 }
