@@ -22,7 +22,6 @@ tree or git bisect's state. It exits 1 if a row got worse.`,
 	}
 	o := gateFlags(cmd)
 	o.logEvery = 3 * time.Second // about one line per span of commits
-	format := formatFlag(cmd, "table", "markdown", "json")
 	cobra.CheckErr(cmd.MarkFlagRequired("bench"))
 
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
@@ -33,12 +32,12 @@ tree or git bisect's state. It exits 1 if a row got worse.`,
 		if err != nil {
 			return err
 		}
-		if *format == "markdown" { // it is made to be published
+		if *o.format == "markdown" { // it is made to be published
 			for i := range result.Steps {
 				a.logRedacted(result.Steps[i].Row.Redact(), nil)
 			}
 		}
-		return cmp.Or(a.printAs(*format, result), result.Outcome())
+		return cmp.Or(a.printAs(*o.format, result), result.Outcome())
 	}
 	return cmd
 }

@@ -21,14 +21,10 @@ type compareOptions struct {
 	bestEffort   bool
 	verbose      bool
 	maxDoubt     float64 // a fraction
-	format       *string
 }
 
 func compareFlags(cmd *cobra.Command) *compareOptions {
-	o := &compareOptions{
-		gateOptions: gateFlags(cmd),
-		format:      formatFlag(cmd, "table", "markdown", "json"),
-	}
+	o := &compareOptions{gateOptions: gateFlags(cmd)}
 	flags := cmd.Flags()
 	flags.BoolVar(&o.All, "all", false, "also sample the rows that the change cannot affect")
 	flags.BoolVar(&o.NewBenchmarks, "new-benchmarks", false, "use the new side's test files on both sides")

@@ -18,6 +18,7 @@ import (
 type gateOptions struct {
 	compare.Options
 	short    bool
+	format   *string
 	logEvery time.Duration // the interval between progress lines if stderr is not a terminal
 }
 
@@ -25,6 +26,7 @@ func gateFlags(cmd *cobra.Command) *gateOptions {
 	o := &gateOptions{
 		Options:  compare.Options{Dir: ".", Threshold: compare.DefaultThreshold, Benchtime: compare.DefaultBenchtime},
 		logEvery: 30 * time.Second,
+		format:   formatFlag(cmd, "table", "markdown", "json"),
 	}
 	flags := cmd.Flags()
 	flags.StringSliceVar(&o.Packages, "pkg", []string{"./..."}, "package `patterns`")

@@ -28,7 +28,6 @@ or lacks a row, is a gap. It exits 0 whether or not there are steps.`,
 	cmd.Flag("out").Usage = "`folder` for the charts (default: in the cache, for a week)"
 	count := 10
 	countFlag(cmd, &count, 1000, "commits", "how many commits to measure, with both ends")
-	format := formatFlag(cmd, "table", "markdown", "json")
 
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
 		if err := o.parseRevisions(cmd, args, 1, 2); err != nil {
@@ -45,7 +44,7 @@ or lacks a row, is a gap. It exits 0 whether or not there are steps.`,
 		}
 		// The figures took minutes, so they are printed even if the charts cannot be written.
 		chartErr := result.WriteCharts(o.Out)
-		return cmp.Or(a.printAs(*format, result), chartErr, result.Outcome())
+		return cmp.Or(a.printAs(*o.format, result), chartErr, result.Outcome())
 	}
 	return cmd
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/boardbench/boardbench/internal/cli/ui"
 	"github.com/boardbench/boardbench/internal/report"
 	"github.com/boardbench/boardbench/internal/suite/profile"
+	"github.com/boardbench/boardbench/internal/sys/seq"
 )
 
 func (a app) reportCommand() *cobra.Command {
@@ -64,10 +65,7 @@ add flame graphs.`,
 func isProfile(path string) bool { return filepath.Ext(path) == ".pprof" }
 
 func readProfiles(paths []string) (profiles []profile.Summary, err error) {
-	for _, path := range paths {
-		if !isProfile(path) {
-			continue
-		}
+	for _, path := range seq.Filter(paths, isProfile) {
 		summary, err := profile.ReadSummary(path)
 		if err != nil {
 			return nil, err

@@ -26,10 +26,9 @@ func (b *builder) collector() Section {
 			for _, first := range firsts {
 				own := costs
 				own.Rows = seq.Filter(costs.Rows, func(c collector.Cost) bool { return c.Label() == first.Label() })
-				var bars []chart.Bar
-				for _, c := range own.Rows {
-					bars = append(bars, ratioBar(settingOf(c), *c.Speedup, 1, b.styleOf(c.Impl)))
-				}
+				bars := seq.Map(own.Rows, func(c collector.Cost) chart.Bar {
+					return ratioBar(settingOf(c), *c.Speedup, 1, b.styleOf(c.Impl))
+				})
 				title := first.Label() + " on " + own.Title()
 				answer = cmp.Or(answer, collectorFinding(title, own.Rows))
 				cards = append(cards, m.ratioCard(title, "speed-up over "+settingOf(first), bars, own.RelativeTable()))

@@ -11,6 +11,7 @@ import (
 	"github.com/boardbench/boardbench/internal/benchfile"
 	"github.com/boardbench/boardbench/internal/cli/ui"
 	"github.com/boardbench/boardbench/internal/suite/rank"
+	"github.com/boardbench/boardbench/internal/sys/seq"
 )
 
 const configurationsNote = "The columns were measured apart, so their times are not paired: " +
@@ -28,11 +29,8 @@ func (b *builder) configurations() *Card {
 	}
 	t := ui.NewTable(headings...)
 	addIfVaries := func(name string, valueOf func(*machine) string) {
-		var values []string
-		for _, m := range b.machines {
-			values = append(values, cmp.Or(valueOf(m), "-"))
-		}
-		if len(slices.Compact(slices.Clone(values))) > 1 {
+		values := seq.Map(b.machines, func(m *machine) string { return cmp.Or(valueOf(m), "-") })
+		if len(seq.Distinct(values)) > 1 {
 			t.Add(append([]string{name}, values...)...)
 		}
 	}

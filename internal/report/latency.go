@@ -41,24 +41,19 @@ func (b *builder) latency() Section {
 
 // latencyLines returns a line and a column for each implementation, with a point and a row for each percentile.
 func (b *builder) latencyLines(results []*benchfmt.Result) (lines []chart.Line, t *ui.Table) {
-	headings := []string{"cases"}
+	t = ui.NewTable("cases")
 	for _, samples := range benchfile.GroupBy(results, rank.ByLabel) {
-		headings = append(headings, rank.LabelOf(samples[0])+">")
-		style := b.styleOf(benchfile.Part(samples[0].Name, "impl"))
-		lines = append(lines, chart.Line{Label: rank.LabelOf(samples[0]), Style: style})
-	}
-	t = ui.NewTable(headings...)
-	for _, p := range latency.Percentiles() {
-		cells := []string{p.Name}
-		for i, samples := range benchfile.GroupBy(results, rank.ByLabel) {
+		line := chart.Line{Label: rank.LabelOf(samples[0]), Style: b.styleOf(benchfile.Part(samples[0].Name, "impl"))}
+		floor, _ := benchfile.Summarize(samples, "floor-ns")
+		for _, p := range latency.Percentiles() {
 			text, value := "-", 0.0
 			if time, ok := benchfile.Summarize(samples, p.Unit()); ok && drawable(time.Median) {
-				floor, _ := benchfile.Summarize(samples, "floor-ns")
 				text, value = latency.Timer{Floor: floor.Median}.Figure(time.Median), time.Median
 			}
-			cells, lines[i].Values = append(cells, text), append(lines[i].Values, value)
+			t.Set(p.Name, line.Label+">", text)
+			line.Values = append(line.Values, value)
 		}
-		t.Add(cells...)
+		lines = append(lines, line)
 	}
 	return lines, t
 }

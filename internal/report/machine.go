@@ -73,18 +73,12 @@ func byConfiguration(results []*benchfmt.Result) (all []series) {
 	for _, samples := range benchfile.GroupBy(results, ".fullname,variant") {
 		keys = append(keys, benchfile.Varying(samples)...)
 	}
-	slices.Sort(keys)
-	keys = seq.Filter(slices.Compact(keys), func(key string) bool { return !slices.Contains(identityKeys, key) })
-	index := map[string]int{}
-	for _, r := range results {
-		setting := benchfile.Describe(r, keys)
-		identity := benchfile.Describe(r, identityKeys)
-		key := fmt.Sprintln(identity, r.GetConfig("pkg"), benchfile.WorkloadHash(r), setting)
-		if _, seen := index[key]; !seen {
-			index[key] = len(all)
-			all = append(all, series{setting: setting})
-		}
-		all[index[key]].results = append(all[index[key]].results, r)
+	keys = seq.Filter(seq.Union(keys), func(key string) bool { return !slices.Contains(identityKeys, key) })
+	for _, group := range seq.GroupBy(results, func(r *benchfmt.Result) [4]string {
+		identity, setting := benchfile.Describe(r, identityKeys), benchfile.Describe(r, keys)
+		return [...]string{identity, r.GetConfig("pkg"), benchfile.WorkloadHash(r), setting}
+	}) {
+		all = append(all, series{results: group, setting: benchfile.Describe(group[0], keys)})
 	}
 	return all
 }

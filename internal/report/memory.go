@@ -36,8 +36,7 @@ func (b *builder) allocations() Section {
 			return "No implementation allocates.", []Card{card}
 		}
 		card.SVG = chart.LinearBars(chart.Frame{Title: "allocations per case", Subtitle: m.label}, bars)
-		slices.Sort(allocating)
-		return sentence("Nothing but %s allocates.", slices.Compact(allocating)), []Card{card}
+		return sentence("Nothing but %s allocates.", seq.Union(allocating)), []Card{card}
 	})
 }
 

@@ -1,7 +1,6 @@
 package report
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 	"strconv"
@@ -11,7 +10,6 @@ import (
 
 	"github.com/boardbench/boardbench/internal/benchfile"
 	"github.com/boardbench/boardbench/internal/cli/ui"
-	"github.com/boardbench/boardbench/internal/suite/rank"
 )
 
 // others lists the results that belong to no other section, with a card for each package.
@@ -21,10 +19,7 @@ func (b *builder) others() Section {
 		for _, pkg := range benchfile.GroupBy(m.of(other), "pkg") {
 			t := ui.NewTable("benchmark", "time/op>", ">", "B/op>", "allocs/op>", "samples>", "other units")
 			for _, samples := range benchfile.GroupBy(pkg, ".fullname,variant") {
-				rounded := func(unit string) string {
-					format := func(x float64) string { return fmt.Sprintf("%.0f", x) }
-					return rank.OrDash(benchfile.Median(samples, unit), format)
-				}
+				rounded := func(unit string) string { return ui.OrDash(benchfile.Median(samples, unit), ui.Whole) }
 				time, spread := "-", ""
 				if s, ok := benchfile.Summarize(samples, "ns/op"); ok {
 					time, spread = ui.Time(s.Median), s.Spread()

@@ -16,6 +16,7 @@ import (
 	"github.com/boardbench/boardbench/internal/suite/profile"
 	"github.com/boardbench/boardbench/internal/suite/rank"
 	"github.com/boardbench/boardbench/internal/sys/atomicfile"
+	"github.com/boardbench/boardbench/internal/sys/seq"
 )
 
 var (
@@ -42,9 +43,7 @@ func Make(
 		return nil, err
 	}
 	b := &builder{machines: machines, known: impls, charts: map[string]string{}}
-	for _, im := range impls {
-		b.impls = append(b.impls, im.Name)
-	}
+	b.impls = seq.Map(impls, func(im impl.Implementation) string { return im.Name })
 	b.impls = slices.Insert(b.impls, 1, rank.PlainC)
 	sections := slices.Concat(
 		[]Section{b.speed(), b.ladder(), b.memo(), b.plainC(), b.allocations(), b.memory(), b.collector()},

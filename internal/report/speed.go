@@ -47,20 +47,14 @@ func speedFinding(r rank.Ranking) string {
 }
 
 func speedTable(r rank.Ranking) *ui.Table {
-	baseline := *r.Entry(r.Baseline)
-	headings := []string{"impl", "time/case>", ">", "vs " + r.Baseline + ">", "interval>", ""}
-	if baseline.BusySpeedupOver(baseline) != nil {
-		headings = append(headings, "on a busy core>")
-	}
-	t := ui.NewTable(headings...)
+	t := ui.NewTable("impl", "time/case>", ">", "vs "+r.Baseline+">", "interval>", "")
 	for _, e := range r.Entries {
-		cells := []string{
-			e.Label(), ui.Time(e.Time.Median), e.Time.Spread(), e.Speedup.Times(), r.IntervalOf(e), e.TieMark(), "-",
+		t.Add(e.Label(), ui.Time(e.Time.Median), e.Time.Spread(), e.Speedup.Times(), r.IntervalOf(e), e.TieMark())
+	}
+	for _, e := range r.Entries {
+		if busy := e.BusySpeedupOver(*r.Entry(r.Baseline)); busy != nil {
+			t.Set(e.Label(), "on a busy core>", busy.Times())
 		}
-		if busy := e.BusySpeedupOver(baseline); busy != nil {
-			cells[len(cells)-1] = busy.Times()
-		}
-		t.Add(cells[:len(headings)]...)
 	}
 	return t
 }

@@ -36,14 +36,11 @@ func (b *builder) implementationTable(rankings []rank.Ranking) *ui.Table {
 	for _, im := range b.known {
 		ideas[im.Name] = im.Idea
 	}
-	t := ui.NewTable("name", "idea", "vs "+rankings[0].Baseline+">")
-	listed := map[string]bool{}
+	t := ui.NewTable("name")
 	for _, r := range rankings {
 		for _, e := range r.Entries {
-			if !listed[e.Label()] {
-				listed[e.Label()] = true
-				t.Add(e.Label(), cmp.Or(ideas[e.Impl], "not part of this binary"), speedupSpan(rankings, e.Label()))
-			}
+			t.Set(e.Label(), "idea", cmp.Or(ideas[e.Impl], "not part of this binary"))
+			t.Set(e.Label(), "vs "+rankings[0].Baseline+">", speedupSpan(rankings, e.Label()))
 		}
 	}
 	return t
@@ -115,12 +112,8 @@ func (b *builder) recommendation() Section {
 
 // sentence puts a list into format, or returns "" if the list is empty.
 func sentence(format string, items []string) string {
-	last := len(items) - 1
-	switch last {
-	case -1:
+	if len(items) == 0 {
 		return ""
-	case 0:
-		return fmt.Sprintf(format, items[0])
 	}
-	return fmt.Sprintf(format, strings.Join(items[:last], ", ")+" and "+items[last])
+	return fmt.Sprintf(format, ui.List(items, " and "))
 }

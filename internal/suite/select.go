@@ -143,6 +143,5 @@ func (r Row) WorkloadName() string { return r.Workload.Name }
 
 // implNames returns the names of the implementations in rows, each once.
 func implNames(rows []Row) []string {
-	byImpl := seq.GroupBy(rows, func(r Row) string { return r.Impl.Name })
-	return seq.Map(byImpl, func(group []Row) string { return group[0].Impl.Name })
+	return seq.Distinct(seq.Map(rows, func(r Row) string { return r.Impl.Name }))
 }

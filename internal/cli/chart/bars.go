@@ -5,6 +5,8 @@ import (
 	"html/template"
 	"math"
 	"strconv"
+
+	"github.com/boardbench/boardbench/internal/cli/ui"
 )
 
 // A Bar is one labelled value. Low and High are both 0 if it has no interval.
@@ -40,8 +42,8 @@ func drawBars(f Frame, bars []Bar, x scale, origin float64, tickLabel func(float
 	const pitch, maxChars, margin = 22, 24, 18
 	x.from, x.to = margin, width-margin
 	for _, b := range bars {
-		x.from = max(x.from, margin+textWidth(shorten(b.Label, maxChars)))
-		x.to = min(x.to, width-margin-textWidth(shorten(b.Text, maxChars)))
+		x.from = max(x.from, margin+textWidth(ui.Shorten(b.Label, maxChars)))
+		x.to = min(x.to, width-margin-textWidth(ui.Shorten(b.Text, maxChars)))
 	}
 	bottom := float64(top + pitch*len(bars))
 	c := newCanvas(f, bottom+24)
@@ -53,7 +55,7 @@ func drawBars(f Frame, bars []Bar, x scale, origin float64, tickLabel func(float
 		y := top + pitch*(float64(i)+0.5)
 		start, end := x.at(cmp.Or(b.From, origin)), x.at(b.Value)
 		left, right := min(start, end), max(start, end)
-		c.text(x.from-8, y+4, "end", "label", shorten(b.Label, maxChars))
+		c.text(x.from-8, y+4, "end", "label", ui.Shorten(b.Label, maxChars))
 		if b.IsLoss {
 			c.element(`<path class="loss" fill="none" stroke="%s" d="M%.1f %.1fv14H%.1fl-7-7l7-7z"/>`,
 				b.Style.color(), right, y-7, min(left+7, right))
@@ -64,7 +66,7 @@ func drawBars(f Frame, bars []Bar, x scale, origin float64, tickLabel func(float
 		if b.High > b.Low {
 			c.element(`<path class="whisker" d="M%.1f %.1fv6m0-3H%.1fm0-3v6"/>`, x.at(b.Low), y-3, x.at(b.High))
 		}
-		c.text(width-10, y+4, "end", "value", shorten(b.Text, maxChars))
+		c.text(width-10, y+4, "end", "value", ui.Shorten(b.Text, maxChars))
 	}
 	return c.finish()
 }

@@ -5,6 +5,8 @@ import (
 	"html/template"
 	"math"
 	"strings"
+
+	"github.com/boardbench/boardbench/internal/cli/ui"
 )
 
 // A Line is one series. It has a positive value for each tick, or 0 where it has no point.
@@ -57,7 +59,7 @@ func Lines(f Frame, lines []Line, ticks []string, yLabel func(float64) string) t
 			line.Style.color(), line.Style.dashes(), strings.Join(points, " "))
 		keyX, keyY := float64(20+85*(i%legendColumns)), float64(bottom+34+18*(i/legendColumns))
 		c.marker(keyX, keyY, line.Style)
-		c.text(keyX+9, keyY+4, "start", "label", shorten(line.Label, 11))
+		c.text(keyX+9, keyY+4, "start", "label", ui.Shorten(line.Label, 11))
 	}
 	return c.finish()
 }

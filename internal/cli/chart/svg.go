@@ -66,8 +66,8 @@ func newCanvas(f Frame, height float64) *canvas {
 	c.element(`<title>%s</title>`, Escape(f.Title+": "+f.Subtitle))
 	c.element(`<style>%s</style>`, styleSheet)
 	c.element(`<rect class="paper" width="100%%" height="100%%" rx="6"/>`)
-	c.text(12, 21, "start", "title", shorten(f.Title, 42))
-	c.text(12, 37, "start", "faint", shorten(f.Subtitle, 60))
+	c.text(12, 21, "start", "title", ui.Shorten(f.Title, 42))
+	c.text(12, 37, "start", "faint", ui.Shorten(f.Subtitle, 60))
 	return c
 }
 
@@ -107,13 +107,6 @@ func (c *canvas) finish() template.HTML { return template.HTML(c.String() + "</s
 // Escape makes text safe in SVG. It also replaces the two code points that XML forbids and Clean lets through.
 func Escape(text string) string {
 	return html.EscapeString(strings.NewReplacer("\ufffe", "\ufffd", "\uffff", "\ufffd").Replace(ui.Clean(text)))
-}
-
-func shorten(text string, limit int) string {
-	if runes := []rune(text); len(runes) > limit {
-		return string(runes[:limit-1]) + "…"
-	}
-	return text
 }
 
 // A scale maps values to positions.

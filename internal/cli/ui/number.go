@@ -67,3 +67,22 @@ func Bytes(size float64) string {
 
 // Percent formats a share as a whole percentage.
 func Percent(share float64) string { return fmt.Sprintf("%.0f%%", 100*share) }
+
+// OrDash formats x, or returns "-" if it is nil.
+func OrDash(x *float64, format func(float64) string) string {
+	if x == nil {
+		return "-"
+	}
+	return format(*x)
+}
+
+// Whole formats x without its fraction.
+func Whole(x float64) string { return fmt.Sprintf("%.0f", x) }
+
+// List joins words with commas, and the last two with lastSeparator.
+func List(words []string, lastSeparator string) string {
+	if last := len(words) - 1; last > 0 {
+		return strings.Join(words[:last], ", ") + lastSeparator + words[last]
+	}
+	return strings.Join(words, "")
+}

@@ -45,7 +45,7 @@ func (t *Table) addColumn(heading string) {
 // that column if t lacks them, with a dash in their other cells.
 func (t *Table) Set(label, heading, cell string) {
 	name := strings.TrimSuffix(heading, ">")
-	if !slices.Contains(t.Header, name) {
+	if !slices.Contains(t.Header[1:], name) {
 		t.addColumn(heading)
 	}
 	row := slices.IndexFunc(t.Rows, func(r Row) bool { return r.Cells[0] == label })
@@ -53,7 +53,7 @@ func (t *Table) Set(label, heading, cell string) {
 		row = len(t.Rows)
 		t.Add(append([]string{label}, slices.Repeat([]string{"-"}, len(t.Header)-1)...)...)
 	}
-	t.Rows[row].Cells[slices.Index(t.Header, name)] = cell
+	t.Rows[row].Cells[1+slices.Index(t.Header[1:], name)] = cell
 }
 
 // Add appends a row, with a cell for each heading.

@@ -106,3 +106,11 @@ func Excerpt(output string) string {
 	}
 	return strings.Join(lines, "\n")
 }
+
+// Shorten cuts text to limit characters, the last of which is then an ellipsis.
+func Shorten(text string, limit int) string {
+	if runes := []rune(text); len(runes) > limit {
+		return string(runes[:limit-1]) + "…"
+	}
+	return text
+}

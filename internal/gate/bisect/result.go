@@ -11,6 +11,7 @@ import (
 	"github.com/boardbench/boardbench/internal/cli/exit"
 	"github.com/boardbench/boardbench/internal/cli/ui"
 	"github.com/boardbench/boardbench/internal/gate/commits"
+	"github.com/boardbench/boardbench/internal/gate/git"
 	"github.com/boardbench/boardbench/internal/gate/judge"
 	"github.com/boardbench/boardbench/internal/gate/render"
 	"github.com/boardbench/boardbench/internal/gate/verdict"
@@ -141,7 +142,7 @@ func (s Step) title() string {
 }
 
 func (r *Result) totalsTable() (title string, table *ui.Table) {
-	title = fmt.Sprintf("In total, from %s to %s", commits.Abbreviate(r.Good), commits.Abbreviate(r.Bad))
+	title = fmt.Sprintf("In total, from %s to %s", git.Abbreviate(r.Good), git.Abbreviate(r.Bad))
 	return title, render.Table(r.totalRows()...)
 }
 

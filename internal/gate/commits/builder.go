@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/boardbench/boardbench/internal/gate/compare"
+	"github.com/boardbench/boardbench/internal/gate/git"
 	"github.com/boardbench/boardbench/internal/gate/tree"
 )
 
@@ -50,9 +51,9 @@ func (r *repository) version(ctx context.Context, commit string, lenient bool) (
 			return v, nil
 		}
 	}
-	r.session.Report("building " + Abbreviate(commit))
+	r.session.Report("building " + git.Abbreviate(commit))
 	slot := slices.Index(r.copies[:], nil)
-	v, err := r.session.Copy(ctx, commit, "commit "+Abbreviate(commit), slot, nil, lenient)
+	v, err := r.session.Copy(ctx, commit, "commit "+git.Abbreviate(commit), slot, nil, lenient)
 	if err != nil {
 		return nil, err
 	}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/boardbench/boardbench/internal/gate/compare"
+	"github.com/boardbench/boardbench/internal/gate/git"
 )
 
 // A Commit is one of a range.
@@ -18,12 +19,9 @@ type Commit struct {
 }
 
 // Short returns c's hash, shortened for display.
-func (c Commit) Short() string { return Abbreviate(c.Hash) }
+func (c Commit) Short() string { return git.Abbreviate(c.Hash) }
 
 func (c Commit) String() string { return c.Short() + " " + c.Subject }
-
-// Abbreviate shortens a commit hash for display.
-func Abbreviate(hash string) string { return hash[:12] }
 
 // List returns the first-parent commits from s.Old to s.New, or to HEAD if that is "". Both ends are included.
 func List(ctx context.Context, s *compare.Session) (all []Commit, err error) {

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/boardbench/boardbench/internal/cli/ui"
+	"github.com/boardbench/boardbench/internal/gate/git"
 	"github.com/boardbench/boardbench/internal/gate/plan"
 	"github.com/boardbench/boardbench/internal/gate/tree"
 	"github.com/boardbench/boardbench/internal/gate/verdict"
@@ -30,7 +31,7 @@ func (e *Experiment) markAccepted(ctx context.Context) (warnings []string, err e
 	}
 	trailers, err := s.Repo.Trailers(ctx, e.old.Commit, cmp.Or(e.current.Commit, "HEAD"), AcceptTrailer)
 	for _, trailer := range trailers {
-		commit := trailer.Commit[:shortHashLen]
+		commit := git.Abbreviate(trailer.Commit)
 		for name := range strings.FieldsSeq(trailer.Value) {
 			name = strings.TrimSuffix(name, ",")
 			ids, err := rowsNamed(name, e.allRows)

@@ -8,13 +8,11 @@ import (
 	"regexp"
 
 	"github.com/boardbench/boardbench/internal/gate/build"
+	"github.com/boardbench/boardbench/internal/gate/git"
 	"github.com/boardbench/boardbench/internal/gate/tree"
 	"github.com/boardbench/boardbench/internal/sys/proc"
 	"github.com/boardbench/boardbench/internal/sys/seq"
 )
-
-// shortHashLen is the length of a commit hash in reports.
-const shortHashLen = 12
 
 // A Version is a copy of a commit or of the working tree, with its environment.
 type Version struct {
@@ -97,9 +95,9 @@ func (s *Session) compile(ctx context.Context, versions ...*Version) error {
 func (s *Session) describe(ctx context.Context, v *Version) string {
 	name := "the working tree"
 	if v.Commit != tree.WorkingTree {
-		name = v.Commit[:shortHashLen]
+		name = git.Abbreviate(v.Commit)
 	} else if head, err := s.Repo.Commit(ctx, "HEAD"); err == nil {
-		name += " at " + head[:shortHashLen]
+		name += " at " + git.Abbreviate(head)
 	}
 	if len(v.env) > 0 {
 		name += " with"

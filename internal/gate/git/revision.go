@@ -100,6 +100,9 @@ func isEdit(status string) bool {
 	return !untracked || strings.HasSuffix(status, ".go")
 }
 
+// Abbreviate shortens a commit hash for display.
+func Abbreviate(hash string) string { return hash[:12] }
+
 // A Commit is a commit's hash and some text about it, such as its subject.
 type Commit struct{ Hash, Text string }
 

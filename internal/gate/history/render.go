@@ -83,10 +83,6 @@ func (r Row) table() *ui.Table {
 	const maxSubject = 17
 	t := ui.NewTable("commit", "", "time>", "allocs>", "ratio>", "interval>", "step>")
 	for _, p := range r.Points {
-		subject := p.Subject
-		if runes := []rune(subject); len(runes) > maxSubject {
-			subject = string(runes[:maxSubject-1]) + "…"
-		}
 		color, step := ui.Plain, ""
 		if p.Step != nil {
 			color, step = ui.Green, p.Step.String()
@@ -94,8 +90,8 @@ func (r Row) table() *ui.Table {
 				color = ui.Red
 			}
 		}
-		allocs := orDash(p.Allocs, func(n float64) string { return fmt.Sprintf("%.0f", n) })
-		t.AddColored(color, p.Short(), subject, orDash(p.Time, ui.Time), allocs, p.ratioText(), p.intervalText(), step)
+		t.AddColored(color, p.Short(), ui.Shorten(p.Subject, maxSubject),
+			ui.OrDash(p.Time, ui.Time), ui.OrDash(p.Allocs, ui.Whole), p.ratioText(), p.intervalText(), step)
 	}
 	return t
 }
@@ -109,7 +105,7 @@ func (r *Result) summaryOf(row Row) []string {
 			newest = p
 		}
 	}
-	from, to := orDash(oldest.Time, ui.Time), orDash(newest.Time, ui.Time)
+	from, to := ui.OrDash(oldest.Time, ui.Time), ui.OrDash(newest.Time, ui.Time)
 	return []string{r.titleOf(row), from, to, newest.ratioText(), newest.intervalText()}
 }
 
@@ -127,7 +123,7 @@ func (p Point) ratioText() string {
 	if p.Unchecked {
 		return "?" + formatRatio(*p.Ratio)
 	}
-	return orDash(p.Ratio, formatRatio)
+	return ui.OrDash(p.Ratio, formatRatio)
 }
 
 func (p Point) intervalText() string {
@@ -142,13 +138,6 @@ func (p Point) intervalText() string {
 		return ""
 	}
 	return formatRatio(p.Interval.Low) + "–" + formatRatio(p.Interval.High)
-}
-
-func orDash(x *float64, format func(float64) string) string {
-	if x == nil {
-		return "-"
-	}
-	return format(*x)
 }
 
 // gapRemarks returns a line for each commit and reason, oldest first.

@@ -98,10 +98,7 @@ func (s *sampler) runPasses(ctx context.Context, passes []*pass, record func(*pa
 		p.reports, p.errs = s.Runner.RunPair(ctx, jobs, p.pairing)
 	}
 	concurrent := seq.Filter(passes, func(p *pass) bool { return p.pairing == probe.OneCPU })
-	var plans []plan.Row
-	for _, p := range concurrent {
-		plans = append(plans, plansOf(p.rows)...)
-	}
+	plans := slices.Concat(seq.Map(concurrent, func(p *pass) []plan.Row { return plansOf(p.rows) })...)
 	_ = s.CPUsFor(plans...).Each(ctx, len(concurrent), func(i, cpu int) error { // each pass has its errors
 		run(concurrent[i], cpu)
 		return nil

@@ -3,6 +3,8 @@ package stats
 import (
 	"math"
 	"slices"
+
+	"github.com/aclements/go-moremath/mathx"
 )
 
 // exactLimit is the largest number of values for which RankSum computes the exact distribution.
@@ -37,11 +39,7 @@ func MinRankSumP(before, after int) float64 {
 		pairs := float64(before) * float64(after)
 		return math.Erfc((pairs/2 - 0.5) / math.Sqrt(pairs*float64(total+1)/6))
 	}
-	p := 2.0
-	for i := 1; i <= after; i++ {
-		p *= float64(i) / float64(before+i)
-	}
-	return p
+	return 2 / mathx.Choose(total, after)
 }
 
 // subsetSums returns the distribution of the sum of a random subset of ranks with the given size.

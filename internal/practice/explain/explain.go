@@ -6,7 +6,6 @@ import (
 	"bytes"
 	_ "embed"
 	"html/template"
-	"strings"
 )
 
 // A Replay is a solution shown step by step, as frames of a square board.
@@ -65,12 +64,4 @@ func (r Replay) HTML() ([]byte, error) {
 	var page bytes.Buffer
 	err := template.Must(template.New("").Parse(pageTemplate)).Execute(&page, r)
 	return page.Bytes(), err
-}
-
-// list joins words with commas, and the last with lastSeparator.
-func list(words []string, lastSeparator string) string {
-	if last := len(words) - 1; last > 0 {
-		return strings.Join(words[:last], ", ") + lastSeparator + words[last]
-	}
-	return strings.Join(words, "")
 }

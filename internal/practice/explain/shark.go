@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/boardbench/boardbench/internal/cli/ui"
+	"github.com/boardbench/boardbench/internal/sys/seq"
 	"github.com/boardbench/boardbench/puzzle/shark"
 )
 
@@ -52,14 +53,11 @@ func describePrey(bite shark.Bite) string {
 	if _, onBoard := bite.Eaten.Direction.From(bite.Cell); !onBoard {
 		return "The shark faces the edge, so the hunt ends."
 	}
-	var prey []string
-	for _, cell := range bite.Prey() {
-		prey = append(prey, strconv.Itoa(int(bite.After[cell].Number)))
-	}
+	prey := seq.Map(bite.Prey(), func(cell int) string { return strconv.Itoa(int(bite.After[cell].Number)) })
 	if len(prey) == 0 {
 		return "Every cell ahead of the shark is empty, so the hunt ends."
 	}
-	return "The shark can reach fish " + list(prey, " or ") + "."
+	return "The shark can reach fish " + ui.List(prey, " or ") + "."
 }
 
 func fishSpots(b shark.Board, prey []int) (spots []Spot) {

@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"github.com/boardbench/boardbench/internal/cli/ui"
+	"github.com/boardbench/boardbench/internal/sys/seq"
 	"github.com/boardbench/boardbench/puzzle/stacks"
 )
 
@@ -154,11 +155,7 @@ func describeMove(g stacks.Game, m stacks.Move) string {
 }
 
 func numbers(pieces []int, lastSeparator string) string {
-	var words []string
-	for _, i := range pieces {
-		words = append(words, strconv.Itoa(i+1))
-	}
-	return list(words, lastSeparator)
+	return ui.List(seq.Map(pieces, func(i int) string { return strconv.Itoa(i + 1) }), lastSeparator)
 }
 
 func pieceSpots(g stacks.Game, m stacks.Move) (spots []Spot) {

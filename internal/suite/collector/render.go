@@ -99,9 +99,9 @@ func (r Run) Document() (d ui.Document) {
 func (c Costs) Table() *ui.Table {
 	t := ui.NewTable("impl", "heap>", "GOGC>", "time>", ">", "speed>", "GCs/case>", "GC/case>", "share>")
 	for _, row := range c.Rows {
-		collections := rank.OrDash(row.Collections, ui.Number)
-		gcTime := rank.OrDash(row.Collector, ui.Time)
-		gcShare := rank.OrDash(row.GCShare, ui.Percent)
+		collections := ui.OrDash(row.Collections, ui.Number)
+		gcTime := ui.OrDash(row.Collector, ui.Time)
+		gcShare := ui.OrDash(row.GCShare, ui.Percent)
 		t.Add(row.Label(), row.LiveHeap, row.GOGC, ui.Time(row.Time.Median), row.Time.Spread(), row.Speed(),
 			collections, gcTime, gcShare)
 	}
@@ -124,7 +124,7 @@ func (c Costs) RelativeTable() *ui.Table {
 		if row.Collections != nil && *row.Collections > 0 {
 			cases = ui.Number(1 / *row.Collections)
 		}
-		t.Add(row.LiveHeap, row.GOGC, row.Speed(), cases, rank.OrDash(row.GCShare, ui.Percent))
+		t.Add(row.LiveHeap, row.GOGC, row.Speed(), cases, ui.OrDash(row.GCShare, ui.Percent))
 	}
 	return t
 }

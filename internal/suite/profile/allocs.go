@@ -52,12 +52,9 @@ func allocsSoFar() (io.Reader, error) {
 
 // parseDifference parses two profiles, and returns the second minus the first.
 func parseDifference(rawBefore, rawAfter io.Reader) (*profile.Profile, error) {
-	before, err := profile.Parse(rawBefore)
-	if err != nil {
-		return nil, err
-	}
-	after, err := profile.Parse(rawAfter)
-	if err != nil {
+	before, beforeErr := profile.Parse(rawBefore)
+	after, afterErr := profile.Parse(rawAfter)
+	if err := cmp.Or(beforeErr, afterErr); err != nil {
 		return nil, err
 	}
 	before.Scale(-1)

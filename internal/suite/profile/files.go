@@ -2,6 +2,7 @@ package profile
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"path/filepath"
 
@@ -21,12 +22,9 @@ const (
 func Files(profiles []Profile, dir string) ([]atomicfile.File, error) {
 	var files []atomicfile.File
 	for _, p := range profiles {
-		cpu, err := encode(p.cpu)
-		if err != nil {
-			return nil, err
-		}
-		allocs, err := encode(p.allocs)
-		if err != nil {
+		cpu, cpuErr := encode(p.cpu)
+		allocs, allocsErr := encode(p.allocs)
+		if err := cmp.Or(cpuErr, allocsErr); err != nil {
 			return nil, err
 		}
 		flame := flameGraph(p.cpu, origin{p.Impl.Name, p.Workload.String(), p.samples})

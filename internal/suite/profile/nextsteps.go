@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/boardbench/boardbench/internal/cli/ui"
+	"github.com/boardbench/boardbench/internal/sys/seq"
 )
 
 // nextSteps returns the commands that open the profile files of one workload.
@@ -78,10 +79,6 @@ func (p Profile) hottestSymbol() (hottest string) {
 
 // hottestGoFunction returns a pprof -list pattern for the solver's Go function with the most time.
 func (p Profile) hottestGoFunction() (pattern string, ok bool) {
-	for _, stage := range stagesOf(p.cpu) {
-		if stage.Kind == Go {
-			return strings.ReplaceAll(regexp.QuoteMeta(stage.Name), "…", ".*") + "$", true
-		}
-	}
-	return "", false
+	stage, ok := seq.Find(stagesOf(p.cpu), func(s Stage) bool { return s.Kind == Go })
+	return strings.ReplaceAll(regexp.QuoteMeta(stage.Name), "…", ".*") + "$", ok
 }

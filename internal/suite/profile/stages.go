@@ -25,9 +25,7 @@ func stagesOf(p *profile.Profile) []Stage {
 	for _, sample := range p.Sample {
 		s := stackOf(sample)
 		self[s.stage()] += sample.Value[0]
-		names := seq.Map(s, frame.name)
-		slices.Sort(names)
-		for _, name := range slices.Compact(names) { // a recursive function counts once
+		for _, name := range seq.Union(seq.Map(s, frame.name)) { // a recursive function counts once
 			withCallees[name] += sample.Value[0]
 		}
 	}

@@ -135,26 +135,15 @@ func (r Run) metricsTable() *ui.Table {
 	return t
 }
 
-// HitRate formats a cache hit rate, with enough digits for a very low one.
-func HitRate(share float64) string { return fmt.Sprintf("%.3f%%", 100*share) }
-
 // MemoryTable returns what r's entries allocate and keep, and what that costs the collector.
 func (r Ranking) MemoryTable() *ui.Table {
 	t := ui.NewTable("impl", "allocs/case>", "B/case>", "held>", "peak>", "GCs/case>", "GC/case>")
 	for _, e := range r.Entries {
 		t.Add(e.Label(), FormatAmount(e.Allocs), FormatAmount(e.Bytes),
-			OrDash(e.Held, ui.Bytes), OrDash(e.Peak, ui.Bytes),
-			OrDash(e.Collections, ui.Number), OrDash(e.Collector, ui.Time))
+			ui.OrDash(e.Held, ui.Bytes), ui.OrDash(e.Peak, ui.Bytes),
+			ui.OrDash(e.Collections, ui.Number), ui.OrDash(e.Collector, ui.Time))
 	}
 	return t
-}
-
-// OrDash formats x, or returns "-" if it is nil.
-func OrDash(x *float64, format func(float64) string) string {
-	if x == nil {
-		return "-"
-	}
-	return format(*x)
 }
 
 // FormatAmount formats a number of allocations or bytes per case, or returns "-" if it is nil.
@@ -162,5 +151,5 @@ func FormatAmount(x *float64) string {
 	if x != nil && 0 < *x && *x < 0.01 {
 		return "<0.01"
 	}
-	return OrDash(x, ui.Number)
+	return ui.OrDash(x, ui.Number)
 }

@@ -92,10 +92,8 @@ func Definition(p puzzle.Name, name string) ladder.Step {
 	if p == puzzle.Stacks {
 		steps = ladder.Stacks()
 	}
-	if i := slices.IndexFunc(steps, func(s ladder.Step) bool { return s.Name == name }); i >= 0 {
-		return steps[i]
-	}
-	return ladder.Step{}
+	step, _ := seq.Find(steps, func(s ladder.Step) bool { return s.Name == name })
+	return step
 }
 
 // newStep summarises one step's samples.

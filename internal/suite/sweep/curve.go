@@ -11,13 +11,13 @@ import (
 	"github.com/boardbench/boardbench/internal/benchfile"
 	"github.com/boardbench/boardbench/internal/suite"
 	"github.com/boardbench/boardbench/internal/suite/rank"
+	"github.com/boardbench/boardbench/internal/sys/seq"
 )
 
 // A Curve holds the rankings of one workload at each size.
 type Curve struct {
-	Dimension  string      `json:"dimension"`
-	Puzzle     string      `json:"puzzle"`
-	Workload   string      `json:"workload"`
+	Dimension string `json:"dimension"`
+	rank.Subject
 	Points     []Point     `json:"points"`
 	Crossovers []Crossover `json:"crossovers"`
 
@@ -40,9 +40,6 @@ type Crossover struct {
 	WinsFrom  int    `json:"wins_from"`
 }
 
-// Title names c's puzzle and workload.
-func (c Curve) Title() string { return c.Puzzle + "/" + c.Workload }
-
 // SizeOf returns the size in r's name, or 0.
 func (d Dimension) SizeOf(r *benchfmt.Result) int {
 	size, _ := strconv.Atoi(benchfile.Part(r.Name, d.Key))
@@ -51,26 +48,18 @@ func (d Dimension) SizeOf(r *benchfmt.Result) int {
 
 // labelOf returns r's size as text, marked if the batch is so large that it repeats the workload's cases.
 func (d Dimension) labelOf(r *benchfmt.Result) string {
-	size := d.SizeOf(r)
-	label := strconv.Itoa(size)
-	hasDistinctCases := benchfile.Part(r.Name, "cases") != ""
-	if d.Key != "batch" || hasDistinctCases {
-		return label
+	size, name := d.SizeOf(r), benchfile.Part(r.Name, "workload")
+	w, isNamed := seq.Find(suite.Workloads(), func(w suite.Workload) bool { return w.Name == name })
+	if d.Key == "batch" && benchfile.Part(r.Name, "cases") == "" && isNamed && size > w.Size {
+		return fmt.Sprint(size, " (repeats)")
 	}
-	workload := benchfile.Part(r.Name, "workload")
-	for _, w := range suite.Workloads() {
-		if w.Name == workload && size > w.Size {
-			return label + " (repeats)"
-		}
-	}
-	return label
+	return strconv.Itoa(size)
 }
 
 // Curves groups results of d's family by workload. They must all have a positive ns/case and come from one machine.
 func (d Dimension) Curves(results []*benchfmt.Result, baseline string) (curves []Curve) {
-	for _, group := range benchfile.GroupBy(results, ".name,/workload") {
-		first := group[0]
-		c := Curve{Dimension: d.Key, Puzzle: rank.PuzzleOf(first), Workload: benchfile.Part(first.Name, "workload")}
+	for _, group := range rank.ByWorkload(results) {
+		c := Curve{Dimension: d.Key, Subject: rank.SubjectOf(group[0])}
 		for _, samples := range benchfile.GroupBy(group, rank.ByLabel) {
 			c.Labels = append(c.Labels, rank.LabelOf(samples[0]))
 		}
@@ -126,10 +115,8 @@ func (c Curve) crossoversOf(a, b string) []Crossover {
 // winnerOf returns whichever of a and b beats the other, or "" if they tie or one is missing.
 func (p Point) winnerOf(a, b string) string {
 	entryA, entryB := p.Entry(a), p.Entry(b)
-	if entryA == nil || entryB == nil {
-		return ""
-	}
 	switch {
+	case entryA == nil || entryB == nil:
 	case entryA.IsFasterThan(*entryB):
 		return a
 	case entryB.IsFasterThan(*entryA):

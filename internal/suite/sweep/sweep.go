@@ -44,8 +44,7 @@ func Dimensions() []Dimension {
 // Named returns the dimension with the given key. It panics if there is none.
 func Named(key string) Dimension {
 	all := Dimensions()
-	i := slices.IndexFunc(all, func(d Dimension) bool { return d.Key == key })
-	return all[i]
+	return all[slices.IndexFunc(all, func(d Dimension) bool { return d.Key == key })]
 }
 
 // Vary returns a copy of each row for every size of d.

@@ -40,7 +40,7 @@ func (c Curve) Scaling() *ui.Table {
 				efficiency, spread = ui.Percent(e.Efficiency.Median), e.Efficiency.Spread()
 			}
 			t.Add(label, p.Label, ui.Number(CasesPerMs(*e)), e.Time.Spread(),
-				efficiency, spread, rank.OrDash(e.GCShare, ui.Percent))
+				efficiency, spread, ui.OrDash(e.GCShare, ui.Percent))
 		}
 	}
 	return t

@@ -98,10 +98,8 @@ func (r *run) round(groups []*group) (err error) {
 func (r *run) idleLevel() burst.Contention {
 	var readings []burst.Contention
 	for _, s := range r.series() {
-		for _, segment := range s.segments {
-			for _, one := range segment.slices {
-				readings = append(readings, max(one.Before, one.After))
-			}
+		for _, one := range slicesOf(s.segments) {
+			readings = append(readings, max(one.Before, one.After))
 		}
 	}
 	return idleLevel(readings)
