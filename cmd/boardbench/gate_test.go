@@ -25,13 +25,16 @@ func TestGate(t *testing.T) {
 // newerGo is the only Go release that the tests download, unless BOARDBENCH_TOOLCHAINS names others.
 const newerGo = "go1.27.3"
 
-// gateParams adds the commands for scripts that need a repository, and the condition
-// [toolchain:VERSION], which is true if that Go may be downloaded, and can be.
+// gateParams adds the commands for scripts that need a repository, and two conditions: [slow], which is
+// true if slow tests run, and [toolchain:VERSION], which is true if that Go may be downloaded, and can be.
 func gateParams(t *testing.T, folder string) testscript.Params {
 	params := scriptParams(t, folder)
 	params.Cmds["change"] = cmdChange
 	params.Cmds["unharmed"] = cmdUnharmed
 	params.Condition = func(condition string) (bool, error) {
+		if condition == "slow" {
+			return testenv.WantsSlow(), nil
+		}
 		version, ok := strings.CutPrefix(condition, "toolchain:")
 		if !ok {
 			return false, fmt.Errorf("unknown condition %s", condition)

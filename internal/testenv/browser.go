@@ -23,7 +23,7 @@ onload = () => runScript(frames[0], wait).then(setTitle, setTitle);
 // and wait(ms) sleeps for that many milliseconds.
 func Browse(t testing.TB, page string, width int, script string) string {
 	t.Helper()
-	Need(t, "chromium")
+	Slow(t, "chromium")
 	dir := t.TempDir()
 	Write(t, dir, "page.html", page)
 	driver := Write(t, dir, "driver.html", fmt.Sprintf(driverPage, width, script))

@@ -94,7 +94,10 @@ func Need(t testing.TB, programs ...string) {
 func Slow(t testing.TB, programs ...string) {
 	t.Helper()
 	Need(t, programs...)
-	if os.Getenv("BOARDBENCH_SLOW") == "" {
+	if !WantsSlow() {
 		t.Skip("it is slow: set BOARDBENCH_SLOW=1")
 	}
 }
+
+// WantsSlow reports whether the slow tests are to run.
+func WantsSlow() bool { return os.Getenv("BOARDBENCH_SLOW") != "" }
