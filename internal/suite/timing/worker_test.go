@@ -87,13 +87,13 @@ func TestHeapOfTheCallerDoesNotPaceTheCollector(t *testing.T) {
 func TestSettingsPaceTheCollector(t *testing.T) {
 	testenv.Need(t)
 	rows := []suite.Row{rowOf(structs.Implementation())}
-	results, cutShort, err := MeasureSettings(rows, []collector.Size{0, 8 << 20}, []collector.GOGC{200, 500}, brief)
+	results, cutShort, err := MeasureSettings(rows, []collector.Size{0, 8 << 20}, []collector.GOGC{400, 1000}, brief)
 	if err != nil || cutShort > 0 {
 		t.Fatal(err, cutShort)
 	}
 	for i, samples := range benchfile.GroupBy(results, ".fullname") {
-		// It can be far more, as what is allocated during marking counts as live. The default gives under 4.
-		if got, want := mebibytesPerCycle(samples), []float64{5, 14, 14, 35}[i]; got < want {
+		// Each bound is about half of the usual figure, and above that of the next smaller setting.
+		if got, want := mebibytesPerCycle(samples), []float64{6, 20, 22, 70}[i]; got < want {
 			t.Errorf("%s: a cycle has %.1f MiB, want %v or more", samples[0].Name, got, want)
 		}
 	}
