@@ -71,15 +71,18 @@ func TestCommands(t *testing.T) {
 }
 
 func TestLinksAndScriptsExist(t *testing.T) {
-	mentioned := regexp.MustCompile("\\]\\(([^)#:]+)(?:#[^)]*)?\\)|`(scripts/[\\w-]+|\\.ci/run)")
+	mentioned := regexp.MustCompile("\\]\\(([^)#:]+)(?:#([^)]*))?\\)|`(scripts/[\\w-]+|\\.ci/run)")
 	for _, page := range pages(t) {
 		for _, match := range mentioned.FindAllStringSubmatch(testenv.Read(t, page), -1) {
-			path := filepath.Join(filepath.Dir(page), match[1])
-			if match[2] != "" {
-				path = filepath.Join(testenv.Root(t), match[2])
+			path, anchor := filepath.Join(filepath.Dir(page), match[1]), match[2]
+			if match[3] != "" {
+				path = filepath.Join(testenv.Root(t), match[3])
 			}
+			heading := regexp.MustCompile(`(?im)^#+ ` + strings.ReplaceAll(anchor, "-", "[ -]") + `\??$`)
 			if _, err := os.Stat(path); err != nil {
 				t.Errorf("%s: %v", page, err)
+			} else if anchor != "" && !heading.MatchString(testenv.Read(t, path)) {
+				t.Errorf("%s: %s has no heading for #%s", page, path, anchor)
 			}
 		}
 	}
