@@ -9,6 +9,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/boardbench/boardbench/internal/cli/ui"
 	"github.com/boardbench/boardbench/internal/gate/build"
 	"github.com/boardbench/boardbench/internal/gate/side"
 	"github.com/boardbench/boardbench/internal/gate/verdict"
@@ -22,7 +23,7 @@ func FileName(index int, row string) string {
 	return fmt.Sprintf("%d-%.100s", index+1, unsafeFileNameChars.ReplaceAllString(row, "_"))
 }
 
-// repeatTime is how long explaining may take before it leaves out the rows whose cause has been explained.
+// repeatTime is how long explaining may take before it leaves out the rows whose explanations seem to repeat.
 const repeatTime = 10 * time.Second
 
 // Explain sets Why on the rows that got worse, worst first, and saves their profiles in dir.
@@ -31,14 +32,15 @@ func (e *Experiment) Explain(ctx context.Context, measured Measured, deadline ti
 	defer cancel()
 	explainer := &why.Explainer{Runner: e.Planner.Runner, RepoRoot: e.session.Repo.Root, FixedN: e.session.Iterations}
 	worsened := worsenedRows(measured.Rows)
-	began, explained := time.Now(), map[string]bool{}
+	began := time.Now()
+	var explained []verdict.Row
+	var leftOut []string
 	for rank, i := range worsened {
 		row := &measured.Rows[i]
-		cause := fmt.Sprint(row.Package, row.TouchedBy, row.AllocsRose)
-		if explained[cause] && time.Since(began) > repeatTime {
+		if time.Since(began) > repeatTime && wouldRepeat(*row, explained) {
+			leftOut = append(leftOut, row.Name)
 			continue
 		}
-		explained[cause] = true
 		if ctx.Err() != nil {
 			row.Why = &verdict.Why{Notes: []string{why.OutOfTimeNote}}
 			continue
@@ -56,7 +58,31 @@ func (e *Experiment) Explain(ctx context.Context, measured Measured, deadline ti
 		rowCtx, cancelRow := context.WithTimeout(ctx, 2*allowed)
 		row.Why = explainer.Explain(rowCtx, rowPlan, *row, edited, allowed, pathPrefix)
 		cancelRow()
+		explained = append(explained, *row)
 	}
+	if leftOut != nil {
+		measured.Warn("Not explained, as the rows before had begun to show the same cause: " +
+			ui.ShortList(leftOut) + ". To explain one, select it with --bench.")
+	}
+}
+
+// wouldRepeat reports whether the last row that was touched and got worse as row did blamed what an earlier one had.
+// TouchedBy alone does not show a common cause: it may be a harmless edit in code that all rows run.
+func wouldRepeat(row verdict.Row, explained []verdict.Row) bool {
+	var blamed []string
+	for _, r := range explained {
+		switch {
+		case r.Package != row.Package || r.TouchedBy != row.TouchedBy || r.AllocsRose != row.AllocsRose:
+		case len(r.Why.Functions) > 0:
+			blamed = append(blamed, r.Why.Functions[0].Function)
+		case len(r.Why.Allocations) > 0:
+			blamed = append(blamed, r.Why.Allocations[0].Function)
+		default:
+			blamed = append(blamed, "")
+		}
+	}
+	last := len(blamed) - 1
+	return last > 0 && slices.Contains(blamed[:last], blamed[last])
 }
 
 // worsenedRows returns the indexes of the rows that got worse, largest change first.
