@@ -85,7 +85,7 @@ func TestHeapOfTheCallerDoesNotPaceTheCollector(t *testing.T) {
 }
 
 func TestSettingsPaceTheCollector(t *testing.T) {
-	testenv.Need(t)
+	testenv.Slow(t)
 	rows := []suite.Row{rowOf(structs.Implementation())}
 	results, cutShort, err := MeasureSettings(rows, []collector.Size{0, 8 << 20}, []collector.GOGC{400, 1000}, brief)
 	if err != nil || cutShort > 0 {
