@@ -66,7 +66,7 @@ func (e *Experiment) Explain(ctx context.Context, measured Measured, deadline ti
 	}
 }
 
-// wouldRepeat reports whether the last row that was touched and got worse as row did blamed what an earlier one had.
+// wouldRepeat reports whether, among the explained rows like row, the latest blamed a function that an earlier one did.
 // TouchedBy alone does not show a common cause: it may be a harmless edit in code that all rows run.
 func wouldRepeat(row verdict.Row, explained []verdict.Row) bool {
 	var blamed []string
